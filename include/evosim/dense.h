@@ -1,0 +1,41 @@
+/// @file
+/// The shape of a dense network, and the functions that neurons apply.
+#ifndef EVOSIM_DENSE_H
+#define EVOSIM_DENSE_H
+
+#include <evosim/status.h>
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+/// What a neuron makes of its sum x, in 32-bit floats.
+typedef enum evo_activation {
+    EVO_LINEAR = 0,   ///< x
+    EVO_SIGMOID = 1,  ///< 1 / (1 + exp(-x))
+    EVO_STEP = 2,     ///< 1 if x > 0, else 0
+    EVO_RELU = 3,     ///< x if x > 0, else 0
+    EVO_GAUSSIAN = 4, ///< exp(-x * x)
+    EVO_TANH = 5,     ///< tanh(x)
+} evo_activation;
+
+enum { EVO_DENSE_MAX_LAYERS = 8, EVO_DENSE_MAX_UNITS = 256 };
+
+/// Layers in which every unit feeds every unit of the next.
+///
+/// Weights are listed layer by layer and unit by unit: one for each unit of the layer before, then
+/// the bias. A sum starts at 0 and adds its terms in that order, without fused multiply-adds.
+typedef struct evo_dense {
+    uint32_t
+        units[EVO_DENSE_MAX_LAYERS]; ///< The size of each layer, inputs first. 0 ends the list.
+    evo_activation hidden;
+    evo_activation output;
+} evo_dense;
+
+/// The number of weights, biases included. 0 if the shape is not valid.
+EVO_API size_t evo_dense_weight_count(const evo_dense *shape);
+
+#ifdef __cplusplus
+}
+#endif
+#endif

@@ -1,0 +1,17 @@
+// What the library's own writers need of a buffer beyond the public calls.
+#ifndef EVOI_BUFFER_H
+#define EVOI_BUFFER_H
+
+#include <evosim/status.h>
+
+// Makes room for `size` more bytes and returns where they go, or NULL. Call evoi_buffer_commit()
+// with the number that were written.
+char *evoi_buffer_reserve(evo_buffer *buffer, size_t size);
+void evoi_buffer_commit(evo_buffer *buffer, size_t size);
+
+void evoi_buffer_text(evo_buffer *buffer, const char *text);
+
+// How a writer ends: success, or out of memory if the buffer is incomplete.
+evo_status evoi_buffer_status(const evo_buffer *buffer, evo_error *error);
+
+#endif

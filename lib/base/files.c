@@ -1,0 +1,140 @@
+// The system calls that read and replace files.
+#include "base/buffer.h"
+#include "base/error.h"
+#include "base/system.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+enum { READ_SIZE = 1 << 16, LARGEST_FILE_GIB = 2 };
+
+static evo_status cannot(const char *verb, const char *path, int reason, evo_error *error)
+{
+    if (reason == ENOMEM)
+        return EVOI_FAIL(error, EVO_NO_MEMORY, "%s: out of memory", path);
+    return EVOI_FAIL(error, EVO_IO, "%s: cannot %s: %s", path, verb, strerror(reason));
+}
+
+evoi_path_kind evoi_path_kind_of(const char *path)
+{
+    struct stat about;
+    if (stat(path, &about) != 0)
+        return errno == EACCES ? EVOI_FILE : EVOI_NOTHING;
+    return S_ISDIR(about.st_mode) ? EVOI_FOLDER : EVOI_FILE;
+}
+
+// Returns 0 or an errno.
+static int read_all(int file, evo_buffer *buffer)
+{
+    const uint64_t largest = (uint64_t)LARGEST_FILE_GIB << 30;
+    struct stat about;
+    if (fstat(file, &about) != 0)
+        return errno;
+    if ((uint64_t)about.st_size > largest)
+        return EFBIG;
+    evoi_buffer_reserve(buffer, (size_t)about.st_size + READ_SIZE);
+    for (uint64_t total = 0; total <= largest;) {
+        char *end = evoi_buffer_reserve(buffer, READ_SIZE);
+        if (!end)
+            return ENOMEM;
+        ssize_t size = read(file, end, buffer->capacity - buffer->size - 1);
+        if (size == 0)
+            return 0;
+        if (size < 0 && errno != EINTR)
+            return errno;
+        evoi_buffer_commit(buffer, size < 0 ? 0 : (size_t)size);
+        total += size < 0 ? 0 : (size_t)size;
+    }
+    return EFBIG;
+}
+
+evo_status evo_buffer_load(evo_buffer *buffer, const char *path, evo_error *error)
+{
+    if (!buffer || !path)
+        return EVOI_NULL_ARGUMENT(error);
+    int file = open(path, O_RDONLY | O_CLOEXEC);
+    if (file < 0)
+        return cannot("read", path, errno, error);
+    int reason = read_all(file, buffer);
+    close(file);
+    if (reason == EFBIG)
+        return EVOI_FAIL(error, EVO_BAD_FILE, "%s: larger than the limit of %d GiB", path,
+                         LARGEST_FILE_GIB);
+    return reason ? cannot("read", path, reason, error) : EVO_OK;
+}
+
+// Returns 0 or an errno, and closes the file either way.
+static int write_and_close(int file, const evo_buffer *buffer, bool sync)
+{
+    int reason = 0;
+    for (size_t done = 0; done < buffer->size && !reason;) {
+        ssize_t size = write(file, buffer->data + done, buffer->size - done);
+        if (size >= 0)
+            done += (size_t)size;
+        else if (errno != EINTR)
+            reason = errno;
+    }
+    if (!reason && sync && fsync(file) != 0)
+        reason = errno;
+    if (close(file) != 0 && !reason)
+        reason = errno;
+    return reason;
+}
+
+static int replace(const char *path, const struct stat *old, const evo_buffer *buffer)
+{
+    const char *slash = strrchr(path, '/');
+    int folder_length = slash ? (int)(slash + 1 - path) : 0;
+    evo_buffer aside = {0};
+    evo_buffer_print(&aside, "%.*s.evosim-%d-%llx.tmp", folder_length, path, (int)getpid(),
+                     (unsigned long long)evoi_clock_ns());
+    if (aside.incomplete) {
+        evo_buffer_free(&aside);
+        return ENOMEM;
+    }
+    int file = open(aside.data, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0666);
+    if (file >= 0 && old)
+        fchmod(file, old->st_mode & 0777);
+    int reason = file < 0 ? errno : write_and_close(file, buffer, true);
+    if (!reason && rename(aside.data, path) != 0)
+        reason = errno;
+    if (reason && file >= 0)
+        unlink(aside.data);
+
+    // The new name survives a power cut only once its folder is synced.
+    aside.data[folder_length + 1] = '\0';
+    int folder = reason ? -1 : open(aside.data, O_RDONLY | O_CLOEXEC);
+    if (folder >= 0) {
+        fsync(folder);
+        close(folder);
+    }
+    evo_buffer_free(&aside);
+    return reason;
+}
+
+evo_status evo_buffer_save(const evo_buffer *buffer, const char *path, evo_error *error)
+{
+    if (!buffer || !path)
+        return EVOI_NULL_ARGUMENT(error);
+    struct stat old;
+    int reason;
+    if (buffer->incomplete) {
+        reason = ENOMEM;
+    } else if (stat(path, &old) != 0) {
+        reason = replace(path, NULL, buffer);
+    } else if (!S_ISREG(old.st_mode)) {
+        int file = open(path, O_WRONLY | O_CLOEXEC);
+        reason = file < 0 ? errno : write_and_close(file, buffer, false);
+    } else {
+        // Renaming would get past a read-only file's protection, and would replace a link.
+        char *target = access(path, W_OK) == 0 ? realpath(path, NULL) : NULL;
+        reason = target ? replace(target, &old, buffer) : errno;
+        free(target);
+    }
+    return reason ? cannot("write", path, reason, error) : EVO_OK;
+}

@@ -1,0 +1,25 @@
+// What the library's own readers need of a JSON document beyond the public calls.
+#ifndef EVOI_JSON_H
+#define EVOI_JSON_H
+
+#include <evosim/json.h>
+
+#include <jansson.h>
+
+struct evo_json {
+    json_t *root;
+    evo_buffer name;
+    evo_buffer text; // as UTF-8, kept because Jansson forgets where its values stood
+};
+
+// Appends the keys that lead to `node`, as `creatures[3].age`, and returns its line. For an absent
+// node that is the line of its container.
+size_t evoi_node_locate(evo_node node, evo_buffer *path);
+
+// Puts the node's file and line before the message of an error that someone else has set.
+void evoi_node_blame(evo_node node);
+
+// Fails on the first member of `object` whose key is not in `keys`, which ends with NULL.
+void evoi_node_refuse_unknown(evo_node object, const char *const *keys);
+
+#endif

@@ -1,0 +1,17 @@
+sources += files(
+  'buffer.c',
+  'cpu.c',
+  'error.c',
+  'files.c',
+  'hash.c',
+  'heap.c',
+  'json.c',
+  'json_place.c',
+  'maths.c',
+  'random.c',
+  'scratch.c',
+  'sort.c',
+  'system.c',
+  'text.c',
+  'threads.c',
+)

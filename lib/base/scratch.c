@@ -1,0 +1,62 @@
+#include "base/scratch.h"
+
+#include "base/sanitizer.h"
+
+enum { ALIGNMENT = 64, SMALLEST_CHUNK = 4096 };
+
+typedef struct evoi_chunk {
+    struct evoi_chunk *older;
+    size_t size;
+    _Alignas(ALIGNMENT) char bytes[];
+} evoi_chunk;
+
+void *evoi_scratch_take(evoi_scratch *scratch, size_t count, size_t size, evo_error *error)
+{
+    size_t bytes;
+    if (__builtin_mul_overflow(count, size, &bytes) || bytes > SIZE_MAX / 2) {
+        evoi_heap_afford(scratch->heap, (double)count * (double)size, error);
+        return NULL;
+    }
+    size_t padded = (bytes / ALIGNMENT + 1) * ALIGNMENT;
+    if (!scratch->chunk || scratch->chunk->size - scratch->used < padded) {
+        size_t least = scratch->next_size > SMALLEST_CHUNK ? scratch->next_size : SMALLEST_CHUNK;
+        size_t chunk_size = padded > least ? padded : least;
+        evoi_chunk *chunk = evoi_heap_take(scratch->heap, 1, sizeof *chunk + chunk_size, error);
+        if (!chunk)
+            return NULL;
+        chunk->older = scratch->chunk;
+        chunk->size = chunk_size;
+        EVOI_POISON(chunk->bytes, chunk_size);
+        *scratch = (evoi_scratch){.heap = scratch->heap, .chunk = chunk};
+    }
+    char *block = scratch->chunk->bytes + scratch->used;
+    scratch->used += padded;
+    EVOI_UNPOISON(block, bytes);
+    return block;
+}
+
+void evoi_scratch_reset(evoi_scratch *scratch)
+{
+    scratch->used = 0;
+    if (!scratch->chunk)
+        return;
+    if (!scratch->chunk->older) {
+        EVOI_POISON(scratch->chunk->bytes, scratch->chunk->size);
+        return;
+    }
+    size_t total = 0;
+    for (const evoi_chunk *chunk = scratch->chunk; chunk; chunk = chunk->older)
+        total += chunk->size;
+    evoi_scratch_free(scratch);
+    scratch->next_size = total;
+}
+
+void evoi_scratch_free(evoi_scratch *scratch)
+{
+    while (scratch->chunk) {
+        evoi_chunk *older = scratch->chunk->older;
+        evoi_heap_give(scratch->heap, scratch->chunk);
+        scratch->chunk = older;
+    }
+    scratch->used = 0;
+}

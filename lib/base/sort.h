@@ -1,0 +1,10 @@
+#ifndef EVOI_SORT_H
+#define EVOI_SORT_H
+
+#include "base/scratch.h"
+
+// The indices of `keys` from the highest key to the lowest; equal keys keep their order. NaN comes
+// last. The result is scratch memory, and NULL only on failure.
+size_t *evoi_rank(const double *keys, size_t count, evoi_scratch *scratch, evo_error *error);
+
+#endif

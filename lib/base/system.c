@@ -1,0 +1,173 @@
+#include "base/system.h"
+
+#include "base/buffer.h"
+#include "base/error.h"
+#include "base/text.h"
+
+#include <fcntl.h>
+#include <iconv.h>
+#include <locale.h>
+#include <sched.h>
+#include <string.h>
+#include <sys/mman.h>
+#include <time.h>
+#include <unistd.h>
+#if EVOI_PLUGINS
+#include <dlfcn.h>
+#endif
+
+static uint64_t container_limit(const char *path)
+{
+    int file = open(path, O_RDONLY | O_CLOEXEC);
+    if (file < 0)
+        return UINT64_MAX;
+    char text[EVOI_NUMBER_MAX] = "";
+    uint64_t limit;
+    bool found = read(file, text, sizeof text - 1) > 0 && evoi_parse_u64(text, &limit);
+    close(file);
+    return found ? limit : UINT64_MAX;
+}
+
+size_t evoi_memory_size(void)
+{
+    long pages = sysconf(_SC_PHYS_PAGES), page_size = sysconf(_SC_PAGESIZE);
+    const uint64_t limits[] = {
+        pages > 0 && page_size > 0 ? (uint64_t)pages * (uint64_t)page_size : UINT64_MAX,
+        container_limit("/sys/fs/cgroup/memory.max"),
+        container_limit("/sys/fs/cgroup/memory/memory.limit_in_bytes"),
+    };
+    size_t least = SIZE_MAX / 2;
+    for (size_t i = 0; i < sizeof limits / sizeof *limits; i++)
+        least = limits[i] < least ? (size_t)limits[i] : least;
+    return least;
+}
+
+unsigned evoi_core_count(void)
+{
+#ifdef __linux__
+    cpu_set_t allowed;
+    if (sched_getaffinity(0, sizeof allowed, &allowed) == 0)
+        return (unsigned)CPU_COUNT(&allowed);
+#endif
+    long cores = sysconf(_SC_NPROCESSORS_ONLN);
+    return cores > 0 ? (unsigned)cores : 1;
+}
+
+uint64_t evoi_clock_ns(void)
+{
+    struct timespec now;
+    clock_gettime(CLOCK_MONOTONIC, &now);
+    return (uint64_t)now.tv_sec * 1000000000 + (uint64_t)now.tv_nsec;
+}
+
+int64_t evoi_process_id(void)
+{
+    return getpid();
+}
+
+static size_t whole_pages(size_t size)
+{
+    size_t page = (size_t)sysconf(_SC_PAGESIZE);
+    return (size + page - 1) / page * page;
+}
+
+void *evoi_pages_map(size_t size)
+{
+    // A huge page must be aligned, so map one too many and give back both ends.
+    size = whole_pages(size);
+    char *mapped = mmap(NULL, size + EVOI_HUGE_PAGE, PROT_READ | PROT_WRITE,
+                        MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+    if (mapped == MAP_FAILED) // NOLINT(performance-no-int-to-ptr): the system's own constant
+        return NULL;
+    size_t lead = -(uintptr_t)mapped % EVOI_HUGE_PAGE;
+    if (lead > 0)
+        munmap(mapped, lead);
+    munmap(mapped + lead + size, EVOI_HUGE_PAGE - lead);
+#ifdef MADV_HUGEPAGE
+    madvise(mapped + lead, size, MADV_HUGEPAGE);
+#endif
+    return mapped + lead;
+}
+
+void evoi_pages_unmap(void *pages, size_t size)
+{
+    munmap(pages, whole_pages(size));
+}
+
+evoi_locale evoi_locale_enter(void)
+{
+    locale_t plain = newlocale(LC_ALL_MASK, "C", NULL);
+    return (evoi_locale){.previous = plain ? uselocale(plain) : NULL, .current = plain};
+}
+
+void evoi_locale_leave(evoi_locale locale)
+{
+    if (!locale.current)
+        return;
+    uselocale(locale.previous);
+    freelocale(locale.current);
+}
+
+bool evoi_decode_utf16(const void *bytes, size_t size, evo_buffer *text)
+{
+    size_t room = size / 2 * 3, left = room;
+    char *in = (char *)bytes, *out = evoi_buffer_reserve(text, room);
+    if (!out)
+        return false;
+    iconv_t converter = iconv_open("UTF-8", "UTF-16");
+    if ((intptr_t)converter == -1)
+        return false;
+    bool whole = iconv(converter, &in, &size, &out, &left) != (size_t)-1;
+    iconv_close(converter);
+    evoi_buffer_commit(text, room - left);
+    return whole;
+}
+
+#if EVOI_PLUGINS
+
+evo_status evoi_library_open(const char *path, void **library, evo_error *error)
+{
+    // Given no slash, dlopen would search the system's folders and not the current one.
+    evo_buffer explicit = {0};
+    evo_buffer_print(&explicit, "%s%s", strchr(path, '/') ? "" : "./", path);
+    evo_status status = evoi_buffer_status(&explicit, error);
+    *library = status ? NULL : dlopen(explicit.data, RTLD_NOW | RTLD_LOCAL);
+    if (!status && !*library)
+        status = EVOI_FAIL(error, EVO_BAD_FILE, "cannot load the plug-in: %s", dlerror());
+    evo_buffer_free(&explicit);
+    return status;
+}
+
+void (*evoi_library_function(void *library, const char *name))(void)
+{
+    void *address = dlsym(library ? library : RTLD_DEFAULT, name);
+    void (*function)(void);
+    memcpy(&function, &address, sizeof function);
+    return function;
+}
+
+void evoi_library_close(void *library)
+{
+    dlclose(library);
+}
+
+#else
+
+evo_status evoi_library_open(const char *path, void **library, evo_error *error)
+{
+    *library = NULL;
+    return EVOI_FAIL(error, EVO_INVALID, "%s: this build of libevosim loads no plug-ins", path);
+}
+
+void (*evoi_library_function(void *library, const char *name))(void)
+{
+    (void)library, (void)name;
+    return NULL;
+}
+
+void evoi_library_close(void *library)
+{
+    (void)library;
+}
+
+#endif

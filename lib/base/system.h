@@ -1,0 +1,40 @@
+// All that the library asks of the operating system, apart from threads. A port replaces
+// system.c and files.c.
+#ifndef EVOI_SYSTEM_H
+#define EVOI_SYSTEM_H
+
+#include <evosim/status.h>
+
+// The memory that this process can hope to use: the machine's, or its container's if that is less.
+size_t evoi_memory_size(void);
+
+// The cores that this process may run on.
+unsigned evoi_core_count(void);
+
+uint64_t evoi_clock_ns(void);
+int64_t evoi_process_id(void);
+
+// Zeroed memory straight from the system, on huge pages if it can. Untouched pages cost nothing.
+enum { EVOI_HUGE_PAGE = 2 << 20 };
+void *evoi_pages_map(size_t size);
+void evoi_pages_unmap(void *pages, size_t size);
+
+// Puts the calling thread in the C locale until evoi_locale_leave().
+typedef struct evoi_locale {
+    void *previous, *current;
+} evoi_locale;
+evoi_locale evoi_locale_enter(void);
+void evoi_locale_leave(evoi_locale locale);
+
+// Appends UTF-16, which starts with a byte-order mark, as UTF-8. False if it is broken.
+bool evoi_decode_utf16(const void *bytes, size_t size, evo_buffer *text);
+
+// Shared objects. A NULL library stands for the program and all that it was linked with.
+evo_status evoi_library_open(const char *path, void **library, evo_error *error);
+void (*evoi_library_function(void *library, const char *name))(void);
+void evoi_library_close(void *library);
+
+typedef enum evoi_path_kind { EVOI_NOTHING, EVOI_FILE, EVOI_FOLDER } evoi_path_kind;
+evoi_path_kind evoi_path_kind_of(const char *path);
+
+#endif

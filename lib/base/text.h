@@ -1,0 +1,51 @@
+// Numbers and names as text, whatever the program's locale.
+#ifndef EVOI_TEXT_H
+#define EVOI_TEXT_H
+
+#include <evosim/status.h>
+
+#include <stdarg.h>
+
+enum { EVOI_NUMBER_MAX = 32, EVOI_SPELLED_MAX = 8 };
+
+// vsnprintf and snprintf in the C locale.
+int evoi_formatv(char *text, size_t size, const char *format, va_list args);
+int evoi_format(char *text, size_t size, const char *format, ...) EVO_PRINTF(3);
+
+// The shortest decimal that reads back as the same double, or as the same float. Returns `text`.
+const char *evoi_format_double(char text[EVOI_NUMBER_MAX], double number);
+const char *evoi_format_float(char text[EVOI_NUMBER_MAX], float number);
+
+// These take a whole string, with optional blanks around it. They refuse NaN and infinity.
+bool evoi_parse_double(const char *text, double *number);
+bool evoi_parse_u64(const char *text, uint64_t *number);
+
+// The length of the UTF-8 character that starts `text`, or 0 if it is broken.
+size_t evoi_utf8_length(const char *text);
+
+// Takes one character from `*text` and writes it in a form that is safe on a terminal, without a
+// terminator. Returns the number of bytes written.
+size_t evoi_spell(const char **text, char spelled[EVOI_SPELLED_MAX]);
+
+// Whether `name` can be a key anywhere: 1 to 63 small letters, digits and underscores.
+bool evoi_is_name(const char *name);
+
+// The index of `name` in a list that ends with NULL, or -1.
+int evoi_name_index(const char *const *names, const char *name);
+
+// Helps someone who asked for a name that does not exist. Start from `{.wanted = name}` and offer
+// every name that does.
+typedef struct evoi_hint {
+    const char *wanted;
+    const char *nearest;
+    size_t distance;
+    size_t offers;
+    char text[200];
+} evoi_hint;
+
+void evoi_hint_offer(evoi_hint *hint, const char *name);
+
+// `; did you mean "x"?`, or failing that `; choose from a, b, c`, or nothing if that is too long.
+const char *evoi_hint_text(evoi_hint *hint);
+
+#endif

@@ -1,0 +1,4 @@
+sources += files(
+  'selector.c',
+  'selector_rules.c',
+)

@@ -1,0 +1,40 @@
+// A selector is a small value, so those who are given one copy it.
+#ifndef EVOI_SELECTOR_H
+#define EVOI_SELECTOR_H
+
+#include <evosim/select.h>
+
+#include "base/scratch.h"
+
+typedef enum evoi_rule {
+    EVOI_UNIFORM,
+    EVOI_ROULETTE,
+    EVOI_RANK,
+    EVOI_TOURNAMENT,
+    EVOI_TRUNCATION,
+    EVOI_ASSORTATIVE,
+} evoi_rule;
+
+struct evo_selector {
+    evoi_rule rule;
+    double strength;
+    evo_select_fn *custom; // if set, the rule is unused
+    void *user;
+};
+
+// In the order of evoi_rule. Ends with NULL.
+extern const char *const evoi_rule_names[];
+
+// Reads a rule as evo_selector_create() does.
+evo_status evoi_selector_parse(const char *text, evo_selector *selector, evo_error *error);
+
+// evo_selector_pick(), with working memory from the caller, who also sets the floating-point mode.
+evo_status evoi_selector_pick(const evo_selector *selector, const evo_selection *selection,
+                              evoi_scratch *scratch, size_t *picks, size_t *picked,
+                              evo_error *error);
+
+// Fills `picks` with exactly `wanted` indices by a built-in rule. The selection must be valid.
+evo_status evoi_rule_draw(const evo_selector *selector, const evo_selection *selection,
+                          evoi_scratch *scratch, size_t *picks, evo_error *error);
+
+#endif

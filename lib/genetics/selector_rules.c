@@ -1,0 +1,185 @@
+// The built-in selection rules.
+#include <evosim/maths.h>
+
+#include "base/mix.h"
+#include "base/sort.h"
+#include "genetics/selector.h"
+
+#include <math.h>
+#include <string.h>
+
+typedef struct drawing {
+    const evo_selection *selection;
+    double strength;
+    evoi_scratch *scratch;
+    evo_error *error;
+} drawing;
+
+static void *take(const drawing *drawing, size_t count, size_t size)
+{
+    return evoi_scratch_take(drawing->scratch, count, size, drawing->error);
+}
+
+// Each pick is the best of `entrants` drawn evenly, so one entrant is a uniform draw.
+static evo_status hold_tournaments(const drawing *drawing, size_t entrants, size_t *picks)
+{
+    const evo_selection *selection = drawing->selection;
+    size_t left = selection->count;
+    bool all = entrants == 1 && !selection->repeats && selection->wanted == left;
+    size_t *remaining = all ? picks : take(drawing, left, sizeof *remaining);
+    if (!remaining)
+        return EVO_NO_MEMORY;
+    for (size_t i = 0; i < left; i++)
+        remaining[i] = i;
+    // Even when all are picked their order is drawn, because callers pair neighbours. Picks then
+    // fill the array from its end, as the remaining ones leave it.
+    for (size_t pick = selection->wanted; pick-- > 0;) {
+        size_t best = (size_t)evo_random_below(selection->random, left);
+        for (size_t i = 1; i < entrants; i++) {
+            size_t rival = (size_t)evo_random_below(selection->random, left);
+            if (selection->scores[remaining[rival]] > selection->scores[remaining[best]])
+                best = rival;
+        }
+        size_t winner = remaining[best];
+        if (!selection->repeats)
+            remaining[best] = remaining[--left];
+        picks[pick] = winner;
+    }
+    return EVO_OK;
+}
+
+static evo_status weigh_by_score(const drawing *drawing, double *weights)
+{
+    const evo_selection *selection = drawing->selection;
+    double best = 0;
+    for (size_t i = 0; i < selection->count; i++)
+        best = selection->scores[i] > best ? selection->scores[i] : best;
+    // Scaled to the best, so that no power or sum overflows.
+    for (size_t i = 0; i < selection->count; i++) {
+        double share = best == 0 ? 1 : selection->scores[i] > 0 ? selection->scores[i] / best : 0;
+        weights[i] = drawing->strength == 1 ? share : evo_pow(share, drawing->strength);
+    }
+    return EVO_OK;
+}
+
+// The mean weight of the places from `first` up to `end`, where place 0 is the best.
+static double rank_weight(const drawing *drawing, double first, double end)
+{
+    double last_place = fmax(1, (double)drawing->selection->count - 1);
+    return drawing->strength - (drawing->strength - 1) * (first + end - 1) / last_place;
+}
+
+static double truncation_weight(const drawing *drawing, double first, double end)
+{
+    const evo_selection *selection = drawing->selection;
+    double least = selection->repeats ? 1 : (double)selection->wanted;
+    double kept = fmax(least, round(drawing->strength * (double)selection->count));
+    return fmax(0, fmin(end, kept) - first) / (end - first);
+}
+
+// Candidates with equal scores share the weights of their places.
+static evo_status weigh_by_place(const drawing *drawing,
+                                 double (*weight)(const struct drawing *, double, double),
+                                 double *weights)
+{
+    const double *scores = drawing->selection->scores;
+    size_t count = drawing->selection->count;
+    const size_t *order = evoi_rank(scores, count, drawing->scratch, drawing->error);
+    if (!order)
+        return EVO_NO_MEMORY;
+    for (size_t first = 0, end = 0; first < count; first = end) {
+        while (end < count && scores[order[end]] == scores[order[first]])
+            end++;
+        double shared = weight(drawing, (double)first, (double)end);
+        for (size_t place = first; place < end; place++)
+            weights[order[place]] = shared;
+    }
+    return EVO_OK;
+}
+
+// Turns `weights` into running totals.
+static evo_status draw_with_repeats(const drawing *drawing, double *weights, size_t *picks)
+{
+    const evo_selection *selection = drawing->selection;
+    size_t count = selection->count, last = 0;
+    double total = 0;
+    for (size_t i = 0; i < count; i++) {
+        last = weights[i] > 0 ? i : last;
+        weights[i] = total += weights[i];
+    }
+    // Where each equal slice of the total begins, so that a pick takes a step or two.
+    size_t *starts = take(drawing, count + 1, sizeof *starts);
+    if (!starts)
+        return EVO_NO_MEMORY;
+    double slices_per_unit = (double)count / total;
+    for (size_t slice = 0, i = 0; slice <= count; slice++) {
+        while (i < last && weights[i] * slices_per_unit < (double)slice)
+            i++;
+        starts[slice] = i;
+    }
+    for (size_t pick = 0; pick < selection->wanted; pick++) {
+        double point = evoi_draw_unit(selection->random) * total;
+        size_t i = starts[(size_t)(point * slices_per_unit)];
+        while (i < last && weights[i] <= point)
+            i++;
+        picks[pick] = i;
+    }
+    return EVO_OK;
+}
+
+// A race in which each finishes after an exponential time, at a rate of its weight, ends in the
+// same order as drawing one by one from those left. Those without weight follow in random order.
+static evo_status draw_without_repeats(const drawing *drawing, double *weights, size_t *picks)
+{
+    const evo_selection *selection = drawing->selection;
+    for (size_t i = 0; i < selection->count; i++) {
+        double time = evo_random_exponential(selection->random);
+        weights[i] = weights[i] > 0 ? weights[i] / time : -time;
+    }
+    const size_t *order = evoi_rank(weights, selection->count, drawing->scratch, drawing->error);
+    if (!order)
+        return EVO_NO_MEMORY;
+    memcpy(picks, order, selection->wanted * sizeof *picks);
+    return EVO_OK;
+}
+
+static evo_status put_best_first(const drawing *drawing, size_t *picks)
+{
+    size_t count = drawing->selection->wanted;
+    double *scores = take(drawing, count, sizeof *scores);
+    if (!scores)
+        return EVO_NO_MEMORY;
+    for (size_t i = 0; i < count; i++)
+        scores[i] = drawing->selection->scores[picks[i]];
+    size_t *order = evoi_rank(scores, count, drawing->scratch, drawing->error);
+    if (!order)
+        return EVO_NO_MEMORY;
+    for (size_t i = 0; i < count; i++)
+        order[i] = picks[order[i]];
+    memcpy(picks, order, count * sizeof *picks);
+    return EVO_OK;
+}
+
+evo_status evoi_rule_draw(const evo_selector *selector, const evo_selection *selection,
+                          evoi_scratch *scratch, size_t *picks, evo_error *error)
+{
+    const drawing drawing = {selection, selector->strength, scratch, error};
+    evoi_rule rule = selector->rule;
+    if (rule == EVOI_UNIFORM || rule == EVOI_TOURNAMENT)
+        return hold_tournaments(&drawing, rule == EVOI_UNIFORM ? 1 : (size_t)selector->strength,
+                                picks);
+
+    double *weights = take(&drawing, selection->count, sizeof *weights);
+    if (!weights)
+        return EVO_NO_MEMORY;
+    evo_status status = rule == EVOI_RANK ? weigh_by_place(&drawing, rank_weight, weights)
+                        : rule == EVOI_TRUNCATION
+                            ? weigh_by_place(&drawing, truncation_weight, weights)
+                            : weigh_by_score(&drawing, weights);
+    if (!status)
+        status = (selection->repeats ? draw_with_repeats : draw_without_repeats)(&drawing, weights,
+                                                                                 picks);
+    if (!status && rule == EVOI_ASSORTATIVE)
+        status = put_best_first(&drawing, picks);
+    return status;
+}

@@ -1,0 +1,44 @@
+project(
+  'libevosim',
+  'c',
+  version: '0.1.0',
+  license: 'MIT',
+  meson_version: '>=1.0',
+  default_options: ['c_std=c11', 'warning_level=3', 'buildtype=release', 'default_library=both'],
+)
+
+cc = meson.get_compiler('c')
+if host_machine.endian() != 'little'
+  error('libevosim needs a little-endian processor')
+endif
+
+# A fused multiply-add rounds once where a multiply and an add round twice, and only some
+# processors have it. Users' models need this flag as much as ours do.
+exact_arithmetic = ['-ffp-contract=off']
+add_project_arguments(
+  exact_arithmetic,
+  '-fno-math-errno',
+  '-D_GNU_SOURCE',
+  '-Wconversion',
+  '-Wmissing-prototypes',
+  '-Wvla',
+  language: 'c',
+)
+
+public_headers = include_directories('include')
+maths = cc.find_library('m', required: false)
+
+subdir('lib')
+subdir('examples')
+if get_option('tests').disable_auto_if(meson.is_subproject()).allowed()
+  subdir('tests')
+endif
+
+install_subdir('include/evosim', install_dir: get_option('includedir'))
+import('pkgconfig').generate(
+  libevosim,
+  name: 'evosim',
+  description: 'Fast, reproducible evolution simulation',
+  extra_cflags: exact_arithmetic,
+)
+meson.override_dependency('evosim', evosim)

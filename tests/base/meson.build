@@ -1,0 +1,7 @@
+programs += [
+  {'name': 'base/json'},
+  {'name': 'base/maths'},
+  {'name': 'base/random'},
+  {'name': 'base/text'},
+  {'name': 'base/threads', 'insides': true, 'threaded': true},
+]

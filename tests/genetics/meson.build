@@ -1,0 +1,3 @@
+programs += [
+  {'name': 'genetics/selector'},
+]

@@ -1,0 +1,52 @@
+check = dependency('check', required: get_option('tests'))
+if not check.found()
+  subdir_done()
+endif
+
+support = declare_dependency(
+  link_with: static_library(
+    'support',
+    'support/support.c',
+    include_directories: public_headers,
+    dependencies: check,
+  ),
+  include_directories: include_directories('support'),
+  dependencies: [check, maths],
+)
+test_environment = environment({
+  'EVOSIM_TEST_SOURCE': meson.project_source_root(),
+  'EVOSIM_TEST_BUILD': meson.project_build_root(),
+})
+
+# Each folder lists its test programs here, as {'name': 'folder/file'} for folder/file.c, with:
+#   'insides': true    if it includes the library's private headers
+#   'threaded': true   to run it under ThreadSanitizer too
+#   'slow': true       to leave it out of the sanitizer runs: for statistics over many seeds
+#   'sources': files   to compile with it
+#   'depends': targets that it runs or loads
+programs = []
+subdir('base')
+subdir('genetics')
+subdir('brain')
+subdir('space')
+
+foreach program : programs
+  suites = [program['name'].split('/')[0]]
+  foreach mark : ['threaded', 'slow']
+    suites += program.get(mark, false) ? [mark] : []
+  endforeach
+  test(
+    program['name'],
+    executable(
+      program['name'].underscorify(),
+      program['name'] + '.c',
+      program.get('sources', []),
+      dependencies: [support, program.get('insides', false) ? evosim_insides : evosim],
+    ),
+    depends: program.get('depends', []),
+    env: test_environment,
+    protocol: 'tap',
+    suite: suites,
+    timeout: 900,
+  )
+endforeach
