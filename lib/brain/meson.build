@@ -1,4 +1,7 @@
 sources += files(
+  'brain.c',
+  'brain_dense.c',
+  'brain_text.c',
   'dense.c',
 )
 

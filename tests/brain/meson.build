@@ -1,0 +1,3 @@
+programs += [
+  {'name': 'brain/brain', 'insides': true},
+]

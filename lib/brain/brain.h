@@ -1,0 +1,21 @@
+// A graph compiled to a flat program, in one allocation.
+#ifndef EVOI_BRAIN_H
+#define EVOI_BRAIN_H
+
+#include <evosim/brain.h>
+
+#include "genetics/graph.h"
+
+// Works out one neuron, from the links that are `first` up to `end` in the graph.
+typedef struct evoi_instruction {
+    uint32_t neuron, first, end;
+} evoi_instruction;
+
+struct evo_brain {
+    evoi_graph graph;          // its ids are indices, and its lists are the brain's
+    evoi_instruction *program; // one for each neuron but the inputs, by layer and then by id
+    float *signals;            // of each neuron, and then again for the evaluation before
+    bool recurrent;
+};
+
+#endif

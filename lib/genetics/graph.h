@@ -1,0 +1,69 @@
+// What the files on graph genomes share, and what a brain needs of one.
+#ifndef EVOI_GRAPH_H
+#define EVOI_GRAPH_H
+
+#include "genetics/genome.h"
+
+// In the order of evo_activation. Ends with NULL.
+extern const char *const evoi_activation_names[];
+
+typedef struct evoi_graph_lists {
+    size_t inputs, outputs;
+    const evo_neuron *neurons;
+    size_t neuron_count;
+    const evo_link *links;
+    size_t link_count;
+} evoi_graph_lists;
+
+// What is wrong with the lists, in terms that a file's reader can turn into a place.
+typedef struct evoi_graph_fault {
+    const char *list; // "neurons" or "links"; NULL if the fault is in neither
+    size_t index;
+    const char *key; // NULL if the fault is in the list as a whole
+    const char *reason;
+} evoi_graph_fault;
+
+// evo_genome_create_graph(), which also fills `fault`.
+evo_status evoi_graph_create(const evoi_graph_lists *lists, evo_genome **genome,
+                             evoi_graph_fault *fault, evo_error *error);
+
+// Moves the lists to a block with room for so many more. False without memory.
+bool evoi_graph_grow(evoi_graph *graph, size_t neurons, size_t links);
+
+// The index of the first neuron whose id is `id` or more.
+static inline size_t evoi_neuron_place(const evoi_graph *graph, uint32_t id)
+{
+    size_t low = (size_t)graph->inputs + graph->outputs, high = graph->neuron_count;
+    if (id < low)
+        return id;
+    while (low < high) {
+        size_t middle = (low + high) / 2;
+        if (graph->neurons[middle].id < id)
+            low = middle + 1;
+        else
+            high = middle;
+    }
+    return low;
+}
+
+static inline bool evoi_graph_has(const evoi_graph *graph, uint32_t id)
+{
+    size_t place = evoi_neuron_place(graph, id);
+    return place < graph->neuron_count && graph->neurons[place].id == id;
+}
+
+// Below, at or above 0 as `first` comes before, is, or comes after `second` in a genome.
+static inline int evoi_link_order(const evo_link *first, const evo_link *second)
+{
+    uint64_t one = (uint64_t)first->to << 32 | first->from;
+    uint64_t other = (uint64_t)second->to << 32 | second->from;
+    return one == other ? first->recurrent - second->recurrent : one < other ? -1 : 1;
+}
+
+// Sets each neuron's layer and the genome's length. `scratch` has room for two numbers a neuron.
+// Returns a link that closes a loop without being recurrent, or NULL.
+const evo_link *evoi_graph_settle(evoi_graph *graph, uint32_t *scratch);
+
+bool evoi_graph_mutate(evo_genome *genome, const evo_mutation *mutation, evo_random *random);
+
+#endif
