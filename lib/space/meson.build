@@ -1,2 +1,3 @@
 sources += files(
 )
+sources += files('neighbours.c', 'neighbours_pairs.c', 'neighbours_query.c')

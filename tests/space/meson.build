@@ -1,0 +1,1 @@
+programs += {'name': 'space/neighbours', 'insides': true}

@@ -1,0 +1,251 @@
+#include "space/neighbours_grid.h"
+#include "support.h"
+
+#include <evosim/random.h>
+
+#include <float.h>
+#include <math.h>
+#include <stdlib.h>
+
+enum { MOST = 300, SCENES = 450, QUERIES = 20 };
+enum { EVEN, LATTICE, ONE_SPOT, TWO_CLUSTERS, SPARSE, UPRIGHT, LEVEL, OUTLIERS, TINY, LAYOUTS };
+
+static const double oddities[] = {0,       -1,       NAN,   INFINITY, -INFINITY,
+                                  DBL_MAX, -DBL_MAX, 1e154, 5e-324};
+
+typedef struct scene {
+    evo_random random;
+    int layout;
+    size_t count;
+    double x[MOST], y[MOST];
+    evoi_heap heap;
+    evoi_scratch scratch;
+} scene;
+
+static double draw_oddity(scene *scene)
+{
+    return oddities[evo_random_below(&scene->random, COUNT(oddities))];
+}
+
+static double draw_coordinate(scene *scene, bool is_x)
+{
+    double even = evo_random_uniform(&scene->random, -100, 100);
+    switch (scene->layout) {
+    case LATTICE:
+        return 5 * floor(even / 10);
+    case ONE_SPOT:
+        return 7;
+    case TWO_CLUSTERS:
+        return even / 2 + 1e6 * evo_random_chance(&scene->random, 0.5);
+    case SPARSE:
+        return even * 20;
+    case UPRIGHT:
+    case LEVEL:
+        return is_x == (scene->layout == LEVEL) ? even * 100 : 3;
+    case OUTLIERS:
+        return evo_random_chance(&scene->random, 0.05) ? draw_oddity(scene) : even;
+    case TINY:
+        return even * 1e-163;
+    default:
+        return even;
+    }
+}
+
+// Multiples of 5 fall exactly on the distances and the cell edges of the lattice.
+static double draw_length(scene *scene)
+{
+    switch (evo_random_below(&scene->random, 12)) {
+    case 0:
+        return draw_oddity(scene);
+    case 1:
+        return evo_random_uniform(&scene->random, 0, 500);
+    case 2:
+    case 3:
+        return evo_random_uniform(&scene->random, 0, 20);
+    default:
+        return 5 * (double)evo_random_below(&scene->random, 4);
+    }
+}
+
+static void open_scene(scene *scene, uint64_t seed)
+{
+    scene->random = evo_random_seed(seed);
+    scene->layout = (int)(seed % LAYOUTS);
+    scene->count = seed / LAYOUTS < 4 ? seed / LAYOUTS : evo_random_below(&scene->random, MOST);
+    for (size_t i = 0; i < scene->count; i++) {
+        scene->x[i] = draw_coordinate(scene, true);
+        scene->y[i] = draw_coordinate(scene, false);
+    }
+    scene->heap = (evoi_heap){.budget = SIZE_MAX / 2};
+    scene->scratch = (evoi_scratch){.heap = &scene->heap};
+}
+
+static double squared_distance(const scene *scene, size_t i, double x, double y)
+{
+    double dx = scene->x[i] - x, dy = scene->y[i] - y;
+    return dx * dx + dy * dy;
+}
+
+static int by_distance_then_index(const void *left, const void *right)
+{
+    const evo_neighbour *a = left, *b = right;
+    if (a->squared_distance != b->squared_distance)
+        return a->squared_distance < b->squared_distance ? -1 : 1;
+    return a->index < b->index ? -1 : 1;
+}
+
+static bool is_multiple(void *divisor, uint32_t index)
+{
+    return index % *(uint32_t *)divisor == 0;
+}
+
+static size_t check_queries(scene *scene, const evo_neighbours *grid, double x, double y,
+                            uint32_t skip)
+{
+    double radius = evo_random_chance(&scene->random, 0.15) ? INFINITY : draw_length(scene);
+    size_t capacity = evo_random_below(&scene->random, 20);
+    capacity *= capacity > 15 ? 12 : 1;
+    evo_neighbour all[MOST], nearest[MOST];
+    size_t count = 0;
+    for (uint32_t i = 0; i < scene->count; i++)
+        if (radius > 0 && squared_distance(scene, i, x, y) < radius * radius)
+            all[count++] = (evo_neighbour){squared_distance(scene, i, x, y), i};
+
+    uint32_t within[MOST];
+    within[capacity] = EVO_NO_POINT;
+    size_t got = evo_neighbours_within(grid, x, y, radius, capacity ? within : NULL, capacity);
+    assert_quietly(got == count && within[capacity] == EVO_NO_POINT, "%zu, not %zu", got, count);
+    for (size_t i = 0; i < count && i < capacity; i++)
+        assert_quietly(within[i] == all[i].index, "within differs at %zu", i);
+
+    qsort(all, count, sizeof *all, by_distance_then_index);
+    nearest[capacity].index = EVO_NO_POINT;
+    got = evo_neighbours_nearest(grid, x, y, radius, skip, nearest, capacity);
+    size_t listed = 0;
+    for (size_t i = 0; i < count && listed < capacity; i++) {
+        if (all[i].index == skip)
+            continue;
+        assert_quietly(listed < got && nearest[listed].index == all[i].index
+                           && nearest[listed].squared_distance == all[i].squared_distance,
+                       "nearest differs at %zu", listed);
+        listed++;
+    }
+    assert_quietly(got == listed && nearest[capacity].index == EVO_NO_POINT, "too many nearest");
+
+    uint32_t divisor = 1 + (uint32_t)capacity, expected = EVO_NO_POINT;
+    for (size_t i = count; i-- > 0;)
+        expected = is_multiple(&divisor, all[i].index) ? all[i].index : expected;
+    evo_neighbour_filter *filter = divisor > 1 ? is_multiple : NULL;
+    assert_quietly(evo_neighbours_find(grid, x, y, radius, filter, &divisor) == expected,
+                   "find misses %u", expected);
+    return count;
+}
+
+START_TEST(queries_agree_with_brute_force)
+{
+    size_t found = 0, folded = 0;
+    for (uint64_t seed = 0; seed < SCENES; seed++) {
+        scene scene;
+        open_scene(&scene, seed);
+        const evo_neighbours *grid = evoi_neighbours_build(
+            scene.x, scene.y, scene.count, draw_length(&scene), &scene.scratch, &error);
+        ck_assert_ptr_nonnull(grid);
+        folded += grid->folded;
+        for (uint32_t i = 0; i < QUERIES; i++) {
+            double x = i ? draw_coordinate(&scene, true) : draw_oddity(&scene);
+            double y = draw_coordinate(&scene, false);
+            found += check_queries(&scene, grid, x, y, EVO_NO_POINT);
+            if (i < scene.count)
+                found += check_queries(&scene, grid, scene.x[i], scene.y[i], i);
+        }
+        bool seen[MOST] = {false};
+        for (size_t i = 0; i < scene.count; i++) {
+            uint32_t index = evo_neighbours_order(grid)[i];
+            assert_quietly(index < scene.count && !seen[index], "the order repeats %u", index);
+            seen[index] = true;
+        }
+        evoi_scratch_free(&scene.scratch);
+    }
+    ck_assert_uint_gt(found, SCENES * QUERIES);
+    ck_assert_uint_gt(folded, SCENES / 10);
+}
+END_TEST
+
+START_TEST(pairs_agree_with_brute_force)
+{
+    size_t total = 0;
+    for (uint64_t seed = 0; seed < SCENES; seed++) {
+        scene scene;
+        open_scene(&scene, seed);
+        double radius[MOST], usual = draw_length(&scene);
+        double unusual = evo_random_chance(&scene.random, 0.5) ? 0.05 : 0.5;
+        for (size_t i = 0; i < scene.count; i++)
+            radius[i] = evo_random_chance(&scene.random, unusual) ? draw_length(&scene) : usual;
+        size_t count, next = 0;
+        const evo_pair *pairs = evoi_neighbours_pairs(scene.x, scene.y, radius, scene.count, &count,
+                                                      &scene.scratch, &error);
+        ck_assert_ptr_nonnull(pairs);
+        for (size_t a = 0; a < scene.count; a++) {
+            for (size_t b = a + 1; b < scene.count; b++) {
+                double sum = radius[a] + radius[b];
+                if (!(radius[a] >= 0 && radius[b] >= 0
+                      && squared_distance(&scene, a, scene.x[b], scene.y[b]) < sum * sum))
+                    continue;
+                assert_quietly(next < count && pairs[next].first == a && pairs[next].second == b,
+                               "scene %d lacks %zu and %zu", (int)seed, a, b);
+                next++;
+            }
+        }
+        ck_assert_uint_eq(count, next);
+        total += count;
+        evoi_scratch_free(&scene.scratch);
+    }
+    ck_assert_uint_gt(total, SCENES);
+}
+END_TEST
+
+START_TEST(pairs_fail_cleanly_on_any_budget_that_is_too_small)
+{
+    double zero[MOST] = {0}, radius[MOST];
+    for (size_t i = 0; i < MOST; i++)
+        radius[i] = 1;
+    const evo_pair *pairs = NULL;
+    size_t count, budget = 0;
+    for (; !pairs; budget += 1000 + budget / 8) {
+        evoi_heap heap = {.budget = budget};
+        evoi_scratch scratch = {.heap = &heap};
+        error.status = EVO_OK;
+        pairs = evoi_neighbours_pairs(zero, zero, radius, MOST, &count, &scratch, &error);
+        ck_assert_int_eq(error.status, pairs ? EVO_OK : EVO_NO_MEMORY);
+        ck_assert_uint_eq(count, pairs ? MOST * (MOST - 1) / 2 : 0);
+        evoi_scratch_free(&scratch);
+        ck_assert_uint_eq(heap.used, 0);
+    }
+    ck_assert_uint_gt(budget, count * sizeof(evo_pair));
+}
+END_TEST
+
+START_TEST(distant_clusters_and_outliers_do_not_crowd_a_bucket)
+{
+    enum { SIDE = 50, POINTS = 2 * SIDE * SIDE };
+    static double x[POINTS], y[POINTS];
+    for (int i = 0; i < POINTS; i++) {
+        int column = i / 2 % SIDE, row = i / 2 / SIDE;
+        x[i] = column + 1e6 * (i % 2);
+        y[i] = row + 1e6 * (i % 2);
+    }
+    x[0] = y[1] = -1e300;
+    evoi_heap heap = {.budget = 64 * POINTS};
+    evoi_scratch scratch = {.heap = &heap};
+    const evo_neighbours *grid = evoi_neighbours_build(x, y, POINTS, 1, &scratch, &error);
+    ck_assert_ptr_nonnull(grid);
+    // Four points from a cell of each cluster, and the two outliers.
+    for (size_t i = 0; i < grid->buckets; i++)
+        assert_quietly(grid->starts[i + 1] - grid->starts[i] <= 10, "bucket %zu is crowded", i);
+    evoi_scratch_free(&scratch);
+}
+END_TEST
+
+TESTS(queries_agree_with_brute_force, pairs_agree_with_brute_force,
+      pairs_fail_cleanly_on_any_budget_that_is_too_small,
+      distant_clusters_and_outliers_do_not_crowd_a_bucket)
