@@ -35,6 +35,7 @@ if get_option('tests').disable_auto_if(meson.is_subproject()).allowed()
 endif
 
 install_subdir('include/evosim', install_dir: get_option('includedir'))
+install_subdir('scenarios', install_dir: get_option('datadir') / 'evosim')
 import('pkgconfig').generate(
   libevosim,
   name: 'evosim',

@@ -16,6 +16,10 @@ subdir('base')
 subdir('genetics')
 subdir('brain')
 subdir('space')
+subdir('engine')
+subdir('io')
+subdir('render')
+subdir('worlds')
 
 parts += static_library(
   'core',

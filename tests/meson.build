@@ -7,6 +7,7 @@ support = declare_dependency(
   link_with: static_library(
     'support',
     'support/support.c',
+    'support/worlds.c',
     include_directories: public_headers,
     dependencies: check,
   ),
@@ -29,9 +30,11 @@ subdir('base')
 subdir('genetics')
 subdir('brain')
 subdir('space')
+subdir('engine')
+subdir('worlds')
 
 foreach program : programs
-  suites = [program['name'].split('/')[0]]
+  suites = [program['name'].split('/')[-2]]
   foreach mark : ['threaded', 'slow']
     suites += program.get(mark, false) ? [mark] : []
   endforeach

@@ -9,7 +9,8 @@
 evo_status evoi_error_setv(evo_error *error, evo_status status, const char *format, va_list args);
 
 // evo_error_set(), in a form that lets the compiler and the analyser see the status.
-#define EVOI_FAIL(error, status, ...) (evo_error_set(error, status, __VA_ARGS__), status)
+#define EVOI_FAIL(error, status, ...) \
+    (evo_error_set(error, status, __VA_ARGS__), (evo_status)(status))
 
 #define EVOI_NO_MEMORY(error) EVOI_FAIL(error, EVO_NO_MEMORY, "out of memory")
 

@@ -3,8 +3,10 @@
 #include "base/error.h"
 #include "base/system.h"
 
+#include <dirent.h>
 #include <errno.h>
 #include <fcntl.h>
+#include <limits.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -26,6 +28,39 @@ evoi_path_kind evoi_path_kind_of(const char *path)
     if (stat(path, &about) != 0)
         return errno == EACCES ? EVOI_FILE : EVOI_NOTHING;
     return S_ISDIR(about.st_mode) ? EVOI_FOLDER : EVOI_FILE;
+}
+
+void evoi_real_path(const char *path, evo_buffer *real)
+{
+    char resolved[PATH_MAX];
+    evoi_buffer_text(real, realpath(path, resolved) ? resolved : path);
+}
+
+evo_status evoi_folder_list(const char *folder, int depth, size_t *budget, evo_buffer *paths,
+                            evo_error *error)
+{
+    DIR *entries = opendir(folder);
+    if (!entries)
+        return cannot("read", folder, errno, error);
+    const char *slash = folder[strlen(folder) - 1] == '/' ? "" : "/";
+    evo_status status = EVO_OK;
+    for (const struct dirent *entry; !status && (entry = readdir(entries));) {
+        if (entry->d_name[0] == '.')
+            continue;
+        evo_buffer path = {0};
+        evo_buffer_print(&path, "%s%s%s", folder, slash, entry->d_name);
+        if (path.incomplete)
+            status = EVOI_NO_MEMORY(error);
+        else if ((*budget)-- == 0)
+            status = EVOI_FAIL(error, EVO_BAD_FILE, "%s: too many files to look through", folder);
+        else if (evoi_path_kind_of(path.data) != EVOI_FOLDER)
+            evo_buffer_append(paths, path.data, path.size + 1);
+        else if (depth > 1)
+            status = evoi_folder_list(path.data, depth - 1, budget, paths, error);
+        evo_buffer_free(&path);
+    }
+    closedir(entries);
+    return status ? status : evoi_buffer_status(paths, error);
 }
 
 // Returns 0 or an errno.

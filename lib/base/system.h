@@ -37,4 +37,12 @@ void evoi_library_close(void *library);
 typedef enum evoi_path_kind { EVOI_NOTHING, EVOI_FILE, EVOI_FOLDER } evoi_path_kind;
 evoi_path_kind evoi_path_kind_of(const char *path);
 
+// Appends the absolute path, without links or dots; or `path` itself, if nothing is there.
+void evoi_real_path(const char *path, evo_buffer *real);
+
+// Appends the path of each file under `folder`, with its zero, down to `depth` levels. Hidden ones
+// are left out. Each entry takes one from `*budget`; a folder with more is refused.
+evo_status evoi_folder_list(const char *folder, int depth, size_t *budget, evo_buffer *paths,
+                            evo_error *error);
+
 #endif

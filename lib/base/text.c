@@ -39,7 +39,7 @@ static const char *format_shortest(char text[EVOI_NUMBER_MAX], double number, bo
     }
     evoi_locale locale = evoi_locale_enter();
     for (int digits = single ? FLT_DIG : DBL_DIG; digits <= DBL_DECIMAL_DIG; digits++) {
-        snprintf(text, EVOI_NUMBER_MAX, "%.*g", digits, number);
+        evoi_format(text, EVOI_NUMBER_MAX, "%.*g", digits, number);
         if (single ? strtof(text, NULL) == (float)number : strtod(text, NULL) == number)
             break;
     }

@@ -3,6 +3,7 @@ sources += files(
   'brain_dense.c',
   'brain_text.c',
   'dense.c',
+  'networks.c',
 )
 
 # name, floats in a vector, compiler flags

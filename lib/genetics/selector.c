@@ -22,10 +22,9 @@ static const struct {
 
 evo_status evoi_selector_parse(const char *text, evo_selector *selector, evo_error *error)
 {
-    char name[64];
+    char name[64] = "";
     size_t length = strcspn(text, ":");
-    evoi_format(name, sizeof name, "%.*s", (int)(length < sizeof name ? length : sizeof name),
-                text);
+    memcpy(name, text, length < sizeof name ? length : sizeof name - 1);
     int rule = evoi_name_index(evoi_rule_names, name);
     if (rule < 0) {
         evoi_hint hint = {.wanted = name};

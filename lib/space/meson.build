@@ -1,3 +1,4 @@
 sources += files(
+  'grid.c',
 )
 sources += files('neighbours.c', 'neighbours_pairs.c', 'neighbours_query.c')

@@ -1,0 +1,71 @@
+/// @file
+/// A configuration says how a world starts: its model, its parameters, and perhaps a file.
+#ifndef EVOSIM_CONFIG_H
+#define EVOSIM_CONFIG_H
+
+#include <evosim/registry.h>
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+/// Creates a configuration of a built-in model, with every parameter at its default.
+EVO_API evo_status evo_config_create(const char *model, evo_config **config, evo_error *error);
+
+/// Creates a configuration from a model's name, a scenario, a snapshot, or a file or folder that
+/// some model imports. Content decides which. A NULL registry stands for the built-in models.
+/// `parts` says what to take from an imported file, as in "walls,food"; NULL takes the usual.
+EVO_API evo_status evo_config_open(evo_registry *registry, const char *source, const char *parts,
+                                   evo_config **config, evo_error *error);
+
+/// The same, for a file's contents in memory. Messages call it `name`.
+EVO_API evo_status evo_config_read(evo_registry *registry, const void *bytes, size_t size,
+                                   const char *name, const char *parts, evo_config **config,
+                                   evo_error *error);
+
+EVO_API void evo_config_destroy(evo_config *config);
+
+/// Valid while the configuration, or a world made from it, lives.
+EVO_API const evo_model *evo_config_model(const evo_config *config);
+
+/// Sets a parameter from text. Numbers use a point in every locale. Besides the model's own:
+///
+/// | key | value |
+/// |---|---|
+/// | `preset` | applies one of the model's presets |
+/// | `seed` | what evo_config_seed() gives |
+/// | `threads` | the most threads a world uses; 0, the default, is one a core |
+/// | `memory_limit` | the most bytes a world's storage takes; 0, the default, is all there is |
+EVO_API evo_status evo_config_set(evo_config *config, const char *key, const char *value,
+                                  evo_error *error);
+
+/// evo_config_set(), for a number.
+EVO_API evo_status evo_config_set_number(evo_config *config, const char *key, double value,
+                                         evo_error *error);
+
+/// A parameter's value as text, valid until it is set again. NULL if there is no such parameter.
+EVO_API const char *evo_config_get(const evo_config *config, const char *key);
+
+/// Gives the founders copies of these genomes in turn, in place of random ones.
+EVO_API evo_status evo_config_set_founders(evo_config *config, const evo_genome *const *genomes,
+                                           size_t count, evo_error *error);
+
+/// Whether the source names a seed. If so, it is written to `*seed`.
+EVO_API bool evo_config_seed(const evo_config *config, uint64_t *seed);
+
+/// Whether the source says how many steps to run. If so, they are written to `*steps`.
+EVO_API bool evo_config_steps(const evo_config *config, uint64_t *steps);
+
+/// Lists what was odd about the source, though not wrong. NULL past the last.
+EVO_API const char *evo_config_warning(const evo_config *config, size_t index);
+
+/// For an importer: adds a warning.
+EVO_API void evo_config_warn(evo_config *config, const char *format, ...) EVO_PRINTF(2);
+
+/// For an importer: the source settles this parameter, so another value is refused from now on.
+EVO_API void evo_config_fix(evo_config *config, const char *key);
+
+#ifdef __cplusplus
+}
+#endif
+#endif

@@ -1,0 +1,263 @@
+/// @file
+/// Declaring a kind of world, and asking about one.
+///
+/// A model works on one struct of its own, its *state*. Each declaration has an `at`: the
+/// `offsetof` a field in that struct, where the engine keeps a parameter's value or a pointer to a
+/// column. The same declarations drive storage, hashing, snapshots, CSV and the front ends.
+///
+/// Names are 1 to 63 small letters, digits and underscores. Descriptors are copied; the strings and
+/// lists of strings that they point to are not, and must outlive every world of the model.
+#ifndef EVOSIM_MODEL_H
+#define EVOSIM_MODEL_H
+
+#include <evosim/brain.h>
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+typedef struct evo_model evo_model;
+typedef struct evo_config evo_config;
+
+/// What a model's callbacks work through. See step.h.
+typedef struct evo_step evo_step;
+
+/// An array of descriptors. With the item size, later versions can add fields to them.
+typedef struct evo_array {
+    const void *items;
+    size_t count;
+    size_t item_size;
+} evo_array;
+
+// clang-format off
+#define EVO_ARRAY(array) {(array), sizeof(array) / sizeof *(array), sizeof *(array)}
+// clang-format on
+
+/// A parameter's type, and the type of its field in the state.
+typedef enum evo_param_type {
+    EVO_INTEGER = 0, ///< `int64_t`, within 2^53 of 0
+    EVO_REAL = 1,    ///< `double`
+    EVO_FLAG = 2,    ///< `bool`; written true or false, on or off, yes or no, 1 or 0
+    EVO_CHOICE = 3,  ///< `int`: an index into `choices`
+    EVO_LIST = 4,    ///< `evo_list`; written with commas between the items
+    EVO_TEXT = 5,    ///< `const char *`
+} evo_param_type;
+
+typedef struct evo_list {
+    size_t count;
+    const char *const *items;
+} evo_list;
+
+/// A parameter of a model, or an argument of a command or report.
+typedef struct evo_param {
+    const char *name;
+    evo_param_type type;
+    size_t at;
+    double initial;             ///< The default. NaN makes a real optional: it may be "unset".
+    double min, max;            ///< The range of a number, or of the length of a list.
+    bool live;                  ///< It may change in mid-run.
+    bool required;              ///< An argument that has no default.
+    const char *const *choices; ///< For a choice, or the items a list may hold. Ends with NULL.
+    const char *text;           ///< The default of a list or a text.
+    const char *help;           ///< One line.
+} evo_param;
+
+/// Named settings.
+typedef struct evo_preset {
+    const char *name;
+    const char *settings; ///< Pairs such as `width=128`, with spaces between them.
+    const char *help;
+} evo_preset;
+
+/// A column's type. Its field in the state points to such values, row after row.
+typedef enum evo_type {
+    EVO_U8 = 1,
+    EVO_U16 = 2,
+    EVO_I32 = 3,
+    EVO_U32 = 4,
+    EVO_I64 = 5,
+    EVO_U64 = 6,
+    EVO_F32 = 7,
+    EVO_F64 = 8,
+    EVO_STRING = 9,    ///< `const char *`, or NULL. Set it with evo_step_set_text().
+    EVO_GENOME = 10,   ///< `evo_genome *`, or NULL. The engine destroys it with its row.
+    EVO_BRAIN = 11,    ///< `evo_brain *`, likewise. It must be derived.
+    EVO_NETWORKS = 12, ///< A dense network a row. The field is one `evo_networks *`.
+} evo_type;
+
+/// A column with neither of the first two flags is state: it is hashed, cloned and saved.
+typedef enum evo_column_flag {
+    EVO_DERIVED = 1,    ///< The model's `rebuild` or `measure` works it out from the state.
+    EVO_SCRATCH = 2,    ///< It means nothing between steps, and users do not see it.
+    EVO_HIDDEN = 4,     ///< Left out of CSV files and inspectors.
+    EVO_HERITABLE = 8,  ///< Part of an agent's genome: numbers with a range, or one genome column.
+    EVO_STATISTIC = 16, ///< A single value is a statistic. Over rows, NAME_mean is.
+    EVO_SPREAD = 32,    ///< NAME_sd, the standard deviation over the rows, is a statistic.
+} evo_column_flag;
+
+typedef struct evo_column {
+    const char *name;
+    evo_type type;
+    size_t at;
+    uint32_t flags;  ///< evo_column_flag values, joined with `|`.
+    size_t length;   ///< Numbers a row, if more than one. See also evo_step_size_column().
+    double min, max; ///< Unless both are 0, a file with a value outside them is refused.
+    const char *const *labels; ///< Names of the values 0, 1 and so on. Ends with NULL.
+    evo_dense network;         ///< The shape of EVO_NETWORKS.
+    const char *help;
+} evo_column;
+
+/// Rows stand in the order of their ids, always. So a plain loop over a table is reproducible.
+typedef struct evo_rows {
+    size_t count;
+    const uint64_t *id; ///< From 1, and never reused within a table.
+} evo_rows;
+
+/// The rows of the agents' table, with the columns that the engine adds to it. It fills them at
+/// birth. A model may correct them before its callback returns, as for a parent that is dead.
+typedef struct evo_agents {
+    size_t count;
+    const uint64_t *id;
+    uint64_t *parent;     ///< The first parent's id; 0 for a founder.
+    uint64_t *mate;       ///< The second parent's id, or 0.
+    uint64_t *founder;    ///< Where the line of first parents began.
+    uint64_t *born;       ///< The first step after which it was alive.
+    uint32_t *generation; ///< 0 for a founder; else one more than the greater of its parents'.
+    uint32_t *children;   ///< How many it has had so far.
+} evo_agents;
+
+/// Cell (x, y) is row `y * width + x`.
+typedef struct evo_grid {
+    size_t width, height;
+} evo_grid;
+
+/// A table's kind, and what stands at its `at` in the state.
+typedef enum evo_table_kind {
+    EVO_AGENTS = 0, ///< `evo_agents`. The population: a model's first table, and no other.
+    EVO_ROWS = 1,   ///< `evo_rows`. Anything else that comes and goes.
+    EVO_GRID = 2,   ///< `evo_grid`. Its columns are numbers.
+    EVO_SINGLE = 3, ///< Nothing. It has one row, and its columns' fields are the values themselves.
+} evo_table_kind;
+
+typedef struct evo_table {
+    const char *name;
+    evo_table_kind kind;
+    size_t at;
+    evo_array columns; ///< Of evo_column. Events take an agent's place from `x` and `y`.
+    const char *help;
+} evo_table;
+
+/// A command changes a world between steps. A report only writes about it, to evo_step_output().
+typedef struct evo_command {
+    const char *name;
+    /// A command that refuses its arguments fails with EVO_INVALID before it changes anything.
+    void (*run)(evo_step *step, const void *arguments);
+    evo_array arguments;   ///< Of evo_param, each with its `at` in the struct that `run` is given.
+    size_t arguments_size; ///< The size of that struct.
+    const char *help;
+} evo_command;
+
+/// A file or folder that a user wants to start from.
+typedef struct evo_source {
+    const char *path;     ///< As the user wrote it.
+    const evo_json *json; ///< The file's contents; NULL for a folder.
+    /// A folder's files, down to three levels, as paths that start with `path`, in sorted order.
+    evo_list files;
+    const char *real_path; ///< Absolute, with no links or dots.
+    uint32_t parts;        ///< Bit i is set if the user takes the importer's part i.
+} evo_source;
+
+/// A reader for another program's files.
+typedef struct evo_importer {
+    const char *name;
+    /// Whether the source is meant for this reader, sound or not.
+    bool (*recognise)(const evo_source *source);
+    /// Sets the parameters that the source gives. `error` is never NULL, and starts as EVO_OK.
+    evo_status (*configure)(const evo_source *source, evo_config *config, evo_error *error);
+    /// Runs in place of the model's `start`.
+    void (*start)(evo_step *step, const evo_source *source);
+    const char *const *parts; ///< What a user may take or leave. Ends with NULL. May be NULL.
+    const char *usual_parts;  ///< What is taken unless the user says, with commas between.
+    const char *help;
+} evo_importer;
+
+/// One entry of a picture's key.
+typedef struct evo_legend {
+    const char *name;
+    char glyph;      ///< Stands for it where there is no colour. 0 leaves it out there.
+    uint32_t colour; ///< 0xRRGGBB
+} evo_legend;
+
+/// A kind of world. Only `start` and `step` are required among the callbacks.
+///
+/// A model keeps nothing between callbacks except in its columns. A field of the state that no
+/// declaration names starts as zero in every clone and loaded world, until `rebuild` fills it.
+typedef struct evo_model_def {
+    size_t size; ///< `sizeof(evo_model_def)`
+    const char *name;
+    const char *help;
+    uint32_t rules_version; ///< From 1. Raise it when a correction changes results.
+    size_t state_size;
+    void *user; ///< For evo_step_user().
+
+    evo_array params;    ///< Of evo_param. The engine adds `selection`.
+    evo_array presets;   ///< Of evo_preset.
+    evo_array tables;    ///< Of evo_table. Calls name a table by its index here.
+    evo_array commands;  ///< Of evo_command.
+    evo_array reports;   ///< Of evo_command.
+    evo_array importers; ///< Of evo_importer.
+    evo_array legend;    ///< Of evo_legend.
+
+    /// Lists of at most 32 names that end with NULL. Each cause has a statistic, deaths_NAME.
+    const char *const *causes, *const *encounters, *const *milestones;
+
+    /// Refuses parameters that do not go together. Only they are set in `state`.
+    evo_status (*check)(const void *state, evo_error *error);
+    /// Sizes grids and arrays from parameters that are not live.
+    void (*layout)(evo_step *step);
+    /// Fills a new world. Derived columns are its own to fill, if it needs them.
+    void (*start)(evo_step *step);
+    /// One step.
+    void (*step)(evo_step *step);
+    /// Fails if state from a file is unsafe to run. Each column's own range has been checked.
+    void (*verify)(evo_step *step);
+    /// Works out what is derived: after a start, clone or load, a parameter's change, or a kill.
+    void (*rebuild)(evo_step *step);
+    /// Works out the derived columns that only statistics need, when someone asks for them.
+    void (*measure)(evo_step *step);
+    /// Draws. See render.h.
+    void (*draw)(evo_step *step);
+    /// Adds founders of a group, such as a species, or of the usual one if `group` is NULL.
+    /// Their genomes come from evo_step_founder_genome(). It refuses as a command does.
+    void (*spawn)(evo_step *step, size_t count, const char *group);
+    /// A new copy of an agent's genome, or NULL if it has none. For a model whose heritable columns
+    /// do not say it all.
+    evo_genome *(*genome)(evo_step *step, size_t row);
+    /// A new copy of an agent's brain, run on what the agent now senses. NULL if it has none.
+    evo_brain *(*brain)(evo_step *step, size_t row);
+} evo_model_def;
+
+EVO_API const char *evo_model_name(const evo_model *model);
+EVO_API const char *evo_model_help(const evo_model *model);
+EVO_API uint32_t evo_model_rules_version(const evo_model *model);
+
+/// These list a model's declarations. Each returns NULL past the last.
+EVO_API const evo_param *evo_model_param(const evo_model *model, size_t index);
+EVO_API const evo_preset *evo_model_preset(const evo_model *model, size_t index);
+EVO_API const evo_table *evo_model_table(const evo_model *model, size_t index);
+EVO_API const evo_command *evo_model_command(const evo_model *model, size_t index);
+EVO_API const evo_command *evo_model_report(const evo_model *model, size_t index);
+EVO_API const evo_importer *evo_model_importer(const evo_model *model, size_t index);
+EVO_API const evo_legend *evo_model_legend(const evo_model *model, size_t index);
+EVO_API const evo_param *evo_command_argument(const evo_command *command, size_t index);
+
+/// The name of a statistic, or NULL past the last. Every model starts with `step`, `population`,
+/// and the `births` and `deaths` of the latest step. `births_total`, `deaths_total` and each
+/// cause's deaths_NAME count from the start.
+EVO_API const char *evo_model_statistic(const evo_model *model, size_t index);
+EVO_API size_t evo_model_statistic_count(const evo_model *model);
+
+#ifdef __cplusplus
+}
+#endif
+#endif

@@ -1,0 +1,77 @@
+/// @file
+/// Drawing a world. A model hands over shapes; a renderer receives them in batches.
+///
+/// Lengths are in the world's units. x grows to the right and y downward. Later shapes cover
+/// earlier.
+#ifndef EVOSIM_RENDER_H
+#define EVOSIM_RENDER_H
+
+#include <evosim/world.h>
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+/// One thread at a time may use a renderer.
+typedef struct evo_renderer evo_renderer;
+
+typedef enum evo_shape_type {
+    EVO_CELL = 0,  ///< A rectangle from (x, y) to (x2, y2).
+    EVO_DISC = 1,  ///< Centred on (x, y).
+    EVO_RING = 2,  ///< The outer `width` of such a disc.
+    EVO_LINE = 3,  ///< From (x, y) to (x2, y2), `width` wide.
+    EVO_LABEL = 4, ///< `text`, centred on (x, y), in letters twice `radius` high.
+} evo_shape_type;
+
+typedef struct evo_shape {
+    float x, y, x2, y2;
+    float radius, width;
+    uint32_t colour; ///< 0xTTRRGGBB, where TT is transparency: 0 is solid.
+    uint32_t legend; ///< An index into the model's legend.
+    uint64_t id;     ///< The agent whose body this is, or 0. Every agent has one such shape.
+    char text[8];    ///< ASCII, ended by a zero.
+} evo_shape;
+
+/// The part of the plane that a picture of the world covers.
+typedef struct evo_frame {
+    double left, top, width, height;
+    uint32_t background; ///< 0xRRGGBB
+} evo_frame;
+
+/// Starts a picture. It may set `*scale`, in pixels a unit, so that the model can leave out what
+/// would be too small to see.
+typedef evo_status evo_begin_fn(const evo_frame *frame, double *scale, void *user,
+                                evo_error *error);
+
+/// Receives shapes of one type, which are valid during the call. Their numbers are finite.
+typedef evo_status evo_paint_fn(evo_shape_type type, const evo_shape *shapes, size_t count,
+                                void *user, evo_error *error);
+
+/// Creates a renderer from callbacks, which run on the caller's thread. `begin` may be NULL.
+EVO_API evo_status evo_renderer_create(evo_begin_fn *begin, evo_paint_fn *paint, void *user,
+                                       evo_renderer **renderer, evo_error *error);
+
+/// Creates a renderer that fits the world into an image of 1 to 16,384 pixels a side.
+EVO_API evo_status evo_renderer_create_image(size_t width, size_t height, evo_renderer **renderer,
+                                             evo_error *error);
+
+/// The image's red, green and blue bytes, row by row from the top, without padding. The renderer
+/// owns them. NULL for a renderer made from callbacks.
+EVO_API const uint8_t *evo_renderer_pixels(const evo_renderer *renderer);
+
+EVO_API void evo_renderer_destroy(evo_renderer *renderer);
+
+/// Draws the world. That never changes it, even if the renderer fails.
+EVO_API evo_status evo_world_draw(evo_world *world, evo_renderer *renderer, evo_error *error);
+
+/// For a model's `draw`, first: starts the picture. Returns the renderer's pixels a unit, or
+/// infinity if it does not say.
+EVO_API double evo_step_frame(evo_step *step, const evo_frame *frame);
+
+/// For a model's `draw`: adds a shape. Runs of one type make the largest batches.
+EVO_API void evo_step_shape(evo_step *step, evo_shape_type type, const evo_shape *shape);
+
+#ifdef __cplusplus
+}
+#endif
+#endif

@@ -1,0 +1,135 @@
+/// @file
+/// A running simulation.
+///
+/// One thread at a time may use a world; different worlds are independent. From inside a world's
+/// own callback, calls that would change or copy it fail with EVO_BUSY, and destroying it does
+/// nothing.
+#ifndef EVOSIM_WORLD_H
+#define EVOSIM_WORLD_H
+
+#include <evosim/config.h>
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+typedef struct evo_world evo_world;
+
+/// An argument of a command or report, as text.
+typedef struct evo_setting {
+    const char *key;
+    const char *value;
+} evo_setting;
+
+/// Creates a world, which does not need `config` afterwards. `*world` is NULL on failure.
+EVO_API evo_status evo_world_create(const evo_config *config, uint64_t seed, evo_world **world,
+                                    evo_error *error);
+
+/// Copies a world. Both then step to the same states, until one is changed or reseeded.
+/// Callbacks are shared, not copied. The caller destroys `*copy`, which is NULL on failure.
+EVO_API evo_status evo_world_clone(const evo_world *world, evo_world **copy, evo_error *error);
+
+EVO_API void evo_world_destroy(evo_world *world);
+
+/// Runs `steps` steps, extinct or not. After an error inside a step, the world has failed: its
+/// columns can still be read, but all else returns EVO_FAILED.
+EVO_API evo_status evo_world_step(evo_world *world, uint64_t steps, evo_error *error);
+
+/// Makes evo_world_step() return EVO_STOPPED before its next step. Safe from any thread, from a
+/// callback and from a signal handler.
+EVO_API void evo_world_stop(evo_world *world);
+
+/// Keys all later random draws by another seed, so that the future branches here.
+EVO_API evo_status evo_world_reseed(evo_world *world, uint64_t seed, evo_error *error);
+
+/// Changes a live parameter, or `threads`.
+EVO_API evo_status evo_world_set(evo_world *world, const char *key, const char *value,
+                                 evo_error *error);
+
+/// A parameter's value as text, valid until the next change. NULL if there is no such parameter.
+EVO_API const char *evo_world_get(const evo_world *world, const char *key);
+
+/// Puts a copy of `selector` in place of what the `selection` parameter names. NULL undoes that.
+EVO_API evo_status evo_world_set_selector(evo_world *world, const evo_selector *selector,
+                                          evo_error *error);
+
+/// Runs one of the model's commands. One that is refused with EVO_INVALID has changed nothing.
+EVO_API evo_status evo_world_command(evo_world *world, const char *name,
+                                     const evo_setting *arguments, size_t count, evo_error *error);
+
+/// Appends one of the model's reports to `output`.
+EVO_API evo_status evo_world_report(evo_world *world, const char *name,
+                                    const evo_setting *arguments, size_t count, evo_buffer *output,
+                                    evo_error *error);
+
+/// Adds `count` founders, one for each of `genomes`, or with random ones if that is NULL. `group`
+/// names a species or race where the model has them, and may be NULL.
+EVO_API evo_status evo_world_spawn(evo_world *world, const char *group,
+                                   const evo_genome *const *genomes, size_t count,
+                                   evo_error *error);
+
+/// Removes agents, with the cause "removed". If one of the ids is not alive, none is removed.
+EVO_API evo_status evo_world_kill(evo_world *world, const uint64_t *ids, size_t count,
+                                  evo_error *error);
+
+/// A copy of a living agent's genome, for the caller to destroy.
+EVO_API evo_status evo_world_genome(evo_world *world, uint64_t id, evo_genome **genome,
+                                    evo_error *error);
+
+/// A copy of a living agent's brain, with the signals of what it now senses, for the caller to
+/// destroy.
+EVO_API evo_status evo_world_brain(evo_world *world, uint64_t id, evo_brain **brain,
+                                   evo_error *error);
+
+EVO_API const evo_model *evo_world_model(const evo_world *world);
+EVO_API uint64_t evo_world_seed(const evo_world *world);
+
+/// The number of steps done.
+EVO_API uint64_t evo_world_time(const evo_world *world);
+
+/// The number of living agents.
+EVO_API size_t evo_world_population(const evo_world *world);
+
+/// The sum of the population at the start of every step so far: the work done.
+EVO_API uint64_t evo_world_agent_steps(const evo_world *world);
+
+/// A digest of the parameters, seed, counters and state columns. It is the same on every machine.
+EVO_API uint64_t evo_world_hash(const evo_world *world);
+
+/// The bytes that the world's tables and working memory take, apart from genome objects.
+EVO_API size_t evo_world_memory(const evo_world *world);
+
+/// The most threads that it uses.
+EVO_API unsigned evo_world_threads(const evo_world *world);
+
+/// The kernel in use: "scalar", "sse2", "avx2" or "neon". The variable EVOSIM_SIMD forces one.
+EVO_API const char *evo_world_simd(const evo_world *world);
+
+/// Writes the statistics that evo_model_statistic() names. A mean over no rows is NaN.
+EVO_API evo_status evo_world_statistics(evo_world *world, double *values, size_t capacity,
+                                        evo_error *error);
+
+/// The number of rows in a table; 0 if there is no such table. Here and below, a NULL table is the
+/// agents'.
+EVO_API size_t evo_world_rows(const evo_world *world, const char *table);
+
+/// Lists a table's columns, the engine's included, each with its true `length`. NULL past the last.
+EVO_API const evo_column *evo_world_column(const evo_world *world, const char *table, size_t index);
+
+/// Copies a column of numbers, row after row in id order. `type` is the column's own or EVO_F64;
+/// networks are read as EVO_F32. `capacity` counts numbers, and must be enough.
+EVO_API evo_status evo_world_read(const evo_world *world, const char *table, const char *column,
+                                  evo_type type, void *values, size_t capacity, evo_error *error);
+
+/// One value of a column of strings, valid until the world changes. NULL if there is none.
+EVO_API const char *evo_world_read_text(const evo_world *world, const char *table,
+                                        const char *column, size_t row);
+
+/// Appends a table as CSV, with or without its header. Values with labels are written by label.
+EVO_API evo_status evo_world_write_csv(const evo_world *world, const char *table, bool header,
+                                       evo_buffer *output, evo_error *error);
+
+#ifdef __cplusplus
+}
+#endif
+#endif

@@ -1,0 +1,53 @@
+// A table's worth of dense networks. Each lives in a slot, and eight slots make a block with their
+// weights interleaved. Rows move whenever one is removed; slots stay, and the newborn reuse them.
+#ifndef EVOI_NETWORKS_H
+#define EVOI_NETWORKS_H
+
+#include "base/scratch.h"
+#include "base/threads.h"
+#include "brain/kernel.h"
+
+// Start from zero, with the shape set by evoi_networks_shape().
+struct evo_networks {
+    evo_dense shape;
+    size_t weight_count, input_count, output_count;
+    uint32_t *slots; // of each row; the table owns it
+
+    float **pages; // growing never copies more than the first
+    size_t page_count, blocks_per_page;
+    size_t capacity, used; // in slots; those from `used` on are free
+    uint32_t *holes;       // the free slots below `used`
+    size_t hole_count;
+    bool *written; // for each slot
+};
+typedef struct evo_networks evo_networks;
+
+void evoi_networks_shape(evo_networks *networks, const evo_dense *shape);
+evo_status evoi_networks_reserve(evo_networks *networks, size_t rows, evoi_heap *heap,
+                                 evo_error *error);
+void evoi_networks_free(evo_networks *networks, evoi_heap *heap);
+
+// Gives a new row a slot, for which there must be room; and takes it back.
+void evoi_networks_add(evo_networks *networks, size_t row);
+void evoi_networks_drop(evo_networks *networks, size_t row);
+
+bool evoi_networks_has(const evo_networks *networks, size_t row);
+void evoi_networks_read(const evo_networks *networks, size_t row, float *weights);
+void evoi_networks_read_part(const evo_networks *networks, size_t row, size_t first, size_t count,
+                             float *weights);
+void evoi_networks_write(evo_networks *networks, size_t row, const float *weights);
+
+// See evo_step_think().
+typedef struct evoi_thinking {
+    const float *inputs;
+    float *outputs;
+    uint8_t *choices;
+    evoi_kernel *kernel;
+    evoi_threads *threads;
+    evoi_scratch *scratch;
+} evoi_thinking;
+
+evo_status evoi_networks_think(evo_networks *networks, const evoi_thinking *thinking,
+                               evo_error *error);
+
+#endif

@@ -1,0 +1,233 @@
+#include "engine/config.h"
+
+#include <evosim/genome.h>
+
+#include "base/buffer.h"
+#include "base/error.h"
+#include "base/text.h"
+#include "base/threads.h"
+#include "engine/model.h"
+#include "engine/registry.h"
+
+#include <inttypes.h>
+#include <stdlib.h>
+#include <string.h>
+
+typedef enum reserved { PRESET, SEED, THREADS, MEMORY_LIMIT } reserved;
+const char *const evoi_reserved_keys[] = {"preset", "seed", "threads", "memory_limit", NULL};
+
+evo_status evoi_config_create(evo_registry *registry, const evo_model *model, evo_config **config,
+                              evo_error *error)
+{
+    evo_config *made = *config = calloc(1, sizeof *made);
+    if (!made)
+        return EVOI_NO_MEMORY(error);
+    made->registry = evoi_registry_share(registry);
+    made->model = model;
+    evo_status status = evoi_values_init(&made->values, model->def.params, model->def.name, error);
+    if (status) {
+        evo_config_destroy(made);
+        *config = NULL;
+    }
+    return status;
+}
+
+evo_status evo_config_create(const char *model, evo_config **config, evo_error *error)
+{
+    if (!model || !config)
+        return EVOI_NULL_ARGUMENT(error);
+    *config = NULL;
+    evo_registry *registry;
+    evo_status status = evo_registry_create(&registry, error);
+    if (status)
+        return status;
+    const evo_model *found = evoi_registry_find_model(registry, model);
+    status = found ? evoi_config_create(registry, found, config, error)
+                   : evoi_registry_no_model(registry, "unknown world", model, error);
+    evo_registry_destroy(registry);
+    return status;
+}
+
+static void destroy_genomes(evo_genome **genomes, size_t count)
+{
+    for (size_t i = 0; i < count; i++)
+        evo_genome_destroy(genomes[i]);
+    free(genomes);
+}
+
+void evo_config_destroy(evo_config *config)
+{
+    if (!config)
+        return;
+    if (config->origin)
+        config->origin->destroy(config->origin);
+    destroy_genomes(config->founders, config->founder_count);
+    evo_buffer_free(&config->warnings);
+    evoi_values_free(&config->values);
+    evo_registry_destroy(config->registry);
+    free(config);
+}
+
+const evo_model *evo_config_model(const evo_config *config)
+{
+    return config->model;
+}
+
+evo_status evoi_parse_count(const char *key, const char *text, uint64_t most, uint64_t *count,
+                            evo_error *error)
+{
+    uint64_t number;
+    if (!evoi_parse_u64(text, &number) || number > most)
+        return EVOI_FAIL(error, EVO_INVALID,
+                         "%s is \"%s\"; expected a whole number from 0 to %" PRIu64, key, text,
+                         most);
+    *count = number;
+    return EVO_OK;
+}
+
+evo_status evoi_preset_apply(const evo_preset *preset, evoi_values *values, evo_error *error)
+{
+    char *settings = strdup(preset->settings ? preset->settings : ""), *rest;
+    if (!settings)
+        return EVOI_NO_MEMORY(error);
+    evo_status status = EVO_OK;
+    for (char *key = strtok_r(settings, " ", &rest); key && !status;
+         key = strtok_r(NULL, " ", &rest)) {
+        char *value = key + strcspn(key, "=");
+        if (*value)
+            *value++ = '\0';
+        status = evoi_values_set(values, key, value, error);
+    }
+    free(settings);
+    return status;
+}
+
+// On a copy, so that a preset which is refused half way changes nothing.
+static evo_status set_preset(evo_config *config, const char *name, evo_error *error)
+{
+    const evo_model *model = config->model;
+    size_t index = evoi_model_find(model, model->def.presets, "preset", name, error);
+    if (index == SIZE_MAX)
+        return EVO_INVALID;
+    evoi_values values;
+    evo_status status = evoi_values_copy(&values, &config->values, error);
+    for (size_t i = 0; i < values.count && !status; i++)
+        values.items[i].fixed = config->values.items[i].fixed;
+    if (!status)
+        status = evoi_preset_apply(evo_model_preset(model, index), &values, error);
+    evoi_values_free(status ? &values : &config->values);
+    if (!status)
+        config->values = values;
+    return status;
+}
+
+static evo_status set_parameter(evo_config *config, const char *key, const char *value,
+                                evo_error *error)
+{
+    evo_selector selector;
+    bool natural;
+    if (strcmp(key, "selection") == 0
+        && evoi_registry_selector(config->registry, value, &selector, &natural, error))
+        return EVO_INVALID;
+    return evoi_values_set(&config->values, key, value, error);
+}
+
+evo_status evo_config_set(evo_config *config, const char *key, const char *value, evo_error *error)
+{
+    if (!config || !key || !value)
+        return EVOI_NULL_ARGUMENT(error);
+    uint64_t count;
+    switch (evoi_name_index(evoi_reserved_keys, key)) {
+    case PRESET:
+        return set_preset(config, value, error);
+    case SEED:
+        if (evoi_parse_count(key, value, UINT64_MAX, &config->seed, error))
+            return EVO_INVALID;
+        config->has_seed = true;
+        return EVO_OK;
+    case THREADS:
+        if (evoi_parse_count(key, value, EVOI_MAX_THREADS, &count, error))
+            return EVO_INVALID;
+        config->options.threads = (unsigned)count;
+        return EVO_OK;
+    case MEMORY_LIMIT:
+        if (evoi_parse_count(key, value, SIZE_MAX / 2, &count, error))
+            return EVO_INVALID;
+        config->options.memory_limit = (size_t)count;
+        return EVO_OK;
+    default:
+        return set_parameter(config, key, value, error);
+    }
+}
+
+evo_status evo_config_set_number(evo_config *config, const char *key, double value,
+                                 evo_error *error)
+{
+    char text[EVOI_NUMBER_MAX];
+    return evo_config_set(config, key, evoi_format_double(text, value), error);
+}
+
+const char *evo_config_get(const evo_config *config, const char *key)
+{
+    return evoi_values_get(&config->values, key);
+}
+
+evo_status evo_config_set_founders(evo_config *config, const evo_genome *const *genomes,
+                                   size_t count, evo_error *error)
+{
+    if (!config || (!genomes && count > 0))
+        return EVOI_NULL_ARGUMENT(error);
+    evo_genome **copies = calloc(count + 1, sizeof *copies);
+    if (!copies)
+        return EVOI_NO_MEMORY(error);
+    for (size_t i = 0; i < count; i++) {
+        evo_status status = evo_genome_clone(genomes[i], &copies[i], error);
+        if (status) {
+            destroy_genomes(copies, i);
+            return status;
+        }
+    }
+    destroy_genomes(config->founders, config->founder_count);
+    config->founders = copies;
+    config->founder_count = count;
+    return EVO_OK;
+}
+
+bool evo_config_seed(const evo_config *config, uint64_t *seed)
+{
+    if (config->has_seed)
+        *seed = config->seed;
+    return config->has_seed;
+}
+
+bool evo_config_steps(const evo_config *config, uint64_t *steps)
+{
+    if (config->has_steps)
+        *steps = config->steps;
+    return config->has_steps;
+}
+
+const char *evo_config_warning(const evo_config *config, size_t index)
+{
+    size_t at = 0;
+    for (; index > 0 && at < config->warnings.size; index--)
+        at += strlen(config->warnings.data + at) + 1;
+    return at < config->warnings.size ? config->warnings.data + at : NULL;
+}
+
+void evo_config_warn(evo_config *config, const char *format, ...)
+{
+    evo_error warning;
+    va_list args;
+    va_start(args, format);
+    evoi_error_setv(&warning, EVO_OK, format, args);
+    va_end(args);
+    evo_buffer_append(&config->warnings, warning.message, strlen(warning.message) + 1);
+}
+
+void evo_config_fix(evo_config *config, const char *key)
+{
+    size_t index = evoi_values_find(&config->values, key, NULL);
+    if (index != SIZE_MAX)
+        config->values.items[index].fixed = true;
+}

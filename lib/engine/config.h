@@ -1,0 +1,47 @@
+#ifndef EVOI_CONFIG_H
+#define EVOI_CONFIG_H
+
+#include <evosim/config.h>
+
+#include "engine/values.h"
+
+// Settings that never change a result.
+typedef struct evoi_options {
+    unsigned threads;    // 0 is one a core
+    size_t memory_limit; // 0 is all there is
+} evoi_options;
+
+// A file that fills the world in place of the model's `start`. The readers in io/ provide one.
+typedef struct evoi_origin evoi_origin;
+struct evoi_origin {
+    void (*start)(evo_step *step, const evoi_origin *origin);
+    void (*destroy)(evoi_origin *origin);
+    const char *name;
+};
+
+struct evo_config {
+    evo_registry *registry;
+    const evo_model *model;
+    evoi_values values;
+    evoi_options options;
+    bool has_seed, has_steps;
+    uint64_t seed, steps;
+    evoi_origin *origin; // may be NULL
+    evo_genome **founders;
+    size_t founder_count;
+    evo_buffer warnings; // one after another, each with its zero
+};
+
+// The keys that evo_config_set() takes for every model. Ends with NULL.
+extern const char *const evoi_reserved_keys[];
+
+evo_status evoi_config_create(evo_registry *registry, const evo_model *model, evo_config **config,
+                              evo_error *error);
+
+// Reads a whole number that is not a parameter, such as a seed.
+evo_status evoi_parse_count(const char *key, const char *text, uint64_t most, uint64_t *count,
+                            evo_error *error);
+
+evo_status evoi_preset_apply(const evo_preset *preset, evoi_values *values, evo_error *error);
+
+#endif

@@ -1,0 +1,49 @@
+// A model as the engine holds it: a checked copy of its definition, in which every array has this
+// version's item size, and which includes what the engine adds.
+#ifndef EVOI_MODEL_H
+#define EVOI_MODEL_H
+
+#include <evosim/model.h>
+
+#include "base/scratch.h"
+
+enum { EVOI_MAX_NAMES = 32, EVOI_PEDIGREE_COLUMNS = 6 };
+
+// Marks the columns that the engine adds. Their `at` is already counted from the state's start.
+#define EVOI_ENGINE_COLUMN 0x10000u
+
+// A counter, or the mean of a column. A single value is its own mean.
+typedef struct evoi_statistic {
+    const char *name;
+    size_t table, column;
+    bool spread; // the standard deviation, not the mean
+} evoi_statistic;
+
+struct evo_model {
+    evo_model_def def; // `selection` is its last parameter, and "removed" its last cause
+    size_t cause_count, encounter_count, milestone_count;
+    evoi_statistic *statistics;
+    size_t statistic_count;
+    evoi_heap heap;
+    evoi_scratch memory; // holds all of the above
+};
+
+evo_status evoi_model_create(const evo_model_def *definition, evo_model **model, evo_error *error);
+void evoi_model_destroy(evo_model *model);
+
+// Whether its declarations make sense. The message does not name the model.
+evo_status evoi_model_check(const evo_model *model, evo_error *error);
+
+// The index of the descriptor with a name, in one of the model's arrays. If there is none, returns
+// SIZE_MAX with EVO_INVALID and a suggestion. `what` is a word such as "preset".
+size_t evoi_model_find(const evo_model *model, evo_array array, const char *what, const char *name,
+                       evo_error *error);
+
+// The size of one value, or 0 for an unknown type.
+size_t evoi_type_size(evo_type type);
+bool evoi_type_is_number(evo_type type);
+
+// Whether a column is hashed, cloned and saved.
+bool evoi_column_is_state(const evo_column *column);
+
+#endif

@@ -1,0 +1,36 @@
+#ifndef EVOI_REGISTRY_H
+#define EVOI_REGISTRY_H
+
+#include <evosim/registry.h>
+
+#include "genetics/selector.h"
+
+// A selector or a controller.
+typedef struct evoi_extension {
+    const char *model; // NULL for a selector
+    const char *name;
+    uint32_t version;
+    const void *definition;
+    size_t size;
+} evoi_extension;
+
+// Defined by the list in worlds/. Ends with NULL.
+extern const evo_model_def *const evoi_builtin_models[];
+
+// Takes a share, which evo_registry_destroy() gives up.
+evo_registry *evoi_registry_share(evo_registry *registry);
+
+// NULL if there is none.
+const evo_model *evoi_registry_find_model(const evo_registry *registry, const char *name);
+const evoi_extension *evoi_registry_find_extension(const evo_registry *registry, const char *model,
+                                                   const char *name);
+
+// Fails with `what`, the name and a suggestion among the models.
+evo_status evoi_registry_no_model(const evo_registry *registry, const char *what, const char *name,
+                                  evo_error *error);
+
+// Reads a value of the `selection` parameter. For "natural", `*natural` is set instead.
+evo_status evoi_registry_selector(const evo_registry *registry, const char *text,
+                                  evo_selector *selector, bool *natural, evo_error *error);
+
+#endif

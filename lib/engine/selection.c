@@ -1,0 +1,76 @@
+// Puts a model's candidates before the world's selector.
+#include "base/error.h"
+#include "engine/world.h"
+
+typedef struct group {
+    const evo_world *world;
+    const evoi_table *table;
+    const size_t *rows;
+} group;
+
+static evo_status read_column(const evo_selection *selection, const char *name, double *values,
+                              evo_error *error)
+{
+    const group *group = selection->context;
+    const evoi_column *column = evoi_world_column(group->world, group->table->name, name, error);
+    if (!column)
+        return EVO_INVALID;
+    if (!evoi_type_is_number(column->def.type) || column->def.length != 1)
+        return EVOI_FAIL(error, EVO_INVALID, "column \"%s\" is not one number a row", name);
+    for (size_t i = 0; i < selection->count; i++)
+        values[i] = evoi_column_number(column, group->rows[i]);
+    return EVO_OK;
+}
+
+static const uint64_t *list_ids(evo_step *step, const evoi_table *table,
+                                const evo_candidates *candidates)
+{
+    uint64_t *ids = evoi_step_take(step, candidates->count, sizeof *ids);
+    const size_t *rows = candidates->rows;
+    for (size_t i = 0; ids && i < candidates->count; i++) {
+        if (rows[i] >= table->count || (i > 0 && rows[i] <= rows[i - 1])) {
+            evo_step_fail(step, EVO_CALLBACK, "%s's candidates are not ascending rows of %s",
+                          step->world->model->def.name, table->name);
+            return NULL;
+        }
+        ids[i] = ((const uint64_t *)table->columns[0].data)[rows[i]];
+    }
+    return ids;
+}
+
+const size_t *evo_step_select(evo_step *step, const evo_candidates *candidates, size_t *picked)
+{
+    evo_world *world = step->world;
+    *picked = 0;
+    if (evo_step_failed(step))
+        return NULL;
+    if (candidates->size < sizeof *candidates || !candidates->rule)
+        evo_step_fail(step, EVO_CALLBACK, "%s's candidates lack their `size` or `rule`",
+                      world->model->def.name);
+    const evoi_table *table = evoi_step_table(step, candidates->table, false, __func__);
+    const uint64_t *ids = table ? list_ids(step, table, candidates) : NULL;
+    size_t *picks = ids ? evoi_step_take(step, candidates->wanted, sizeof *picks) : NULL;
+    evo_selector selector = world->selector;
+    if (!picks
+        || (world->natural && evoi_selector_parse(candidates->rule, &selector, &step->error)))
+        return NULL;
+
+    evo_random random = candidates->random;
+    evo_selection selection = {
+        .size = sizeof selection,
+        .count = candidates->count,
+        .scores = candidates->scores,
+        .wanted = candidates->wanted,
+        .at_most = candidates->at_most,
+        .repeats = candidates->repeats,
+        .random = &random,
+        .ids = ids,
+        .group = candidates->group,
+        .read = read_column,
+        .context = &(group){world, table, candidates->rows},
+    };
+    evoi_selector_pick(&selector, &selection, &world->scratch, picks, picked, &step->error);
+    for (size_t i = 0; i < *picked; i++)
+        picks[i] = candidates->rows[picks[i]];
+    return picks;
+}

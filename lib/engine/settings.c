@@ -1,0 +1,107 @@
+// Changing a running world's parameters, seed and selector.
+#include "base/error.h"
+#include "base/system.h"
+#include "engine/world.h"
+
+#include <string.h>
+
+void evoi_world_use_threads(evo_world *world, unsigned threads)
+{
+    evoi_threads_stop(&world->threads);
+    world->options.threads = threads;
+    threads = !EVOI_THREADS ? 1 : threads ? threads : evoi_core_count();
+    world->threads.count = threads < EVOI_MAX_THREADS ? threads : EVOI_MAX_THREADS;
+}
+
+evo_status evoi_world_bind(evo_world *world, evo_error *error)
+{
+    const evo_model_def *def = &world->model->def;
+    size_t declared = world->values.count - 1;
+    evoi_values_bind(&world->values, declared, world->state);
+
+    evo_error reported = {0};
+    evoi_float_mode mode = evoi_float_enter();
+    evo_status status = def->check ? def->check(world->state, &reported) : EVO_OK;
+    evoi_float_leave(mode);
+    if (status)
+        return EVOI_FAIL(error, status, "%s",
+                         reported.message[0] ? reported.message
+                                             : "the parameters do not go together");
+
+    evo_selector named = {0};
+    bool natural;
+    status = evoi_registry_selector(world->registry, world->values.items[declared].text, &named,
+                                    &natural, error);
+    if (!status && !world->selector_given) {
+        world->selector = named;
+        world->natural = natural;
+    }
+    return status;
+}
+
+static evo_status set_parameter(evo_world *world, const char *key, const char *text,
+                                evo_error *error)
+{
+    size_t index = evoi_values_find(&world->values, key, error);
+    if (index == SIZE_MAX)
+        return EVO_INVALID;
+    const evo_param *param = &world->values.params[index];
+    evoi_value *current = &world->values.items[index], old = *current, value;
+    evo_status status = evoi_value_parse(param, text, &value, error);
+    bool same = !status && strcmp(value.text, old.text) == 0;
+    if (!status && !same && !param->live)
+        status = EVOI_FAIL(error, EVO_INVALID,
+                           "%s cannot change to \"%s\" in mid-run; it was fixed at %s at the start",
+                           key, text, old.text);
+    if (status || same) {
+        evoi_value_free(&value);
+        return status;
+    }
+    *current = value;
+    if ((status = evoi_world_bind(world, error))) {
+        *current = old;
+        evoi_world_bind(world, NULL);
+    }
+    evoi_value_free(status ? &value : &old);
+    return status ? status : evoi_world_rebuild(world, error);
+}
+
+evo_status evo_world_set(evo_world *world, const char *key, const char *value, evo_error *error)
+{
+    if (!key || !value)
+        return EVOI_NULL_ARGUMENT(error);
+    evo_status status = evoi_world_ready(world, true, error);
+    if (status || strcmp(key, "threads") != 0)
+        return status ? status : set_parameter(world, key, value, error);
+    uint64_t threads;
+    status = evoi_parse_count(key, value, EVOI_MAX_THREADS, &threads, error);
+    if (!status)
+        evoi_world_use_threads(world, (unsigned)threads);
+    return status;
+}
+
+const char *evo_world_get(const evo_world *world, const char *key)
+{
+    return evoi_values_get(&world->values, key);
+}
+
+evo_status evo_world_reseed(evo_world *world, uint64_t seed, evo_error *error)
+{
+    evo_status status = evoi_world_ready(world, true, error);
+    if (!status)
+        world->counters.seed = seed;
+    return status;
+}
+
+evo_status evo_world_set_selector(evo_world *world, const evo_selector *selector, evo_error *error)
+{
+    evo_status status = evoi_world_ready(world, true, error);
+    if (status)
+        return status;
+    world->selector_given = selector != NULL;
+    if (!selector)
+        return evoi_world_bind(world, error);
+    world->selector = *selector;
+    world->natural = false;
+    return EVO_OK;
+}

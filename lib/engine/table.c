@@ -1,0 +1,236 @@
+#include "engine/table.h"
+
+#include <evosim/brain.h>
+#include <evosim/genome.h>
+
+#include "base/error.h"
+#include "engine/model.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+bool evoi_table_has_ids(const evoi_table *table)
+{
+    return table->kind == EVO_AGENTS || table->kind == EVO_ROWS;
+}
+
+static void publish_count(const evoi_table *table)
+{
+    if (table->state && evoi_table_has_ids(table))
+        memcpy(table->state + table->at, &table->count, sizeof table->count);
+    else if (table->state && table->kind == EVO_GRID)
+        memcpy(table->state + table->at, &table->grid, sizeof table->grid);
+}
+
+static void publish_column(const evoi_table *table, evoi_column *column)
+{
+    column->networks.slots = column->data;
+    void *field = column->def.type == EVO_NETWORKS ? &column->networks : column->data;
+    if (table->state)
+        memcpy(table->state + column->def.at, &field, sizeof field);
+}
+
+void evoi_column_set_length(evoi_column *column, size_t length)
+{
+    column->def.length = length;
+    column->row_size = length * evoi_type_size(column->def.type);
+}
+
+void evoi_column_set_shape(evoi_column *column, const evo_dense *shape)
+{
+    evoi_networks_shape(&column->networks, shape);
+    column->def.network = *shape;
+    column->def.length = column->networks.weight_count;
+}
+
+evo_status evoi_table_init(evoi_table *table, const evo_table *def, evoi_heap *heap, void *state,
+                           evo_error *error)
+{
+    *table = (evoi_table){def->name, def->kind, heap, state, def->at, .next_id = 1};
+    table->columns = evoi_heap_take(heap, def->columns.count, sizeof *table->columns, error);
+    if (!table->columns)
+        return EVO_NO_MEMORY;
+    table->column_count = def->columns.count;
+    table->count = table->capacity = def->kind == EVO_SINGLE;
+    for (size_t i = 0; i < table->column_count; i++) {
+        evoi_column *column = &table->columns[i];
+        column->def = ((const evo_column *)def->columns.items)[i];
+        evoi_column_set_length(column, column->def.length ? column->def.length : 1);
+        if (column->def.type == EVO_NETWORKS)
+            evoi_column_set_shape(column, &column->def.network);
+        if (def->kind == EVO_SINGLE)
+            column->data = table->state + column->def.at;
+        else
+            publish_column(table, column);
+    }
+    return EVO_OK;
+}
+
+// Gives up whatever one value of a column owns.
+static void release(evoi_column *column, size_t row)
+{
+    if (column->def.type == EVO_STRING)
+        free(((char **)column->data)[row]);
+    else if (column->def.type == EVO_GENOME)
+        evo_genome_destroy(((evo_genome **)column->data)[row]);
+    else if (column->def.type == EVO_BRAIN)
+        evo_brain_destroy(((evo_brain **)column->data)[row]);
+    else
+        evoi_networks_drop(&column->networks, row);
+}
+
+void evoi_table_free(evoi_table *table)
+{
+    for (size_t i = 0; i < table->column_count; i++) {
+        evoi_column *column = &table->columns[i];
+        for (size_t row = 0; !evoi_type_is_number(column->def.type) && row < table->count; row++)
+            release(column, row);
+        evoi_networks_free(&column->networks, table->heap);
+        if (table->kind != EVO_SINGLE)
+            evoi_heap_give(table->heap, column->data);
+    }
+    evoi_heap_give(table->heap, table->columns);
+    *table = (evoi_table){0};
+}
+
+evoi_column *evoi_table_column(const evoi_table *table, const char *name)
+{
+    for (size_t i = 0; name && i < table->column_count; i++)
+        if (strcmp(table->columns[i].def.name, name) == 0)
+            return &table->columns[i];
+    return NULL;
+}
+
+size_t evoi_table_find(const evoi_table *table, uint64_t id)
+{
+    if (!evoi_table_has_ids(table) || table->count == 0)
+        return SIZE_MAX;
+    const uint64_t *ids = table->columns[0].data;
+    size_t row = 0;
+    for (size_t span = table->count; span > 1; span -= span / 2)
+        row += ids[row + span / 2] <= id ? span / 2 : 0;
+    return ids[row] == id ? row : SIZE_MAX;
+}
+
+static evo_status grow(evoi_table *table, size_t rows, evo_error *error)
+{
+    size_t capacity = table->capacity + table->capacity / 4 + 16;
+    capacity = capacity < rows || table->kind == EVO_GRID ? rows : capacity;
+    double row_size = 0;
+    for (size_t i = 0; i < table->column_count; i++)
+        row_size += (double)(table->columns[i].row_size
+                             + table->columns[i].networks.weight_count * sizeof(float));
+    if (evoi_heap_afford(table->heap, row_size * (double)(rows - table->capacity), error))
+        return EVO_NO_MEMORY;
+    if (rows > EVOI_MAX_ROWS)
+        return EVOI_FAIL(error, EVO_NO_MEMORY, "%zu %s are more than the limit of %zu", rows,
+                         table->name, EVOI_MAX_ROWS);
+    for (size_t i = 0; i < table->column_count; i++) {
+        evoi_column *column = &table->columns[i];
+        if (evoi_heap_resize(table->heap, &column->data, table->count, capacity, column->row_size,
+                             error))
+            return EVO_NO_MEMORY;
+        publish_column(table, column);
+    }
+    table->capacity = capacity;
+    return EVO_OK;
+}
+
+evo_status evoi_table_reserve(evoi_table *table, size_t rows, evo_error *error)
+{
+    evo_status status = rows > table->capacity ? grow(table, rows, error) : EVO_OK;
+    for (size_t i = 0; i < table->column_count && !status; i++)
+        if (table->columns[i].def.type == EVO_NETWORKS)
+            status = evoi_networks_reserve(&table->columns[i].networks, rows, table->heap, error);
+    return status;
+}
+
+// Rows past the count are always zero, so a new one needs no clearing.
+evo_status evoi_table_add(evoi_table *table, size_t count, evo_error *error)
+{
+    size_t first = table->count, end = count > SIZE_MAX - first ? SIZE_MAX : first + count;
+    evo_status status = evoi_table_reserve(table, end, error);
+    if (status)
+        return status;
+    for (size_t i = 0; i < table->column_count; i++)
+        for (size_t row = first; table->columns[i].def.type == EVO_NETWORKS && row < end; row++)
+            evoi_networks_add(&table->columns[i].networks, row);
+    for (size_t row = first; evoi_table_has_ids(table) && row < end; row++)
+        ((uint64_t *)table->columns[0].data)[row] = table->next_id++;
+    table->count = end;
+    publish_count(table);
+    return EVO_OK;
+}
+
+static void close_gaps(evoi_column *column, size_t total, const size_t *rows, size_t count)
+{
+    char *data = column->data;
+    size_t size = column->row_size;
+    for (size_t i = 0; i < count; i++) {
+        size_t from = rows[i] + 1, end = i + 1 < count ? rows[i + 1] : total;
+        if (from < end)
+            memmove(data + (from - i - 1) * size, data + from * size, (end - from) * size);
+    }
+    memset(data + (total - count) * size, 0, count * size);
+}
+
+void evoi_table_remove(evoi_table *table, const size_t *rows, size_t count)
+{
+    if (count == 0)
+        return;
+    for (size_t i = 0; i < table->column_count; i++) {
+        evoi_column *column = &table->columns[i];
+        for (size_t j = 0; !evoi_type_is_number(column->def.type) && j < count; j++)
+            release(column, rows[j]);
+        close_gaps(column, table->count, rows, count);
+    }
+    table->count -= count;
+    publish_count(table);
+}
+
+static evo_status copy_objects(evoi_column *copy, const evoi_column *column, size_t rows,
+                               evo_error *error)
+{
+    evo_status status = EVO_OK;
+    for (size_t row = 0; row < rows && !status; row++) {
+        const void *object = ((void **)column->data)[row];
+        if (object && column->def.type == EVO_GENOME)
+            status = evo_genome_clone(object, (evo_genome **)copy->data + row, error);
+        else if (object && !(((char **)copy->data)[row] = strdup(object)))
+            status = EVOI_NO_MEMORY(error);
+    }
+    return status;
+}
+
+static evo_status copy_networks(evoi_column *copy, const evoi_column *column, size_t rows,
+                                evo_error *error)
+{
+    float *weights = malloc(column->def.length * sizeof *weights);
+    if (!weights)
+        return EVOI_NO_MEMORY(error);
+    for (size_t row = 0; row < rows; row++) {
+        if (evoi_networks_has(&column->networks, row)) {
+            evoi_networks_read(&column->networks, row, weights);
+            evoi_networks_write(&copy->networks, row, weights);
+        }
+    }
+    free(weights);
+    return EVO_OK;
+}
+
+evo_status evoi_table_copy(evoi_table *copy, const evoi_table *table, evo_error *error)
+{
+    evo_status status = evoi_table_add(copy, table->count - copy->count, error);
+    copy->next_id = table->next_id;
+    for (size_t i = 0; i < table->column_count && table->count > 0 && !status; i++) {
+        const evoi_column *column = &table->columns[i];
+        if (!evoi_column_is_state(&column->def))
+            continue;
+        if (evoi_type_is_number(column->def.type))
+            memcpy(copy->columns[i].data, column->data, table->count * column->row_size);
+        else
+            status = (column->def.type == EVO_NETWORKS ? copy_networks : copy_objects)(
+                &copy->columns[i], column, table->count, error);
+    }
+    return status;
+}

@@ -1,0 +1,68 @@
+// The storage of one table: an array a column, with rows in id order.
+#ifndef EVOI_TABLE_H
+#define EVOI_TABLE_H
+
+#include <evosim/model.h>
+
+#include "brain/networks.h"
+
+#define EVOI_MAX_ROWS ((size_t)2000000000)
+
+typedef struct evoi_column {
+    evo_column def; // with its true length; for networks, the number of weights
+    size_t row_size;
+    void *data; // for networks, each row's slot
+    evo_networks networks;
+} evoi_column;
+
+typedef struct evoi_table {
+    const char *name;
+    evo_table_kind kind;
+    evoi_heap *heap;
+    char *state; // the model's, which is told of every move; NULL for a table of the engine's own
+    size_t at;
+    evoi_column *columns; // `id` comes first, where rows have ids
+    size_t column_count;
+    size_t count, capacity;
+    evo_grid grid;
+    uint64_t next_id;
+} evoi_table;
+
+// Leaves `*table` safe to free after a failure.
+evo_status evoi_table_init(evoi_table *table, const evo_table *def, evoi_heap *heap, void *state,
+                           evo_error *error);
+void evoi_table_free(evoi_table *table);
+
+bool evoi_table_has_ids(const evoi_table *table);
+
+// NULL if there is none.
+evoi_column *evoi_table_column(const evoi_table *table, const char *name);
+
+// The row that has an id, or SIZE_MAX.
+size_t evoi_table_find(const evoi_table *table, uint64_t id);
+
+// Both only before any row is reserved.
+void evoi_column_set_length(evoi_column *column, size_t length);
+void evoi_column_set_shape(evoi_column *column, const evo_dense *shape);
+
+evo_status evoi_table_reserve(evoi_table *table, size_t rows, evo_error *error);
+
+// Appends zeroed rows, with new ids if the table has them.
+evo_status evoi_table_add(evoi_table *table, size_t count, evo_error *error);
+
+// Removes `rows`, which ascend.
+void evoi_table_remove(evoi_table *table, const size_t *rows, size_t count);
+
+// Copies the state columns into an empty table of the same layout.
+evo_status evoi_table_copy(evoi_table *copy, const evoi_table *table, evo_error *error);
+
+// One value of a column of numbers. `index` counts values, not rows.
+double evoi_column_number(const evoi_column *column, size_t index);
+
+// Rounds, for a column of integers. The value must be in the type's range.
+void evoi_column_set_number(evoi_column *column, size_t index, double value);
+
+// The declared range, or that of the labels. False if it has neither.
+bool evoi_column_range(const evo_column *column, double *min, double *max);
+
+#endif

@@ -1,0 +1,288 @@
+#include "engine/values.h"
+
+#include "base/buffer.h"
+#include "base/error.h"
+#include "base/text.h"
+
+#include <math.h>
+#include <stdlib.h>
+#include <string.h>
+#include <strings.h>
+
+size_t evoi_param_size(evo_param_type type)
+{
+    static const size_t sizes[] = {
+        [EVO_INTEGER] = sizeof(int64_t), [EVO_REAL] = sizeof(double),   [EVO_FLAG] = sizeof(bool),
+        [EVO_CHOICE] = sizeof(int),      [EVO_LIST] = sizeof(evo_list), [EVO_TEXT] = sizeof(char *),
+    };
+    return (unsigned)type <= EVO_TEXT ? sizes[type] : 0;
+}
+
+static evo_status keep_text(evoi_value *value, const char *text, evo_error *error)
+{
+    value->text = strdup(text);
+    return value->text ? EVO_OK : EVOI_NO_MEMORY(error);
+}
+
+static evo_status parse_number(const evo_param *param, const char *text, evoi_value *value,
+                               evo_error *error)
+{
+    char spelled[EVOI_NUMBER_MAX], high[EVOI_NUMBER_MAX];
+    bool whole = param->type == EVO_INTEGER, optional = !whole && isnan(param->initial);
+    if (optional && strcmp(text, "unset") == 0) {
+        value->number = NAN;
+        return keep_text(value, text, error);
+    }
+    double number;
+    if (!evoi_parse_double(text, &number) || number < param->min || number > param->max
+        || (whole && number != floor(number)))
+        return EVOI_FAIL(error, EVO_INVALID, "%s is \"%s\"; expected a %snumber from %s to %s%s%s",
+                         param->name, text, whole ? "whole " : "",
+                         evoi_format_double(spelled, param->min),
+                         evoi_format_double(high, param->max), optional ? ", or unset" : "",
+                         strchr(text, ',') ? ", written without commas" : "");
+    value->number = number + 0.0;
+    return keep_text(value, evoi_format_double(spelled, number), error);
+}
+
+static evo_status parse_flag(const evo_param *param, const char *text, evoi_value *value,
+                             evo_error *error)
+{
+    static const char *const words[] = {"false", "true", "off", "on", "no", "yes", "0", "1"};
+    for (size_t i = 0; i < sizeof words / sizeof *words; i++) {
+        if (strcasecmp(text, words[i]) == 0) {
+            value->number = (double)(i % 2);
+            return keep_text(value, words[i % 2], error);
+        }
+    }
+    return EVOI_FAIL(error, EVO_INVALID, "%s is \"%s\"; expected true or false", param->name, text);
+}
+
+static int find_choice(const evo_param *param, const char *text, evo_error *error)
+{
+    int index = evoi_name_index(param->choices, text);
+    if (index >= 0)
+        return index;
+    evoi_hint hint = {.wanted = text};
+    for (size_t i = 0; param->choices && param->choices[i]; i++)
+        evoi_hint_offer(&hint, param->choices[i]);
+    evo_error_set(error, EVO_INVALID, "%s cannot be \"%s\"%s", param->name, text,
+                  evoi_hint_text(&hint));
+    return -1;
+}
+
+// Cuts `text` at its commas, in place, and trims each item.
+static void split(char *text, const char **items, size_t count)
+{
+    for (size_t i = 0; i < count; i++) {
+        text += strspn(text, " ");
+        items[i] = text;
+        size_t length = strcspn(text, ","), kept = length;
+        while (kept > 0 && text[kept - 1] == ' ')
+            kept--;
+        text[kept] = '\0';
+        text += length + 1;
+    }
+}
+
+static evo_status parse_list(const evo_param *param, const char *text, evoi_value *value,
+                             evo_error *error)
+{
+    size_t count = text[strspn(text, " ")] != '\0', size = strlen(text) + 1;
+    for (const char *comma = text; (comma = strchr(comma, ',')); comma++)
+        count++;
+    if ((double)count < param->min || (double)count > param->max)
+        return EVOI_FAIL(error, EVO_INVALID, "%s is \"%s\"; expected %.0f to %.0f items",
+                         param->name, text, param->min, param->max);
+    const char **items = malloc(count * sizeof *items + size);
+    if (!items)
+        return EVOI_NO_MEMORY(error);
+    value->list = (evo_list){count, items};
+    split(memcpy(items + count, text, size), items, count);
+
+    for (size_t i = 0; i < count; i++) {
+        if (!items[i][0])
+            return EVOI_FAIL(error, EVO_INVALID, "%s is \"%s\"; an item is empty", param->name,
+                             text);
+        if (param->choices && find_choice(param, items[i], error) < 0)
+            return EVO_INVALID;
+    }
+    evo_buffer joined = {0};
+    evoi_buffer_text(&joined, "");
+    for (size_t i = 0; i < count; i++)
+        evo_buffer_print(&joined, "%s%s", i ? "," : "", items[i]);
+    value->text = joined.data;
+    return evoi_buffer_status(&joined, error);
+}
+
+evo_status evoi_value_parse(const evo_param *param, const char *text, evoi_value *value,
+                            evo_error *error)
+{
+    *value = (evoi_value){0};
+    switch (param->type) {
+    case EVO_FLAG:
+        return parse_flag(param, text, value, error);
+    case EVO_CHOICE:
+        value->number = find_choice(param, text, error);
+        return value->number < 0 ? EVO_INVALID : keep_text(value, text, error);
+    case EVO_LIST:
+        return parse_list(param, text, value, error);
+    case EVO_TEXT:
+        return keep_text(value, text, error);
+    default:
+        return parse_number(param, text, value, error);
+    }
+}
+
+void evoi_value_free(evoi_value *value)
+{
+    free(value->text);
+    free((void *)value->list.items);
+    *value = (evoi_value){0};
+}
+
+static const char *default_text(const evo_param *param, char spelled[EVOI_NUMBER_MAX])
+{
+    switch (param->type) {
+    case EVO_FLAG:
+        return param->initial != 0 ? "true" : "false";
+    case EVO_CHOICE:
+        for (size_t i = 0; param->choices && param->choices[i]; i++)
+            if ((double)i == param->initial)
+                return param->choices[i];
+        return "";
+    case EVO_LIST:
+    case EVO_TEXT:
+        return param->text ? param->text : "";
+    default:
+        return isnan(param->initial) ? "unset" : evoi_format_double(spelled, param->initial);
+    }
+}
+
+// Takes each value from `from`, or if that is NULL from the defaults.
+static evo_status fill(evoi_values *values, const evoi_value *from, evo_error *error)
+{
+    values->items = calloc(values->count + 1, sizeof *values->items);
+    evo_status status = values->items ? EVO_OK : EVOI_NO_MEMORY(error);
+    for (size_t i = 0; i < values->count && !status; i++) {
+        const evo_param *param = &values->params[i];
+        char spelled[EVOI_NUMBER_MAX];
+        const char *text = from              ? from[i].text
+                           : param->required ? NULL
+                                             : default_text(param, spelled);
+        if (text)
+            status = evoi_value_parse(param, text, &values->items[i], error);
+    }
+    return status;
+}
+
+evo_status evoi_values_init(evoi_values *values, evo_array params, const char *owner,
+                            evo_error *error)
+{
+    *values = (evoi_values){params.items, params.count, owner, NULL};
+    return fill(values, NULL, error);
+}
+
+evo_status evoi_values_copy(evoi_values *copy, const evoi_values *values, evo_error *error)
+{
+    *copy = *values;
+    return fill(copy, values->items, error);
+}
+
+void evoi_values_free(evoi_values *values)
+{
+    for (size_t i = 0; values->items && i < values->count; i++)
+        evoi_value_free(&values->items[i]);
+    free(values->items);
+    values->items = NULL;
+}
+
+size_t evoi_values_find(const evoi_values *values, const char *key, evo_error *error)
+{
+    for (size_t i = 0; i < values->count; i++)
+        if (strcmp(values->params[i].name, key) == 0)
+            return i;
+    evoi_hint hint = {.wanted = key};
+    for (size_t i = 0; error && i < values->count; i++)
+        evoi_hint_offer(&hint, values->params[i].name);
+    evo_error_set(error, EVO_INVALID, "unknown parameter \"%s\" for %s%s", key, values->owner,
+                  evoi_hint_text(&hint));
+    return SIZE_MAX;
+}
+
+evo_status evoi_values_set(evoi_values *values, const char *key, const char *text, evo_error *error)
+{
+    size_t index = evoi_values_find(values, key, error);
+    if (index == SIZE_MAX)
+        return EVO_INVALID;
+    evoi_value value, *old = &values->items[index];
+    evo_status status = evoi_value_parse(&values->params[index], text, &value, error);
+    if (!status && old->fixed && strcmp(old->text, value.text) != 0)
+        status =
+            EVOI_FAIL(error, EVO_INVALID,
+                      "%s cannot be \"%s\": the file that the world starts from fixes it at %s",
+                      key, text, old->text);
+    if (!status && !old->fixed) {
+        evoi_value replaced = *old;
+        *old = value;
+        value = replaced;
+    }
+    evoi_value_free(&value);
+    return status;
+}
+
+const char *evoi_values_get(const evoi_values *values, const char *key)
+{
+    size_t index = key ? evoi_values_find(values, key, NULL) : SIZE_MAX;
+    return index == SIZE_MAX ? NULL : values->items[index].text;
+}
+
+bool evoi_values_is_default(const evoi_values *values, size_t index)
+{
+    char spelled[EVOI_NUMBER_MAX];
+    return strcmp(values->items[index].text, default_text(&values->params[index], spelled)) == 0;
+}
+
+void evoi_values_bind(const evoi_values *values, size_t count, void *fields)
+{
+    for (size_t i = 0; i < count; i++) {
+        const evoi_value *value = &values->items[i];
+        void *field = (char *)fields + values->params[i].at;
+        switch (values->params[i].type) {
+        case EVO_INTEGER:
+            *(int64_t *)field = (int64_t)value->number;
+            break;
+        case EVO_REAL:
+            *(double *)field = value->number;
+            break;
+        case EVO_FLAG:
+            *(bool *)field = value->number != 0;
+            break;
+        case EVO_CHOICE:
+            *(int *)field = (int)value->number;
+            break;
+        case EVO_LIST:
+            *(evo_list *)field = value->list;
+            break;
+        case EVO_TEXT:
+            *(const char **)field = value->text;
+            break;
+        }
+    }
+}
+
+evo_status evoi_values_of_arguments(evoi_values *values, const evo_command *command,
+                                    const evo_setting *arguments, size_t count, evo_error *error)
+{
+    evo_status status = evoi_values_init(values, command->arguments, command->name, error);
+    for (size_t i = 0; i < count && !status; i++)
+        status =
+            arguments && arguments[i].key && arguments[i].value
+                ? evoi_values_set(values, arguments[i].key, arguments[i].value, error)
+                : EVOI_FAIL(error, EVO_INVALID, "argument %zu of %s is NULL", i, command->name);
+    for (size_t i = 0; i < values->count && !status; i++)
+        if (!values->items[i].text)
+            status = EVOI_FAIL(error, EVO_INVALID, "%s needs a value for %s", command->name,
+                               values->params[i].name);
+    return status;
+}

@@ -1,0 +1,50 @@
+// The values of a list of parameters: a model's, or a command's arguments.
+#ifndef EVOI_VALUES_H
+#define EVOI_VALUES_H
+
+#include <evosim/world.h>
+
+typedef struct evoi_value {
+    double number; // also a flag, or a choice's index; NaN if unset
+    char *text;    // in its one spelling; NULL for a required argument that was not given
+    evo_list list; // one allocation
+    bool fixed;    // by the file that the world starts from
+} evoi_value;
+
+typedef struct evoi_values {
+    const evo_param *params;
+    size_t count;
+    const char *owner; // for messages
+    evoi_value *items;
+} evoi_values;
+
+// The size of the field that holds such a parameter, or 0 for an unknown type.
+size_t evoi_param_size(evo_param_type type);
+
+// `*value` must be freed, even after a failure.
+evo_status evoi_value_parse(const evo_param *param, const char *text, evoi_value *value,
+                            evo_error *error);
+void evoi_value_free(evoi_value *value);
+
+// Both leave `*values` safe to free after a failure.
+evo_status evoi_values_init(evoi_values *values, evo_array params, const char *owner,
+                            evo_error *error);
+evo_status evoi_values_copy(evoi_values *copy, const evoi_values *values, evo_error *error);
+void evoi_values_free(evoi_values *values);
+
+// The index of a parameter. If there is none, returns SIZE_MAX with EVO_INVALID and a suggestion.
+size_t evoi_values_find(const evoi_values *values, const char *key, evo_error *error);
+
+evo_status evoi_values_set(evoi_values *values, const char *key, const char *text,
+                           evo_error *error);
+const char *evoi_values_get(const evoi_values *values, const char *key);
+bool evoi_values_is_default(const evoi_values *values, size_t index);
+
+// Writes the first `count` values to their fields. Texts and lists stay owned by `values`.
+void evoi_values_bind(const evoi_values *values, size_t count, void *fields);
+
+// The values of a command's arguments, all required ones included.
+evo_status evoi_values_of_arguments(evoi_values *values, const evo_command *command,
+                                    const evo_setting *arguments, size_t count, evo_error *error);
+
+#endif

@@ -1,0 +1,143 @@
+#ifndef EVOI_WORLD_H
+#define EVOI_WORLD_H
+
+#include <evosim/step.h>
+#include <evosim/world.h>
+
+#include "engine/config.h"
+#include "engine/events.h"
+#include "engine/model.h"
+#include "engine/registry.h"
+#include "engine/table.h"
+
+#include <stdatomic.h>
+
+// Why the model is being called, which decides what it may do.
+typedef enum evoi_call {
+    EVOI_IDLE,
+    EVOI_LAYOUT,
+    EVOI_OBSERVE, // verify, rebuild, measure, draw, reports
+    EVOI_START,
+    EVOI_STEP,
+    EVOI_COMMAND, // also spawn and kill
+} evoi_call;
+
+struct evo_step {
+    evo_world *world;
+    evoi_call call;
+    evoi_float_mode float_mode;
+    uint64_t key;
+    bool changed;    // rows have come or gone
+    bool had_agents; // when the call began
+    evo_error error;
+
+    bool parallel;
+    atomic_bool phase_failed; // the first thread to set it fills `phase_error`
+    evo_error phase_error;
+
+    evo_buffer *output;
+    const evo_genome *const *founders;
+    size_t founder_count;
+    struct evoi_drawing *drawing;
+};
+
+// All of a world's state that is not in its tables or parameters. Only 64-bit words, so that it can
+// be hashed and saved as an array.
+typedef struct evoi_counters {
+    uint64_t seed, time, agent_steps;
+    uint64_t commands; // so far in the world's life, so that each has its own random streams
+    uint64_t births;
+    uint64_t births_before, deaths_before; // the totals when the latest step ended
+    uint64_t latest_births, latest_deaths;
+    uint64_t milestones; // a bit for each
+    uint64_t deaths[EVOI_MAX_NAMES + 1];
+} evoi_counters;
+
+enum { EVOI_MAX_CONTROLLERS = 64 };
+
+struct evo_world {
+    evo_registry *registry;
+    const evo_model *model;
+    evoi_values values;
+    evoi_counters counters;
+    void *state;
+    evoi_table *tables; // the agents' comes first
+    size_t table_count;
+
+    evo_selector selector; // unless `natural`
+    bool natural;
+    bool selector_given;                                     // by evo_world_set_selector()
+    const evoi_extension *controllers[EVOI_MAX_CONTROLLERS]; // those that the model has looked up
+    size_t controller_count;
+    evoi_observer observer;
+
+    evoi_options options;
+    evoi_heap heap;
+    evoi_scratch scratch;
+    evoi_threads threads;
+    evoi_simd simd;
+
+    evo_step step;
+    bool failed;
+    atomic_bool stop;
+};
+
+// Refuses a world that has failed or is inside its model. One that is to be changed or copied must
+// not be inside its observer either.
+evo_status evoi_world_ready(const evo_world *world, bool to_change, evo_error *error);
+
+// Every call to the model stands between these two. Leaving reports its failure, and marks the
+// world failed if that may have left it half changed.
+evo_step *evoi_world_enter(evo_world *world, evoi_call call);
+evo_status evoi_world_leave(evo_world *world, evo_error *error);
+
+// Both, around one callback, which may be NULL.
+evo_status evoi_world_call(evo_world *world, evoi_call call, void (*callback)(evo_step *),
+                           evo_error *error);
+
+// Calls the model's `rebuild`. If that fails, so has the world.
+evo_status evoi_world_rebuild(evo_world *world, evo_error *error);
+
+// Checks state that came from a file: the columns' ranges, then the model's `verify`.
+evo_status evoi_world_verify(evo_world *world, evo_error *error);
+
+// Hands the parameters to the model, has it check them, and follows `selection`.
+evo_status evoi_world_bind(evo_world *world, evo_error *error);
+
+void evoi_world_use_threads(evo_world *world, unsigned threads);
+
+// Ends a step's count of births and deaths.
+void evoi_world_close_accounts(evo_world *world);
+
+uint64_t evoi_world_deaths(const evo_world *world);
+
+// A table, the observer's "dead" included, or a column that users may see. If there is none, these
+// return NULL with EVO_INVALID and a suggestion.
+const evoi_table *evoi_world_table(const evo_world *world, const char *name, evo_error *error);
+const evoi_column *evoi_world_column(const evo_world *world, const char *table, const char *name,
+                                     evo_error *error);
+
+const evo_agents *evoi_world_agents(const evo_world *world);
+
+// The row of a living agent. If there is none, returns SIZE_MAX with EVO_INVALID.
+size_t evoi_world_row(const evo_world *world, uint64_t id, evo_error *error);
+
+// Refuses founders' genomes that do not fit the heritable columns, where those say it all.
+evo_status evoi_world_check_genomes(evo_world *world, const evo_genome *const *genomes,
+                                    size_t count, evo_error *error);
+
+// What the calls of step.h start with. False if the callback has failed, or is made to fail here:
+// because this is a parallel phase or, for a change, because it is only meant to look.
+bool evoi_step_serial(evo_step *step, const char *function);
+bool evoi_step_may_change(evo_step *step, const char *function);
+
+// NULL, with a failure, if there is no table of that index and kind.
+evoi_table *evoi_step_table(evo_step *step, size_t table, bool grid, const char *function);
+
+// Scratch memory that is not zeroed.
+void *evoi_step_take(evo_step *step, size_t count, size_t size);
+
+// The time that the world will have when the call ends.
+uint64_t evoi_step_now(const evo_step *step);
+
+#endif

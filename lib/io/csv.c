@@ -1,0 +1,79 @@
+// A table as CSV: one line a row, and one field for each number of an array.
+#include "base/buffer.h"
+#include "base/error.h"
+#include "base/text.h"
+#include "engine/world.h"
+
+#include <inttypes.h>
+#include <math.h>
+
+static bool is_written(const evo_column *column)
+{
+    return !(column->flags & (EVO_SCRATCH | EVO_HIDDEN))
+           && (evoi_type_is_number(column->type) || column->type == EVO_STRING);
+}
+
+static const char *label_of(const evo_column *column, double value)
+{
+    for (size_t i = 0; column->labels && column->labels[i]; i++)
+        if ((double)i == value)
+            return column->labels[i];
+    return NULL;
+}
+
+static void write_value(evo_buffer *output, const evoi_column *column, size_t index)
+{
+    if (column->def.type == EVO_STRING) {
+        evo_buffer_quote(output, ((const char *const *)column->data)[index], EVO_CSV);
+        return;
+    }
+    char text[EVOI_NUMBER_MAX];
+    double value = evoi_column_number(column, index);
+    const char *label = label_of(&column->def, value);
+    if (label)
+        evo_buffer_quote(output, label, EVO_CSV);
+    else if (column->def.type == EVO_U64)
+        evo_buffer_print(output, "%" PRIu64, ((const uint64_t *)column->data)[index]);
+    else if (column->def.type == EVO_I64)
+        evo_buffer_print(output, "%" PRId64, ((const int64_t *)column->data)[index]);
+    else if (column->def.type == EVO_F32 && !isnan(value))
+        evoi_buffer_text(output, evoi_format_float(text, (float)value));
+    else
+        evo_buffer_number(output, value);
+}
+
+// The header, if `row` is SIZE_MAX.
+static void write_line(evo_buffer *output, const evoi_table *table, size_t row)
+{
+    const char *separator = "";
+    for (const evoi_column *column = table->columns; column < table->columns + table->column_count;
+         column++) {
+        for (size_t i = 0; is_written(&column->def) && i < column->def.length; i++) {
+            evoi_buffer_text(output, separator);
+            separator = ",";
+            if (row != SIZE_MAX)
+                write_value(output, column, row * column->def.length + i);
+            else if (column->def.length == 1)
+                evoi_buffer_text(output, column->def.name);
+            else
+                evo_buffer_print(output, "%s_%zu", column->def.name, i);
+        }
+    }
+    evoi_buffer_text(output, "\n");
+}
+
+evo_status evo_world_write_csv(const evo_world *world, const char *table, bool header,
+                               evo_buffer *output, evo_error *error)
+{
+    if (!world || !output)
+        return EVOI_NULL_ARGUMENT(error);
+    const evoi_table *found = evoi_world_table(world, table, error);
+    if (!found)
+        return EVO_INVALID;
+    evoi_buffer_text(output, "");
+    if (header)
+        write_line(output, found, SIZE_MAX);
+    for (size_t row = 0; row < found->count && !output->incomplete; row++)
+        write_line(output, found, row);
+    return evoi_buffer_status(output, error);
+}

@@ -1,0 +1,6 @@
+sources += files(
+  'csv.c',
+  'import.c',
+  'scenario.c',
+  'source.c',
+)

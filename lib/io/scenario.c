@@ -1,0 +1,125 @@
+// Reads a scenario: a JSON file that says how a run starts.
+#include "base/buffer.h"
+#include "base/error.h"
+#include "base/json.h"
+#include "engine/config.h"
+#include "engine/model.h"
+#include "engine/registry.h"
+#include "io/source.h"
+
+#include <inttypes.h>
+#include <string.h>
+
+static const char *const keys[] = {"world", "source", "take",   "description", "seed",
+                                   "steps", "preset", "params", NULL};
+
+bool evoi_is_scenario(const evo_json *json)
+{
+    return json_object_get(json->root, "world") || json_object_get(json->root, "source");
+}
+
+static void append_scalar(evo_node node, evo_buffer *text)
+{
+    const json_t *value = node.value;
+    if (json_is_integer(value))
+        evo_buffer_print(text, "%" PRId64, (int64_t)json_integer_value(value));
+    else if (json_is_real(value))
+        evo_buffer_number(text, json_real_value(value));
+    else if (json_is_boolean(value))
+        evoi_buffer_text(text, json_is_true(value) ? "true" : "false");
+    else if (json_is_null(value))
+        evoi_buffer_text(text, "unset");
+    else if (json_is_string(value))
+        evoi_buffer_text(text, json_string_value(value));
+    else
+        evo_node_fail(node, "expected a number, text, true or false");
+}
+
+// A value as evo_config_set() takes it, or NULL on failure. An array is a list.
+static const char *text_of(evo_node node, evo_buffer *text)
+{
+    evo_buffer_free(text);
+    evoi_buffer_text(text, "");
+    bool list = evo_node_type_of(node) == EVO_NODE_ARRAY;
+    for (size_t i = 0; i < (list ? evo_node_length(node, 0, SIZE_MAX) : 1); i++) {
+        evoi_buffer_text(text, i ? "," : "");
+        append_scalar(list ? evo_node_at(node, i) : node, text);
+    }
+    return node.error->status || evoi_buffer_status(text, node.error) ? NULL : text->data;
+}
+
+// Sets the key that `node` has, if it is there.
+static void set(evo_config *config, evo_node node)
+{
+    evo_buffer text = {0};
+    if (evo_node_type_of(node) && text_of(node, &text)
+        && evo_config_set(config, node.key, text.data, node.error))
+        evoi_node_blame(node);
+    evo_buffer_free(&text);
+}
+
+// A relative path starts from the scenario's own folder, so that the two can move together.
+static void open_source(evo_registry *registry, evo_node root, const char *path,
+                        evo_config **config)
+{
+    evo_node source = evo_node_get(root, "source"), take = evo_node_get(root, "take");
+    const char *name = evo_node_text(source), *slash = strrchr(path, '/');
+    evo_buffer full = {0}, parts = {0};
+    evo_buffer_print(&full, "%.*s%s", slash && name[0] != '/' ? (int)(slash + 1 - path) : 0, path,
+                     name);
+    if (evo_node_type_of(take))
+        text_of(take, &parts);
+    if (!root.error->status && !evoi_buffer_status(&full, root.error)
+        && evoi_source_open(registry, full.data, parts.data, true, config, root.error))
+        evoi_node_blame(source);
+    evo_buffer_free(&full);
+    evo_buffer_free(&parts);
+}
+
+static void open_world(evo_registry *registry, evo_node root, const char *path, evo_config **config)
+{
+    evo_node world = evo_node_get(root, "world");
+    if (evo_node_type_of(evo_node_get(root, "source"))) {
+        open_source(registry, root, path, config);
+        if (evo_node_type_of(world)
+            && strcmp(evo_node_text(world), (*config)->model->def.name) != 0)
+            evo_node_fail(world, "the source is one of %s", (*config)->model->def.name);
+        return;
+    }
+    if (evo_node_type_of(evo_node_get(root, "take")))
+        evo_node_fail(evo_node_get(root, "take"), "there is no \"source\" to take it from");
+    const char *name = evo_node_text(world);
+    const evo_model *model = evoi_registry_find_model(registry, name);
+    if (root.error->status)
+        return;
+    if (model)
+        evoi_config_create(registry, model, config, root.error);
+    else if (evoi_registry_no_model(registry, "unknown world", name, root.error))
+        evoi_node_blame(world);
+}
+
+evo_status evoi_scenario_read(evo_registry *registry, const evo_json *json, const char *path,
+                              evo_config **config, evo_error *error)
+{
+    evo_error problem = {0};
+    evo_node root = evo_json_root(json, &problem), params = evo_node_get(root, "params");
+    evoi_node_refuse_unknown(root, keys);
+    open_world(registry, root, path, config);
+    set(*config, evo_node_get(root, "seed"));
+    set(*config, evo_node_get(root, "preset"));
+    if (evo_node_type_of(params)) {
+        // A preset goes first wherever it stands, or it would undo the values before it.
+        set(*config, evo_node_get(params, "preset"));
+        for (evo_node param = evo_node_first(params); evo_node_type_of(param);
+             param = evo_node_next(param))
+            if (strcmp(param.key, "preset") != 0)
+                set(*config, param);
+    }
+    if (evo_node_type_of(evo_node_get(root, "steps"))) {
+        (*config)->steps = (uint64_t)evo_node_integer(evo_node_get(root, "steps"), 0, INT64_MAX);
+        (*config)->has_steps = true;
+    }
+    if (problem.status && error)
+        *error = problem;
+    return problem.status;
+}

@@ -1,0 +1,109 @@
+// Decides by its content what a source is, and hands it to its reader.
+#include "io/source.h"
+
+#include "base/error.h"
+#include "base/system.h"
+#include "engine/config.h"
+#include "engine/registry.h"
+
+#include <string.h>
+
+static evo_status takes_no_parts(const char *name, const char *parts, evo_error *error)
+{
+    return parts ? EVOI_FAIL(error, EVO_INVALID,
+                             "cannot take \"%s\" from %s: only another program's file has parts",
+                             parts, name)
+                 : EVO_OK;
+}
+
+static evo_status read_bytes(evo_registry *registry, const void *bytes, size_t size,
+                             const char *name, const char *parts, bool in_scenario,
+                             evo_config **config, evo_error *error)
+{
+    evo_json *json;
+    evo_status status = evo_json_parse(bytes, size, name, &json, error);
+    if (status)
+        return status;
+    if (!evoi_is_scenario(json)) {
+        status = evoi_import(registry, name, &json, parts, config, error);
+        if (!status && !*config)
+            status =
+                EVOI_FAIL(error, EVO_BAD_FILE,
+                          "%s: no world can import this, and a scenario needs a \"world\"", name);
+    } else if (in_scenario) {
+        status = EVOI_FAIL(error, EVO_BAD_FILE, "%s: a scenario cannot start from another", name);
+    } else if (!(status = takes_no_parts(name, parts, error))) {
+        status = evoi_scenario_read(registry, json, name, config, error);
+    }
+    evo_json_destroy(json);
+    return status;
+}
+
+evo_status evoi_source_open(evo_registry *registry, const char *path, const char *parts,
+                            bool in_scenario, evo_config **config, evo_error *error)
+{
+    evo_status status;
+    if (evoi_path_kind_of(path) == EVOI_FOLDER) {
+        status = evoi_import(registry, path, &(evo_json *){NULL}, parts, config, error);
+        if (!status && !*config)
+            return EVOI_FAIL(error, EVO_BAD_FILE, "%s: no world can import this folder", path);
+        return status;
+    }
+    evo_buffer bytes = {0};
+    status = evo_buffer_load(&bytes, path, error);
+    if (!status)
+        status =
+            read_bytes(registry, bytes.data, bytes.size, path, parts, in_scenario, config, error);
+    evo_buffer_free(&bytes);
+    return status;
+}
+
+// `*registry` becomes one that the caller must give up, whether or not this succeeds.
+static evo_status begin(evo_registry **registry, evo_config **config, evo_error *error)
+{
+    *config = NULL;
+    if (!*registry)
+        return evo_registry_create(registry, error);
+    evoi_registry_share(*registry);
+    return EVO_OK;
+}
+
+static evo_status end(evo_registry *registry, evo_config **config, evo_status status)
+{
+    evo_registry_destroy(registry);
+    if (status) {
+        evo_config_destroy(*config);
+        *config = NULL;
+    }
+    return status;
+}
+
+evo_status evo_config_open(evo_registry *registry, const char *source, const char *parts,
+                           evo_config **config, evo_error *error)
+{
+    if (!source || !config)
+        return EVOI_NULL_ARGUMENT(error);
+    evo_status status = begin(&registry, config, error);
+    if (status)
+        return status;
+    const evo_model *model = evoi_registry_find_model(registry, source);
+    if (model && !(status = takes_no_parts(source, parts, error)))
+        status = evoi_config_create(registry, model, config, error);
+    else if (!model && !strpbrk(source, "./") && evoi_path_kind_of(source) == EVOI_NOTHING)
+        status = evoi_registry_no_model(registry, "there is no world or file", source, error);
+    else if (!model)
+        status = evoi_source_open(registry, source, parts, false, config, error);
+    return end(registry, config, status);
+}
+
+evo_status evo_config_read(evo_registry *registry, const void *bytes, size_t size, const char *name,
+                           const char *parts, evo_config **config, evo_error *error)
+{
+    if (!name || !config || (!bytes && size > 0))
+        return EVOI_NULL_ARGUMENT(error);
+    evo_status status = begin(&registry, config, error);
+    if (status)
+        return status;
+    return end(registry, config,
+               read_bytes(registry, bytes, size, name, parts, false, config, error));
+}

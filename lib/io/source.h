@@ -1,0 +1,21 @@
+// The readers behind evo_config_open(). After a failure the caller destroys `*config`.
+#ifndef EVOI_SOURCE_H
+#define EVOI_SOURCE_H
+
+#include <evosim/config.h>
+#include <evosim/json.h>
+
+// evo_config_open(), for a source that a scenario names. It cannot be another scenario.
+evo_status evoi_source_open(evo_registry *registry, const char *path, const char *parts,
+                            bool in_scenario, evo_config **config, evo_error *error);
+
+// Offers a file, or a folder if `*json` is NULL, to every model's importers. If one knows it, the
+// configuration takes `*json` over. If none does, returns EVO_OK with `*config` NULL.
+evo_status evoi_import(evo_registry *registry, const char *path, evo_json **json, const char *parts,
+                       evo_config **config, evo_error *error);
+
+bool evoi_is_scenario(const evo_json *json);
+evo_status evoi_scenario_read(evo_registry *registry, const evo_json *json, const char *path,
+                              evo_config **config, evo_error *error);
+
+#endif

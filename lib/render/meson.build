@@ -1,0 +1,5 @@
+sources += files(
+  'font.c',
+  'raster.c',
+  'renderer.c',
+)

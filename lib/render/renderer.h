@@ -1,0 +1,29 @@
+#ifndef EVOI_RENDERER_H
+#define EVOI_RENDERER_H
+
+#include <evosim/render.h>
+
+// Pixels, and where the world lies among them.
+typedef struct evoi_image {
+    uint8_t *pixels;
+    size_t width, height;
+    float scale, left, top; // a point is at pixel `point * scale + left`
+} evoi_image;
+
+struct evo_renderer {
+    evo_begin_fn *begin;
+    evo_paint_fn *paint;
+    void *user;
+    evoi_image image; // only for the built-in one
+};
+
+// The rasteriser's callbacks. `user` is an evoi_image.
+evo_begin_fn evoi_raster_begin;
+evo_paint_fn evoi_raster_paint;
+
+enum { EVOI_GLYPH_WIDTH = 3, EVOI_GLYPH_HEIGHT = 5 };
+
+// Whether a letter has ink at a place. Small letters look like capitals.
+bool evoi_glyph_has_ink(char letter, int column, int row);
+
+#endif

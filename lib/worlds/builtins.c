@@ -1,0 +1,9 @@
+// The one place that names the built-in worlds.
+#include <evosim/model.h>
+
+extern const evo_model_def evoi_critters;
+
+const evo_model_def *const evoi_builtin_models[] = {
+    &evoi_critters,
+    NULL,
+};

@@ -1,0 +1,12 @@
+#include "worlds.h"
+
+#include <inttypes.h>
+
+START_TEST(large_world_has_one_history)
+{
+    ck_assert_str_eq(formatted("%016" PRIx64, one_hash("critters", "preset=large", 1, 40)),
+                     "c5b33029515031c5");
+}
+END_TEST
+
+TESTS(large_world_has_one_history)

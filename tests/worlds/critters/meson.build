@@ -1,0 +1,3 @@
+programs += [
+  {'name': 'worlds/critters/history', 'threaded': true},
+]
