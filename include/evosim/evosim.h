@@ -11,6 +11,7 @@
 #include <evosim/json.h>
 #include <evosim/maths.h>
 #include <evosim/model.h>
+#include <evosim/pool.h>
 #include <evosim/random.h>
 #include <evosim/registry.h>
 #include <evosim/render.h>

@@ -17,8 +17,8 @@ static evo_mutation defaults_for(const evo_genome *genome)
     if (evo_genome_kind_of(genome) != EVO_GRAPH)
         return (evo_mutation){.rate = 1 / length};
     return (evo_mutation){
-        .rate = 0.5,
-        .spread = 0.5,
+        .rate = 0.3,
+        .spread = 1,
         .add_link = 0.3,
         .remove_link = 0.05,
         .add_neuron = 0.1,

@@ -1,0 +1,207 @@
+// Asking a pool for members, telling it their scores, and reading it.
+#include "genetics/pool.h"
+
+#include "base/cpu.h"
+#include "base/error.h"
+
+#include <inttypes.h>
+#include <math.h>
+
+evo_member evoi_member_view(const evoi_member *member)
+{
+    return (evo_member){member->id,         {member->parents[0], member->parents[1]},
+                        member->generation, member->species,
+                        member->score,      member->genome};
+}
+
+static void move_to(evo_pool *pool, evoi_member *member, evoi_stage stage)
+{
+    pool->in_stage[member->stage]--;
+    pool->in_stage[member->stage = stage]++;
+}
+
+static evo_status refuse_busy(evo_error *error)
+{
+    return EVOI_FAIL(error, EVO_BUSY, "a pool cannot be asked or told by its own selector");
+}
+
+static evo_status top_up(evo_pool *pool, size_t wanted, evo_error *error)
+{
+    size_t room = EVO_POOL_MAX_POPULATION - pool->in_stage[EVOI_ASKED];
+    if (wanted > room)
+        return EVOI_FAIL(error, EVO_INVALID,
+                         "cannot ask for %zu more: at most %d members may wait for their scores",
+                         wanted, EVO_POOL_MAX_POPULATION);
+    if (wanted <= pool->in_stage[EVOI_WAITING])
+        return EVO_OK;
+    size_t lacking = wanted - pool->in_stage[EVOI_WAITING];
+    return pool->in_stage[EVOI_TOLD] > 0 ? evoi_pool_breed(pool, lacking, error)
+                                         : evoi_pool_found(pool, NULL, 0, lacking, error);
+}
+
+static evo_status prepare(evo_pool *pool, size_t wanted, bool exactly, evo_error *error)
+{
+    if (pool->options.steady)
+        return top_up(pool, wanted, error);
+    if (wanted > 0 && pool->in_stage[EVOI_TOLD] == pool->count)
+        return evoi_pool_turn_over(pool, exactly ? wanted : 0, error);
+    if (exactly && wanted > pool->in_stage[EVOI_WAITING])
+        return EVOI_FAIL(error, EVO_INVALID,
+                         "cannot ask for %zu: the generation has %zu left, and %zu must be told "
+                         "before the next is bred",
+                         wanted, pool->in_stage[EVOI_WAITING],
+                         pool->count - pool->in_stage[EVOI_TOLD]);
+    return EVO_OK;
+}
+
+evo_status evo_pool_ask(evo_pool *pool, evo_member *members, size_t wanted, size_t *given,
+                        evo_error *error)
+{
+    if (given)
+        *given = 0;
+    if (!pool || (!members && wanted > 0))
+        return EVOI_NULL_ARGUMENT(error);
+    if (pool->busy)
+        return refuse_busy(error);
+    evoi_float_mode mode = evoi_float_enter();
+    evo_status status = prepare(pool, wanted, !given, error);
+    evoi_float_leave(mode);
+    size_t count = 0;
+    for (; !status && count < wanted && pool->cursor < pool->count; pool->cursor++) {
+        evoi_member *member = &pool->members[pool->cursor];
+        if (member->stage == EVOI_WAITING) {
+            move_to(pool, member, EVOI_ASKED);
+            members[count++] = evoi_member_view(member);
+        }
+    }
+    if (given)
+        *given = count;
+    return status;
+}
+
+// The member with this id, or else one beside where it would stand.
+static evoi_member *find(const evo_pool *pool, uint64_t id)
+{
+    // Children's ids run without gaps to the end of the list.
+    uint64_t from_end = pool->members[pool->count - 1].id - id;
+    if (from_end < pool->count && pool->members[pool->count - 1 - from_end].id == id)
+        return &pool->members[pool->count - 1 - from_end];
+    size_t low = 0;
+    for (size_t left = pool->count; left > 1; left -= left / 2)
+        low += pool->members[low + left / 2].id <= id ? left / 2 : 0;
+    return &pool->members[low];
+}
+
+static evo_status check_score(const evo_pool *pool, const evoi_member *member, uint64_t id,
+                              double score, evo_error *error)
+{
+    bool born = id > 0 && id <= pool->counters.last_id;
+    if (!born || (member->id == id && member->stage == EVOI_WAITING))
+        return EVOI_FAIL(error, EVO_INVALID, "member %" PRIu64 " has not been asked for", id);
+    if (member->id != id || member->stage == EVOI_TOLD)
+        return EVOI_FAIL(error, EVO_INVALID, "member %" PRIu64 " has been told already", id);
+    if (!isfinite(score))
+        return EVOI_FAIL(error, EVO_INVALID, "member %" PRIu64 " has score %s; it must be finite",
+                         id, isnan(score) ? "NaN" : "infinity");
+    return EVO_OK;
+}
+
+static bool beats(const evoi_member *member, uint64_t id, double score)
+{
+    return id == 0 || member->score > score || (member->score == score && member->id < id);
+}
+
+static evo_status keep_if_best(evo_pool *pool, const evoi_member *member, evo_error *error)
+{
+    if (!member || !beats(member, pool->best.id, pool->best.score))
+        return EVO_OK;
+    evo_genome *copy;
+    evo_status status = evo_genome_clone(member->genome, &copy, error);
+    if (status)
+        return status;
+    evo_genome_destroy((evo_genome *)pool->best.genome);
+    pool->best = evoi_member_view(member);
+    pool->best.genome = copy;
+    return EVO_OK;
+}
+
+// Takes all of the scores or none.
+static evo_status take_scores(evo_pool *pool, const uint64_t *ids, const double *scores,
+                              size_t count, evo_error *error)
+{
+    evo_status status = EVO_OK;
+    const evoi_member *top = NULL;
+    size_t taken = 0;
+    for (; taken < count; taken++) {
+        evoi_member *member = find(pool, ids[taken]);
+        status = check_score(pool, member, ids[taken], scores[taken], error);
+        if (status)
+            break;
+        move_to(pool, member, EVOI_TOLD);
+        member->score = scores[taken];
+        top = !top || beats(member, top->id, top->score) ? member : top;
+    }
+    if (!status)
+        status = keep_if_best(pool, top, error);
+    for (size_t i = 0; status && i < taken; i++) {
+        evoi_member *member = find(pool, ids[i]);
+        move_to(pool, member, EVOI_ASKED);
+        member->score = NAN;
+    }
+    return status;
+}
+
+static void settle(evo_pool *pool, const uint64_t *ids, size_t count)
+{
+    evoi_pool_counters *counters = &pool->counters;
+    counters->evaluations += count;
+    if (pool->options.steady)
+        counters->generation = counters->evaluations / pool->options.population;
+    for (size_t i = 0; i < count; i++) {
+        const evoi_member *member = find(pool, ids[i]);
+        evoi_species *species = &pool->species[evoi_species_place(pool, member->species)];
+        if (member->score > species->record)
+            *species = (evoi_species){species->id, member->score, counters->generation};
+    }
+    while (pool->in_stage[EVOI_TOLD] > pool->options.population)
+        evoi_pool_cull(pool);
+}
+
+evo_status evo_pool_tell(evo_pool *pool, const uint64_t *ids, const double *scores, size_t count,
+                         evo_error *error)
+{
+    if (!pool || ((!ids || !scores) && count > 0))
+        return EVOI_NULL_ARGUMENT(error);
+    if (pool->busy)
+        return refuse_busy(error);
+    evoi_float_mode mode = evoi_float_enter();
+    evo_status status = take_scores(pool, ids, scores, count, error);
+    if (!status)
+        settle(pool, ids, count);
+    evoi_float_leave(mode);
+    return status;
+}
+
+const evo_member *evo_pool_best(const evo_pool *pool)
+{
+    return pool && pool->best.id ? &pool->best : NULL;
+}
+
+size_t evo_pool_members(const evo_pool *pool, evo_member *members, size_t count)
+{
+    if (!pool)
+        return 0;
+    for (size_t i = 0; members && i < count && i < pool->count; i++)
+        members[i] = evoi_member_view(&pool->members[i]);
+    return pool->count;
+}
+
+uint64_t evo_pool_generation(const evo_pool *pool)
+{
+    return pool ? pool->counters.generation : 0;
+}
+
+uint64_t evo_pool_evaluations(const evo_pool *pool)
+{
+    return pool ? pool->counters.evaluations : 0;
+}

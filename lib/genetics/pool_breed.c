@@ -1,0 +1,328 @@
+// Makes new members. They are put beyond the end of the list, and count only once all are made.
+#include "base/error.h"
+#include "base/mix.h"
+#include "base/sort.h"
+#include "genetics/pool.h"
+
+#include <math.h>
+
+// One species' part in a round of breeding.
+typedef struct group {
+    size_t first, count;       // its told members, in the breeding's lists
+    const evoi_member *leader; // the best of them, or if there are none its oldest member
+    double weight;
+    size_t children;
+} group;
+
+typedef struct breeding {
+    evo_pool *pool;
+    evo_error *error;
+    evoi_pool_counters before;
+    group *groups; // one a species
+    // The told members, by species and then by id.
+    const evoi_member **parents;
+    uint64_t *ids;
+    double *scores;
+    size_t *picks;
+    const evo_genome **leaders;
+    double *distances;
+    evoi_member *children;
+    size_t born;
+} breeding;
+
+static void *take(const breeding *breeding, size_t count, size_t size)
+{
+    return evoi_scratch_take(&breeding->pool->scratch, count + 1, size, breeding->error);
+}
+
+static void gather_groups(const breeding *breeding)
+{
+    const evo_pool *pool = breeding->pool;
+    const evoi_member *end = pool->members + pool->count;
+    memset(breeding->groups, 0, pool->species_count * sizeof(group));
+    for (const evoi_member *member = pool->members; member < end; member++)
+        breeding->groups[evoi_species_place(pool, member->species)].count +=
+            member->stage == EVOI_TOLD;
+    for (size_t i = 0, first = 0; i < pool->species_count; i++) {
+        size_t count = breeding->groups[i].count;
+        breeding->groups[i] = (group){.first = first};
+        first += count;
+    }
+    for (const evoi_member *member = pool->members; member < end; member++) {
+        group *own = &breeding->groups[evoi_species_place(pool, member->species)];
+        bool told = member->stage == EVOI_TOLD;
+        if (!own->leader || (told && (own->count == 0 || member->score > own->leader->score)))
+            own->leader = member;
+        if (told) {
+            size_t place = own->first + own->count++;
+            breeding->parents[place] = member;
+            breeding->ids[place] = member->id;
+            breeding->scores[place] = member->score;
+        }
+    }
+}
+
+// Takes all the memory that `most` children need, apart from their genomes and the selector's.
+static evo_status begin(breeding *breeding, evo_pool *pool, size_t most, evo_error *error)
+{
+    *breeding = (struct breeding){.pool = pool, .error = error, .before = pool->counters};
+    evoi_scratch_reset(&pool->scratch);
+    breeding->groups = take(breeding, pool->species_count, sizeof(group));
+    breeding->leaders = take(breeding, pool->species_count, sizeof(evo_genome *));
+    breeding->parents = take(breeding, pool->count, sizeof(evoi_member *));
+    breeding->ids = take(breeding, pool->count, sizeof(uint64_t));
+    breeding->scores = take(breeding, pool->count, sizeof(double));
+    breeding->picks = take(breeding, 2 * most, sizeof(size_t));
+    breeding->distances = take(breeding, most, sizeof(double));
+    if (!breeding->groups || !breeding->leaders || !breeding->parents || !breeding->ids
+        || !breeding->scores || !breeding->picks || !breeding->distances
+        || evoi_pool_reserve(pool, pool->count + most, error))
+        return EVO_NO_MEMORY;
+    breeding->children = pool->members + pool->count;
+    gather_groups(breeding);
+    return EVO_OK;
+}
+
+static evo_status abandon(const breeding *breeding, evo_status status)
+{
+    for (size_t i = 0; i < breeding->born; i++)
+        evo_genome_destroy(breeding->children[i].genome);
+    breeding->pool->counters = breeding->before;
+    return status;
+}
+
+// Adds a member with a copy of `genome`. NULL without memory.
+static evoi_member *add_copy(breeding *breeding, const evo_genome *genome)
+{
+    evoi_pool_counters *counters = &breeding->pool->counters;
+    evo_genome *copy = evoi_methods_of(genome)->clone(genome);
+    if (!copy)
+        return NULL;
+    evoi_member *child = &breeding->children[breeding->born++];
+    *child = (evoi_member){.id = ++counters->last_id,
+                           .generation = counters->generation,
+                           .score = NAN,
+                           .genome = copy};
+    return child;
+}
+
+static bool mutate(evo_pool *pool, evo_genome *genome)
+{
+    return evoi_methods_of(genome)->mutate(genome, &pool->mutation, &pool->counters.random);
+}
+
+static bool add_child(breeding *breeding, const evoi_member *parent, const evoi_member *mate)
+{
+    const evoi_member *fitter = mate && mate->score > parent->score ? mate : parent;
+    const evoi_member *other = fitter == parent ? mate : parent;
+    evoi_member *child = add_copy(breeding, fitter->genome);
+    if (!child)
+        return false;
+    child->parents[0] = fitter->id;
+    if (other && other != fitter) {
+        child->parents[1] = other->id;
+        evoi_methods_of(child->genome)
+            ->cross(child->genome, other->genome, &breeding->pool->counters.random);
+    }
+    return mutate(breeding->pool, child->genome);
+}
+
+static evo_status breed_group(breeding *breeding, const group *group)
+{
+    evo_pool *pool = breeding->pool;
+    double crossover = pool->options.crossover;
+    size_t stride = crossover > 0 ? 2 : 1, picked;
+    evo_selection selection = {.size = sizeof selection,
+                               .count = group->count,
+                               .scores = breeding->scores + group->first,
+                               .wanted = stride * group->children,
+                               .repeats = true,
+                               .random = &pool->counters.random,
+                               .ids = breeding->ids + group->first};
+    pool->busy = true;
+    evo_status status = evoi_selector_pick(&pool->selector, &selection, &pool->scratch,
+                                           breeding->picks, &picked, breeding->error);
+    pool->busy = false;
+    const evoi_member **parents = breeding->parents + group->first;
+    for (size_t i = 0; !status && i < picked; i += stride) {
+        bool crossed = crossover > 0 && evoi_draw_unit(selection.random) < crossover;
+        if (!add_child(breeding, parents[breeding->picks[i]],
+                       crossed ? parents[breeding->picks[i + 1]] : NULL))
+            status = EVOI_NO_MEMORY(breeding->error);
+    }
+    return status;
+}
+
+// A species weighs 1 / its leader's rank, so that scores may have any scale and sign. Leaders with
+// equal scores share a rank, but only the first of the best is safe from going stale.
+static void weigh_groups(const breeding *breeding)
+{
+    const evo_pool *pool = breeding->pool;
+    bool best_seen = false;
+    for (size_t i = 0; i < pool->species_count; i++) {
+        group *own = &breeding->groups[i];
+        size_t rank = 1;
+        for (size_t rival = 0; rival < pool->species_count; rival++)
+            rank += breeding->groups[rival].leader->score > own->leader->score;
+        bool best = own->count > 0 && rank == 1 && !best_seen;
+        bool breeds = best || (own->count > 0 && !evoi_species_is_stale(pool, &pool->species[i]));
+        own->weight = breeds ? 1 / (double)rank : 0;
+        best_seen |= best;
+    }
+}
+
+// Children are dealt at even steps from a random start: each species gets its share to within one,
+// and together they get exactly `count`.
+static evo_status breed_groups(breeding *breeding, size_t count)
+{
+    evo_pool *pool = breeding->pool;
+    double total = 0, so_far = 0;
+    for (size_t i = 0; i < pool->species_count; i++)
+        total += breeding->groups[i].weight;
+    double start = pool->species_count > 1 ? evoi_draw_unit(&pool->counters.random) : 0;
+    evo_status status = EVO_OK;
+    for (size_t i = 0; !status && i < pool->species_count; i++) {
+        group *own = &breeding->groups[i];
+        so_far += own->weight;
+        size_t due = (size_t)(so_far / total * (double)count + start);
+        own->children = own->weight > 0 ? (due < count ? due : count) - breeding->born : 0;
+        status = breed_group(breeding, own);
+    }
+    return status;
+}
+
+static void welcome(const breeding *breeding)
+{
+    evo_pool *pool = breeding->pool;
+    for (size_t i = 0; i < pool->species_count; i++)
+        breeding->leaders[i] = breeding->groups[i].leader->genome;
+    evoi_pool_speciate(pool, breeding->leaders, breeding->children, breeding->born,
+                       breeding->distances);
+    pool->count += breeding->born;
+    evoi_pool_recount(pool);
+}
+
+evo_status evoi_pool_found(evo_pool *pool, const evo_genome *const *founders, size_t founder_count,
+                           size_t count, evo_error *error)
+{
+    breeding breeding;
+    evo_status status = begin(&breeding, pool, count, error);
+    for (size_t i = 0; !status && i < count; i++) {
+        const evo_genome *founder =
+            founders ? founders[i % founder_count]
+                     : pool->members[pool->counters.last_id % pool->options.population].genome;
+        evoi_member *member = add_copy(&breeding, founder);
+        if (member && pool->options.randomize)
+            evoi_methods_of(founder)->randomize(member->genome, &pool->counters.random);
+        else if (!member || (i >= founder_count && !mutate(pool, member->genome)))
+            status = EVOI_NO_MEMORY(error);
+    }
+    if (status)
+        return abandon(&breeding, status);
+    welcome(&breeding);
+    return EVO_OK;
+}
+
+evo_status evoi_pool_breed(evo_pool *pool, size_t count, evo_error *error)
+{
+    breeding breeding;
+    evo_status status = begin(&breeding, pool, count, error);
+    if (status)
+        return status;
+    weigh_groups(&breeding);
+    status = breed_groups(&breeding, count);
+    if (status)
+        return abandon(&breeding, status);
+    welcome(&breeding);
+    return EVO_OK;
+}
+
+// Marks the elites, and returns their number. NULL `*stays` means that memory ran out.
+static size_t choose_elites(const breeding *breeding, bool **stays)
+{
+    evo_pool *pool = breeding->pool;
+    size_t count = pool->options.elites;
+    double *scores = take(breeding, pool->count, sizeof *scores);
+    *stays = scores ? take(breeding, pool->count, sizeof **stays) : NULL;
+    if (*stays)
+        memset(*stays, 0, pool->count * sizeof **stays);
+    if (!*stays || count == 0)
+        return 0;
+    for (size_t i = 0; i < pool->count; i++)
+        scores[i] = pool->members[i].score;
+    const size_t *order = evoi_rank(scores, pool->count, &pool->scratch, breeding->error);
+    if (!order) {
+        *stays = NULL;
+        return 0;
+    }
+    for (size_t i = 0; i < count; i++)
+        (*stays)[order[i]] = true;
+    // A small pool keeps half of its places for children, however many species it has.
+    for (size_t i = 0; i < pool->species_count && count < pool->count / 2; i++) {
+        bool *leader_stays = &(*stays)[breeding->groups[i].leader - pool->members];
+        count += breeding->groups[i].weight > 0 && !*leader_stays;
+        *leader_stays |= breeding->groups[i].weight > 0;
+    }
+    return count;
+}
+
+// Frees the places of the species that neither breed nor have an elite.
+static void retire_species(const breeding *breeding, const bool *stays)
+{
+    evo_pool *pool = breeding->pool;
+    size_t kept = 0;
+    for (size_t i = 0; i < pool->species_count; i++) {
+        const group *own = &breeding->groups[i];
+        if (own->weight > 0 || stays[own->leader - pool->members]) {
+            breeding->leaders[kept] = own->leader->genome;
+            pool->species[kept++] = pool->species[i];
+        }
+    }
+    pool->species_count = kept;
+}
+
+static void replace_parents(const breeding *breeding, const bool *stays)
+{
+    evo_pool *pool = breeding->pool;
+    size_t kept = 0;
+    for (size_t i = 0; i < pool->count; i++) {
+        if (!stays[i]) {
+            evo_genome_destroy(pool->members[i].genome);
+            continue;
+        }
+        evoi_member *elite = &pool->members[kept++];
+        *elite = pool->members[i];
+        if (pool->options.rescore) {
+            elite->stage = EVOI_WAITING;
+            elite->score = NAN;
+        }
+    }
+    memmove(pool->members + kept, breeding->children, breeding->born * sizeof *pool->members);
+    evoi_pool_recount(pool);
+}
+
+evo_status evoi_pool_turn_over(evo_pool *pool, size_t needed, evo_error *error)
+{
+    breeding breeding;
+    evo_status status = begin(&breeding, pool, pool->count, error);
+    if (status)
+        return status;
+    weigh_groups(&breeding);
+    bool *stays;
+    size_t children = pool->count - choose_elites(&breeding, &stays);
+    size_t waiting = pool->options.rescore ? pool->count : children;
+    if (!stays)
+        return EVO_NO_MEMORY;
+    if (needed > waiting)
+        return EVOI_FAIL(error, EVO_INVALID,
+                         "cannot ask for %zu: the next generation has only %zu without a score",
+                         needed, waiting);
+    pool->counters.generation++;
+    status = breed_groups(&breeding, children);
+    if (status)
+        return abandon(&breeding, status);
+    retire_species(&breeding, stays);
+    evoi_pool_speciate(pool, breeding.leaders, breeding.children, children, breeding.distances);
+    replace_parents(&breeding, stays);
+    return EVO_OK;
+}
