@@ -30,6 +30,7 @@ subdir('base')
 subdir('genetics')
 subdir('brain')
 subdir('space')
+subdir('theory')
 subdir('engine')
 subdir('worlds')
 

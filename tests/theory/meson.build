@@ -1,0 +1,4 @@
+programs += [
+  {'name': 'theory/population', 'slow': true},
+  {'name': 'theory/networks', 'slow': true, 'sources': files('tasks.c')},
+]
