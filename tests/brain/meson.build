@@ -1,3 +1,4 @@
 programs += [
   {'name': 'brain/brain', 'insides': true},
+  {'name': 'brain/examples', 'depends': [enemies_example, run_brain_example]},
 ]
