@@ -130,6 +130,9 @@ EVO_API evo_brain *evo_step_brain(evo_step *step, const evo_networks *networks, 
 /// The genome that the user gives to the founder with this index, or NULL for a random one.
 EVO_API const evo_genome *evo_step_founder_genome(const evo_step *step, size_t index);
 
+/// How many genomes the user has given. A founder's index wraps around at this number.
+EVO_API size_t evo_step_founder_count(const evo_step *step);
+
 /// Sets an agent's heritable columns. The engine has checked that founders' genomes fit them,
 /// unless the model has its own `genome` callback or a heritable column of genomes.
 EVO_API void evo_step_set_genome(evo_step *step, size_t row, const evo_genome *genome);

@@ -27,7 +27,7 @@ void *evoi_scratch_take(evoi_scratch *scratch, size_t count, size_t size, evo_er
         chunk->older = scratch->chunk;
         chunk->size = chunk_size;
         EVOI_POISON(chunk->bytes, chunk_size);
-        *scratch = (evoi_scratch){.heap = scratch->heap, .chunk = chunk};
+        *scratch = (evoi_scratch){.heap = scratch->heap, .chunk = chunk, .peak = scratch->peak};
     }
     char *block = scratch->chunk->bytes + scratch->used;
     scratch->used += padded;
@@ -35,28 +35,45 @@ void *evoi_scratch_take(evoi_scratch *scratch, size_t count, size_t size, evo_er
     return block;
 }
 
+// The size of one chunk that would have been enough.
+static size_t enough(const evoi_scratch *scratch)
+{
+    size_t total = 0;
+    for (const evoi_chunk *chunk = scratch->chunk; chunk; chunk = chunk->older)
+        total += chunk->size;
+    return total > scratch->peak ? total : scratch->peak;
+}
+
+void evoi_scratch_rewind(evoi_scratch *scratch, const evoi_scratch *mark)
+{
+    if (scratch->chunk != mark->chunk)
+        scratch->peak = enough(scratch);
+    while (scratch->chunk != mark->chunk) {
+        evoi_chunk *older = scratch->chunk->older;
+        evoi_heap_give(scratch->heap, scratch->chunk);
+        scratch->chunk = older;
+    }
+    scratch->used = mark->used;
+    if (scratch->chunk)
+        EVOI_POISON(scratch->chunk->bytes + scratch->used, scratch->chunk->size - scratch->used);
+}
+
 void evoi_scratch_reset(evoi_scratch *scratch)
 {
     scratch->used = 0;
     if (!scratch->chunk)
         return;
-    if (!scratch->chunk->older) {
-        EVOI_POISON(scratch->chunk->bytes, scratch->chunk->size);
+    size_t size = enough(scratch);
+    if (size == scratch->chunk->size) {
+        EVOI_POISON(scratch->chunk->bytes, size);
         return;
     }
-    size_t total = 0;
-    for (const evoi_chunk *chunk = scratch->chunk; chunk; chunk = chunk->older)
-        total += chunk->size;
     evoi_scratch_free(scratch);
-    scratch->next_size = total;
+    scratch->next_size = size;
 }
 
 void evoi_scratch_free(evoi_scratch *scratch)
 {
-    while (scratch->chunk) {
-        evoi_chunk *older = scratch->chunk->older;
-        evoi_heap_give(scratch->heap, scratch->chunk);
-        scratch->chunk = older;
-    }
-    scratch->used = 0;
+    evoi_scratch_rewind(scratch, &(evoi_scratch){0});
+    scratch->peak = 0;
 }

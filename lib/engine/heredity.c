@@ -101,6 +101,11 @@ const evo_genome *evo_step_founder_genome(const evo_step *step, size_t index)
     return step->founder_count ? step->founders[index % step->founder_count] : NULL;
 }
 
+size_t evo_step_founder_count(const evo_step *step)
+{
+    return step->founder_count;
+}
+
 static void write_loci(const evo_world *world, size_t row, const loci *loci)
 {
     const double *value = loci->values;

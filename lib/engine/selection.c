@@ -48,10 +48,12 @@ const size_t *evo_step_select(evo_step *step, const evo_candidates *candidates, 
         evo_step_fail(step, EVO_CALLBACK, "%s's candidates lack their `size` or `rule`",
                       world->model->def.name);
     const evoi_table *table = evoi_step_table(step, candidates->table, false, __func__);
-    const uint64_t *ids = table ? list_ids(step, table, candidates) : NULL;
-    size_t *picks = ids ? evoi_step_take(step, candidates->wanted, sizeof *picks) : NULL;
+    size_t *picks = table ? evoi_step_take(step, candidates->wanted, sizeof *picks) : NULL;
+    // Only the picks are kept, since a model may select once for each birth.
+    evoi_scratch mark = world->scratch;
+    const uint64_t *ids = picks ? list_ids(step, table, candidates) : NULL;
     evo_selector selector = world->selector;
-    if (!picks
+    if (!ids
         || (world->natural && evoi_selector_parse(candidates->rule, &selector, &step->error)))
         return NULL;
 
@@ -70,6 +72,7 @@ const size_t *evo_step_select(evo_step *step, const evo_candidates *candidates, 
         .context = &(group){world, table, candidates->rows},
     };
     evoi_selector_pick(&selector, &selection, &world->scratch, picks, picked, &step->error);
+    evoi_scratch_rewind(&world->scratch, &mark);
     for (size_t i = 0; i < *picked; i++)
         picks[i] = candidates->rows[picks[i]];
     return picks;
