@@ -2,8 +2,10 @@
 #include <evosim/model.h>
 
 extern const evo_model_def evoi_critters;
+extern const evo_model_def evoi_arena;
 
 const evo_model_def *const evoi_builtin_models[] = {
     &evoi_critters,
+    &evoi_arena,
     NULL,
 };

@@ -1,5 +1,6 @@
 worlds = files('builtins.c')
 subdir('critters')
+subdir('arena')
 
 # Only the public headers are on their path, as for a user's own world.
 parts += static_library('worlds', worlds, include_directories: public_headers, kwargs: part_options)

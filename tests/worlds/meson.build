@@ -1,1 +1,2 @@
 subdir('critters')
+subdir('arena')

@@ -1,0 +1,16 @@
+worlds += files(
+  'attempts.c',
+  'commands.c',
+  'contacts.c',
+  'draw.c',
+  'fleas.c',
+  'layers.c',
+  'model.c',
+  'panels.c',
+  'pools.c',
+  'reports.c',
+  'shooters.c',
+  'step.c',
+  'stock.c',
+  'tables.c',
+)

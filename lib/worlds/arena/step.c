@@ -1,0 +1,179 @@
+// One step: everyone decides and moves, then what has touched is settled.
+#include "arena.h"
+
+// What a brain or a player asks of the shooter in one step.
+typedef struct orders {
+    double gun_angle;
+    double turn, walk; // from -1 to 1
+    bool fire;
+} orders;
+
+// The remainder is exact, so this is the same on every machine.
+static double wrap(double angle)
+{
+    return fabs(angle) <= EVO_PI ? angle : remainder(angle, 2 * EVO_PI);
+}
+
+static double bearing_of_nearest_flea(const world *w)
+{
+    point shooter = place_of(w, SHOOTER);
+    size_t nearest = SHOOTER;
+    double least = INFINITY;
+    for (size_t row = FLEA; row < w->bodies.count; row++) {
+        point gap = from_to(shooter, place_of(w, row));
+        nearest = dot(gap, gap) < least ? row : nearest;
+        least = dot(gap, gap) < least ? dot(gap, gap) : least;
+    }
+    return bearing(direction_of(w->heading[SHOOTER]), from_to(shooter, place_of(w, nearest)));
+}
+
+void evoi_arena_think(const world *w, evo_brain *brain, float outputs[OUTPUTS])
+{
+    float inputs[INPUTS] = {
+        has_shooter(w) ? (float)(bearing_of_nearest_flea(w) / EVO_PI) : 0,
+        (float)(seconds_of(w, w->attempt.steps) * w->rules.time_input_scale),
+    };
+    evo_brain_evaluate(brain, inputs, outputs);
+}
+
+static double within_reason(float output)
+{
+    return isnan(output) ? 0 : clamp(output, -1, 1);
+}
+
+static orders ask_brain(const world *w)
+{
+    float outputs[OUTPUTS];
+    evoi_arena_think(w, w->attempt.brain, outputs);
+    return (orders){wrap(w->heading[SHOOTER] + EVO_PI * within_reason(outputs[AIM])),
+                    within_reason(outputs[TURN]), within_reason(outputs[WALK]), true};
+}
+
+static orders ask_player(world *w)
+{
+    w->attempt.played = true;
+    point gap = from_to(place_of(w, SHOOTER), (point){w->controls.aim_x, w->controls.aim_y});
+    return (orders){bearing(direction_of(0), gap), w->controls.turn, w->controls.walk,
+                    w->controls.fire};
+}
+
+static void sense_shooter(const world *w, size_t flea, point facing, double senses[INPUTS])
+{
+    point gap = from_to(place_of(w, flea), place_of(w, SHOOTER));
+    senses[BEARING_GAIN] = bearing(facing, gap) / EVO_PI;
+    senses[DISTANCE_GAIN] = sqrt(dot(gap, gap)) / w->rules.arena_size;
+}
+
+// A flea reads only itself and the shooter, which has yet to move. So it can move at once.
+static void chase(evo_step *step, size_t begin, size_t end, void *context)
+{
+    (void)context;
+    const world *w = evo_step_state(step);
+    double tick = seconds_of(w, 1), stride = w->rules.flea_speed * tick;
+    double limit = w->rules.flea_turn_rate;
+    for (size_t row = FLEA + begin; row < FLEA + end; row++) {
+        point facing = direction_of(w->heading[row]);
+        double senses[INPUTS];
+        sense_shooter(w, row, facing, senses);
+        double rate = w->genes[BEARING_GAIN][row] * senses[BEARING_GAIN]
+                      + w->genes[DISTANCE_GAIN][row] * senses[DISTANCE_GAIN]
+                      + w->genes[TURN_BIAS][row];
+        w->x[row] += stride * facing.x;
+        w->y[row] += stride * facing.y;
+        w->heading[row] = wrap(w->heading[row] + clamp(rate, -limit, limit) * tick);
+    }
+}
+
+static void fire(evo_step *step, const orders *orders)
+{
+    world *w = evo_step_state(step);
+    w->attempt.gun_angle = orders->gun_angle;
+    if (!orders->fire || seconds_of(w, w->attempt.steps_since_shot) < w->rules.reload_time)
+        return;
+    size_t shot = evo_step_add(step, SHOTS, 1);
+    if (shot == EVO_NO_ROW)
+        return;
+    point along = direction_of(orders->gun_angle);
+    w->shots.x[shot] = w->x[SHOOTER];
+    w->shots.y[shot] = w->y[SHOOTER];
+    w->shots.along_x[shot] = along.x;
+    w->shots.along_y[shot] = along.y;
+    w->attempt.steps_since_shot = 0;
+}
+
+static void move_shooter(const world *w, const orders *orders)
+{
+    const rules *r = &w->rules;
+    double tick = seconds_of(w, 1), stride = r->shooter_speed * orders->walk * tick;
+    double edge = r->arena_size / 2;
+    point facing = direction_of(w->heading[SHOOTER]);
+    w->x[SHOOTER] = clamp(w->x[SHOOTER] + stride * facing.x, -edge, edge);
+    w->y[SHOOTER] = clamp(w->y[SHOOTER] + stride * facing.y, -edge, edge);
+    w->heading[SHOOTER] = wrap(w->heading[SHOOTER] + r->shooter_turn_rate * orders->turn * tick);
+}
+
+// The oldest rows come first, so one look tells whether any is due.
+static void grow_older(evo_step *step, size_t table, size_t count, int32_t *ages, double lifetime)
+{
+    const world *w = evo_step_state(step);
+    for (size_t row = 0; row < count; row++)
+        ages[row]++;
+    if (count == 0 || seconds_of(w, ages[0]) < lifetime)
+        return;
+    uint8_t *due = evo_step_scratch(step, count, sizeof *due);
+    for (size_t row = 0; due && row < count; row++)
+        due[row] = seconds_of(w, ages[row]) >= lifetime;
+    evo_step_remove(step, table, due);
+}
+
+static void next_shooter(evo_step *step, ending ending)
+{
+    evoi_arena_end_attempt(step, ending);
+    evoi_arena_breed_shooter(step);
+}
+
+void evoi_arena_step(evo_step *step)
+{
+    world *w = evo_step_state(step);
+    if (!has_shooter(w)) {
+        next_shooter(step, CUT_SHORT);
+        return;
+    }
+    orders orders = w->controls.in_use ? ask_player(w) : ask_brain(w);
+    evo_step_parallel(step, count_fleas(w), chase, NULL);
+    fire(step, &orders);
+    move_shooter(w, &orders);
+    evoi_arena_settle_contacts(step);
+    grow_older(step, SHOTS, w->shots.rows.count, w->shots.age, w->rules.shot_lifetime);
+    grow_older(step, FLASHES, w->flashes.rows.count, w->flashes.age, FLASH_SECONDS);
+    evoi_arena_spawn_fleas(step);
+
+    w->attempt.steps++;
+    w->attempt.steps_since_shot++;
+    if (w->attempt.lives == 0)
+        next_shooter(step, BITTEN);
+    else if (seconds_of(w, w->attempt.steps) >= w->rules.max_attempt_time)
+        next_shooter(step, TIMED_OUT);
+}
+
+evo_brain *evoi_arena_brain(evo_step *step, size_t row)
+{
+    const world *w = evo_step_state(step);
+    evo_brain *brain;
+    float outputs[OUTPUTS];
+    if (w->kind[row] == SHOOTER) {
+        if (!evo_brain_clone(w->attempt.brain, &brain, evo_step_error(step)))
+            evoi_arena_think(w, brain, outputs);
+        return brain;
+    }
+    static const evo_dense one_neuron = {{INPUTS, 1}, EVO_LINEAR, EVO_LINEAR};
+    float weights[GENES];
+    for (size_t gene = 0; gene < GENES; gene++)
+        weights[gene] = (float)w->genes[gene][row];
+    double senses[INPUTS] = {0};
+    if (has_shooter(w))
+        sense_shooter(w, row, direction_of(w->heading[row]), senses);
+    if (!evo_brain_create_dense(&one_neuron, weights, GENES, &brain, evo_step_error(step)))
+        evo_brain_evaluate(brain, (const float[]){(float)senses[0], (float)senses[1]}, outputs);
+    return brain;
+}

@@ -1,0 +1,3 @@
+programs += [
+  {'name': 'worlds/arena/history', 'threaded': true},
+]
