@@ -76,6 +76,7 @@ int main(int argc, char **argv)
     int failed = evo_genome_create_minimal(2, 2, EVO_TANH, &founder, &error) != EVO_OK;
     evo_pool_options_init(&options, sizeof options, founder);
     options.steady = true; // enemies die one by one, and none should wait for the rest
+    options.noisy = true;  // one may spawn in the player's path
     failed =
         failed || evo_pool_create((const evo_genome *[]){founder}, 1, &options, 1, &pool, &error);
     for (int wave = 0; !failed && wave < WAVES; wave++)

@@ -41,8 +41,9 @@ typedef struct evo_pool_options {
     /// True: the founders only give the shape, and the first members have random loci.
     /// False: the first members are the founders, and then mutated copies. Use this for champions.
     bool randomize;
-    /// Generations only: elites are asked for again, so that a lucky score does not last.
-    bool rescore;
+    /// Scores involve luck, so none may last. Each generation then asks for its elites again. A
+    /// steady pool has no elites, and pushes out the oldest member instead of the worst.
+    bool noisy;
 } evo_pool_options;
 
 /// Fills `options` with settings that suit genomes like this one. `size` is `sizeof *options`.

@@ -7,8 +7,9 @@
 
 #include <math.h>
 
-// One list of fields serves both directions: it writes to `to`, or if that is NULL reads `from`.
+// One list of fields serves both directions: it writes to `to`, or reads `from`.
 typedef struct passage {
+    bool writing;
     evo_buffer *to;
     evoi_unpacker *from;
     bool out_of_range;
@@ -16,7 +17,7 @@ typedef struct passage {
 
 static uint64_t pass_whole(passage *passage, uint64_t value, uint64_t max)
 {
-    if (passage->to) {
+    if (passage->writing) {
         evoi_pack_whole(passage->to, value, sizeof value);
         return value;
     }
@@ -27,7 +28,7 @@ static uint64_t pass_whole(passage *passage, uint64_t value, uint64_t max)
 
 static void pass_real(passage *passage, double *value)
 {
-    if (passage->to)
+    if (passage->writing)
         evo_buffer_append(passage->to, value, sizeof *value);
     else
         evoi_unpack(passage->from, value, sizeof *value);
@@ -72,7 +73,7 @@ static void pass_head(passage *passage, evo_pool *head, bool *custom)
     pass_real(passage, &options->crossover);
     pass_flag(passage, &options->steady);
     pass_flag(passage, &options->randomize);
-    pass_flag(passage, &options->rescore);
+    pass_flag(passage, &options->noisy);
     pass_flag(passage, custom);
     head->selector.rule = (evoi_rule)pass_whole(passage, head->selector.rule, EVOI_ASSORTATIVE);
     pass_real(passage, &head->selector.strength);
@@ -110,7 +111,7 @@ static void pass_member(passage *passage, evoi_member *member)
 
 void evoi_pool_encode(const evo_pool *pool, evo_buffer *bytes)
 {
-    passage passage = {.to = bytes};
+    passage passage = {.writing = true, .to = bytes};
     evo_pool head = *pool;
     pass_head(&passage, &head, &(bool){pool->selector.custom != NULL});
     for (size_t i = 0; i < pool->species_count; i++) {

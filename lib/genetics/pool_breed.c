@@ -10,6 +10,7 @@
 typedef struct group {
     size_t first, count;       // its told members, in the breeding's lists
     const evoi_member *leader; // the best of them, or if there are none its oldest member
+    double top;                // the leader's score
     double weight;
     size_t children;
 } group;
@@ -51,8 +52,10 @@ static void gather_groups(const breeding *breeding)
     for (const evoi_member *member = pool->members; member < end; member++) {
         group *own = &breeding->groups[evoi_species_place(pool, member->species)];
         bool told = member->stage == EVOI_TOLD;
-        if (!own->leader || (told && (own->count == 0 || member->score > own->leader->score)))
+        if (!own->leader || (told && (own->count == 0 || member->score > own->top))) {
             own->leader = member;
+            own->top = member->score;
+        }
         if (told) {
             size_t place = own->first + own->count++;
             breeding->parents[place] = member;
@@ -163,7 +166,7 @@ static void weigh_groups(const breeding *breeding)
         group *own = &breeding->groups[i];
         size_t rank = 1;
         for (size_t rival = 0; rival < pool->species_count; rival++)
-            rank += breeding->groups[rival].leader->score > own->leader->score;
+            rank += breeding->groups[rival].top > own->top;
         bool best = own->count > 0 && rank == 1 && !best_seen;
         bool breeds = best || (own->count > 0 && !evoi_species_is_stale(pool, &pool->species[i]));
         own->weight = breeds ? 1 / (double)rank : 0;
@@ -292,7 +295,7 @@ static void replace_parents(const breeding *breeding, const bool *stays)
         }
         evoi_member *elite = &pool->members[kept++];
         *elite = pool->members[i];
-        if (pool->options.rescore) {
+        if (pool->options.noisy) {
             elite->stage = EVOI_WAITING;
             elite->score = NAN;
         }
@@ -310,7 +313,7 @@ evo_status evoi_pool_turn_over(evo_pool *pool, size_t needed, evo_error *error)
     weigh_groups(&breeding);
     bool *stays;
     size_t children = pool->count - choose_elites(&breeding, &stays);
-    size_t waiting = pool->options.rescore ? pool->count : children;
+    size_t waiting = pool->options.noisy ? pool->count : children;
     if (!stays)
         return EVO_NO_MEMORY;
     if (needed > waiting)

@@ -33,7 +33,7 @@ static evo_status check_range(const char *name, size_t value, size_t min, size_t
 
 static evo_status check_options(const evo_pool_options *options, evo_error *error)
 {
-    if (options->size < offsetof(evo_pool_options, rescore) + sizeof options->rescore)
+    if (options->size < offsetof(evo_pool_options, noisy) + sizeof options->noisy)
         return EVOI_FAIL(error, EVO_INVALID,
                          "options.size is %zu; set it to sizeof(evo_pool_options)", options->size);
     if (check_range("population", options->population, 1, EVO_POOL_MAX_POPULATION, error)
@@ -43,8 +43,6 @@ static evo_status check_options(const evo_pool_options *options, evo_error *erro
     if (!(options->crossover >= 0 && options->crossover <= 1))
         return EVOI_FAIL(error, EVO_INVALID, "options.crossover is %g; it must be from 0 to 1",
                          options->crossover);
-    if (options->steady && options->rescore)
-        return EVOI_FAIL(error, EVO_INVALID, "options.rescore needs generations, not steady");
     return options->mutation ? evoi_mutation_check(options->mutation, error) : EVO_OK;
 }
 

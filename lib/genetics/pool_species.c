@@ -108,6 +108,15 @@ static size_t worst_of(const evo_pool *pool, uint64_t species)
     return worst;
 }
 
+// Expects a told member in the species.
+static size_t oldest_of(const evo_pool *pool, uint64_t species)
+{
+    size_t oldest = 0;
+    while (pool->members[oldest].stage != EVOI_TOLD || pool->members[oldest].species != species)
+        oldest++;
+    return oldest;
+}
+
 static bool is_elite(const evo_pool *pool, size_t index)
 {
     size_t as_good = 0;
@@ -116,11 +125,19 @@ static bool is_elite(const evo_pool *pool, size_t index)
     return as_good <= pool->options.elites;
 }
 
+static size_t choose_leaver(const evo_pool *pool)
+{
+    if (pool->options.noisy)
+        return oldest_of(pool, most_crowded(pool));
+    if (pool->species_count == 1)
+        return worst_of(pool, 0);
+    size_t worst = worst_of(pool, most_crowded(pool));
+    return is_elite(pool, worst) ? worst_of(pool, 0) : worst;
+}
+
 void evoi_pool_cull(evo_pool *pool)
 {
-    size_t leaving = worst_of(pool, pool->species_count > 1 ? most_crowded(pool) : 0);
-    if (pool->species_count > 1 && is_elite(pool, leaving))
-        leaving = worst_of(pool, 0);
+    size_t leaving = choose_leaver(pool);
     evo_genome_destroy(pool->members[leaving].genome);
     memmove(&pool->members[leaving], &pool->members[leaving + 1],
             (--pool->count - leaving) * sizeof *pool->members);

@@ -24,7 +24,7 @@ static long catches_in(const char *wave)
 START_TEST(enemies_learn_and_another_program_runs_their_brain)
 {
     ck_assert_int_eq(run("enemies", "brain.json"), 0);
-    ck_assert_int_gt(catches_in("wave 10:"), 2 * catches_in("wave 1:"));
+    ck_assert_int_gt(catches_in("wave 10:"), 4 * catches_in("wave 1:"));
     ck_assert_int_eq(run("run_brain", "brain.json 2 0"), 0);
     ck_assert_double_gt(strtod(read_file("output"), NULL), 0); // towards the player
     ck_assert_int_eq(run("run_brain", "brain.json -2 0"), 0);

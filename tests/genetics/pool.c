@@ -98,7 +98,7 @@ static void check_members(const evo_pool *pool, size_t awaited)
     assert_quietly(count >= options.population && scored <= options.population
                        && count <= options.population + (options.steady ? awaited : 0),
                    "%zu members for a population of %zu", count, options.population);
-    if (options.elites > 0 && !options.rescore && evo_pool_best(pool))
+    if (options.elites > 0 && !options.noisy && evo_pool_best(pool))
         assert_quietly(top == evo_pool_best(pool)->score, "the best member was lost");
 }
 
@@ -137,7 +137,7 @@ START_TEST(size_holds_and_copies_agree_under_any_options)
         options.crossover = (double)evo_random_below(&random, 3) / 2;
         options.steady = evo_random_chance(&random, 0.5);
         options.randomize = evo_random_chance(&random, 0.5);
-        options.rescore = !options.steady && evo_random_chance(&random, 0.5);
+        options.noisy = evo_random_chance(&random, 0.5);
         evo_pool *pools[3] = {pool_from(founder, trial)};
         evo_selector_destroy(selector);
         play(pools[0], evo_random_seed(trial));
@@ -226,6 +226,23 @@ START_TEST(species_shelter_the_unlike_until_patience_runs_out)
     for (int steady = 0; steady < 2; steady++) {
         ck_assert_uint_eq(underdogs_left(1, 0, steady), 0);
         ck_assert_uint_eq(underdogs_left(2, 3, steady), 0);
+    }
+}
+END_TEST
+
+START_TEST(lucky_score_lasts_only_if_scores_are_not_noisy)
+{
+    for (int trial = 0; trial < 4; trial++) {
+        evo_genome *founder = founder_of(EVO_BITS);
+        options.steady = trial / 2;
+        options.noisy = trial % 2;
+        evo_pool *pool = pool_from(founder, 1);
+        ask(pool, members, 1);
+        assert_ok(evo_pool_tell(pool, &members->id, (double[]){1000}, 1, &error));
+        run(pool, 3 * options.population);
+        evo_pool_members(pool, members, 1);
+        ck_assert_int_eq(members->score == 1000, !options.noisy);
+        evo_pool_destroy(pool);
     }
 }
 END_TEST
@@ -339,6 +356,7 @@ TESTS(size_holds_and_copies_agree_under_any_options,
       generations_depend_on_the_seed_and_not_on_the_order_of_telling,
       evolving_mutation_closes_in_where_fixed_mutation_stalls,
       species_shelter_the_unlike_until_patience_runs_out,
+      lucky_score_lasts_only_if_scores_are_not_noisy,
       champion_comes_first_and_its_copies_are_mutated, misuse_is_refused_and_changes_nothing,
       custom_selector_picks_the_parents_and_may_not_meddle,
       damaged_bytes_are_refused_or_give_a_pool_that_runs)
