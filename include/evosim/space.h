@@ -51,6 +51,11 @@ EVO_API size_t evo_neighbours_nearest(const evo_neighbours *neighbours, double x
                                       double radius, uint32_t skip, evo_neighbour *found,
                                       size_t capacity);
 
+/// The same, among the points that `filter` accepts. A NULL filter accepts every point.
+EVO_API size_t evo_neighbours_nearest_if(const evo_neighbours *neighbours, double x, double y,
+                                         double radius, evo_neighbour_filter *filter, void *context,
+                                         evo_neighbour *found, size_t capacity);
+
 /// The nearest point closer than `radius` that `filter` accepts, or `EVO_NO_POINT`. A tie goes to
 /// the lower index. A NULL filter accepts every point.
 EVO_API uint32_t evo_neighbours_find(const evo_neighbours *neighbours, double x, double y,

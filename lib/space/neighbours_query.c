@@ -12,6 +12,8 @@ typedef struct query {
     const evo_neighbours *grid;
     double x, y;
     uint32_t skip;
+    evo_neighbour_filter *filter;
+    void *context;
 } query;
 
 // The points that one search met. When it is `full` there may be more.
@@ -48,6 +50,22 @@ static inline void gather(query query, double radius, shortlist *list)
     }
     list->count = count;
     list->full = count > SHORTLIST;
+}
+
+static bool accepts(query query, uint32_t index)
+{
+    return !query.filter || query.filter(query.context, index);
+}
+
+static void sift(query query, shortlist *list)
+{
+    size_t kept = 0;
+    for (size_t i = 0; i < list->count; i++) {
+        list->squared[kept] = list->squared[i];
+        list->index[kept] = list->index[i];
+        kept += accepts(query, list->index[i]);
+    }
+    list->count = kept;
 }
 
 // For each key, how many are lower. Both arrays have room for a whole number of pairs of lanes.
@@ -115,7 +133,7 @@ size_t evo_neighbours_within(const evo_neighbours *neighbours, double x, double 
 {
     if (!can_find(x, y, radius))
         return 0;
-    query query = {neighbours, x, y, EVO_NO_POINT};
+    query query = {neighbours, x, y, .skip = EVO_NO_POINT};
     shortlist list;
     gather(query, radius, &list);
     if (list.full)
@@ -164,7 +182,7 @@ static size_t nearest_in_crowd(query query, double radius, evo_neighbour *found,
         for (size_t slot = span.begin; slot < span.end; slot++) {
             evo_neighbour point = {evoi_squared_distance(grid, slot, query.x, query.y),
                                    grid->index[slot]};
-            if (!is_nearer(point, worst) || point.index == query.skip)
+            if (!is_nearer(point, worst) || point.index == query.skip || !accepts(query, point.index))
                 continue;
             if (count == capacity) {
                 sink_point(found, count, 0, point);
@@ -235,16 +253,16 @@ static double first_radius(query query, size_t wanted, double radius)
     return next_radius(query, query.grid->row_height * 0.2 * sqrt((double)wanted + 2), radius);
 }
 
-size_t evo_neighbours_nearest(const evo_neighbours *neighbours, double x, double y, double radius,
-                              uint32_t skip, evo_neighbour *found, size_t capacity)
+static inline size_t nearest(query query, double radius, evo_neighbour *found, size_t capacity)
 {
-    if (!capacity || !can_find(x, y, radius))
+    if (!capacity || !can_find(query.x, query.y, radius))
         return 0;
-    query query = {neighbours, x, y, skip};
     double tried = first_radius(query, capacity, radius);
     for (;;) {
         shortlist list;
         gather(query, tried, &list);
+        if (query.filter && !list.full)
+            sift(query, &list);
         if (list.full) {
             size_t count = nearest_in_crowd(query, tried, found, capacity);
             if (count == capacity || tried == radius)
@@ -256,12 +274,26 @@ size_t evo_neighbours_nearest(const evo_neighbours *neighbours, double x, double
     }
 }
 
+size_t evo_neighbours_nearest(const evo_neighbours *neighbours, double x, double y, double radius,
+                              uint32_t skip, evo_neighbour *found, size_t capacity)
+{
+    return nearest((query){neighbours, x, y, .skip = skip}, radius, found, capacity);
+}
+
+size_t evo_neighbours_nearest_if(const evo_neighbours *neighbours, double x, double y,
+                                 double radius, evo_neighbour_filter *filter, void *context,
+                                 evo_neighbour *found, size_t capacity)
+{
+    return nearest((query){neighbours, x, y, EVO_NO_POINT, filter, context}, radius, found,
+                   capacity);
+}
+
 uint32_t evo_neighbours_find(const evo_neighbours *neighbours, double x, double y, double radius,
                              evo_neighbour_filter *filter, void *context)
 {
     if (!can_find(x, y, radius))
         return EVO_NO_POINT;
-    query query = {neighbours, x, y, EVO_NO_POINT};
+    query query = {neighbours, x, y, .skip = EVO_NO_POINT};
     double refused = 0; // the filter has turned down everything nearer
     double tried = first_radius(query, 1, radius);
     for (;;) {

@@ -138,6 +138,16 @@ static size_t check_queries(scene *scene, const evo_neighbours *grid, double x, 
     evo_neighbour_filter *filter = divisor > 1 ? is_multiple : NULL;
     assert_quietly(evo_neighbours_find(grid, x, y, radius, filter, &divisor) == expected,
                    "find misses %u", expected);
+
+    got = evo_neighbours_nearest_if(grid, x, y, radius, filter, &divisor, nearest, capacity % 7);
+    listed = 0;
+    for (size_t i = 0; i < count && listed < capacity % 7; i++) {
+        if (!is_multiple(&divisor, all[i].index))
+            continue;
+        assert_quietly(listed < got && nearest[listed].index == all[i].index, "a filter misleads");
+        listed++;
+    }
+    assert_quietly(got == listed, "too many pass the filter");
     return count;
 }
 
