@@ -9,6 +9,7 @@
 #include <evosim/events.h>
 #include <evosim/genome.h>
 #include <evosim/json.h>
+#include <evosim/lifelets.h>
 #include <evosim/maths.h>
 #include <evosim/model.h>
 #include <evosim/pool.h>

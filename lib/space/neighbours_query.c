@@ -182,7 +182,8 @@ static size_t nearest_in_crowd(query query, double radius, evo_neighbour *found,
         for (size_t slot = span.begin; slot < span.end; slot++) {
             evo_neighbour point = {evoi_squared_distance(grid, slot, query.x, query.y),
                                    grid->index[slot]};
-            if (!is_nearer(point, worst) || point.index == query.skip || !accepts(query, point.index))
+            if (!is_nearer(point, worst) || point.index == query.skip
+                || !accepts(query, point.index))
                 continue;
             if (count == capacity) {
                 sink_point(found, count, 0, point);

@@ -3,9 +3,11 @@
 
 extern const evo_model_def evoi_critters;
 extern const evo_model_def evoi_arena;
+extern const evo_model_def evoi_lifelets;
 
 const evo_model_def *const evoi_builtin_models[] = {
     &evoi_critters,
     &evoi_arena,
+    &evoi_lifelets,
     NULL,
 };

@@ -1,6 +1,7 @@
 worlds = files('builtins.c')
 subdir('critters')
 subdir('arena')
+subdir('lifelets')
 
 # Only the public headers are on their path, as for a user's own world.
 parts += static_library('worlds', worlds, include_directories: public_headers, kwargs: part_options)

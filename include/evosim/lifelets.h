@@ -1,0 +1,150 @@
+/// @file
+/// Races for the world `lifelets`: writing one, checking it, and entering it in a tournament.
+///
+/// A race is handed copies and no world, and the world alone applies costs and effects. That is no
+/// sandbox, though: a race is trusted code.
+///
+/// The structs that come in arrays are frozen and have no hidden padding, so another language can
+/// view a batch as arrays of records.
+#ifndef EVOSIM_LIFELETS_H
+#define EVOSIM_LIFELETS_H
+
+#include <evosim/registry.h>
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+enum {
+    EVO_LIFELET_SEES = 16,     ///< The most lifelets, and the most pieces of food, that one sees.
+    EVO_LIFELET_HEARS = 8,     ///< The most calls that one hears.
+    EVO_RACE_MAX_MEMORY = 256, ///< The most bytes that one remembers.
+    EVO_RACE_MAX_BATCH = 4096  ///< A race with more members is asked several times a step.
+};
+
+/// Another lifelet. Here and below, (`dx`, `dy`) leads from the one that perceives to the thing.
+typedef struct evo_seen_lifelet {
+    double dx, dy, distance;
+    double vx, vy; ///< Its latest move.
+    double health, energy;
+    uint64_t id;
+    uint64_t race; ///< A place in the parameter `races`, from 0.
+} evo_seen_lifelet;
+
+typedef struct evo_seen_food {
+    double dx, dy, distance;
+    double energy;
+} evo_seen_food;
+
+typedef struct evo_heard_call {
+    double dx, dy, distance; ///< To where the caller stood.
+    uint64_t sender;
+    uint64_t race;
+    uint32_t symbol;
+    uint32_t age; ///< 1 in the step after the call.
+} evo_heard_call;
+
+/// All that one lifelet perceives. Lists run from the nearest, ties go to the lower id, and entries
+/// past the count are zero.
+typedef struct evo_lifelet {
+    uint64_t id, race, age;
+    double x, y;   ///< The centre of the world is (0, 0).
+    double vx, vy; ///< Its latest move.
+    double health, energy, sight;
+    double damage, received, eaten; ///< Health lost to blows, gifts and food in the latest step.
+    bool can_call, can_give, can_attack; ///< The action's delay is over.
+    bool blocked;                        ///< The edge of the world refused its latest move.
+    uint32_t other_count, food_count, call_count;
+    evo_seen_lifelet others[EVO_LIFELET_SEES];
+    evo_seen_food food[EVO_LIFELET_SEES];
+    evo_heard_call calls[EVO_LIFELET_HEARS];
+} evo_lifelet;
+
+/// What one lifelet asks for. It arrives with the velocity last asked for, and all else zero.
+///
+/// A number that is not finite, an amount that is not above 0, an unknown symbol or a target that
+/// is not among `others` is a *foul*: it is counted, and that action is dropped. One that is early,
+/// out of reach or too dear is only dropped.
+typedef struct evo_lifelet_request {
+    double vx, vy; ///< Cut down to `max_speed`.
+    uint64_t gift_target;
+    double gift; ///< Energy.
+    uint64_t attack_target;
+    double attack; ///< Energy, cut down to `attack_max`.
+    uint64_t call; ///< In ASCII: A to Z, 0 to 9, `!`, `?` or `#`.
+} evo_lifelet_request;
+
+/// Members of one race. Each array has an entry for each, and is valid during the call.
+typedef struct evo_race_batch {
+    size_t size; ///< `sizeof(evo_race_batch)`. Later versions add fields at the end.
+    size_t count;
+    const evo_lifelet *lifelets;
+    evo_lifelet_request *requests;
+    void *memories;      ///< Blocks of the race's `memory_size`: zero at birth, then kept.
+    evo_random *randoms; ///< Streams keyed by the seed, the step and the id.
+    const void *rules;   ///< For evo_race_parameter().
+} evo_race_batch;
+
+/// Fills in the requests, on the thread that steps the world. A member's request and memory must
+/// follow from that member's own entries alone. A failure ends the run.
+typedef evo_status evo_decide_fn(const evo_race_batch *batch, void *user, evo_error *error);
+
+typedef struct evo_race {
+    size_t size; ///< `sizeof(evo_race)`
+    const char *name;
+    evo_decide_fn *decide;
+    size_t memory_size;
+    uint32_t colour;  ///< 0xRRGGBB
+    uint32_t version; ///< Snapshots record it.
+    void *user;       ///< It must outlive every world that the race is in.
+} evo_race;
+
+/// The value of one of the world's numeric parameters, or NaN if it has none of that name.
+EVO_API double evo_race_parameter(const evo_race_batch *batch, const char *name);
+
+/// Adds a copy of a race, which the parameter `races` can then name.
+EVO_API evo_status evo_registry_add_race(evo_registry *registry, const evo_race *race,
+                                         evo_error *error);
+
+/// Looks for state that a race hides or shares. It plays a match against the built-in races, then
+/// again from a copy made on the way, and again with members asked one by one in reverse order.
+/// Fails with EVO_CALLBACK if they end differently.
+EVO_API evo_status evo_race_check(const evo_race *race, evo_error *error);
+
+/// A side in a tournament. This struct is frozen.
+typedef struct evo_entrant {
+    const char *race;
+    const evo_genome *const *genomes; ///< For `evolver` only: its founders take these in turn.
+    size_t genome_count;
+} evo_entrant;
+
+/// Every pair of entrants plays every seed from both seats, with 20 founders a side. There are no
+/// births or newcomers, and no limit to age or energy.
+typedef struct evo_tournament {
+    size_t size;            ///< `sizeof(evo_tournament)`
+    evo_registry *registry; ///< NULL if all the races are built in.
+    const evo_entrant *entrants;
+    size_t count;   ///< At least 2.
+    uint32_t seeds; ///< Seeds 1 to this are played. 0 means 10.
+    uint32_t steps; ///< In a match. 0 means 3,000.
+} evo_tournament;
+
+/// One line of a tournament's table. This struct is frozen.
+typedef struct evo_standing {
+    uint64_t entrant; ///< An index into `entrants`.
+    uint64_t matches;
+    uint64_t fouls;   ///< In all its matches.
+    double points;    ///< 1 for each match with the higher score, and a half for a tie.
+    double score;     ///< The survivors' energy over the founders': the mean of its matches.
+    double margin;    ///< Half the width of the score's 95% interval.
+    double survivors; ///< The mean of its matches.
+} evo_standing;
+
+/// Plays a tournament, and writes a line for each entrant: by points, then score, then entry.
+EVO_API evo_status evo_tournament_play(const evo_tournament *tournament, evo_standing *table,
+                                       evo_error *error);
+
+#ifdef __cplusplus
+}
+#endif
+#endif

@@ -1,0 +1,16 @@
+worlds += files(
+  'births.c',
+  'commands.c',
+  'decide.c',
+  'draw.c',
+  'evolver.c',
+  'food.c',
+  'ledger.c',
+  'matches.c',
+  'model.c',
+  'params.c',
+  'races.c',
+  'scripts.c',
+  'senses.c',
+  'step.c',
+)

@@ -1,0 +1,207 @@
+// What the world is made of.
+#include "lifelets.h"
+
+#include <inttypes.h>
+
+#define AT(field) offsetof(world, field)
+#define PLACE .min = -MAX_RADIUS, .max = MAX_RADIUS
+#define VELOCITY .min = -1000, .max = 1000
+// Far above what any run reaches, and far below where sums overflow.
+#define AMOUNT .max = 1e30
+#define MEASURED (EVO_DERIVED | EVO_STATISTIC)
+
+static const char *const no_or_yes[] = {"no", "yes", NULL};
+
+static const evo_column lifelet_columns[] = {
+    {"race", EVO_U8, AT(race), .help = "Its race's place in `races`, from 0"},
+    {"x", EVO_F64, AT(x), PLACE, .help = "Distance to the right of the centre"},
+    {"y", EVO_F64, AT(y), PLACE, .help = "Distance below the centre"},
+    {"vx", EVO_F64, AT(vx), VELOCITY, .help = "Its latest move in x"},
+    {"vy", EVO_F64, AT(vy), VELOCITY, .help = "Its latest move in y"},
+    {"health", EVO_F64, AT(health), EVO_STATISTIC, .max = 1e6, .help = "It dies below 0"},
+    {"energy", EVO_F64, AT(energy), EVO_STATISTIC, AMOUNT, .help = "What it has to spend"},
+    {"sight", EVO_F64, AT(sight), EVO_DERIVED, .help = "How far it sees"},
+    {"age", EVO_U64, AT(age), EVO_STATISTIC, .help = "Steps lived"},
+    {"lifespan", EVO_U64, AT(lifespan), .help = "The age at which it dies; 0 if there is none"},
+    {"wanted_vx", EVO_F64, AT(wanted_vx), VELOCITY, .help = "The move in x that it asks for"},
+    {"wanted_vy", EVO_F64, AT(wanted_vy), VELOCITY, .help = "The move in y that it asks for"},
+    {"blocked", EVO_U8, AT(blocked), .labels = no_or_yes, .help = "The edge refused that move"},
+    {"damage", EVO_F64, AT(damage), AMOUNT, .help = "Health lost to blows in the latest step"},
+    {"received", EVO_F64, AT(received), AMOUNT, .help = "Energy from gifts in the latest step"},
+    {"eaten", EVO_F64, AT(eaten), AMOUNT, .help = "Energy from food in the latest step"},
+    {"called_at", EVO_U64, AT(called_at), .help = "The step of its latest call, or 0"},
+    {"symbol", EVO_U8, AT(symbol), .help = "That call, in ASCII"},
+    {"gave_at", EVO_U64, AT(gave_at), .help = "The step of its latest gift, or 0"},
+    {"gift_target", EVO_U64, AT(gift_target), .help = "Who got that gift"},
+    {"struck_at", EVO_U64, AT(struck_at), .help = "The step of its latest blow, or 0"},
+    {"attack_target", EVO_U64, AT(attack_target), .help = "Who took that blow"},
+    {"memory", EVO_U8, AT(memory), EVO_HIDDEN, .help = "What it remembers"},
+    {"brain", EVO_NETWORKS, AT(brains), EVO_HERITABLE, .min = -MAX_WEIGHT, .max = MAX_WEIGHT,
+     .network = {{INPUTS, HIDDEN, OUTPUTS}, EVO_TANH, EVO_TANH},
+     .help = "The weights of an evolver's network"},
+};
+
+static const evo_column food_columns[] = {
+    {"x", EVO_F64, AT(food.x), PLACE, .help = "Distance to the right of the centre"},
+    {"y", EVO_F64, AT(food.y), PLACE, .help = "Distance below the centre"},
+    {"energy", EVO_F64, AT(food.energy), AMOUNT, .help = "What its eaters share"},
+    {"steps_left", EVO_U32, AT(food.steps_left), .min = 1, .max = 2e9, .help = "Until it rots"},
+    {"remains", EVO_U8, AT(food.remains), .labels = no_or_yes, .help = "It was a lifelet"},
+};
+
+static const evo_column message_columns[] = {
+    {"x", EVO_F64, AT(messages.x), PLACE, .help = "The caller's x at the time"},
+    {"y", EVO_F64, AT(messages.y), PLACE, .help = "The caller's y at the time"},
+    {"symbol", EVO_U8, AT(messages.symbol), .help = "In ASCII"},
+    {"sender", EVO_U64, AT(messages.sender), .help = "The caller's id"},
+    {"race", EVO_U8, AT(messages.race), .help = "The caller's race"},
+    {"age", EVO_U16, AT(messages.age), .min = 1, .max = 2000, .help = "1 when it is first heard"},
+    {"lifetime", EVO_U16, AT(messages.lifetime), .min = 1, .max = 2000, .help = "Its last age"},
+    {"key", EVO_U64, AT(messages.key), EVO_HIDDEN, .help = "Fixes how it is scrambled"},
+};
+
+static const evo_column race_columns[] = {
+    {"name", EVO_STRING, AT(races.name), .help = "A repeated name gains #2, #3 and so on"},
+    {"members", EVO_U64, AT(races.members), EVO_DERIVED, .help = "The living"},
+    {"energy_mean", EVO_F64, AT(races.energy_mean), EVO_DERIVED, .help = "Of the living"},
+    {"generation_mean", EVO_F64, AT(races.generation_mean), EVO_DERIVED, .help = "Of the living"},
+    {"lifelet_steps", EVO_U64, AT(races.lifelet_steps), .help = "Steps lived by all its members"},
+    {"food_eaten", EVO_F64, AT(races.food_eaten), AMOUNT, .help = "Energy from grown food"},
+    {"remains_eaten", EVO_F64, AT(races.remains_eaten), AMOUNT, .help = "Energy from the dead"},
+    {"calls", EVO_U64, AT(races.calls), .help = "Calls made"},
+    {"gifts", EVO_U64, AT(races.gifts), .help = "Gifts made"},
+    {"blows", EVO_U64, AT(races.blows), .help = "Blows struck"},
+    {"fouls", EVO_U64, AT(races.fouls), .help = "Requests that broke the rules"},
+    {"children", EVO_U64, AT(races.children), .help = "Members born to a parent"},
+    {"newcomers", EVO_U64, AT(races.newcomers), .help = "Members sent to refill it"},
+    {"deaths_hunger", EVO_U64, AT(races.deaths[STARVES]), .help = "Members that starved"},
+    {"deaths_killed", EVO_U64, AT(races.deaths[IS_KILLED]), .help = "Members killed by blows"},
+    {"deaths_age", EVO_U64, AT(races.deaths[GROWS_OLD]), .help = "Members that died of age"},
+    {"deaths_decay", EVO_U64, AT(races.deaths[WASTES_AWAY]), .help = "Members that wasted away"},
+};
+
+#define TOTAL(name, type) #name, type, AT(totals.name), MEASURED
+#define ENTRY(name) #name, EVO_F64, AT(ledger.name), EVO_STATISTIC, AMOUNT
+
+static const evo_column total_columns[] = {
+    {TOTAL(evolvers, EVO_U64), .help = "Living evolvers"},
+    {TOTAL(generation_mean, EVO_F64), .help = "Their mean generation"},
+    {TOTAL(food, EVO_U64), .help = "Pieces, remains included"},
+    {TOTAL(messages, EVO_U64), .help = "Calls in the air"},
+    {TOTAL(children, EVO_U64), .help = "Evolvers born to a parent so far"},
+    {TOTAL(food_eaten, EVO_F64), .help = "Energy from grown food so far"},
+    {TOTAL(calls, EVO_U64), .help = "Calls so far"},
+    {TOTAL(gifts, EVO_U64), .help = "Gifts so far"},
+    {TOTAL(blows, EVO_U64), .help = "Blows so far"},
+    {TOTAL(fouls, EVO_U64), .help = "Fouls so far"},
+    {"stored_lifelets", EVO_F64, AT(totals.in_lifelets), MEASURED, .help = "Energy in the living"},
+    {"stored_food", EVO_F64, AT(totals.in_food), MEASURED, .help = "Energy in food"},
+    {ENTRY(income_founders), .help = "Energy brought by founders and newcomers"},
+    {ENTRY(income_food), .help = "Energy in all the food that has grown"},
+    {ENTRY(cost_decay), .help = "Energy spent on staying alive"},
+    {ENTRY(cost_moves), .help = "Energy spent on moving"},
+    {ENTRY(cost_calls), .help = "Energy spent on calling"},
+    {ENTRY(cost_blows), .help = "Energy turned into damage"},
+    {ENTRY(tax_gifts), .help = "Energy taken by give_tax"},
+    {ENTRY(tax_blows), .help = "Energy taken by attack_tax"},
+    {ENTRY(loss_overflow), .help = "Energy above energy_max"},
+    {ENTRY(loss_rot), .help = "Energy in food that has rotted"},
+    {"loss_removed", EVO_F64, AT(ledger.loss_removed), MEASURED,
+     .help = "Energy in lifelets that a user has removed"},
+    {"energy_booked", EVO_F64, AT(energy_booked), EVO_HIDDEN, AMOUNT,
+     .help = "stored_lifelets after the latest step or command"},
+    {"removed_booked", EVO_F64, AT(removed_booked), EVO_HIDDEN, AMOUNT,
+     .help = "loss_removed at that time"},
+    {"patches_due", EVO_F64, AT(patches_due), EVO_HIDDEN, .max = 1,
+     .help = "How much of the next patch has grown"},
+};
+
+static const evo_table tables[] = {
+    [LIFELETS] = {"lifelets", EVO_AGENTS, AT(lifelets), EVO_ARRAY(lifelet_columns), "The living"},
+    [FOOD] = {"food", EVO_ROWS, AT(food.rows), EVO_ARRAY(food_columns), "Pieces of food"},
+    [MESSAGES] = {"messages", EVO_ROWS, AT(messages.rows), EVO_ARRAY(message_columns),
+                  "Calls in the air"},
+    [RACES] = {"races", EVO_ROWS, AT(races.rows), EVO_ARRAY(race_columns),
+               "Each race's figures since the start"},
+    [TOTALS] = {"totals", EVO_SINGLE, 0, EVO_ARRAY(total_columns),
+                "Figures for all races, and the ledger of energy"},
+};
+
+static void layout(evo_step *step)
+{
+    const world *w = evo_step_state(step);
+    evoi_lifelets_line_up(step);
+    evo_step_size_column(step, LIFELETS, "memory", w->memory_stride);
+}
+
+static void start(evo_step *step)
+{
+    world *w = evo_step_state(step);
+    evoi_lifelets_line_up(step);
+    evoi_lifelets_name_races(step);
+    evoi_lifelets_settle(step);
+    int64_t patches = (w->rules.food_initial + w->rules.patch_pieces - 1) / w->rules.patch_pieces;
+    evoi_lifelets_drop_patches(step, (size_t)patches);
+    evoi_lifelets_close_books(w);
+}
+
+static void verify(evo_step *step)
+{
+    const world *w = evo_step_state(step);
+    size_t races = w->rules.races.count;
+    if (w->races.rows.count != races)
+        evo_step_fail(step, EVO_BAD_FILE, "%zu races have figures, but %zu take part",
+                      w->races.rows.count, races);
+    for (size_t race = 0; race < w->races.rows.count; race++)
+        if (!w->races.name[race])
+            evo_step_fail(step, EVO_BAD_FILE, "race %zu has no name", race);
+    for (size_t row = 0; row < w->lifelets.count; row++)
+        if (w->race[row] >= races || !is_inside(w, w->x[row], w->y[row])
+            || (w->symbol[row] && !evoi_lifelets_is_symbol(w->symbol[row])))
+            evo_step_fail(step, EVO_BAD_FILE,
+                          "lifelet %" PRIu64 " has an impossible race, place or symbol",
+                          w->lifelets.id[row]);
+    for (size_t i = 0; i < w->messages.rows.count; i++)
+        if (w->messages.race[i] >= races || w->messages.age[i] > w->messages.lifetime[i]
+            || !evoi_lifelets_is_symbol(w->messages.symbol[i]))
+            evo_step_fail(step, EVO_BAD_FILE,
+                          "message %" PRIu64 " has an impossible race, age or symbol",
+                          w->messages.rows.id[i]);
+}
+
+static void rebuild(evo_step *step)
+{
+    const world *w = evo_step_state(step);
+    evoi_lifelets_line_up(step);
+    for (size_t row = 0; row < w->lifelets.count; row++)
+        w->sight[row] = sight_of(w, row);
+    evoi_lifelets_measure(step);
+}
+
+const evo_model_def evoi_lifelets = {
+    .size = sizeof(evo_model_def),
+    .name = "lifelets",
+    .help = "Scripted and evolving races eat, call, give and fight in a round world",
+    .rules_version = 1,
+    .state_size = sizeof(world),
+    .params = EVO_ARRAY(evoi_lifelets_params),
+    .presets = EVO_ARRAY(evoi_lifelets_presets),
+    .tables = EVO_ARRAY(tables),
+    .commands = EVO_ARRAY(evoi_lifelets_commands),
+    .reports = EVO_ARRAY(evoi_lifelets_reports),
+    .legend = EVO_ARRAY(evoi_lifelets_legend),
+    .causes = (const char *const[]){"hunger", "killed", "age", "decay", NULL},
+    .encounters = (const char *const[]){"blow", "gift", "call", NULL},
+    .milestones = (const char *const[]){"first_call", "first_gift", "first_kill", "first_birth",
+                                        "tenth_generation", "race_died_out", NULL},
+    .check = evoi_lifelets_check,
+    .layout = layout,
+    .start = start,
+    .step = evoi_lifelets_step,
+    .verify = verify,
+    .rebuild = rebuild,
+    .measure = evoi_lifelets_measure,
+    .draw = evoi_lifelets_draw,
+    .spawn = evoi_lifelets_spawn,
+    .brain = evoi_lifelets_brain,
+};
