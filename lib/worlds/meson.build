@@ -1,5 +1,6 @@
 worlds = files('builtins.c')
 subdir('critters')
+subdir('blobs')
 subdir('arena')
 subdir('lifelets')
 

@@ -1,2 +1,3 @@
 subdir('critters')
+subdir('blobs')
 subdir('arena')

@@ -1,0 +1,168 @@
+// Who has a child, with whom, and how the child starts.
+#include "blobs.h"
+
+typedef struct brood {
+    const size_t *mothers;
+    size_t *mates;
+    size_t count, first_row;
+    const evo_neighbours *neighbours;
+} brood;
+
+typedef struct suitor {
+    const world *world;
+    size_t row;
+} suitor;
+
+void evoi_blobs_begin_life(const evo_step *step, size_t row, double heading)
+{
+    const world *w = evo_step_state(step);
+    evo_random random = evo_step_random(step, DRAW_LIFE, w->blobs.id[row]);
+    w->life_length[row] = (uint32_t)ceil(w->rules.lifespan * evo_random_uniform(&random, 0.5, 1.5));
+    w->vx[row] = (float)(w->trait[SPEED][row] * evo_cos(heading));
+    w->vy[row] = (float)(w->trait[SPEED][row] * evo_sin(heading));
+    w->radius[row] = radius_of(w, row);
+    w->line[row * LINE] = w->blobs.id[row];
+    if (w->rules.colour_from_traits) {
+        w->trait[RED][row] = w->trait[ATTACK][row] / 40;
+        w->trait[GREEN][row] = w->has[CARNIVORE][row] ? 0 : 1;
+        w->trait[BLUE][row] = w->trait[DEFENCE][row] / 40;
+    }
+}
+
+// The tallies are by the rows that the blobs had before the dead were removed.
+static size_t list_ready(const world *w, const turn *turn, size_t old_count, size_t *rows)
+{
+    size_t count = 0;
+    for (size_t old = 0, row = 0; old < old_count; old++) {
+        if (turn->fates[old] != LIVES)
+            continue;
+        rows[count] = row;
+        count += (w->power[row] >= threshold_of(w, row))
+                 & (turn->tallies[old].contacts <= w->rules.spawn_max_overlaps);
+        row++;
+    }
+    return count;
+}
+
+static void choose_mothers(evo_step *step, const turn *turn, size_t old_count, brood *brood)
+{
+    const world *w = evo_step_state(step);
+    int64_t room = w->rules.max_population - (int64_t)w->blobs.count;
+    size_t *rows = room > 0 ? evo_step_scratch(step, w->blobs.count, sizeof *rows) : NULL;
+    size_t count = rows ? list_ready(w, turn, old_count, rows) : 0;
+    double *scores = count > 0 ? evo_step_scratch(step, count, sizeof *scores) : NULL;
+    if (!scores)
+        return;
+    for (size_t i = 0; i < count; i++)
+        scores[i] = w->power[rows[i]] + w->reserve[rows[i]];
+    evo_candidates candidates = {
+        .size = sizeof candidates,
+        .table = BLOBS,
+        .rows = rows,
+        .scores = scores,
+        .count = count,
+        .wanted = count < (size_t)room ? count : (size_t)room,
+        .at_most = true,
+        .rule = "uniform",
+        .random = evo_step_random(step, DRAW_SELECTION, 0),
+    };
+    brood->mothers = evo_step_select(step, &candidates, &brood->count);
+}
+
+static bool would_do(void *context, uint32_t row)
+{
+    const suitor *mother = context;
+    const world *w = mother->world;
+    return w->has[SEXUAL][row] && is_adult(w, row) && row != mother->row
+           && !are_walled_off(w, mother->row, row)
+           && evoi_blobs_distance(w, mother->row, row) <= w->rules.mate_distance;
+}
+
+static void find_mates(evo_step *step, size_t begin, size_t end, void *context)
+{
+    const world *w = evo_step_state(step);
+    const brood *brood = context;
+    for (size_t i = begin; i < end; i++) {
+        suitor mother = {w, brood->mothers[i]};
+        uint32_t mate = EVO_NO_POINT;
+        if (w->has[SEXUAL][mother.row])
+            mate = evo_neighbours_find(brood->neighbours, w->x[mother.row], w->y[mother.row],
+                                       w->rules.mate_range, would_do, &mother);
+        brood->mates[i] = mate == EVO_NO_POINT ? EVO_NO_ROW : mate;
+    }
+}
+
+static void pair_off(evo_step *step, brood *brood)
+{
+    const world *w = evo_step_state(step);
+    brood->mates = evo_step_scratch(step, brood->count, sizeof *brood->mates);
+    for (size_t i = 0; i < brood->count && !brood->neighbours; i++)
+        if (w->has[SEXUAL][brood->mothers[i]])
+            brood->neighbours =
+                evo_step_neighbours(step, w->x, w->y, w->blobs.count, w->rules.mate_range);
+    evo_step_parallel(step, brood->count, find_mates, brood);
+}
+
+static void continue_line(const world *w, size_t child, size_t mother)
+{
+    for (size_t back = 1; back < LINE; back++) {
+        w->line[child * LINE + back] = w->line[mother * LINE + back - 1];
+        w->ranks[child * LINE + back] = w->ranks[mother * LINE + back - 1];
+    }
+    w->ranks[child * LINE] = w->borne[mother]++;
+    w->depth[child] = w->depth[mother] + 1;
+    w->blooded[child] = w->blooded[mother];
+}
+
+static void place_child(const evo_step *step, size_t child, size_t mother)
+{
+    const world *w = evo_step_state(step);
+    evo_random random = evo_step_random(step, DRAW_BIRTHPLACE, w->blobs.id[child]);
+    double heading = evo_random_uniform(&random, -EVO_PI, EVO_PI);
+    double away = w->has[SHOOT][mother] ? w->rules.shoot_range
+                                        : evo_random_uniform(&random, 0, w->radius[mother]);
+    span room = evoi_blobs_room(&w->rules, w->x[mother]);
+    w->x[child] = clamp(w->x[mother] + away * evo_cos(heading), room.left, room.right);
+    w->y[child] = clamp(w->y[mother] + away * evo_sin(heading), 0, w->rules.height);
+    evoi_blobs_begin_life(step, child, heading);
+}
+
+static void raise_young(evo_step *step, size_t begin, size_t end, void *context)
+{
+    const world *w = evo_step_state(step);
+    const brood *brood = context;
+    for (size_t i = begin; i < end; i++) {
+        size_t child = brood->first_row + i, mother = brood->mothers[i];
+        evoi_blobs_inherit(step, child, mother, brood->mates[i]);
+        continue_line(w, child, mother);
+        place_child(step, child, mother);
+    }
+}
+
+static void pay_for(evo_step *step, size_t child, size_t mother, size_t mate)
+{
+    world *w = evo_step_state(step);
+    double spent = w->power[mother] * w->trait[SPAWN_RATIO][mother];
+    w->power[mother] -= spent;
+    w->power[child] =
+        spent * w->rules.spawn_efficiency * (w->has[SEXUAL][mother] ? 1 - w->rules.sex_cost : 1);
+    w->totals.cost_births += spent - w->power[child];
+    if (mate != EVO_NO_ROW) {
+        w->totals.matings++;
+        evo_step_encounter(step, ENCOUNTER_MATING, mother, mate, 0);
+    }
+    evoi_blobs_announce(step, FIRST_BIRTH, child, mother);
+}
+
+void evoi_blobs_breed(evo_step *step, const turn *turn, size_t old_count)
+{
+    const world *w = evo_step_state(step);
+    brood brood = {.first_row = w->blobs.count};
+    choose_mothers(step, turn, old_count, &brood);
+    pair_off(step, &brood);
+    for (size_t i = 0; i < brood.count && !evo_step_failed(step); i++)
+        evo_step_add_child(step, brood.mothers[i], brood.mates[i]);
+    evo_step_parallel(step, brood.count, raise_young, &brood);
+    for (size_t i = 0; i < brood.count && !evo_step_failed(step); i++)
+        pay_for(step, brood.first_row + i, brood.mothers[i], brood.mates[i]);
+}

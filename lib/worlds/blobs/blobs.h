@@ -1,0 +1,249 @@
+// Blobs: discs that drift in a pond, live on light or on each other, and give, bounce or fight when
+// they touch.
+#ifndef BLOBS_H
+#define BLOBS_H
+
+#include "traits.h"
+
+#include <evosim/evosim.h>
+
+#include <math.h>
+
+enum { BLOBS, PATCHES, SPLATTERS, TOTALS };
+enum { MAX_SIDE = 1000000, MAX_BLOBS = 10000000, MAX_POWER = 2000000, MAX_SPEED = 10000 };
+enum { MAX_RADIUS = 60 };
+
+// A blob's line is itself and its last four mothers.
+enum { LINE = 5 };
+
+// How long the pictures of events last.
+enum { MARK_STEPS = 10, SPLATTER_STEPS = 60 };
+
+typedef enum attitude { FRIENDLY, NEUTRAL, WARY, HOSTILE } attitude;
+typedef enum mark { NO_MARK, GAVE, FOUGHT } mark;
+typedef enum fate { LIVES, WOUNDS, STARVATION, OLD_AGE, DISASTER, PLAGUE } fate;
+enum { ENCOUNTER_GIFT, ENCOUNTER_BOUNCE, ENCOUNTER_ATTACK, ENCOUNTER_KILL, ENCOUNTER_MATING };
+enum { FIRST_BIRTH, FIRST_BOUNCE, FIRST_ATTACK, FIRST_KILL, FIRST_GIFT };
+
+// The purposes of random streams.
+enum {
+    DRAW_FOUNDER,
+    DRAW_TRAITS,
+    DRAW_SWITCHES,
+    DRAW_LIFE,
+    DRAW_ATTACKER,
+    DRAW_HEADING,
+    DRAW_WANDER,
+    DRAW_WALL,
+    DRAW_DISASTER,
+    DRAW_PLAGUE,
+    DRAW_INFECTION,
+    DRAW_SELECTION,
+    DRAW_RECOMBINATION,
+    DRAW_MUTATION,
+    DRAW_BIRTHPLACE,
+};
+
+typedef struct rules {
+    int64_t founders, max_population, spawn_max_overlaps, plague_width, barriers;
+    by_trait start, mutate;
+    double width, height, barrier_gap;
+    double light, light_gradient, patch_size, half_speed;
+    double base_cost, move_cost, ability_cost, attack_cost, defence_cost, arms_clash, arms_free;
+    double digest_rate, lifespan, spawn_base, spawn_per_size, spawn_efficiency;
+    double mutation_scale, switch_rate, immunity_rate;
+    double speed_relax, wall_push, wall_jiggle, stalk_speed, larva_speed, wander_turn, shoot_range;
+    double size_weight, culture_weight, culture_rate, harmless, gift_share, gift_gain, beard_gift;
+    double toughness, heal_rate, repair_factor;
+    double carnivore_bite, carnivore_light, meal_per_radius, meal_efficiency;
+    double mate_range, mate_distance, recombination, sex_cost;
+    double disaster_rate, disaster_radius, plague_rate, plague_kill;
+    bool colour_from_traits, beard_blind, carnivory_gate;
+} rules;
+
+// Since the start. The incomes, less the costs and losses, are the living blobs' power and reserve.
+typedef struct totals {
+    double income_added, income_light, income_gifts, income_meals;
+    double cost_upkeep, cost_gifts, cost_births, loss_overflow, loss_deaths;
+    uint64_t gifts, bounces, battles, matings;
+} totals;
+
+typedef struct world {
+    rules rules;
+
+    evo_agents blobs;
+    double *x, *y, *radius, *old_x, *old_y, *power, *reserve;
+    float *vx, *vy, *old_radius, *damage, *maturity;
+    uint32_t *age, *life_length;
+    uint8_t *blooded, *mark, *mark_steps;
+
+    float *trait[NUMBERS];
+    uint8_t *has[SWITCHES];
+    uint32_t *immunity;
+
+    uint64_t *line;  // LINE ids a row; the founder's fills the places beyond it
+    uint32_t *ranks; // LINE a row: each one's place among its mother's children
+    uint32_t *depth, *borne;
+
+    evo_grid patches;
+    double *claimed;
+
+    evo_rows splatters;
+    float *splatter_x, *splatter_y, *splatter_radius;
+    uint32_t *splatter_colour;
+    uint8_t *splatter_steps;
+
+    totals totals;
+    double stock;
+    uint32_t generation_max;
+} world;
+
+// What two touching blobs make of each other. Index 0 is the first of the pair.
+typedef struct meeting {
+    float blow[2]; // the damage that each deals
+    uint8_t attitude[2];
+    bool by_beard[2]; // it is friendly because of a beard
+    bool is_new;
+    bool is_walled_off;
+} meeting;
+
+// What one blob's meetings add up to.
+typedef struct tally {
+    float giving; // the share of its power that it has promised
+    float blows, push_x, push_y, customs;
+    uint32_t contacts, pushes, teachers : 31, is_stalking : 1;
+} tally;
+
+// What the phases of a step hand on to each other.
+typedef struct turn {
+    const evo_pair *pairs;
+    meeting *meetings;
+    size_t pair_count;
+    tally *tallies;
+    uint8_t *fates;
+} turn;
+
+// The stretch of x between two upright walls.
+typedef struct span {
+    double left, right;
+} span;
+
+typedef struct name {
+    char text[128];
+} name;
+
+static inline double least(double a, double b)
+{
+    return a < b ? a : b;
+}
+
+static inline double most(double a, double b)
+{
+    return a > b ? a : b;
+}
+
+static inline double clamp(double value, double min, double max)
+{
+    return least(most(value, min), max);
+}
+
+// The power at which a blob is ready to have a child, and the most that it holds.
+static inline double threshold_of(const world *w, size_t row)
+{
+    return w->rules.spawn_base + w->rules.spawn_per_size * w->trait[SIZE][row];
+}
+
+// A float, so that `old_radius` holds it exactly.
+static inline float radius_of(const world *w, size_t row)
+{
+    return w->trait[SIZE][row] * (2 + w->maturity[row]) / 3;
+}
+
+static inline bool is_adult(const world *w, size_t row)
+{
+    return w->maturity[row] >= 1;
+}
+
+static inline float wanted_speed(const world *w, size_t row)
+{
+    const float factors[] = {1, (float)w->rules.larva_speed};
+    return w->trait[SPEED][row] * factors[w->has[LARVA][row] & !is_adult(w, row)];
+}
+
+static inline uint32_t colour_of(const world *w, size_t row)
+{
+    uint32_t colour = 0;
+    for (int channel = RED; channel <= BLUE; channel++)
+        colour = colour << 8 | (uint32_t)lrintf(255 * w->trait[channel][row]);
+    return colour;
+}
+
+static inline int64_t room_at(const rules *r, double x)
+{
+    return (int64_t)least(x / r->width * (double)(r->barriers + 1), (double)r->barriers);
+}
+
+static inline bool are_walled_off(const world *w, size_t a, size_t b)
+{
+    const rules *r = &w->rules;
+    return r->barriers > 0 && r->barrier_gap == 0 && room_at(r, w->x[a]) != room_at(r, w->x[b]);
+}
+
+static inline bool is_battle(const meeting *meeting)
+{
+    return (meeting->attitude[0] == HOSTILE) | (meeting->attitude[1] == HOSTILE);
+}
+
+extern const evo_model_def evoi_blobs;
+
+// The phases of a step, in their order: attitudes.c, encounters.c, power.c, body.c, deaths.c and
+// births.c.
+void evoi_blobs_judge(evo_step *step, size_t begin, size_t end, void *context);
+void evoi_blobs_resolve(evo_step *step, const turn *turn);
+void evoi_blobs_feed(evo_step *step);
+void evoi_blobs_live(evo_step *step, size_t begin, size_t end, void *context);
+void evoi_blobs_strike_at_random(evo_step *step, uint8_t *fates);
+void evoi_blobs_share_meals(evo_step *step, const turn *turn);
+void evoi_blobs_bury(evo_step *step, const uint8_t *fates);
+void evoi_blobs_breed(evo_step *step, const turn *turn, size_t old_count);
+
+// step.c
+void evoi_blobs_step(evo_step *step);
+
+// attitudes.c
+double evoi_blobs_distance(const world *w, size_t a, size_t b);
+bool evoi_blobs_are_kin(const world *w, size_t a, size_t b, int generations);
+meeting evoi_blobs_meet(const world *w, size_t a, size_t b);
+
+// body.c
+span evoi_blobs_room(const rules *r, double x);
+
+// deaths.c
+void evoi_blobs_doom_around(const world *w, double x, double y, double radius, uint8_t *fates);
+void evoi_blobs_doom_alike(const evo_step *step, size_t first_case, uint8_t *fates);
+
+// heredity.c
+void evoi_blobs_draw_traits(const evo_step *step, size_t first, const by_trait *given);
+void evoi_blobs_set_traits(const world *w, size_t row, const by_trait *given);
+void evoi_blobs_inherit(const evo_step *step, size_t child, size_t mother, size_t mate);
+
+// births.c
+void evoi_blobs_begin_life(const evo_step *step, size_t row, double heading);
+
+// founders.c
+size_t evoi_blobs_found(evo_step *step, size_t count, const by_trait *traits);
+void evoi_blobs_spawn(evo_step *step, size_t count, const char *group);
+
+// names.c
+name evoi_blobs_name(const world *w, size_t row);
+void evoi_blobs_announce(evo_step *step, size_t milestone, size_t row, size_t other);
+
+// commands.c, reports.c
+extern const evo_command evoi_blobs_commands[4], evoi_blobs_reports[3];
+size_t evoi_blobs_row(evo_step *step, int64_t id);
+
+// draw.c
+extern const evo_legend evoi_blobs_legend[8];
+void evoi_blobs_draw(evo_step *step);
+
+#endif

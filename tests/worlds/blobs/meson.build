@@ -1,0 +1,3 @@
+programs += [
+  {'name': 'worlds/blobs/history', 'threaded': true},
+]
