@@ -19,13 +19,13 @@ typedef struct breeding {
     evo_pool *pool;
     evo_error *error;
     evoi_pool_counters before;
-    group *groups; // one a species
+    group *groups;              // one a species
+    const evo_genome **leaders; // the same
     // The told members, by species and then by id.
     const evoi_member **parents;
     uint64_t *ids;
     double *scores;
     size_t *picks;
-    const evo_genome **leaders;
     double *distances;
     evoi_member *children;
     size_t born;
@@ -55,6 +55,7 @@ static void gather_groups(const breeding *breeding)
         if (!own->leader || (told && (own->count == 0 || member->score > own->top))) {
             own->leader = member;
             own->top = member->score;
+            breeding->leaders[own - breeding->groups] = member->genome;
         }
         if (told) {
             size_t place = own->first + own->count++;
@@ -197,8 +198,6 @@ static evo_status breed_groups(breeding *breeding, size_t count)
 static void welcome(const breeding *breeding)
 {
     evo_pool *pool = breeding->pool;
-    for (size_t i = 0; i < pool->species_count; i++)
-        breeding->leaders[i] = breeding->groups[i].leader->genome;
     evoi_pool_speciate(pool, breeding->leaders, breeding->children, breeding->born,
                        breeding->distances);
     pool->count += breeding->born;
@@ -277,7 +276,7 @@ static void retire_species(const breeding *breeding, const bool *stays)
     for (size_t i = 0; i < pool->species_count; i++) {
         const group *own = &breeding->groups[i];
         if (own->weight > 0 || stays[own->leader - pool->members]) {
-            breeding->leaders[kept] = own->leader->genome;
+            breeding->leaders[kept] = breeding->leaders[i];
             pool->species[kept++] = pool->species[i];
         }
     }
