@@ -78,7 +78,8 @@ EVO_API size_t evo_step_add(evo_step *step, size_t table, size_t count);
 EVO_API size_t evo_step_add_child(evo_step *step, size_t parent, size_t mate);
 
 /// Removes each row whose fate is not 0, and closes the gaps. An agent's fate is 1 plus the index
-/// of its cause of death. `fates` has an entry for every row, and must not be a column.
+/// of its cause of death, where "removed" follows the model's own causes. `fates` has an entry for
+/// every row, and must not be a column.
 EVO_API void evo_step_remove(evo_step *step, size_t table, const uint8_t *fates);
 
 /// The row that has an id, or EVO_NO_ROW. *Parallel.*
@@ -159,8 +160,10 @@ typedef struct evo_candidates {
     size_t wanted;
     bool at_most;
     bool repeats;
-    const char *rule;  ///< The model's natural rule, as evo_selector_create() takes it.
-    const char *group; ///< For the selector to tell groups apart. May be NULL.
+    bool
+        others_may_repeat; ///< Any selector but the natural rule may repeat, whatever `repeats` is.
+    const char *rule;      ///< The model's natural rule, as evo_selector_create() takes it.
+    const char *group;     ///< For the selector to tell groups apart. May be NULL.
     evo_random random;
 } evo_candidates;
 

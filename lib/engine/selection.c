@@ -53,8 +53,7 @@ const size_t *evo_step_select(evo_step *step, const evo_candidates *candidates, 
     evoi_scratch mark = world->scratch;
     const uint64_t *ids = picks ? list_ids(step, table, candidates) : NULL;
     evo_selector selector = world->selector;
-    if (!ids
-        || (world->natural && evoi_selector_parse(candidates->rule, &selector, &step->error)))
+    if (!ids || (world->natural && evoi_selector_parse(candidates->rule, &selector, &step->error)))
         return NULL;
 
     evo_random random = candidates->random;
@@ -64,7 +63,7 @@ const size_t *evo_step_select(evo_step *step, const evo_candidates *candidates, 
         .scores = candidates->scores,
         .wanted = candidates->wanted,
         .at_most = candidates->at_most,
-        .repeats = candidates->repeats,
+        .repeats = candidates->repeats || (candidates->others_may_repeat && !world->natural),
         .random = &random,
         .ids = ids,
         .group = candidates->group,
