@@ -1,6 +1,7 @@
 worlds = files('builtins.c')
 subdir('critters')
 subdir('blobs')
+subdir('ecosystem')
 subdir('arena')
 subdir('lifelets')
 

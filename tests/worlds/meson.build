@@ -1,3 +1,4 @@
 subdir('critters')
 subdir('blobs')
+subdir('ecosystem')
 subdir('arena')

@@ -1,0 +1,117 @@
+// Who dies this year, and of what.
+#include "ecosystem.h"
+
+#include <math.h>
+
+// Beyond this the power would overflow, and a ratio of 0 times infinity is not 0.
+#define LARGEST_EXPONENT 700
+
+typedef struct reaping {
+    uint8_t *fates;
+    const double *mean_fitness; // of each species, under `hazard`
+    const double *risks;        // of each organism, under `rank`
+} reaping;
+
+static const double *mean_fitness(evo_step *step)
+{
+    const world *w = evo_step_state(step);
+    double *means = evo_step_scratch(step, w->species.count, sizeof *means);
+    for (size_t row = 0; means && row < w->organisms.count; row++)
+        means[w->species_of[row]] += w->traits[FITNESS][row];
+    for (size_t species = 0; means && species < w->species.count; species++)
+        means[species] = means[species] > 0 ? means[species] / w->population[species] : 0;
+    return means;
+}
+
+static double hazard(const world *w, size_t row, const double *mean_fitness)
+{
+    size_t species = w->species_of[row];
+    double ratio = w->current[species][AGE_ON_DEATH_RATIO];
+    double exponent = LOG_OF_AGEING * ((double)w->age[row] / w->life_span[row] - 1);
+    double of_age = evo_exp(exponent < LARGEST_EXPONENT ? exponent : LARGEST_EXPONENT);
+    double of_weakness = w->rules.frailty * mean_fitness[species] / w->traits[FITNESS][row];
+    return (ratio * of_age + of_weakness) / (ratio + 1);
+}
+
+static void rank_risks(evo_step *step, const size_t *rows, size_t count, double *risks)
+{
+    const world *w = evo_step_state(step);
+    double *factors = evo_step_scratch(step, count, sizeof *factors);
+    for (size_t i = 0; factors && i < count; i++)
+        factors[i] = w->traits[DEATH_FACTOR][rows[i]];
+    const size_t *order = evo_step_rank(step, factors, count);
+    double doomed = w->rules.cull_share * (double)count;
+    double blur = w->rules.cull_share * sqrt((double)count);
+    for (size_t place = 0; order && place < count; place++)
+        risks[rows[order[place]]] = 1 / (1 + evo_exp(((double)place - doomed) / blur));
+}
+
+static const double *risks_by_rank(evo_step *step)
+{
+    const world *w = evo_step_state(step);
+    double *risks = evo_step_scratch(step, w->organisms.count, sizeof *risks);
+    roster members = evoi_ecosystem_roster(step, w->species_of, w->species.count);
+    for (size_t species = 0; members.rows && species < w->species.count; species++)
+        rank_risks(step, members.rows + members.starts[species], group_size(members, species),
+                   risks);
+    return risks;
+}
+
+static bool befalls(const evo_step *step, uint32_t purpose, uint64_t id, double chance)
+{
+    evo_random random = evo_step_random(step, purpose, id);
+    return evo_random_chance(&random, chance);
+}
+
+static fate fate_of(const evo_step *step, const world *w, const reaping *r, size_t row)
+{
+    uint64_t id = w->organisms.id[row];
+    double want = 1 - w->fed[row];
+    if (want > 0 && befalls(step, DRAW_STARVATION, id, w->rules.starvation * want * want))
+        return STARVED;
+    if (w->traits[FITNESS][row] <= 0)
+        return DIES_NATURALLY;
+    double risk = r->risks ? r->risks[row] : hazard(w, row, r->mean_fitness);
+    return befalls(step, DRAW_DEATH, id, risk) ? DIES_NATURALLY : LIVES;
+}
+
+static void draw_fates(evo_step *step, size_t begin, size_t end, void *context)
+{
+    const world *w = evo_step_state(step);
+    const reaping *r = context;
+    for (size_t row = begin; row < end; row++)
+        if (r->fates[row] == LIVES)
+            r->fates[row] = (uint8_t)fate_of(step, w, r, row);
+}
+
+static void bury(evo_step *step, const uint8_t *fates)
+{
+    const world *w = evo_step_state(step);
+    uint32_t(*tally)[FATES] = evo_step_scratch(step, w->species.count, sizeof *tally);
+    if (!tally)
+        return;
+    for (size_t row = 0; row < w->organisms.count; row++)
+        tally[w->species_of[row]][fates[row]]++;
+    for (size_t species = 0; species < w->species.count; species++) {
+        if (tally[species][LIVES] == 0 && w->population[species] > 0)
+            evo_step_milestone(step, FIRST_SPECIES_LOST, EVO_NO_ROW, EVO_NO_ROW, "The last %s died",
+                               w->name[species]);
+        w->population[species] = tally[species][LIVES];
+        for (size_t fate = EATEN; fate <= DIES_NATURALLY; fate++)
+            w->deaths[fate][species] = tally[species][fate];
+    }
+    evo_step_remove(step, ORGANISMS, fates);
+}
+
+// `fates` comes with the eaten marked.
+void evoi_ecosystem_die(evo_step *step, uint8_t *fates)
+{
+    const world *w = evo_step_state(step);
+    reaping r = {.fates = fates};
+    if (w->rules.death_rule == BY_RANK)
+        r.risks = risks_by_rank(step);
+    else
+        r.mean_fitness = mean_fitness(step);
+    evo_step_parallel(step, w->organisms.count, draw_fates, &r);
+    bury(step, fates);
+}

@@ -1,0 +1,180 @@
+// Ecosystem: species of animals and plants that age, feed, die and breed, a year at a time.
+#ifndef ECOSYSTEM_H
+#define ECOSYSTEM_H
+
+#include "species.h"
+
+enum { ORGANISMS, SPECIES, TOTALS };
+enum { MAX_SIDE = 1000000, MAX_SPECIES = 1000, COUNTED_RANKS = 4 };
+
+// No body value passes this, given that no species value passes LARGEST_VALUE.
+#define LARGEST_TRAIT 1e100
+
+// Age raises the risk of death by this factor over one life span: ln 199.
+#define LOG_OF_AGEING 5.293304824724492
+
+// The last is the engine's own cause, which follows those that a model declares.
+typedef enum fate { LIVES, EATEN, STARVED, DIES_NATURALLY, REMOVED, FATES } fate;
+typedef enum death_rule { BY_HAZARD, BY_RANK } death_rule;
+typedef enum sex { MALE, FEMALE } sex;
+enum { ENCOUNTER_MEAL };
+enum { FIRST_BIRTH, FIRST_MEAL, FIRST_SPECIES_LOST };
+
+// The purposes of random streams.
+enum {
+    DRAW_FOUNDER,
+    DRAW_PLACE,
+    DRAW_HUNT,
+    DRAW_TICKET,
+    DRAW_STARVATION,
+    DRAW_DEATH,
+    DRAW_DRIFT,
+    DRAW_PAIR_COUNT,
+    DRAW_SELECTION,
+    DRAW_LITTER,
+    DRAW_CULL,
+};
+
+typedef struct rules {
+    int64_t width, height, founders, founder_age, capacity;
+    double abundance, frailty, cull_share, drift_limit, starvation;
+    int death_rule;
+    bool food_web;
+    evo_list species;
+} rules;
+
+typedef struct world {
+    rules rules;
+
+    evo_agents organisms;
+    uint16_t *species_of; // a row of `species`, which never loses one
+    uint8_t *sex;
+    uint32_t *age, *life_span;
+    double *x, *y, *fed, *traits[TRAITS];
+    evo_genome **chromosome;
+
+    evo_rows species;
+    const char **name;
+    uint8_t *kingdom;
+    locus (*layout)[LOCI];
+    double (*base)[KEYS], (*current)[KEYS], (*drift)[KEYS];
+    uint32_t *population, *births, *deaths[FATES];
+    uint32_t *counted, *arrivals; // the population when the latest year ended, and founders since
+
+    uint8_t deaths_suspended;
+    int64_t species_alive, plants, animals, of_rank[COUNTED_RANKS];
+    double generation_mean;
+} world;
+
+// Rows sorted into groups, and ascending within each.
+typedef struct roster {
+    size_t *rows;
+    size_t *starts; // one for each group, and one for the end
+} roster;
+
+typedef struct pair {
+    uint32_t first, second; // rows
+    uint32_t number;        // within its species
+} pair;
+
+// An organism that has no row yet, because it may prove not to be viable.
+typedef struct embryo {
+    evo_genome *chromosome;
+    evo_random random;
+    uint32_t age;
+    uint16_t species;
+    uint8_t flaw; // a trait that is not above 0, or NO_FLAW
+} embryo;
+
+enum { NO_FLAW = TRAITS };
+
+// How to found organisms. A coordinate that is NaN, and an age of 0, are drawn.
+typedef struct founding {
+    size_t species, count;
+    int64_t age;
+    double x, y;
+    const evo_genome *const *chromosomes; // given out in turn
+    size_t chromosome_count;              // 0 for random ones
+} founding;
+
+static inline size_t group_size(roster roster, size_t group)
+{
+    return roster.starts[group + 1] - roster.starts[group];
+}
+
+static inline double clamp(double value, double min, double max)
+{
+    return value < min ? min : value > max ? max : value;
+}
+
+// round(), for 0 to 2^52, without a call.
+static inline double whole(double value)
+{
+    double below = (double)(int64_t)value;
+    return below + (value - below >= 0.5);
+}
+
+static inline uint32_t life_span_of(const double *values)
+{
+    return (uint32_t)clamp(whole(values[MAX_AGE]), 1, LONGEST_LIFE);
+}
+
+static inline bool is_of_mating_age(const world *w, size_t row)
+{
+    const double *values = w->current[w->species_of[row]];
+    double age = w->age[row];
+    return (age + 0.5 > values[MATING_AGE_START]) & (age - 0.5 <= values[MATING_AGE_END]);
+}
+
+// A species' `founders` or `capacity`, or the world's if it sets none.
+static inline double scaled_count(const world *w, size_t species, key key, int64_t usual)
+{
+    double own = w->current[species][key];
+    return (own == NOT_SET ? (double)usual : own) * w->rules.abundance;
+}
+
+// model.c
+extern const evo_model_def evoi_ecosystem;
+extern const char *const evoi_ecosystem_sexes[];
+const char *evoi_ecosystem_trait_name(trait trait);
+
+// stock.c
+size_t evoi_ecosystem_find(evo_step *step, const char *name);
+size_t evoi_ecosystem_find_in(const world *w, kingdom kingdom, const char *name);
+void evoi_ecosystem_define(evo_step *step, const char *name, const definition *definition);
+roster evoi_ecosystem_roster(evo_step *step, const uint16_t *group_of, size_t groups);
+void evoi_ecosystem_rebuild(evo_step *step);
+void evoi_ecosystem_measure(evo_step *step);
+void evoi_ecosystem_verify(evo_step *step);
+
+// body.c
+void evoi_ecosystem_age(evo_step *step);
+void evoi_ecosystem_examine(const world *w, embryo *embryos, size_t count);
+void evoi_ecosystem_develop(evo_step *step, size_t first);
+
+// step.c, feeding.c, deaths.c, mating.c, births.c
+void evoi_ecosystem_step(evo_step *step);
+void evoi_ecosystem_open_accounts(world *w);
+void evoi_ecosystem_close_accounts(world *w);
+void evoi_ecosystem_feed(evo_step *step, uint8_t *fates);
+void evoi_ecosystem_die(evo_step *step, uint8_t *fates);
+const pair *evoi_ecosystem_match(evo_step *step, size_t *count);
+void evoi_ecosystem_breed(evo_step *step, const pair *pairs, size_t count);
+void evoi_ecosystem_implant(world *w, size_t row, embryo *embryo);
+
+// founders.c
+void evoi_ecosystem_found(evo_step *step, const founding *founding);
+void evoi_ecosystem_populate(evo_step *step);
+void evoi_ecosystem_spawn(evo_step *step, size_t count, const char *group);
+
+// commands.c, reports.c
+extern const evo_command evoi_ecosystem_commands[6], evoi_ecosystem_reports[6];
+
+// draw.c
+extern const evo_legend evoi_ecosystem_legend[4];
+void evoi_ecosystem_draw(evo_step *step);
+
+// import.c
+extern const evo_importer evoi_ecosystem_importers[1];
+
+#endif

@@ -1,0 +1,181 @@
+// Organisms without parents. None is added until all are known to be viable.
+#include "ecosystem.h"
+
+#include <math.h>
+
+enum { MOST_DRAWS = 1000 };
+
+typedef struct nursery {
+    const founding *founding;
+    embryo *embryos;
+} nursery;
+
+static size_t bits_of(const world *w, size_t species)
+{
+    return (size_t)w->current[species][CHROMOSOME_BITS];
+}
+
+static bool fits(const world *w, size_t species, const evo_genome *chromosome)
+{
+    return evo_genome_kind_of(chromosome) == EVO_BITS
+           && evo_genome_length(chromosome) == bits_of(w, species);
+}
+
+// Refuses at once what no number of draws could mend.
+static void check_founding(evo_step *step, const founding *f)
+{
+    const world *w = evo_step_state(step);
+    const char *name = w->name[f->species];
+    for (size_t gene = 0; gene < GENES && has_trait(w->kingdom[f->species], gene); gene++) {
+        if (gene != IMMUNITY && w->current[f->species][scale_of(gene)] == 0)
+            evo_step_fail(step, EVO_INVALID, "no %s is viable, because %s is 0", name,
+                          evoi_ecosystem_keys[scale_of(gene)]);
+        if (w->layout[f->species][gene].length == 0)
+            evo_step_fail(step, EVO_INVALID, "no %s is viable, because gene %s has no bits", name,
+                          evoi_ecosystem_gene_codes[gene]);
+    }
+    for (size_t i = 0; i < f->chromosome_count; i++)
+        if (!fits(w, f->species, f->chromosomes[i]))
+            evo_step_fail(step, EVO_INVALID, "genome %zu is not the %zu bits that %s has", i,
+                          bits_of(w, f->species), name);
+}
+
+static void allocate_chromosomes(evo_step *step, const nursery *n)
+{
+    const founding *f = n->founding;
+    size_t bits = bits_of(evo_step_state(step), f->species);
+    evo_error *error = evo_step_error(step);
+    for (size_t i = 0; i < f->count && !error->status; i++) {
+        evo_genome **place = &n->embryos[i].chromosome;
+        if (f->chromosome_count > 0)
+            evo_genome_clone(f->chromosomes[i % f->chromosome_count], place, error);
+        else
+            evo_genome_create_bits(bits, NULL, place, error);
+    }
+}
+
+// Gives up at the first that stays flawed, since that one fails them all.
+static void draw_until_viable(evo_step *step, size_t begin, size_t end, void *context)
+{
+    const world *w = evo_step_state(step);
+    const nursery *n = context;
+    const founding *f = n->founding;
+    uint32_t young = life_span_of(w->current[f->species]) / 2;
+    evo_random stream = evo_step_random(step, DRAW_FOUNDER, f->species);
+    for (size_t i = begin; i < end; i++) {
+        embryo *e = &n->embryos[i];
+        e->species = (uint16_t)f->species;
+        e->random = evo_random_branch(&stream, i);
+        e->age = f->age ? (uint32_t)f->age : 1 + (uint32_t)evo_random_below(&e->random, young);
+        for (int draws = f->chromosome_count ? 1 : MOST_DRAWS; draws > 0; draws--) {
+            if (f->chromosome_count == 0)
+                evo_genome_randomize(e->chromosome, &e->random, NULL);
+            evoi_ecosystem_examine(w, e, 1);
+            if (e->flaw == NO_FLAW)
+                break;
+        }
+        if (e->flaw != NO_FLAW)
+            return;
+    }
+}
+
+static void refuse_the_flawed(evo_step *step, const nursery *n)
+{
+    const founding *f = n->founding;
+    const char *name = ((const world *)evo_step_state(step))->name[f->species];
+    for (size_t i = 0; i < f->count && !evo_step_failed(step); i++) {
+        const embryo *e = &n->embryos[i];
+        if (e->flaw != NO_FLAW && f->chromosome_count > 0)
+            evo_step_fail(
+                step, EVO_INVALID, "genome %zu gives no viable %s of age %u: its %s is not above 0",
+                i % f->chromosome_count, name, e->age, evoi_ecosystem_trait_name(e->flaw));
+        else if (e->flaw != NO_FLAW)
+            evo_step_fail(step, EVO_INVALID,
+                          "%d draws gave no viable %s of age %u: the last one's %s is not above 0",
+                          MOST_DRAWS, name, e->age, evoi_ecosystem_trait_name(e->flaw));
+    }
+}
+
+static void settle(evo_step *step, const nursery *n)
+{
+    world *w = evo_step_state(step);
+    const founding *f = n->founding;
+    size_t first = evo_step_add(step, ORGANISMS, f->count);
+    if (first == EVO_NO_ROW)
+        return;
+    for (size_t row = first; row < w->organisms.count; row++) {
+        evo_random random = evo_step_random(step, DRAW_PLACE, w->organisms.id[row]);
+        w->x[row] = isnan(f->x) ? evo_random_uniform(&random, 0, (double)w->rules.width) : f->x;
+        w->y[row] = isnan(f->y) ? evo_random_uniform(&random, 0, (double)w->rules.height) : f->y;
+        evoi_ecosystem_implant(w, row, &n->embryos[row - first]);
+    }
+    w->arrivals[f->species] += (uint32_t)f->count;
+    evoi_ecosystem_develop(step, first);
+}
+
+void evoi_ecosystem_found(evo_step *step, const founding *founding)
+{
+    const world *w = evo_step_state(step);
+    if (founding->count == 0 || evo_step_failed(step))
+        return;
+    check_founding(step, founding);
+    evo_step_reserve(step, ORGANISMS, w->organisms.count + founding->count);
+    nursery n = {founding, evo_step_scratch(step, founding->count, sizeof *n.embryos)};
+    if (!n.embryos)
+        return;
+    allocate_chromosomes(step, &n);
+    evo_step_parallel(step, founding->count, draw_until_viable, &n);
+    refuse_the_flawed(step, &n);
+    settle(step, &n);
+    for (size_t i = 0; i < founding->count; i++)
+        evo_genome_destroy(n.embryos[i].chromosome);
+}
+
+// The first species whose chromosome a genome could be. Fails the callback if there is none.
+static size_t species_for(evo_step *step, size_t index)
+{
+    const world *w = evo_step_state(step);
+    const evo_genome *genome = evo_step_founder_genome(step, index);
+    for (size_t species = 0; species < w->species.count; species++)
+        if (!genome || fits(w, species, genome))
+            return species;
+    if (genome)
+        evo_step_fail(step, EVO_INVALID, "genome %zu, of %zu loci, is the chromosome of no species",
+                      index, evo_genome_length(genome));
+    evo_step_fail(step, EVO_INVALID, "the world has no species yet");
+    return EVO_NO_ROW;
+}
+
+// Gives every species its founders, with those of the user's genomes that have its length.
+void evoi_ecosystem_populate(evo_step *step)
+{
+    world *w = evo_step_state(step);
+    size_t given = evo_step_founder_count(step);
+    for (size_t i = 0; i < given; i++)
+        species_for(step, i);
+    const evo_genome **fitting = evo_step_scratch(step, given, sizeof *fitting);
+    if (!fitting)
+        return;
+    for (size_t species = 0; species < w->species.count; species++) {
+        double count = whole(scaled_count(w, species, FOUNDERS, w->rules.founders));
+        founding f = {species, (size_t)count, w->rules.founder_age, NAN, NAN, fitting, 0};
+        for (size_t i = 0; i < given; i++)
+            if (fits(w, species, evo_step_founder_genome(step, i)))
+                fitting[f.chromosome_count++] = evo_step_founder_genome(step, i);
+        evoi_ecosystem_found(step, &f);
+    }
+    evoi_ecosystem_open_accounts(w);
+    evoi_ecosystem_close_accounts(w);
+}
+
+void evoi_ecosystem_spawn(evo_step *step, size_t count, const char *group)
+{
+    const world *w = evo_step_state(step);
+    size_t species = group ? evoi_ecosystem_find(step, group) : species_for(step, 0);
+    size_t given = evo_step_founder_count(step);
+    const evo_genome **genomes = evo_step_scratch(step, given, sizeof *genomes);
+    for (size_t i = 0; genomes && i < given; i++)
+        genomes[i] = evo_step_founder_genome(step, i);
+    evoi_ecosystem_found(
+        step, &(founding){species, count, w->rules.founder_age, NAN, NAN, genomes, given});
+}

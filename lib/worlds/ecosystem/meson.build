@@ -1,0 +1,18 @@
+worlds += files(
+  'births.c',
+  'body.c',
+  'built_in.c',
+  'commands.c',
+  'deaths.c',
+  'draw.c',
+  'feeding.c',
+  'founders.c',
+  'import.c',
+  'keys.c',
+  'mating.c',
+  'model.c',
+  'read.c',
+  'reports.c',
+  'step.c',
+  'stock.c',
+)

@@ -1,0 +1,175 @@
+// What the world is made of.
+#include "ecosystem.h"
+
+#include <string.h>
+
+#define RULE(name, type) #name, type, offsetof(world, rules.name)
+#define AT(field) offsetof(world, field)
+#define GENE(trait, name) [trait] = {name, EVO_F64, AT(traits[trait]), .max = LARGEST_VALUE
+#define BODY(trait, name) \
+    [trait] = {name, EVO_F64, AT(traits[trait]), .min = -LARGEST_TRAIT, .max = LARGEST_TRAIT
+
+// clang-format off
+static const evo_param params[] = {
+    // name and type                  default, min, max, live
+    {RULE(width, EVO_INTEGER),        1000, 1, MAX_SIDE, .help = "Width of the map"},
+    {RULE(height, EVO_INTEGER),       1000, 1, MAX_SIDE, .help = "Height of the map"},
+    {RULE(species, EVO_LIST),         0, 0, 4, .choices = evoi_ecosystem_built_in_names,
+     .text = "clover,hare,fox", .help = "The built-in species to start with"},
+    {RULE(founders, EVO_INTEGER),     500, 0, MAX_FOUNDERS,
+     .help = "Starting count of a species without its own; for clover, hare and fox use abundance"},
+    {RULE(founder_age, EVO_INTEGER),  0, 0, 10000,
+     .help = "Age of founders; 0 draws it from the first half of the life span"},
+    {RULE(capacity, EVO_INTEGER),     2000, 0, MAX_CAPACITY, true,
+     .help = "Population at which a species without its own limit stops breeding; 0 is none"},
+    {RULE(abundance, EVO_REAL),       1, 0.01, 1000, true,
+     .help = "Multiplies the founders, capacity and half_saturation of every species"},
+    {RULE(death_rule, EVO_CHOICE),    BY_HAZARD, .live = true,
+     .choices = (const char *const[]){"hazard", "rank", NULL},
+     .help = "Each dies by its own risk, or those with the highest death factors do"},
+    {RULE(frailty, EVO_REAL),         0.1, 0, 1, true,
+     .help = "Under hazard, the risk that comes with average fitness"},
+    {RULE(cull_share, EVO_REAL),      0.1, 0.001, 1, true,
+     .help = "Under rank, the share of a species that dies in a year"},
+    {RULE(drift_limit, EVO_REAL),     0.25, 0, 1000, true,
+     .help = "Values drift within a factor of 1 plus this of their base; 0 stops drift"},
+    {RULE(food_web, EVO_FLAG),        true, .live = true,
+     .help = "Each rank eats the rank below; off at first for a folder of species"},
+    {RULE(starvation, EVO_REAL),      0.5, 0, 1, true,
+     .help = "Chance that an eater dies in a year without a meal"},
+};
+
+const char *const evoi_ecosystem_sexes[] = {[MALE] = "male", [FEMALE] = "female", NULL};
+
+// The traits come first, so that a trait is an index here.
+static const evo_column organism_columns[] = {
+    GENE(BASE_VITALITY, "base_vitality"),             .help = "Gene bv"},
+    GENE(VITALITY_MULTIPLIER, "vitality_multiplier"), .help = "Gene vm: vitality's rise in mid-life"},
+    GENE(BASE_HEIGHT, "base_height"),                 .help = "Gene bh"},
+    GENE(BASE_WEIGHT, "base_weight"),                 .help = "Gene bw"},
+    GENE(MAX_HEIGHT, "max_height"),                   .help = "Gene mh"},
+    GENE(MAX_WEIGHT, "max_weight"),                   .help = "Gene mw"},
+    GENE(HEIGHT_MULTIPLIER, "height_multiplier"),     .help = "Gene hm: how fast height grows"},
+    GENE(WEIGHT_MULTIPLIER, "weight_multiplier"),     .help = "Gene wm: how fast weight grows"},
+    GENE(IMMUNITY, "immunity"), .flags = EVO_STATISTIC, .help = "Gene im: multiplies fitness"},
+    GENE(BASE_STAMINA, "base_stamina"),               .help = "Gene bs; 0 in plants"},
+    GENE(STAMINA_MULTIPLIER, "stamina_multiplier"),   .help = "Gene sm; 0 in plants"},
+    GENE(BASE_SPEED, "base_speed"),                   .help = "Gene bp; 0 in plants"},
+    GENE(SPEED_MULTIPLIER, "speed_multiplier"),       .help = "Gene pm; 0 in plants"},
+    GENE(BASE_APPETITE, "base_appetite"),             .help = "Gene ba; 0 in plants"},
+    BODY(HEIGHT, "height"),                           .help = "At its age"},
+    BODY(WEIGHT, "weight"),                           .help = "At its age"},
+    BODY(VITALITY, "vitality"),                       .help = "Peaks in mid-life"},
+    BODY(FITNESS, "fitness"), .flags = EVO_STATISTIC, .help = "Its score as a parent"},
+    BODY(DEATH_FACTOR, "death_factor"),               .help = "High in the old and the unfit"},
+    BODY(STAMINA, "stamina"),                         .help = "Peaks in mid-life; 0 in plants"},
+    BODY(SPEED, "speed"),                             .help = "Decides a chase; 0 in plants"},
+    BODY(APPETITE, "appetite"),                       .help = "No rule reads it; 0 in plants"},
+    {"species", EVO_U16, AT(species_of), .help = "Its row in the table of species, from 0"},
+    {"sex", EVO_U8, AT(sex), .labels = evoi_ecosystem_sexes, .help = "The first bit of gene gn"},
+    {"age", EVO_U32, AT(age), EVO_STATISTIC, .min = 1, .max = LONGEST_LIFE, .help = "1 at birth"},
+    {"life_span", EVO_U32, AT(life_span), .min = 1, .max = LONGEST_LIFE,
+     .help = "Its species' when it was born"},
+    {"x", EVO_F64, AT(x), .max = MAX_SIDE, .help = "From the left"},
+    {"y", EVO_F64, AT(y), .max = MAX_SIDE, .help = "From the top"},
+    {"fed", EVO_F64, AT(fed), .max = 1, .help = "The share of its meals that it won this year"},
+    {"chromosome", EVO_GENOME, AT(chromosome), EVO_HERITABLE, .help = "Its bits"},
+};
+// clang-format on
+
+static const evo_column species_columns[] = {
+    {"name", EVO_STRING, AT(name), .help = "Unique within its kingdom"},
+    {"kingdom", EVO_U8, AT(kingdom), .labels = evoi_ecosystem_kingdoms, .help = "Plant or animal"},
+    {"population", EVO_U32, AT(population), EVO_DERIVED, .help = "Living members"},
+    {"births", EVO_U32, AT(births), .help = "In the latest year, founders included"},
+    {"deaths_eaten", EVO_U32, AT(deaths[EATEN]), .help = "In the latest year"},
+    {"deaths_starved", EVO_U32, AT(deaths[STARVED]), .help = "In the latest year"},
+    {"deaths_natural", EVO_U32, AT(deaths[DIES_NATURALLY]), .help = "In the latest year"},
+    {"deaths_removed", EVO_U32, AT(deaths[REMOVED]), .help = "By the user, just before that year"},
+    {"counted", EVO_U32, AT(counted), EVO_HIDDEN, .help = "Members when the latest year ended"},
+    {"arrivals", EVO_U32, AT(arrivals), EVO_HIDDEN, .help = "Founders since then"},
+    {"layout", EVO_U16, AT(layout), EVO_HIDDEN, 2 * LOCI, .help = "Each gene's start and length"},
+    {"base", EVO_F64, AT(base), EVO_HIDDEN, KEYS, .help = "The values of base.json"},
+    {"current", EVO_F64, AT(current), EVO_HIDDEN, KEYS, .help = "Where they have drifted to"},
+    {"drift", EVO_F64, AT(drift), EVO_HIDDEN, KEYS, .max = 1, .help = "The values of modify.json"},
+};
+
+enum { MEASURED = EVO_DERIVED | EVO_STATISTIC };
+
+static const evo_column total_columns[] = {
+    {"deaths_suspended", EVO_U8, AT(deaths_suspended), .max = 1, .help = "1 while nobody dies"},
+    {"species_alive", EVO_I64, AT(species_alive), MEASURED, .help = "Species that have members"},
+    {"plants", EVO_I64, AT(plants), MEASURED, .help = "Living plants"},
+    {"animals", EVO_I64, AT(animals), MEASURED, .help = "Living animals"},
+    {"rank_0", EVO_I64, AT(of_rank[0]), MEASURED, .help = "Those that need no food, as clover"},
+    {"rank_1", EVO_I64, AT(of_rank[1]), MEASURED, .help = "Those that eat rank 0, as hares"},
+    {"rank_2", EVO_I64, AT(of_rank[2]), MEASURED, .help = "Those that eat rank 1, as foxes"},
+    {"rank_3_up", EVO_I64, AT(of_rank[3]), MEASURED, .help = "Those higher in the food chain"},
+    {"generation_mean", EVO_F64, AT(generation_mean), MEASURED, .help = "Over the living"},
+};
+
+static const evo_table tables[] = {
+    [ORGANISMS] = {"organisms", EVO_AGENTS, AT(organisms), EVO_ARRAY(organism_columns),
+                   "The living"},
+    [SPECIES] = {"species", EVO_ROWS, AT(species), EVO_ARRAY(species_columns),
+                 "Every species, extinct or not"},
+    [TOTALS] = {"totals", EVO_SINGLE, 0, EVO_ARRAY(total_columns), "The world as a whole"},
+};
+
+static const evo_preset presets[] = {
+    {"large", "abundance=12.5", "The default food chain with about 100,000 organisms"},
+    {"grove", "species=oak food_web=off", "One long-lived tree, whose values drift"},
+    {"classic", "death_rule=rank capacity=0 selection=uniform founders=1000 founder_age=20",
+     "For a folder of species, as Ecosystem runs: a tenth die each year, and mating is blind"},
+};
+
+const char *evoi_ecosystem_trait_name(trait trait)
+{
+    return organism_columns[trait].name;
+}
+
+static bool is_listed(evo_list list, const char *name)
+{
+    for (size_t i = 0; i < list.count; i++)
+        if (strcmp(list.items[i], name) == 0)
+            return true;
+    return false;
+}
+
+static void start(evo_step *step)
+{
+    const world *w = evo_step_state(step);
+    const char *name;
+    for (size_t i = 0; (name = evoi_ecosystem_built_in_names[i]); i++) {
+        if (is_listed(w->rules.species, name)) {
+            definition definition = evoi_ecosystem_built_in(i);
+            evoi_ecosystem_define(step, name, &definition);
+        }
+    }
+    evoi_ecosystem_populate(step);
+}
+
+const evo_model_def evoi_ecosystem = {
+    .size = sizeof(evo_model_def),
+    .name = "ecosystem",
+    .help = "Species of animals and plants grow, feed, die and breed, a year at a time",
+    .rules_version = 1,
+    .state_size = sizeof(world),
+    .params = EVO_ARRAY(params),
+    .presets = EVO_ARRAY(presets),
+    .tables = EVO_ARRAY(tables),
+    .commands = EVO_ARRAY(evoi_ecosystem_commands),
+    .reports = EVO_ARRAY(evoi_ecosystem_reports),
+    .importers = EVO_ARRAY(evoi_ecosystem_importers),
+    .legend = EVO_ARRAY(evoi_ecosystem_legend),
+    .causes = (const char *const[]){"eaten", "starved", "natural", NULL},
+    .encounters = (const char *const[]){"meal", NULL},
+    .milestones = (const char *const[]){"first_birth", "first_meal", "first_species_lost", NULL},
+    .start = start,
+    .step = evoi_ecosystem_step,
+    .verify = evoi_ecosystem_verify,
+    .rebuild = evoi_ecosystem_rebuild,
+    .measure = evoi_ecosystem_measure,
+    .draw = evoi_ecosystem_draw,
+    .spawn = evoi_ecosystem_spawn,
+};

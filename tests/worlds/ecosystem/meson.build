@@ -1,0 +1,3 @@
+programs += [
+  {'name': 'worlds/ecosystem/history', 'threaded': true},
+]
