@@ -1,1 +1,4 @@
 subdir('c')
+if get_option('console').allowed()
+  subdir('console')
+endif

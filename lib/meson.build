@@ -1,6 +1,7 @@
 private_headers = [public_headers, include_directories('.')]
 jansson = dependency('jansson', version: '>=2.11')
-libraries = [maths, jansson]
+zstd = dependency('libzstd', version: '>=1.4')
+libraries = [maths, jansson, zstd]
 if get_option('threads')
   libraries += dependency('threads')
 endif

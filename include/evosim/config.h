@@ -36,6 +36,8 @@ EVO_API const evo_model *evo_config_model(const evo_config *config);
 /// | `seed` | what evo_config_seed() gives |
 /// | `threads` | the most threads a world uses; 0, the default, is one a core |
 /// | `memory_limit` | the most bytes a world's storage takes; 0, the default, is all there is |
+/// | `lineage` | `off`, the default, `collapsed` or `full`: see lineage.h |
+/// | `lineage_traits` | columns of the agents that the family tree records, with commas between |
 EVO_API evo_status evo_config_set(evo_config *config, const char *key, const char *value,
                                   evo_error *error);
 
@@ -43,7 +45,8 @@ EVO_API evo_status evo_config_set(evo_config *config, const char *key, const cha
 EVO_API evo_status evo_config_set_number(evo_config *config, const char *key, double value,
                                          evo_error *error);
 
-/// A parameter's value as text, valid until it is set again. NULL if there is no such parameter.
+/// A parameter's value as text, or that of `lineage`. It is valid until the next change.
+/// NULL for any other key.
 EVO_API const char *evo_config_get(const evo_config *config, const char *key);
 
 /// Gives the founders copies of these genomes in turn, in place of random ones.
@@ -55,6 +58,13 @@ EVO_API bool evo_config_seed(const evo_config *config, uint64_t *seed);
 
 /// Whether the source says how many steps to run. If so, they are written to `*steps`.
 EVO_API bool evo_config_steps(const evo_config *config, uint64_t *steps);
+
+/// Whether the source is a snapshot, so that a world made from it continues an earlier run.
+EVO_API bool evo_config_resumes(const evo_config *config);
+
+/// Lists the files that the configuration was read from, so that a program can avoid overwriting
+/// them. A scenario comes before its source. NULL past the last.
+EVO_API const char *evo_config_input(const evo_config *config, size_t index);
 
 /// Lists what was odd about the source, though not wrong. NULL past the last.
 EVO_API const char *evo_config_warning(const evo_config *config, size_t index);

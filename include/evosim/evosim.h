@@ -10,6 +10,7 @@
 #include <evosim/genome.h>
 #include <evosim/json.h>
 #include <evosim/lifelets.h>
+#include <evosim/lineage.h>
 #include <evosim/maths.h>
 #include <evosim/model.h>
 #include <evosim/pool.h>
@@ -17,6 +18,7 @@
 #include <evosim/registry.h>
 #include <evosim/render.h>
 #include <evosim/select.h>
+#include <evosim/snapshot.h>
 #include <evosim/space.h>
 #include <evosim/status.h>
 #include <evosim/step.h>

@@ -93,6 +93,7 @@ typedef enum evo_column_flag {
     EVO_HERITABLE = 8,  ///< Part of an agent's genome: numbers with a range, or one genome column.
     EVO_STATISTIC = 16, ///< A single value is a statistic. Over rows, NAME_mean is.
     EVO_SPREAD = 32,    ///< NAME_sd, the standard deviation over the rows, is a statistic.
+    EVO_ANCESTOR = 64,  ///< Ids of agents, as in a gene pool, whose family tree is to be kept.
 } evo_column_flag;
 
 typedef struct evo_column {

@@ -71,7 +71,7 @@ typedef enum evo_syntax {
 /// Appends `text` so that a reader of `syntax` takes it for text and nothing else.
 EVO_API void evo_buffer_quote(evo_buffer *buffer, const char *text, evo_syntax syntax);
 
-/// Appends a file's contents. Files above 2 GiB are refused.
+/// Appends a file's contents. Above 1 GiB, all but snapshots are refused.
 EVO_API evo_status evo_buffer_load(evo_buffer *buffer, const char *path, evo_error *error);
 
 /// Replaces the file at `path` atomically: after any failure or crash it holds either the old

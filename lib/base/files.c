@@ -13,7 +13,7 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-enum { READ_SIZE = 1 << 16, LARGEST_FILE_GIB = 2 };
+enum { READ_SIZE = 1 << 16, LARGEST_FILE_GIB = 1 };
 
 static evo_status cannot(const char *verb, const char *path, int reason, evo_error *error)
 {
@@ -63,18 +63,23 @@ evo_status evoi_folder_list(const char *folder, int depth, size_t *budget, evo_b
     return status ? status : evoi_buffer_status(paths, error);
 }
 
-// Returns 0 or an errno.
+// Returns 0 or an errno. Only a snapshot, whose first byte no text has, can rightly be huge.
 static int read_all(int file, evo_buffer *buffer)
 {
-    const uint64_t largest = (uint64_t)LARGEST_FILE_GIB << 30;
     struct stat about;
     if (fstat(file, &about) != 0)
         return errno;
-    if ((uint64_t)about.st_size > largest)
-        return EFBIG;
-    evoi_buffer_reserve(buffer, (size_t)about.st_size + READ_SIZE);
-    for (uint64_t total = 0; total <= largest;) {
-        char *end = evoi_buffer_reserve(buffer, READ_SIZE);
+    size_t start = buffer->size, largest = (size_t)LARGEST_FILE_GIB << 30;
+    for (size_t room = READ_SIZE; buffer->size - start <= largest; room = READ_SIZE) {
+        if (buffer->size > start) {
+            bool snapshot = buffer->data[start] == EVOI_SNAPSHOT_MAGIC[0];
+            largest = snapshot ? evoi_memory_size() / 2 : largest;
+            if ((uint64_t)about.st_size > largest)
+                return snapshot ? ENOMEM : EFBIG;
+            if ((size_t)about.st_size > buffer->size - start)
+                room += (size_t)about.st_size - (buffer->size - start);
+        }
+        char *end = evoi_buffer_reserve(buffer, room);
         if (!end)
             return ENOMEM;
         ssize_t size = read(file, end, buffer->capacity - buffer->size - 1);
@@ -83,7 +88,6 @@ static int read_all(int file, evo_buffer *buffer)
         if (size < 0 && errno != EINTR)
             return errno;
         evoi_buffer_commit(buffer, size < 0 ? 0 : (size_t)size);
-        total += size < 0 ? 0 : (size_t)size;
     }
     return EFBIG;
 }

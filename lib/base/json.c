@@ -245,3 +245,32 @@ void evoi_node_refuse_unknown(evo_node object, const char *const *keys)
         evoi_node_blame(member);
     }
 }
+
+static void append_scalar(evo_node node, evo_buffer *text)
+{
+    const json_t *value = node.value;
+    if (json_is_integer(value))
+        evo_buffer_print(text, "%" PRId64, (int64_t)json_integer_value(value));
+    else if (json_is_real(value))
+        evo_buffer_number(text, json_real_value(value));
+    else if (json_is_boolean(value))
+        evoi_buffer_text(text, json_is_true(value) ? "true" : "false");
+    else if (json_is_null(value))
+        evoi_buffer_text(text, "unset");
+    else if (json_is_string(value))
+        evoi_buffer_text(text, json_string_value(value));
+    else
+        evo_node_fail(node, "expected a number, text, true or false");
+}
+
+const char *evoi_node_spell(evo_node node, evo_buffer *text)
+{
+    evo_buffer_free(text);
+    evoi_buffer_text(text, "");
+    bool list = evo_node_type_of(node) == EVO_NODE_ARRAY;
+    for (size_t i = 0; i < (list ? evo_node_length(node, 0, SIZE_MAX) : 1); i++) {
+        evoi_buffer_text(text, i ? "," : "");
+        append_scalar(list ? evo_node_at(node, i) : node, text);
+    }
+    return node.error->status || evoi_buffer_status(text, node.error) ? NULL : text->data;
+}

@@ -19,6 +19,10 @@ size_t evoi_node_locate(evo_node node, evo_buffer *path);
 // Puts the node's file and line before the message of an error that someone else has set.
 void evoi_node_blame(evo_node node);
 
+// A value as evo_config_set() takes it: an array is a list, and null is "unset". It replaces what
+// `text` held. NULL on failure.
+const char *evoi_node_spell(evo_node node, evo_buffer *text);
+
 // Fails on the first member of `object` whose key is not in `keys`, which ends with NULL.
 void evoi_node_refuse_unknown(evo_node object, const char *const *keys);
 

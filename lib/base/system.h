@@ -34,6 +34,11 @@ evo_status evoi_library_open(const char *path, void **library, evo_error *error)
 void (*evoi_library_function(void *library, const char *name))(void);
 void evoi_library_close(void *library);
 
+// How a snapshot starts. A transfer that mangles binary files mangles this too.
+#define EVOI_SNAPSHOT_MAGIC \
+    "\x89"                  \
+    "EVO\r\n\x1a\n"
+
 typedef enum evoi_path_kind { EVOI_NOTHING, EVOI_FILE, EVOI_FOLDER } evoi_path_kind;
 evoi_path_kind evoi_path_kind_of(const char *path);
 

@@ -102,13 +102,21 @@ static evo_status step_once(evo_world *world, evo_error *error)
         return status;
     world->counters.time++;
     world->counters.agent_steps += population;
+
+    // The step is whole, so whatever fails from here on leaves a sound world.
+    status = evoi_script_play(world, error);
     evoi_world_close_accounts(world);
-    return evoi_observer_tell(world, error);
+    evo_status told = world->failed ? EVO_OK : evoi_observer_tell(world, status ? NULL : error);
+    return status ? status : told ? told : evoi_lineage_prune(world, error);
 }
 
 evo_status evo_world_step(evo_world *world, uint64_t steps, evo_error *error)
 {
     evo_status status = evoi_world_ready(world, true, error);
+    if (!status && steps > 0 && world->awaits_selector)
+        return EVOI_FAIL(error, EVO_INVALID,
+                         "this world was saved with a selector that has no name; give it one "
+                         "again, or set selection");
     for (; steps > 0 && !status; steps--) {
         if (atomic_load(&world->stop) && atomic_exchange(&world->stop, false))
             return EVOI_FAIL(error, EVO_STOPPED, "stopped on request after step %" PRIu64,

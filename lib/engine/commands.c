@@ -23,12 +23,16 @@ static evo_status perform(evo_world *world, const char *name, const evo_setting 
     status = evoi_values_of_arguments(&values, command, arguments, count, error);
     if (!status && !(fields = evoi_heap_take(&world->heap, 1, command->arguments_size, error)))
         status = EVO_NO_MEMORY;
+    if (!status && !output)
+        status = evoi_script_note_command(world, name, arguments, count, error);
     if (!status) {
         evoi_values_bind(&values, values.count, fields);
         evo_step *step = evoi_world_enter(world, output ? EVOI_OBSERVE : EVOI_COMMAND);
         step->output = output;
         command->run(step, fields);
         status = evoi_world_leave(world, error);
+        if (!output)
+            evoi_script_settle(world, status);
     }
     evoi_heap_give(&world->heap, fields);
     evoi_values_free(&values);
@@ -65,13 +69,14 @@ evo_status evo_world_spawn(evo_world *world, const char *group, const evo_genome
     if (count > EVOI_MAX_ROWS)
         return EVOI_FAIL(error, EVO_INVALID, "cannot spawn %zu agents; the limit is %zu", count,
                          EVOI_MAX_ROWS);
-    if ((status = evoi_world_check_genomes(world, genomes, genomes ? count : 0, error)))
+    if ((status = evoi_world_check_genomes(world, genomes, genomes ? count : 0, error))
+        || (status = evoi_script_note_spawn(world, group, genomes, count, error)))
         return status;
     evo_step *step = evoi_world_enter(world, EVOI_COMMAND);
     step->founders = genomes;
     step->founder_count = genomes ? count : 0;
     world->model->def.spawn(step, count, group);
-    status = evoi_world_leave(world, error);
+    status = evoi_script_settle(world, evoi_world_leave(world, error));
     return status ? status : evoi_observer_tell(world, error);
 }
 
@@ -88,7 +93,7 @@ evo_status evo_world_kill(evo_world *world, const uint64_t *ids, size_t count, e
     if (!ids && count > 0)
         return EVOI_NULL_ARGUMENT(error);
     evo_status status = evoi_world_ready(world, true, error);
-    if (status)
+    if (status || (status = evoi_script_note_kill(world, ids, count, error)))
         return status;
     evo_step *step = evoi_world_enter(world, EVOI_COMMAND);
     uint8_t *fates = evo_step_scratch(step, evo_world_population(world), sizeof *fates);
@@ -98,7 +103,8 @@ evo_status evo_world_kill(evo_world *world, const uint64_t *ids, size_t count, e
             fates[row] = (uint8_t)world->model->cause_count;
     }
     evo_step_remove(step, 0, fates);
-    if ((status = evoi_world_leave(world, error)) || (status = evoi_world_rebuild(world, error)))
+    status = evoi_script_settle(world, evoi_world_leave(world, error));
+    if (status || (status = evoi_world_rebuild(world, error)))
         return status;
     return evoi_observer_tell(world, error);
 }

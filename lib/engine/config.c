@@ -13,8 +13,9 @@
 #include <stdlib.h>
 #include <string.h>
 
-typedef enum reserved { PRESET, SEED, THREADS, MEMORY_LIMIT } reserved;
-const char *const evoi_reserved_keys[] = {"preset", "seed", "threads", "memory_limit", NULL};
+typedef enum reserved { PRESET, SEED, THREADS, MEMORY_LIMIT, LINEAGE, LINEAGE_TRAITS } reserved;
+const char *const evoi_reserved_keys[] = {"preset",  "seed",           "threads", "memory_limit",
+                                          "lineage", "lineage_traits", NULL};
 
 evo_status evoi_config_create(evo_registry *registry, const evo_model *model, evo_config **config,
                               evo_error *error)
@@ -63,6 +64,8 @@ void evo_config_destroy(evo_config *config)
         config->origin->destroy(config->origin);
     destroy_genomes(config->founders, config->founder_count);
     evo_buffer_free(&config->warnings);
+    evo_buffer_free(&config->inputs);
+    evo_buffer_free(&config->schedule);
     evoi_values_free(&config->values);
     evo_registry_destroy(config->registry);
     free(config);
@@ -116,8 +119,10 @@ static evo_status set_preset(evo_config *config, const char *name, evo_error *er
     if (!status)
         status = evoi_preset_apply(evo_model_preset(model, index), &values, error);
     evoi_values_free(status ? &values : &config->values);
-    if (!status)
+    if (!status) {
         config->values = values;
+        config->has_hash = false;
+    }
     return status;
 }
 
@@ -129,7 +134,9 @@ static evo_status set_parameter(evo_config *config, const char *key, const char 
     if (strcmp(key, "selection") == 0
         && evoi_registry_selector(config->registry, value, &selector, &natural, error))
         return EVO_INVALID;
-    return evoi_values_set(&config->values, key, value, error);
+    evo_status status = evoi_values_set(&config->values, key, value, error);
+    config->has_hash &= status != EVO_OK;
+    return status;
 }
 
 evo_status evo_config_set(evo_config *config, const char *key, const char *value, evo_error *error)
@@ -155,6 +162,10 @@ evo_status evo_config_set(evo_config *config, const char *key, const char *value
             return EVO_INVALID;
         config->options.memory_limit = (size_t)count;
         return EVO_OK;
+    case LINEAGE:
+        return evoi_lineage_set_mode(&config->options.lineage, value, error);
+    case LINEAGE_TRAITS:
+        return evoi_lineage_set_traits(&config->options.lineage, config->model, value, error);
     default:
         return set_parameter(config, key, value, error);
     }
@@ -169,7 +180,14 @@ evo_status evo_config_set_number(evo_config *config, const char *key, double val
 
 const char *evo_config_get(const evo_config *config, const char *key)
 {
+    if (key && strcmp(key, "lineage") == 0)
+        return evoi_lineage_modes[config->options.lineage.mode];
     return evoi_values_get(&config->values, key);
+}
+
+bool evo_config_resumes(const evo_config *config)
+{
+    return config->origin && config->origin->resumes;
 }
 
 evo_status evo_config_set_founders(evo_config *config, const evo_genome *const *genomes,
@@ -177,6 +195,10 @@ evo_status evo_config_set_founders(evo_config *config, const evo_genome *const *
 {
     if (!config || (!genomes && count > 0))
         return EVOI_NULL_ARGUMENT(error);
+    if (evo_config_resumes(config))
+        return EVOI_FAIL(error, EVO_INVALID,
+                         "%s is a snapshot, so its founders are long since born",
+                         config->origin->name);
     evo_genome **copies = calloc(count + 1, sizeof *copies);
     if (!copies)
         return EVOI_NO_MEMORY(error);
@@ -190,6 +212,7 @@ evo_status evo_config_set_founders(evo_config *config, const evo_genome *const *
     destroy_genomes(config->founders, config->founder_count);
     config->founders = copies;
     config->founder_count = count;
+    config->has_hash = false;
     return EVO_OK;
 }
 
@@ -207,12 +230,22 @@ bool evo_config_steps(const evo_config *config, uint64_t *steps)
     return config->has_steps;
 }
 
-const char *evo_config_warning(const evo_config *config, size_t index)
+static const char *text_at(const evo_buffer *texts, size_t index)
 {
     size_t at = 0;
-    for (; index > 0 && at < config->warnings.size; index--)
-        at += strlen(config->warnings.data + at) + 1;
-    return at < config->warnings.size ? config->warnings.data + at : NULL;
+    for (; index > 0 && at < texts->size; index--)
+        at += strlen(texts->data + at) + 1;
+    return at < texts->size ? texts->data + at : NULL;
+}
+
+const char *evo_config_input(const evo_config *config, size_t index)
+{
+    return text_at(&config->inputs, index);
+}
+
+const char *evo_config_warning(const evo_config *config, size_t index)
+{
+    return text_at(&config->warnings, index);
 }
 
 void evo_config_warn(evo_config *config, const char *format, ...)
@@ -230,4 +263,14 @@ void evo_config_fix(evo_config *config, const char *key)
     size_t index = evoi_values_find(&config->values, key, NULL);
     if (index != SIZE_MAX)
         config->values.items[index].fixed = true;
+}
+
+void evoi_config_compare_rules(evo_config *config, uint32_t version)
+{
+    const evo_model_def *def = &config->model->def;
+    if (version != def->rules_version)
+        evo_config_warn(
+            config,
+            "this was written under version %u of the rules of %s, and runs under version %u",
+            version, def->name, def->rules_version);
 }

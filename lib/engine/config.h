@@ -3,12 +3,15 @@
 
 #include <evosim/config.h>
 
+#include "engine/lineage.h"
+#include "engine/script.h"
 #include "engine/values.h"
 
 // Settings that never change a result.
 typedef struct evoi_options {
     unsigned threads;    // 0 is one a core
     size_t memory_limit; // 0 is all there is
+    evoi_lineage_options lineage;
 } evoi_options;
 
 // A file that fills the world in place of the model's `start`. The readers in io/ provide one.
@@ -17,6 +20,8 @@ struct evoi_origin {
     void (*start)(evo_step *step, const evoi_origin *origin);
     void (*destroy)(evoi_origin *origin);
     const char *name;
+    const char *real_path, *parts; // of an imported file
+    bool resumes; // it is a snapshot: `start` restores the counters and the script too
 };
 
 struct evo_config {
@@ -26,10 +31,13 @@ struct evo_config {
     evoi_options options;
     bool has_seed, has_steps;
     uint64_t seed, steps;
+    bool has_hash; // the run is a replay, which must have this hash after `steps`
+    uint64_t hash;
+    evo_buffer schedule; // as in evoi_script
     evoi_origin *origin; // may be NULL
     evo_genome **founders;
     size_t founder_count;
-    evo_buffer warnings; // one after another, each with its zero
+    evo_buffer warnings, inputs; // texts, one after another, each with its zero
 };
 
 // The keys that evo_config_set() takes for every model. Ends with NULL.
@@ -37,6 +45,9 @@ extern const char *const evoi_reserved_keys[];
 
 evo_status evoi_config_create(evo_registry *registry, const evo_model *model, evo_config **config,
                               evo_error *error);
+
+// Warns if the source was written under other rules than the model has now.
+void evoi_config_compare_rules(evo_config *config, uint32_t version);
 
 // Reads a whole number that is not a parameter, such as a seed.
 evo_status evoi_parse_count(const char *key, const char *text, uint64_t most, uint64_t *count,

@@ -198,7 +198,8 @@ void evo_step_milestone(evo_step *step, size_t milestone, size_t row, size_t oth
 evo_status evoi_observer_tell(evo_world *world, evo_error *error)
 {
     evoi_observer *observer = &world->observer;
-    if (observer->count == 0 && observer->dead.count == 0)
+    // What a schedule does is told together with the step that it follows.
+    if (world->script.playing || (observer->count == 0 && observer->dead.count == 0))
         return EVO_OK;
     evo_error reported = {0};
     observer->running = true;

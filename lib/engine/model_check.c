@@ -102,6 +102,8 @@ static void check_column(const evo_table *table, const evo_column *column, field
                         || ((number || networks) && column->min < column->max))),
             name, "is heritable, so it must be an agent's genome, or its number with a range",
             error);
+    require(!(column->flags & EVO_ANCESTOR) || column->type == EVO_U64, name,
+            "holds ids, so it must be EVO_U64", error);
     if (table->kind == EVO_SINGLE)
         claim(state, name, column->at, evoi_type_size(column->type),
               column->length ? column->length : 1);

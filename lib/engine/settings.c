@@ -71,13 +71,20 @@ evo_status evo_world_set(evo_world *world, const char *key, const char *value, e
     if (!key || !value)
         return EVOI_NULL_ARGUMENT(error);
     evo_status status = evoi_world_ready(world, true, error);
-    if (status || strcmp(key, "threads") != 0)
-        return status ? status : set_parameter(world, key, value, error);
-    uint64_t threads;
-    status = evoi_parse_count(key, value, EVOI_MAX_THREADS, &threads, error);
-    if (!status)
-        evoi_world_use_threads(world, (unsigned)threads);
-    return status;
+    if (status)
+        return status;
+    if (strcmp(key, "threads") == 0) {
+        uint64_t threads;
+        status = evoi_parse_count(key, value, EVOI_MAX_THREADS, &threads, error);
+        if (!status)
+            evoi_world_use_threads(world, (unsigned)threads);
+        return status;
+    }
+    if ((status = evoi_script_note_set(world, key, value, error)))
+        return status;
+    status = evoi_script_settle(world, set_parameter(world, key, value, error));
+    return !status && strcmp(key, "selection") == 0 ? evo_world_set_selector(world, NULL, error)
+                                                    : status;
 }
 
 const char *evo_world_get(const evo_world *world, const char *key)
@@ -88,9 +95,10 @@ const char *evo_world_get(const evo_world *world, const char *key)
 evo_status evo_world_reseed(evo_world *world, uint64_t seed, evo_error *error)
 {
     evo_status status = evoi_world_ready(world, true, error);
-    if (!status)
-        world->counters.seed = seed;
-    return status;
+    if (status || (status = evoi_script_note_seed(world, seed, error)))
+        return status;
+    world->counters.seed = seed;
+    return evoi_script_settle(world, EVO_OK);
 }
 
 evo_status evo_world_set_selector(evo_world *world, const evo_selector *selector, evo_error *error)
@@ -98,7 +106,9 @@ evo_status evo_world_set_selector(evo_world *world, const evo_selector *selector
     evo_status status = evoi_world_ready(world, true, error);
     if (status)
         return status;
+    world->awaits_selector = false;
     world->selector_given = selector != NULL;
+    world->script.unnamed_selector |= world->selector_given;
     if (!selector)
         return evoi_world_bind(world, error);
     world->selector = *selector;

@@ -56,7 +56,10 @@ uint64_t evo_world_hash(const evo_world *world)
         if (!evoi_values_is_default(values, i))
             hash =
                 evoi_hash_text(evoi_hash_text(hash, values->params[i].name), values->items[i].text);
-    hash = evoi_hash_bytes(hash, &world->counters, sizeof world->counters);
+    const evoi_counters *counters = &world->counters;
+    hash = evoi_hash_bytes(hash, counters, offsetof(evoi_counters, deaths));
+    hash = evoi_hash_bytes(hash, counters->deaths,
+                           world->model->cause_count * sizeof *counters->deaths);
     for (const evoi_table *table = world->tables; table < world->tables + world->table_count;
          table++) {
         hash = evoi_hash_word(hash, table->next_id);

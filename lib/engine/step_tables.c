@@ -164,6 +164,7 @@ void evo_step_remove(evo_step *step, size_t table, const uint8_t *fates)
             world->counters.deaths[fates[rows[i]] - 1]++;
         }
         evoi_observe_deaths(step, rows, count, fates);
+        evoi_lineage_record(step, rows, count);
     }
     evoi_table_remove(found, rows, count);
 }

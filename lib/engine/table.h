@@ -8,6 +8,9 @@
 
 #define EVOI_MAX_ROWS ((size_t)2000000000)
 
+// The largest id or counter that a file may hold. Up to here a double holds each exactly.
+#define EVOI_MAX_COUNT (INT64_C(1) << 53)
+
 typedef struct evoi_column {
     evo_column def; // with its true length; for networks, the number of weights
     size_t row_size;

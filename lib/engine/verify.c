@@ -38,7 +38,7 @@ static void check_range(evo_step *step, const evoi_table *table, const evoi_colu
 static void check_ids(evo_step *step, const evoi_table *table)
 {
     const uint64_t *ids = table->columns[0].data;
-    if (table->next_id == 0 || table->next_id > INT64_MAX)
+    if (table->next_id == 0 || table->next_id > EVOI_MAX_COUNT)
         evo_step_fail(step, EVO_BAD_FILE, "the next id of %s is %" PRIu64, table->name,
                       table->next_id);
     for (size_t row = 0; row < table->count; row++)

@@ -51,10 +51,8 @@ static evo_status construct(evo_registry *registry, const evo_model *model,
     return status ? status : lay_out(made, error);
 }
 
-static evo_status finish(evo_world **world, evo_status status, evo_error *error)
+static evo_status finish(evo_world **world, evo_status status)
 {
-    if (!status)
-        status = evoi_world_rebuild(*world, error);
     if (status) {
         evo_world_destroy(*world);
         *world = NULL;
@@ -62,7 +60,7 @@ static evo_status finish(evo_world **world, evo_status status, evo_error *error)
     return status;
 }
 
-static evo_status start(evo_world *world, const evo_config *config, evo_error *error)
+static evo_status fill(evo_world *world, const evo_config *config, evo_error *error)
 {
     const evo_genome *const *founders = (const evo_genome *const *)config->founders;
     evo_status status = evoi_world_check_genomes(world, founders, config->founder_count, error);
@@ -75,13 +73,12 @@ static evo_status start(evo_world *world, const evo_config *config, evo_error *e
         config->origin->start(step, config->origin);
     else
         world->model->def.start(step);
-    evoi_world_close_accounts(world);
     status = evoi_world_leave(world, error);
 
     evo_error problem;
     if (!status && config->origin && (status = evoi_world_verify(world, &problem)))
         evo_error_set(error, status, "%s: %s", config->origin->name, problem.message);
-    return status;
+    return status ? status : evoi_world_rebuild(world, error);
 }
 
 evo_status evo_world_create(const evo_config *config, uint64_t seed, evo_world **world,
@@ -91,11 +88,34 @@ evo_status evo_world_create(const evo_config *config, uint64_t seed, evo_world *
         return EVOI_NULL_ARGUMENT(error);
     evo_status status =
         construct(config->registry, config->model, &config->values, config->options, world, error);
-    if (!status) {
-        (*world)->counters.seed = seed;
-        status = start(*world, config, error);
-    }
-    return finish(world, status, error);
+    if (status)
+        return finish(world, status);
+    (*world)->counters.seed = seed;
+    if ((status = fill(*world, config, error))
+        || (status = evoi_script_start(*world, config, seed, error)))
+        return finish(world, status);
+    if (!evo_config_resumes(config))
+        evoi_world_close_accounts(*world);
+    return EVO_OK;
+}
+
+static evo_status copy_contents(evo_world *copy, const evo_world *world, evo_error *error)
+{
+    copy->counters = world->counters;
+    copy->selector = world->selector;
+    copy->natural = world->natural;
+    copy->selector_given = world->selector_given;
+    copy->awaits_selector = world->awaits_selector;
+    const evoi_observer *observer = &world->observer;
+    evo_status status = EVO_OK;
+    for (size_t i = 0; i < world->table_count && !status; i++)
+        status = evoi_table_copy(&copy->tables[i], &world->tables[i], error);
+    if (status || (status = evoi_lineage_copy(copy, world, error))
+        || (status = evoi_script_copy(&copy->script, &world->script, error))
+        || (status = evo_world_observe(copy, observer->types, observer->callback, observer->user,
+                                       error)))
+        return status;
+    return evoi_world_rebuild(copy, error);
 }
 
 evo_status evo_world_clone(const evo_world *world, evo_world **copy, evo_error *error)
@@ -107,18 +127,7 @@ evo_status evo_world_clone(const evo_world *world, evo_world **copy, evo_error *
     if (status)
         return status;
     status = construct(world->registry, world->model, &world->values, world->options, copy, error);
-    for (size_t i = 0; i < world->table_count && !status; i++)
-        status = evoi_table_copy(&(*copy)->tables[i], &world->tables[i], error);
-    if (!status) {
-        const evoi_observer *observer = &world->observer;
-        (*copy)->counters = world->counters;
-        (*copy)->selector = world->selector;
-        (*copy)->natural = world->natural;
-        (*copy)->selector_given = world->selector_given;
-        status =
-            evo_world_observe(*copy, observer->types, observer->callback, observer->user, error);
-    }
-    return finish(copy, status, error);
+    return finish(copy, status ? status : copy_contents(*copy, world, error));
 }
 
 void evo_world_destroy(evo_world *world)
@@ -127,6 +136,8 @@ void evo_world_destroy(evo_world *world)
         return;
     evoi_threads_stop(&world->threads);
     evoi_observer_free(&world->observer);
+    evoi_lineage_free(world);
+    evoi_script_free(&world->script);
     for (size_t i = 0; i < world->table_count; i++)
         evoi_table_free(&world->tables[i]);
     evoi_scratch_free(&world->scratch);

@@ -41,16 +41,17 @@ struct evo_step {
     struct evoi_drawing *drawing;
 };
 
-// All of a world's state that is not in its tables or parameters. Only 64-bit words, so that it can
-// be hashed and saved as an array.
+// All of a world's state that is not in its tables or parameters.
 typedef struct evoi_counters {
     uint64_t seed, time, agent_steps;
     uint64_t commands; // so far in the world's life, so that each has its own random streams
     uint64_t births;
-    uint64_t births_before, deaths_before; // the totals when the latest step ended
-    uint64_t latest_births, latest_deaths;
     uint64_t milestones; // a bit for each
     uint64_t deaths[EVOI_MAX_NAMES + 1];
+
+    // Only statistics use these, so they are not hashed.
+    uint64_t births_before, deaths_before; // the totals when the latest step ended
+    uint64_t latest_births, latest_deaths;
 } evoi_counters;
 
 enum { EVOI_MAX_CONTROLLERS = 64 };
@@ -66,10 +67,13 @@ struct evo_world {
 
     evo_selector selector; // unless `natural`
     bool natural;
-    bool selector_given;                                     // by evo_world_set_selector()
+    bool selector_given;  // by evo_world_set_selector()
+    bool awaits_selector; // it was saved with one of those, and has not been given it again
     const evoi_extension *controllers[EVOI_MAX_CONTROLLERS]; // those that the model has looked up
     size_t controller_count;
     evoi_observer observer;
+    evoi_lineage lineage;
+    evoi_script script;
 
     evoi_options options;
     evoi_heap heap;

@@ -18,7 +18,7 @@ typedef struct import {
     const evo_importer *importer;
     evo_source source;
     evo_json *json;
-    evo_buffer path, real_path, file_names;
+    evo_buffer path, real_path, parts, file_names;
 } import;
 
 static void start(evo_step *step, const evoi_origin *origin)
@@ -33,6 +33,7 @@ static void destroy(evoi_origin *origin)
     evo_json_destroy(import->json);
     evo_buffer_free(&import->path);
     evo_buffer_free(&import->real_path);
+    evo_buffer_free(&import->parts);
     evo_buffer_free(&import->file_names);
     free((void *)import->source.files.items);
     free(import);
@@ -67,7 +68,7 @@ static evo_status describe(import *import, const char *path, const evo_json *jso
     if (import->path.incomplete || import->real_path.incomplete)
         return EVOI_NO_MEMORY(error);
     import->origin.name = import->source.path = import->path.data;
-    import->source.real_path = import->real_path.data;
+    import->origin.real_path = import->source.real_path = import->real_path.data;
     import->source.json = json;
     return json ? EVO_OK : list_files(import, error);
 }
@@ -84,7 +85,9 @@ static evo_status choose_parts(import *import, const char *parts, evo_error *err
     for (size_t i = 0; i < value.list.count && !status; i++)
         import->source.parts |= 1u << (evoi_name_index(take.choices, value.list.items[i]) & 31);
     evoi_value_free(&value);
-    return status;
+    evoi_buffer_text(&import->parts, parts);
+    import->origin.parts = import->parts.data;
+    return status ? status : evoi_buffer_status(&import->parts, error);
 }
 
 static const evo_model *find_reader(const evo_registry *registry, import *import)
@@ -114,6 +117,10 @@ evo_status evoi_import(evo_registry *registry, const char *path, evo_json **json
     import->json = *json;
     *json = NULL;
     (*config)->origin = &import->origin;
+
+    evo_buffer_append(&(*config)->inputs, import->file_names.data, import->file_names.size);
+    if ((status = evoi_buffer_status(&(*config)->inputs, error)))
+        return status;
 
     evo_error reported = {0};
     status = import->importer->configure(&import->source, *config, &reported);

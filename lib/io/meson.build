@@ -1,6 +1,12 @@
 sources += files(
+  'container.c',
   'csv.c',
   'import.c',
   'scenario.c',
+  'snapshot_read.c',
+  'snapshot_tables.c',
+  'snapshot_write.c',
   'source.c',
+  'tree_csv.c',
+  'tree_newick.c',
 )

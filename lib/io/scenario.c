@@ -7,52 +7,23 @@
 #include "engine/registry.h"
 #include "io/source.h"
 
-#include <inttypes.h>
+#include <stdlib.h>
 #include <string.h>
 
-static const char *const keys[] = {"world", "source", "take",   "description", "seed",
-                                   "steps", "preset", "params", NULL};
+static const char *const keys[] = {"world",   "source", "take",   "description", "seed",
+                                   "steps",   "preset", "params", "founders",    "schedule",
+                                   "library", "rules",  "hash",   NULL};
 
 bool evoi_is_scenario(const evo_json *json)
 {
     return json_object_get(json->root, "world") || json_object_get(json->root, "source");
 }
 
-static void append_scalar(evo_node node, evo_buffer *text)
-{
-    const json_t *value = node.value;
-    if (json_is_integer(value))
-        evo_buffer_print(text, "%" PRId64, (int64_t)json_integer_value(value));
-    else if (json_is_real(value))
-        evo_buffer_number(text, json_real_value(value));
-    else if (json_is_boolean(value))
-        evoi_buffer_text(text, json_is_true(value) ? "true" : "false");
-    else if (json_is_null(value))
-        evoi_buffer_text(text, "unset");
-    else if (json_is_string(value))
-        evoi_buffer_text(text, json_string_value(value));
-    else
-        evo_node_fail(node, "expected a number, text, true or false");
-}
-
-// A value as evo_config_set() takes it, or NULL on failure. An array is a list.
-static const char *text_of(evo_node node, evo_buffer *text)
-{
-    evo_buffer_free(text);
-    evoi_buffer_text(text, "");
-    bool list = evo_node_type_of(node) == EVO_NODE_ARRAY;
-    for (size_t i = 0; i < (list ? evo_node_length(node, 0, SIZE_MAX) : 1); i++) {
-        evoi_buffer_text(text, i ? "," : "");
-        append_scalar(list ? evo_node_at(node, i) : node, text);
-    }
-    return node.error->status || evoi_buffer_status(text, node.error) ? NULL : text->data;
-}
-
 // Sets the key that `node` has, if it is there.
 static void set(evo_config *config, evo_node node)
 {
     evo_buffer text = {0};
-    if (evo_node_type_of(node) && text_of(node, &text)
+    if (evo_node_type_of(node) && evoi_node_spell(node, &text)
         && evo_config_set(config, node.key, text.data, node.error))
         evoi_node_blame(node);
     evo_buffer_free(&text);
@@ -68,7 +39,7 @@ static void open_source(evo_registry *registry, evo_node root, const char *path,
     evo_buffer_print(&full, "%.*s%s", slash && name[0] != '/' ? (int)(slash + 1 - path) : 0, path,
                      name);
     if (evo_node_type_of(take))
-        text_of(take, &parts);
+        evoi_node_spell(take, &parts);
     if (!root.error->status && !evoi_buffer_status(&full, root.error)
         && evoi_source_open(registry, full.data, parts.data, true, config, root.error))
         evoi_node_blame(source);
@@ -98,6 +69,32 @@ static void open_world(evo_registry *registry, evo_node root, const char *path, 
         evoi_node_blame(world);
 }
 
+static void read_founders(evo_node list, evo_config *config)
+{
+    size_t count = 0;
+    evo_genome **genomes = evoi_node_genomes(list, &count);
+    if (genomes
+        && evo_config_set_founders(config, (const evo_genome *const *)genomes, count, list.error))
+        evoi_node_blame(list);
+    evo_genomes_destroy(genomes, count);
+}
+
+static void read_replay(evo_node root, evo_config *config)
+{
+    evo_node rules = evo_node_get(root, "rules"), hash = evo_node_get(root, "hash");
+    if (evo_node_type_of(rules))
+        evoi_config_compare_rules(config, (uint32_t)evo_node_integer(rules, 1, UINT32_MAX));
+    if (!evo_node_type_of(hash))
+        return;
+    const char *digits = evo_node_text(hash);
+    if (strlen(digits) != 16 || strspn(digits, "0123456789abcdefABCDEF") != 16)
+        evo_node_fail(hash, "expected 16 hexadecimal digits");
+    if (!config->has_seed || !config->has_steps)
+        evo_node_fail(hash, "only a scenario with a seed and steps can have one");
+    config->hash = strtoull(digits, NULL, 16);
+    config->has_hash = true;
+}
+
 evo_status evoi_scenario_read(evo_registry *registry, const evo_json *json, const char *path,
                               evo_config **config, evo_error *error)
 {
@@ -119,6 +116,12 @@ evo_status evoi_scenario_read(evo_registry *registry, const evo_json *json, cons
         (*config)->steps = (uint64_t)evo_node_integer(evo_node_get(root, "steps"), 0, INT64_MAX);
         (*config)->has_steps = true;
     }
+    if (evo_node_type_of(evo_node_get(root, "founders")))
+        read_founders(evo_node_get(root, "founders"), *config);
+    if (evo_node_type_of(evo_node_get(root, "schedule")))
+        evoi_schedule_read(evo_node_get(root, "schedule"), *config);
+    if (!problem.status)
+        read_replay(root, *config);
     if (problem.status && error)
         *error = problem;
     return problem.status;

@@ -1,10 +1,14 @@
 // Decides by its content what a source is, and hands it to its reader.
 #include "io/source.h"
 
+#include <evosim/snapshot.h>
+
+#include "base/buffer.h"
 #include "base/error.h"
 #include "base/system.h"
 #include "engine/config.h"
 #include "engine/registry.h"
+#include "io/container.h"
 
 #include <string.h>
 
@@ -16,12 +20,16 @@ static evo_status takes_no_parts(const char *name, const char *parts, evo_error 
                  : EVO_OK;
 }
 
-static evo_status read_bytes(evo_registry *registry, const void *bytes, size_t size,
-                             const char *name, const char *parts, bool in_scenario,
-                             evo_config **config, evo_error *error)
+static evo_status read_bytes(evo_registry *registry, evo_buffer *bytes, const char *name,
+                             const char *parts, bool in_scenario, evo_config **config,
+                             evo_error *error)
 {
+    if (evoi_is_container(bytes->data, bytes->size))
+        return takes_no_parts(name, parts, error)
+                   ? EVO_INVALID
+                   : evoi_snapshot_open(registry, bytes, name, config, error);
     evo_json *json;
-    evo_status status = evo_json_parse(bytes, size, name, &json, error);
+    evo_status status = evo_json_parse(bytes->data, bytes->size, name, &json, error);
     if (status)
         return status;
     if (!evoi_is_scenario(json)) {
@@ -39,6 +47,17 @@ static evo_status read_bytes(evo_registry *registry, const void *bytes, size_t s
     return status;
 }
 
+// It goes before any file that it named.
+static evo_status note_input(evo_config *config, const char *path, evo_error *error)
+{
+    evo_buffer inputs = {0};
+    evo_buffer_append(&inputs, path, strlen(path) + 1);
+    evo_buffer_append(&inputs, config->inputs.data, config->inputs.size);
+    evo_buffer_free(&config->inputs);
+    config->inputs = inputs;
+    return evoi_buffer_status(&inputs, error);
+}
+
 evo_status evoi_source_open(evo_registry *registry, const char *path, const char *parts,
                             bool in_scenario, evo_config **config, evo_error *error)
 {
@@ -52,10 +71,9 @@ evo_status evoi_source_open(evo_registry *registry, const char *path, const char
     evo_buffer bytes = {0};
     status = evo_buffer_load(&bytes, path, error);
     if (!status)
-        status =
-            read_bytes(registry, bytes.data, bytes.size, path, parts, in_scenario, config, error);
+        status = read_bytes(registry, &bytes, path, parts, in_scenario, config, error);
     evo_buffer_free(&bytes);
-    return status;
+    return status ? status : note_input(*config, path, error);
 }
 
 // `*registry` becomes one that the caller must give up, whether or not this succeeds.
@@ -104,6 +122,24 @@ evo_status evo_config_read(evo_registry *registry, const void *bytes, size_t siz
     evo_status status = begin(&registry, config, error);
     if (status)
         return status;
-    return end(registry, config,
-               read_bytes(registry, bytes, size, name, parts, false, config, error));
+    evo_buffer copy = {0};
+    evo_buffer_append(&copy, bytes, size);
+    if (!(status = evoi_buffer_status(&copy, error)))
+        status = read_bytes(registry, &copy, name, parts, false, config, error);
+    evo_buffer_free(&copy);
+    return end(registry, config, status);
+}
+
+evo_status evo_world_load(evo_registry *registry, const char *source, evo_world **world,
+                          evo_error *error)
+{
+    if (!world)
+        return EVOI_NULL_ARGUMENT(error);
+    *world = NULL;
+    evo_config *config = NULL;
+    evo_status status = evo_config_open(registry, source, NULL, &config, error);
+    if (!status && config)
+        status = evo_world_create(config, config->seed, world, error);
+    evo_config_destroy(config);
+    return status;
 }

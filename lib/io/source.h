@@ -14,6 +14,10 @@ evo_status evoi_source_open(evo_registry *registry, const char *path, const char
 evo_status evoi_import(evo_registry *registry, const char *path, evo_json **json, const char *parts,
                        evo_config **config, evo_error *error);
 
+// The configuration takes the bytes over.
+evo_status evoi_snapshot_open(evo_registry *registry, evo_buffer *bytes, const char *name,
+                              evo_config **config, evo_error *error);
+
 bool evoi_is_scenario(const evo_json *json);
 evo_status evoi_scenario_read(evo_registry *registry, const evo_json *json, const char *path,
                               evo_config **config, evo_error *error);

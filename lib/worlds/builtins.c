@@ -8,10 +8,5 @@ extern const evo_model_def evoi_arena;
 extern const evo_model_def evoi_lifelets;
 
 const evo_model_def *const evoi_builtin_models[] = {
-    &evoi_critters,
-    &evoi_blobs,
-    &evoi_ecosystem,
-    &evoi_arena,
-    &evoi_lifelets,
-    NULL,
+    &evoi_critters, &evoi_blobs, &evoi_ecosystem, &evoi_arena, &evoi_lifelets, NULL,
 };

@@ -62,7 +62,7 @@ START_TEST(save_replaces_a_file_and_keeps_its_mode_and_links)
     assert_fails(evo_buffer_save(&buffer, "/dev/full", &error), EVO_IO, "No space left");
     assert_fails(evo_buffer_load(&buffer, ".", &error), EVO_IO, "Is a directory");
     ck_assert(truncate("real", (off_t)3 << 30) == 0);
-    assert_fails(evo_buffer_load(&buffer, "real", &error), EVO_BAD_FILE, "limit of 2 GiB");
+    assert_fails(evo_buffer_load(&buffer, "real", &error), EVO_BAD_FILE, "limit of 1 GiB");
     evo_buffer_free(&buffer);
 }
 END_TEST

@@ -5,7 +5,7 @@ enum { TICK_SCALE = 6 };
 
 const evo_legend evoi_critters_legend[] = {
     [EMPTY] = {"empty", 0, 0x10141a},       [FOOD] = {"food", '*', 0x2fb344},
-    [CORPSE] = {"corpse", '*', 0x2fb344},   [WALL] = {"wall", '#', 0xd8dce0},
+    [CORPSE] = {"corpse", 0, 0x2fb344},     [WALL] = {"wall", '#', 0xd8dce0},
     [CRITTER] = {"critter", 'o', 0x004bff}, [MARK] = {"kill", 'x', 0x7a1f24},
 };
 

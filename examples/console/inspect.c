@@ -1,0 +1,147 @@
+// `evosim inspect`: what a snapshot holds, or one agent in it.
+#include "console.h"
+
+#include <inttypes.h>
+#include <stdlib.h>
+
+static void append_key(const session *session, evo_buffer *text, size_t index, const char *name)
+{
+    if (session->options->json)
+        evo_buffer_print(text, "%s\"%s\": ", index ? ", " : "", name);
+    else
+        evo_buffer_print(text, "%s  %-24s ", index ? "\n" : "", name);
+}
+
+static void append_world(const session *session, evo_buffer *text)
+{
+    const evo_world *world = session->world;
+    bool json = session->options->json;
+    evo_buffer_print(text,
+                     json ? "{\"world\": \"%s\", \"rules\": %u, \"seed\": %" PRIu64
+                            ", \"step\": %" PRIu64 ", \"population\": %zu, \"hash\": \"%016" PRIx64
+                            "\", \"lineage\": \"%s\", \"stats\": {"
+                          : "%s (rules %u), seed %" PRIu64 ", step %" PRIu64
+                            ", %zu alive, hash %016" PRIx64 ", lineage %s\n\nStatistics:\n",
+                     evo_model_name(session->model), evo_model_rules_version(session->model),
+                     evo_world_seed(world), evo_world_time(world), evo_world_population(world),
+                     evo_world_hash(world), evo_config_get(session->config, "lineage"));
+    append_statistics(session, text);
+
+    evo_buffer_print(text, "%s", json ? "}, \"params\": {" : "\nParameters:\n");
+    const evo_param *param;
+    for (size_t i = 0; (param = evo_model_param(session->model, i)); i++) {
+        append_key(session, text, i, param->name);
+        if (json)
+            append_json_value(text, param, evo_world_get(world, param->name));
+        else
+            evo_buffer_quote(text, evo_world_get(world, param->name), EVO_TERMINAL);
+    }
+    evo_buffer_print(text, "%s", json ? "}, \"rows\": {" : "\n\nRows:\n");
+    const evo_table *table;
+    for (size_t i = 0; (table = evo_model_table(session->model, i)); i++) {
+        append_key(session, text, i, table->name);
+        evo_buffer_print(text, "%zu", evo_world_rows(world, table->name));
+    }
+    evo_buffer_print(text, "%s", json ? "}}\n" : "\n");
+}
+
+// All of a column, for the caller to free. NULL on failure.
+static double *read_column(const session *session, const evo_column *column, evo_error *error)
+{
+    size_t count = evo_world_population(session->world) * column->length;
+    double *values = calloc(count + 1, sizeof *values);
+    if (!values)
+        evo_error_set(error, EVO_NO_MEMORY, "out of memory");
+    else if (!evo_world_read(session->world, NULL, column->name, EVO_F64, values, count, error))
+        return values;
+    free(values);
+    return NULL;
+}
+
+static evo_status append_column(const session *session, const evo_column *column, size_t row,
+                                evo_buffer *text, evo_error *error)
+{
+    evo_syntax syntax = session->options->json ? EVO_JSON : EVO_TERMINAL;
+    if (column->type == EVO_STRING) {
+        evo_buffer_quote(text, evo_world_read_text(session->world, NULL, column->name, row),
+                         syntax);
+        return EVO_OK;
+    }
+    double *values = read_column(session, column, error);
+    if (!values)
+        return error->status;
+    evo_buffer_print(text, "%s", column->length == 1 ? "" : "[");
+    for (size_t i = 0; i < column->length; i++) {
+        double value = values[row * column->length + i];
+        size_t label = 0;
+        while (column->labels && column->labels[label] && (double)label != value)
+            label++;
+        evo_buffer_print(text, "%s", i ? ", " : "");
+        if (column->labels && column->labels[label])
+            evo_buffer_quote(text, column->labels[label], syntax);
+        else
+            append_json_number(text, value);
+    }
+    evo_buffer_print(text, "%s", column->length == 1 ? "" : "]");
+    free(values);
+    return EVO_OK;
+}
+
+static evo_status append_brain(const session *session, evo_buffer *text, evo_error *error)
+{
+    bool json = session->options->json;
+    evo_brain *brain;
+    evo_status status = evo_world_brain(session->world, session->options->agent, &brain, error);
+    evo_buffer_print(text, "%s", json ? ", \"brain\": " : status ? "\n" : "\n\nBrain:\n");
+    if (status == EVO_INVALID) { // it has none
+        evo_buffer_print(text, "%s", json ? "null" : "");
+        status = EVO_OK;
+    } else if (!status) {
+        status = (json ? evo_brain_write_json : evo_brain_write_table)(brain, text, error);
+    }
+    evo_buffer_print(text, "%s", json ? "}\n" : "");
+    evo_brain_destroy(brain);
+    return status;
+}
+
+static evo_status append_agent(const session *session, evo_buffer *text, evo_error *error)
+{
+    uint64_t id = session->options->agent;
+    double *ids = read_column(session, evo_world_column(session->world, NULL, 0), error);
+    if (!ids)
+        return error->status;
+    size_t row = 0, population = evo_world_population(session->world);
+    while (row < population && ids[row] != (double)id)
+        row++;
+    free(ids);
+    if (row == population)
+        return evo_error_set(error, EVO_INVALID, "no living agent in %s has id %" PRIu64,
+                             session->options->source, id);
+
+    evo_buffer_print(text, "%s", session->options->json ? "{" : "");
+    evo_status status = EVO_OK;
+    const evo_column *column;
+    for (size_t i = 0; !status && (column = evo_world_column(session->world, NULL, i)); i++) {
+        if (column->type > EVO_STRING || column->flags & EVO_HIDDEN)
+            continue;
+        append_key(session, text, i, column->name);
+        status = append_column(session, column, row, text, error);
+    }
+    return status ? status : append_brain(session, text, error);
+}
+
+evo_status inspect(session *session, evo_error *error)
+{
+    evo_status status = create_world(session, error);
+    if (status || session->options->reports.count)
+        return status ? status : print_reports(session, error);
+    evo_buffer text = {0};
+    if (session->options->agent)
+        status = append_agent(session, &text, error);
+    else if (!(status = measure(session, error)))
+        append_world(session, &text);
+    if (!status)
+        status = print_buffer(&text, error);
+    evo_buffer_free(&text);
+    return status;
+}

@@ -1,0 +1,20 @@
+console = executable(
+  'evosim',
+  'describe.c',
+  'inspect.c',
+  'main.c',
+  'options.c',
+  'paths.c',
+  'picture.c',
+  'records.c',
+  'results.c',
+  'run.c',
+  'screen.c',
+  'session.c',
+  'streams.c',
+  'watch.c',
+  dependencies: [evosim, maths],
+  export_dynamic: true, # so that plug-ins bind to a copy of the library that is linked in
+  install: true,
+  install_rpath: get_option('prefix') / get_option('libdir'),
+)

@@ -1,0 +1,222 @@
+// Writes down how a world starts and what is done to it.
+#include <evosim/snapshot.h>
+
+#include "base/buffer.h"
+#include "base/error.h"
+#include "engine/world.h"
+
+#include <inttypes.h>
+#include <math.h>
+#include <stdlib.h>
+#include <string.h>
+
+static void write_member(evo_buffer *output, const char *before, const char *key, const char *text)
+{
+    evoi_buffer_text(output, before);
+    evo_buffer_quote(output, key, EVO_JSON);
+    evoi_buffer_text(output, ": ");
+    evo_buffer_quote(output, text, EVO_JSON);
+}
+
+void evoi_write_params(const evo_world *world, evo_buffer *output)
+{
+    evoi_buffer_text(output, "{");
+    for (size_t i = 0; i < world->values.count; i++) {
+        const evo_param *param = &world->values.params[i];
+        const evoi_value *value = &world->values.items[i];
+        const char *before = i ? ",\n    " : "\n    ";
+        if (param->type <= EVO_FLAG)
+            evo_buffer_print(output, "%s\"%s\": %s", before, param->name,
+                             isnan(value->number) ? "null" : value->text);
+        else
+            write_member(output, before, param->name, value->text);
+    }
+    evoi_buffer_text(output, "\n  }");
+}
+
+static void write_genomes(evo_buffer *output, const evo_genome *const *genomes, size_t count)
+{
+    evoi_buffer_text(output, "[");
+    for (size_t i = 0; i < count; i++) {
+        evoi_buffer_text(output, i ? ", " : "");
+        output->incomplete |= evo_genome_write_json(genomes[i], output, NULL) != EVO_OK;
+    }
+    evoi_buffer_text(output, "]");
+}
+
+// A seed is quoted, since many readers of JSON would round it.
+static void write_opening(evo_world *world, const evo_config *config)
+{
+    evo_buffer *opening = &world->script.opening;
+    evo_buffer_print(opening, "  \"world\": \"%s\",\n  \"seed\": \"%" PRIu64 "\"",
+                     world->model->def.name, world->counters.seed);
+    if (config->origin)
+        write_member(opening, ",\n  ", "source", config->origin->real_path);
+    if (config->origin && config->origin->parts[0])
+        write_member(opening, ",\n  ", "take", config->origin->parts);
+    evoi_buffer_text(opening, ",\n  \"params\": ");
+    evoi_write_params(world, opening);
+    if (config->founder_count > 0) {
+        evoi_buffer_text(opening, ",\n  \"founders\": ");
+        write_genomes(opening, (const evo_genome *const *)config->founders, config->founder_count);
+    }
+    world->script.start_time = world->counters.time;
+}
+
+evo_status evoi_script_start(evo_world *world, const evo_config *config, uint64_t seed,
+                             evo_error *error)
+{
+    evoi_script *script = &world->script;
+    uint64_t time = world->counters.time;
+    if (!evo_config_resumes(config))
+        write_opening(world, config);
+    evo_buffer_append(&script->due, config->schedule.data, config->schedule.size);
+    if (script->opening.incomplete || script->due.incomplete)
+        return EVOI_NO_MEMORY(error);
+    uint64_t first = script->due.size ? strtoull(script->due.data, NULL, 10) : time;
+    if (first < time)
+        return EVOI_FAIL(error, EVO_INVALID,
+                         "the schedule has an entry for step %" PRIu64
+                         ", but the world starts at %" PRIu64,
+                         first, time);
+
+    evo_status status =
+        seed == world->counters.seed ? EVO_OK : evo_world_reseed(world, seed, error);
+    script->has_hash = config->has_hash && seed == config->seed;
+    script->hash = config->hash;
+    script->hash_time = time + config->steps;
+    return status ? status : evoi_script_play(world, error);
+}
+
+evo_status evoi_script_copy(evoi_script *copy, const evoi_script *script, evo_error *error)
+{
+    *copy = *script;
+    copy->opening = copy->done = copy->due = (evo_buffer){0};
+    evo_buffer_append(&copy->opening, script->opening.data, script->opening.size);
+    evo_buffer_append(&copy->done, script->done.data, script->done.size);
+    evo_buffer_append(&copy->due, script->due.data, script->due.size);
+    bool whole = !copy->opening.incomplete && !copy->done.incomplete && !copy->due.incomplete;
+    return whole ? EVO_OK : EVOI_NO_MEMORY(error);
+}
+
+void evoi_script_free(evoi_script *script)
+{
+    evo_buffer_free(&script->opening);
+    evo_buffer_free(&script->done);
+    evo_buffer_free(&script->due);
+}
+
+static evo_buffer *begin_note(evo_world *world, const char *key)
+{
+    evo_buffer_print(&world->script.done,
+                     "    {\"step\": %" PRIu64 ", \"%s\": ", world->counters.time, key);
+    return &world->script.done;
+}
+
+static evo_status end_note(evo_world *world, evo_error *error)
+{
+    evoi_buffer_text(&world->script.done, "},\n");
+    return world->script.done.incomplete ? evoi_script_settle(world, EVOI_NO_MEMORY(error))
+                                         : EVO_OK;
+}
+
+evo_status evoi_script_settle(evo_world *world, evo_status status)
+{
+    evoi_script *script = &world->script;
+    if (!status) {
+        script->settled = script->done.size;
+        script->has_hash &= script->playing;
+    } else if (script->done.data) {
+        script->done.size = script->settled;
+        evoi_buffer_commit(&script->done, 0);
+    }
+    script->done.incomplete = false;
+    return status;
+}
+
+static void write_settings(evo_buffer *note, const evo_setting *settings, size_t count)
+{
+    evoi_buffer_text(note, "{");
+    for (size_t i = 0, written = 0; i < count; i++) {
+        // Of two values for one key the last counts, and JSON may hold only one.
+        size_t later = i + 1;
+        while (later < count && strcmp(settings[later].key, settings[i].key) != 0)
+            later++;
+        if (later == count)
+            write_member(note, written++ ? ", " : "", settings[i].key, settings[i].value);
+    }
+    evoi_buffer_text(note, "}");
+}
+
+evo_status evoi_script_note_set(evo_world *world, const char *key, const char *value,
+                                evo_error *error)
+{
+    write_settings(begin_note(world, "set"), &(evo_setting){key, value}, 1);
+    return end_note(world, error);
+}
+
+evo_status evoi_script_note_seed(evo_world *world, uint64_t seed, evo_error *error)
+{
+    evo_buffer_print(begin_note(world, "seed"), "\"%" PRIu64 "\"", seed);
+    return end_note(world, error);
+}
+
+evo_status evoi_script_note_command(evo_world *world, const char *name,
+                                    const evo_setting *arguments, size_t count, evo_error *error)
+{
+    evo_buffer *note = begin_note(world, "command");
+    evo_buffer_print(note, "\"%s\", \"arguments\": ", name);
+    write_settings(note, arguments, count);
+    return end_note(world, error);
+}
+
+evo_status evoi_script_note_spawn(evo_world *world, const char *group,
+                                  const evo_genome *const *genomes, size_t count, evo_error *error)
+{
+    evo_buffer *note = begin_note(world, "spawn");
+    if (genomes)
+        write_genomes(note, genomes, count);
+    else
+        evo_buffer_print(note, "%zu", count);
+    if (group)
+        write_member(note, ", ", "group", group);
+    return end_note(world, error);
+}
+
+evo_status evoi_script_note_kill(evo_world *world, const uint64_t *ids, size_t count,
+                                 evo_error *error)
+{
+    evo_buffer *note = begin_note(world, "kill");
+    evoi_buffer_text(note, "[");
+    for (size_t i = 0; i < count; i++)
+        evo_buffer_print(note, "%s%" PRIu64, i ? ", " : "", ids[i]);
+    evoi_buffer_text(note, "]");
+    return end_note(world, error);
+}
+
+evo_status evo_world_write_scenario(const evo_world *world, evo_buffer *output, evo_error *error)
+{
+    if (!output)
+        return EVOI_NULL_ARGUMENT(error);
+    evo_status status = evoi_world_ready(world, true, error);
+    if (status)
+        return status;
+    const evoi_script *script = &world->script;
+    if (script->unnamed_selector)
+        return EVOI_FAIL(error, EVO_INVALID,
+                         "this run used a selector that has no name, so no scenario can replay it; "
+                         "add the selector to a registry and name it in selection");
+    evo_buffer_print(output, "{\n  \"library\": \"%s\",\n  \"rules\": %u,\n", evo_version(),
+                     world->model->def.rules_version);
+    evo_buffer_append(output, script->opening.data, script->opening.size);
+    evoi_buffer_text(output, ",\n  \"schedule\": [\n");
+    bool more = script->next < script->due.size;
+    size_t last_comma = !more && script->done.size >= 2 ? 2 : 0;
+    evo_buffer_append(output, script->done.data, script->done.size - last_comma);
+    evoi_schedule_write(script, output);
+    evo_buffer_print(output,
+                     "%s  ],\n  \"steps\": %" PRIu64 ",\n  \"hash\": \"%016" PRIx64 "\"\n}\n",
+                     more || last_comma ? "\n" : "", world->counters.time - script->start_time,
+                     evo_world_hash(world));
+    return evoi_buffer_status(output, error);
+}

@@ -1,0 +1,60 @@
+// A world's script: how it started, what has been done to it, and what is yet to be. All three are
+// held as the JSON of a scenario, so that one reader serves a schedule and a replay.
+#ifndef EVOI_SCRIPT_H
+#define EVOI_SCRIPT_H
+
+#include <evosim/world.h>
+
+typedef struct evoi_script {
+    evo_buffer opening; // a scenario's members, from "world" to "founders"
+    evo_buffer done;    // entries of a schedule, each followed by a comma and a line's end
+    size_t settled;     // how much of `done` is certain to have happened
+    uint64_t start_time;
+    bool unnamed_selector; // one took part, which no scenario can name
+
+    evo_buffer
+        due;     // lines that each hold a step, a space and an entry, in the order of their steps
+    size_t next; // the first line that has not been played
+    bool playing;
+
+    bool has_hash; // while this is a replay that nobody has interfered with
+    uint64_t hash, hash_time;
+} evoi_script;
+
+// For a world that has just been filled: writes the opening and plays what is due at once. A world
+// from a snapshot has its opening already, and takes `seed` as a change.
+evo_status evoi_script_start(evo_world *world, const evo_config *config, uint64_t seed,
+                             evo_error *error);
+
+evo_status evoi_script_copy(evoi_script *copy, const evoi_script *script, evo_error *error);
+void evoi_script_free(evoi_script *script);
+
+// A change is noted before it is tried, so that one which cannot be noted is not made. Then
+// evoi_script_settle() keeps or drops the note, by the change's status, which it returns.
+evo_status evoi_script_note_set(evo_world *world, const char *key, const char *value,
+                                evo_error *error);
+evo_status evoi_script_note_seed(evo_world *world, uint64_t seed, evo_error *error);
+evo_status evoi_script_note_command(evo_world *world, const char *name,
+                                    const evo_setting *arguments, size_t count, evo_error *error);
+evo_status evoi_script_note_spawn(evo_world *world, const char *group,
+                                  const evo_genome *const *genomes, size_t count, evo_error *error);
+evo_status evoi_script_note_kill(evo_world *world, const uint64_t *ids, size_t count,
+                                 evo_error *error);
+evo_status evoi_script_settle(evo_world *world, evo_status status);
+
+// Appends parameters as a JSON object, in which numbers and flags are not quoted.
+void evoi_write_params(const evo_world *world, evo_buffer *output);
+
+// Checks a scenario's schedule against the model, and gives it to the configuration.
+void evoi_schedule_read(evo_node schedule, evo_config *config);
+
+// Appends what is still due as a JSON array's items, with commas between them.
+void evoi_schedule_write(const evoi_script *script, evo_buffer *output);
+
+// Does what is due at the world's time, and checks a replay's hash if that is due.
+evo_status evoi_script_play(evo_world *world, evo_error *error);
+
+// An array of genomes, for evo_genomes_destroy(). NULL on failure.
+evo_genome **evoi_node_genomes(evo_node list, size_t *count);
+
+#endif

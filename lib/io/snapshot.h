@@ -1,0 +1,29 @@
+// What the writer and the reader of a world's snapshot agree on. doc/formats.md has the layout.
+#ifndef EVOI_SNAPSHOT_H
+#define EVOI_SNAPSHOT_H
+
+#include "engine/world.h"
+#include "io/container.h"
+
+// In the order of evo_type.
+static const char *const evoi_type_names[] = {"none",   "u8",    "u16",      "i32", "u32",
+                                              "i64",    "u64",   "f32",      "f64", "string",
+                                              "genome", "brain", "networks", NULL};
+
+#define EVOI_COUNTER(name)                   \
+    {                                        \
+#name, offsetof(evoi_counters, name) \
+    }
+static const struct evoi_counter_name {
+    const char *name;
+    size_t at;
+} evoi_counter_names[] = {
+    EVOI_COUNTER(time),          EVOI_COUNTER(agent_steps),   EVOI_COUNTER(commands),
+    EVOI_COUNTER(births),        EVOI_COUNTER(births_before), EVOI_COUNTER(deaths_before),
+    EVOI_COUNTER(latest_births), EVOI_COUNTER(latest_deaths), {NULL, 0},
+};
+
+// Fills a world that has been laid out.
+void evoi_snapshot_read_tables(evo_world *world, evo_node tables, evoi_reader *reader);
+
+#endif

@@ -1,0 +1,75 @@
+// A family tree as Newick. Chains of only children are written as one branch, because readers
+// recurse; this writer does not.
+#include "base/buffer.h"
+#include "base/error.h"
+#include "engine/lineage.h"
+
+#include <inttypes.h>
+#include <stdlib.h>
+
+#define NONE SIZE_MAX
+
+// The tree as it is written. One more than the nodes: the last is a root above all founders.
+typedef struct branch {
+    size_t first_child, next_sibling, parent;
+    uint64_t born;
+} branch;
+
+static void link_branches(const evo_tree *tree, branch *branches)
+{
+    size_t root = tree->count;
+    for (size_t i = 0; i <= root; i++)
+        branches[i] = (branch){NONE, NONE, NONE, i < root ? tree->nodes[i].born : UINT64_MAX};
+    for (size_t i = root; i-- > 0;) {
+        size_t only = branches[i].first_child;
+        if (!tree->is_tip[i] && only == NONE)
+            continue;
+        size_t child = !tree->is_tip[i] && branches[only].next_sibling == NONE ? only : i;
+        size_t parent = tree->parents[i] == NONE ? root : tree->parents[i];
+        branches[child].parent = parent;
+        branches[child].next_sibling = branches[parent].first_child;
+        branches[parent].first_child = child;
+        if (parent == root && branches[i].born < branches[root].born)
+            branches[root].born = branches[i].born;
+    }
+}
+
+// What follows a node's children. A tip that has some is written as one more of them.
+static void close_branch(const evo_tree *tree, const branch *branches, size_t i, evo_buffer *output)
+{
+    uint64_t id = tree->nodes[i].id, since = branches[branches[i].parent].born;
+    if (branches[i].first_child == NONE)
+        evo_buffer_print(output, "n%" PRIu64, id);
+    else if (tree->is_tip[i])
+        evo_buffer_print(output, ",n%" PRIu64 ":0)", id);
+    else
+        evo_buffer_print(output, ")n%" PRIu64, id);
+    evo_buffer_print(output, ":%" PRIu64, branches[i].born > since ? branches[i].born - since : 0);
+}
+
+evo_status evo_tree_write_newick(const evo_tree *tree, evo_buffer *output, evo_error *error)
+{
+    if (!tree || !output)
+        return EVOI_NULL_ARGUMENT(error);
+    branch *branches = calloc(tree->count + 1, sizeof *branches);
+    if (!branches)
+        return EVOI_NO_MEMORY(error);
+    link_branches(tree, branches);
+    size_t root = tree->count, i = branches[root].first_child;
+    bool several = i != NONE && branches[i].next_sibling != NONE;
+    evoi_buffer_text(output, several ? "(" : "");
+    while (i != NONE) {
+        for (; branches[i].first_child != NONE; i = branches[i].first_child)
+            evoi_buffer_text(output, "(");
+        for (;; i = branches[i].parent) {
+            close_branch(tree, branches, i, output);
+            if (branches[i].next_sibling != NONE || branches[i].parent == root)
+                break;
+        }
+        i = branches[i].next_sibling;
+        evoi_buffer_text(output, i != NONE ? "," : "");
+    }
+    evoi_buffer_text(output, several ? ");\n" : ";\n");
+    free(branches);
+    return evoi_buffer_status(output, error);
+}
