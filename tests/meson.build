@@ -33,6 +33,7 @@ subdir('space')
 subdir('theory')
 subdir('engine')
 subdir('worlds')
+subdir('bench')
 
 foreach program : programs
   suites = [program['name'].split('/')[-2]]

@@ -10,7 +10,7 @@ typedef enum kind { FLAG, TEXT, TEXTS, COUNT } kind;
 static const char *const verbs[] = {"list", "params", "run", "watch", "inspect"};
 enum { LIST = 1, PARAMS = 2, RUN = 4, WATCH = 8, INSPECT = 16, RUNS = RUN | WATCH, ALL = 31 };
 
-#define AT(field) offsetof(options, field)
+#define AT(field) offsetof(struct options, field)
 
 // A heading has no name.
 static const struct known {

@@ -1,0 +1,140 @@
+// Speed and memory. Times are CPU time on one thread, and are also given in baselines: the time
+// that baseline.c takes over one network, measured just before and after each case.
+// usage: bench BASELINE_PROGRAM [WORDS]   runs the cases whose names contain WORDS
+#include <evosim/evosim.h>
+
+#include <math.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/resource.h>
+#include <sys/wait.h>
+#include <time.h>
+#include <unistd.h>
+
+enum { REPEATS = 5 };
+
+typedef struct workload {
+    const char *name, *world, *settings;
+    uint64_t warm_up, steps; // the warm-up lets the population settle; `steps` is one repeat
+} workload;
+
+// Critters keep the default densities at each size.
+#define CRITTERS_100K \
+    "width=1600 height=1600 founders=93750 start_food=125000 start_walls=93750 food_per_step=625"
+#define CRITTERS_1M                                                                 \
+    "width=5120 height=5120 founders=960000 start_food=1280000 start_walls=960000 " \
+    "food_per_step=6400"
+
+static const workload workloads[] = {
+    {"critters, default", "critters", "", 1000, 20000},
+    {"critters, default, lineage", "critters", "lineage=collapsed", 1000, 20000},
+    {"critters, 512 by 512", "critters", "preset=large", 1000, 400},
+    {"critters, 512 by 512, lineage", "critters", "preset=large lineage=collapsed", 1000, 400},
+    {"critters, 1600 by 1600", "critters", CRITTERS_100K, 300, 30},
+    {"critters, 5120 by 5120", "critters", CRITTERS_1M, 100, 5},
+};
+
+static evo_error error;
+
+static void require(evo_status status)
+{
+    if (status) {
+        fprintf(stderr, "bench: %s\n", error.message);
+        exit(EXIT_FAILURE);
+    }
+}
+
+static double cpu_ns(void)
+{
+    struct timespec now;
+    clock_gettime(CLOCK_PROCESS_CPUTIME_ID, &now);
+    return (double)now.tv_sec * 1e9 + (double)now.tv_nsec;
+}
+
+static double peak_bytes(void)
+{
+    struct rusage usage;
+    getrusage(RUSAGE_SELF, &usage);
+    return (double)usage.ru_maxrss * 1024;
+}
+
+static double baseline_ns(const char *program)
+{
+    double time = NAN;
+    FILE *output = popen(program, "r");
+    if (!output || fscanf(output, "%lf", &time) != 1 || pclose(output) != 0)
+        require(evo_error_set(&error, EVO_IO, "cannot run %s", program));
+    return time;
+}
+
+static evo_world *create(const workload *workload)
+{
+    evo_config *config;
+    evo_world *world;
+    require(evo_config_create(workload->world, &config, &error));
+    require(evo_config_set(config, "threads", "1", &error));
+    char key[64], value[256];
+    const char *rest = workload->settings;
+    for (int used; sscanf(rest, " %63[^=]=%255s%n", key, value, &used) == 2; rest += used)
+        require(evo_config_set(config, key, value, &error));
+    require(evo_world_create(config, 1, &world, &error));
+    evo_config_destroy(config);
+    return world;
+}
+
+static int ascending(const void *a, const void *b)
+{
+    return (*(const double *)a > *(const double *)b) - (*(const double *)a < *(const double *)b);
+}
+
+// Memory is the rise in the process's peak, over the largest population.
+static void measure(const workload *workload, const char *baseline_program)
+{
+    double bytes_before = peak_bytes(), times[REPEATS], baseline = 0, work = 0;
+    evo_world *world = create(workload);
+    double most = (double)evo_world_population(world);
+    for (int repeat = -1; repeat < REPEATS; repeat++) {
+        double before = (double)evo_world_agent_steps(world), start = cpu_ns();
+        for (uint64_t i = repeat < 0 ? workload->warm_up : workload->steps; i > 0; i--) {
+            require(evo_world_step(world, 1, &error));
+            most = fmax(most, (double)evo_world_population(world));
+        }
+        double done = (double)evo_world_agent_steps(world) - before;
+        if (repeat >= 0) {
+            times[repeat] = (cpu_ns() - start) / done;
+            work += done;
+        }
+        if (repeat < 0 || repeat == REPEATS - 1)
+            baseline += baseline_ns(baseline_program) / 2;
+    }
+    qsort(times, REPEATS, sizeof *times, ascending);
+    printf("%-32s %9.0f %8.1f %6.0f to %-5.0f %9.1f %9.2f %8.0f  %s\n", workload->name,
+           work / REPEATS / (double)workload->steps, times[REPEATS / 2], times[0],
+           times[REPEATS - 1], baseline, times[REPEATS / 2] / baseline,
+           (peak_bytes() - bytes_before) / most, evo_world_simd(world));
+    evo_world_destroy(world);
+}
+
+int main(int argc, char **argv)
+{
+    if (argc < 2)
+        require(evo_error_set(&error, EVO_INVALID, "run this through ./dev bench"));
+    printf("%-32s %9s %8s %15s %9s %9s %8s\n", "", "agents", "ns each", "range", "baseline",
+           "baselines", "bytes");
+    for (size_t i = 0; i < sizeof workloads / sizeof *workloads; i++) {
+        if (argc > 2 && !strstr(workloads[i].name, argv[2]))
+            continue;
+        // In a process of its own, since a peak never falls.
+        fflush(stdout);
+        pid_t child = fork();
+        if (child == 0) {
+            measure(&workloads[i], argv[1]);
+            return EXIT_SUCCESS;
+        }
+        int status;
+        if (child < 0 || waitpid(child, &status, 0) < 0 || status != 0)
+            return EXIT_FAILURE;
+    }
+    return EXIT_SUCCESS;
+}
