@@ -1,8 +1,11 @@
-// A merge sort. The C library's qsort is not stable, and it allocates.
+// A radix sort from the highest digit. The C library's qsort is not stable, and it allocates.
 #include "base/sort.h"
 
 #include <math.h>
 #include <string.h>
+
+// Runs of up to FEW entries are left to an insertion sort.
+enum { FEW = 16, MOST_DIGIT_BITS = 11 };
 
 typedef struct entry {
     uint64_t key;
@@ -18,41 +21,72 @@ static uint64_t falling(double number)
     return isnan(number) ? UINT64_MAX : bits >> 63 ? bits : ~bits ^ UINT64_C(1) << 63;
 }
 
-static void merge(const entry *left, const entry *middle, const entry *end, entry *merged)
+static unsigned bits_in(uint64_t number)
 {
-    const entry *right = middle;
-    while (left < middle && right < end) {
-        bool from_right = right->key < left->key;
-        *merged++ = *(from_right ? right : left);
-        right += from_right;
-        left += !from_right;
+    return number ? 64 - (unsigned)__builtin_clzll(number) : 0;
+}
+
+// Sorts by the digit `(key - least) >> shift`. Apart, so that recursion does not pile up its tally.
+__attribute__((noinline)) static void distribute(entry *entries, size_t count, uint64_t least,
+                                                 unsigned shift, size_t digits, entry *spare)
+{
+    size_t starts[(1 << MOST_DIGIT_BITS) + 1];
+    memset(starts, 0, (digits + 1) * sizeof *starts);
+    for (size_t i = 0; i < count; i++)
+        starts[((entries[i].key - least) >> shift) + 1]++;
+    for (size_t digit = 1; digit < digits; digit++)
+        starts[digit] += starts[digit - 1];
+    for (size_t i = 0; i < count; i++)
+        spare[starts[(entries[i].key - least) >> shift]++] = entries[i];
+    memcpy(entries, spare, count * sizeof *entries);
+}
+
+// Leaves each entry within FEW places of its own. Digits span only the keys that are there, so
+// every level spreads them, however they cluster.
+static void sort_roughly(entry *entries, size_t count, entry *spare)
+{
+    uint64_t least = UINT64_MAX, most = 0;
+    for (size_t i = 0; i < count; i++) {
+        least = entries[i].key < least ? entries[i].key : least;
+        most = entries[i].key > most ? entries[i].key : most;
     }
-    while (left < middle)
-        *merged++ = *left++;
-    while (right < end)
-        *merged++ = *right++;
+    if (count <= FEW || least == most)
+        return;
+    unsigned width = bits_in(count) < MOST_DIGIT_BITS ? bits_in(count) + 1 : MOST_DIGIT_BITS;
+    unsigned shift = bits_in((most - least) >> width);
+    distribute(entries, count, least, shift, (size_t)((most - least) >> shift) + 1, spare);
+    for (size_t first = 0, end = 1; first + FEW < count; first = end++) {
+        uint64_t digit = (entries[first].key - least) >> shift;
+        if ((entries[first + FEW].key - least) >> shift != digit)
+            continue;
+        while (end < count && (entries[end].key - least) >> shift == digit)
+            end++;
+        sort_roughly(entries + first, end - first, spare);
+    }
+}
+
+static void sort_by_insertion(entry *entries, size_t count)
+{
+    for (size_t i = 1; i < count; i++) {
+        entry moving = entries[i];
+        size_t place = i;
+        for (; place > 0 && entries[place - 1].key > moving.key; place--)
+            entries[place] = entries[place - 1];
+        entries[place] = moving;
+    }
 }
 
 size_t *evoi_rank(const double *keys, size_t count, evoi_scratch *scratch, evo_error *error)
 {
-    entry *from = evoi_scratch_take(scratch, count, 2 * sizeof *from, error);
-    if (!from)
+    entry *entries = evoi_scratch_take(scratch, count, 2 * sizeof *entries, error);
+    if (!entries)
         return NULL;
-    entry *to = from + count;
     for (size_t i = 0; i < count; i++)
-        from[i] = (entry){falling(keys[i]), i};
-    for (size_t run = 1; run < count; run *= 2) {
-        for (size_t begin = 0; begin < count; begin += 2 * run) {
-            size_t middle = begin + run < count ? begin + run : count;
-            size_t end = middle + run < count ? middle + run : count;
-            merge(from + begin, from + middle, from + end, to + begin);
-        }
-        entry *sorted = to;
-        to = from;
-        from = sorted;
-    }
-    size_t *order = (size_t *)to;
+        entries[i] = (entry){falling(keys[i]), i};
+    sort_roughly(entries, count, entries + count);
+    sort_by_insertion(entries, count);
+    size_t *order = (size_t *)(entries + count);
     for (size_t i = 0; i < count; i++)
-        order[i] = from[i].index;
+        order[i] = entries[i].index;
     return order;
 }
