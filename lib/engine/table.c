@@ -58,6 +58,7 @@ evo_status evoi_table_init(evoi_table *table, const evo_table *def, evoi_heap *h
         evoi_column_set_length(column, column->def.length ? column->def.length : 1);
         if (column->def.type == EVO_NETWORKS)
             evoi_column_set_shape(column, &column->def.network);
+        table->has_networks |= column->def.type == EVO_NETWORKS;
         if (def->kind == EVO_SINGLE)
             column->data = table->state + column->def.at;
         else
@@ -139,7 +140,7 @@ static evo_status grow(evoi_table *table, size_t rows, evo_error *error)
 evo_status evoi_table_reserve(evoi_table *table, size_t rows, evo_error *error)
 {
     evo_status status = rows > table->capacity ? grow(table, rows, error) : EVO_OK;
-    for (size_t i = 0; i < table->column_count && !status; i++)
+    for (size_t i = 0; table->has_networks && i < table->column_count && !status; i++)
         if (table->columns[i].def.type == EVO_NETWORKS)
             status = evoi_networks_reserve(&table->columns[i].networks, rows, table->heap, error);
     return status;
@@ -152,7 +153,7 @@ evo_status evoi_table_add(evoi_table *table, size_t count, evo_error *error)
     evo_status status = evoi_table_reserve(table, end, error);
     if (status)
         return status;
-    for (size_t i = 0; i < table->column_count; i++)
+    for (size_t i = 0; table->has_networks && i < table->column_count; i++)
         for (size_t row = first; table->columns[i].def.type == EVO_NETWORKS && row < end; row++)
             evoi_networks_add(&table->columns[i].networks, row);
     for (size_t row = first; evoi_table_has_ids(table) && row < end; row++)
@@ -171,20 +172,61 @@ static void close_gaps(evoi_column *column, size_t total, const size_t *rows, si
         if (from < end)
             memmove(data + (from - i - 1) * size, data + from * size, (end - from) * size);
     }
-    memset(data + (total - count) * size, 0, count * size);
 }
 
-void evoi_table_remove(evoi_table *table, const size_t *rows, size_t count)
+// Lists the rows that stay and follow a gap, in the room after the `count` that go.
+static size_t list_moving(size_t total, size_t *rows, size_t count)
 {
+    size_t moving = total - count - rows[0];
+    for (size_t row = rows[0], gone = 0, listed = 0; listed < moving; row++) {
+        bool goes = (gone < count) & (rows[gone] == row);
+        rows[count + listed] = row;
+        gone += goes;
+        listed += !goes;
+    }
+    return moving;
+}
+
+static inline void gather_sized(char *data, size_t size, size_t to, const size_t *from,
+                                size_t count)
+{
+    for (size_t i = 0; i < count; i++)
+        memcpy(data + (to + i) * size, data + from[i] * size, size);
+}
+
+// Moves rows one by one, if each is a single load and store.
+static bool gather(evoi_column *column, size_t to, const size_t *from, size_t count)
+{
+    if (column->row_size == 8)
+        gather_sized(column->data, 8, to, from, count);
+    else if (column->row_size == 4)
+        gather_sized(column->data, 4, to, from, count);
+    else if (column->row_size == 2)
+        gather_sized(column->data, 2, to, from, count);
+    else if (column->row_size == 1)
+        gather_sized(column->data, 1, to, from, count);
+    else
+        return false;
+    return true;
+}
+
+void evoi_table_remove(evoi_table *table, size_t *rows, size_t count)
+{
+    // A call of memmove for each gap costs about as much as moving this many rows one by one.
+    enum { ROWS_PER_GAP = 12 };
     if (count == 0)
         return;
+    bool dense = count * ROWS_PER_GAP > table->count - rows[0];
+    size_t moving = dense ? list_moving(table->count, rows, count) : 0, left = table->count - count;
     for (size_t i = 0; i < table->column_count; i++) {
         evoi_column *column = &table->columns[i];
         for (size_t j = 0; !evoi_type_is_number(column->def.type) && j < count; j++)
             release(column, rows[j]);
-        close_gaps(column, table->count, rows, count);
+        if (!dense || !gather(column, rows[0], rows + count, moving))
+            close_gaps(column, table->count, rows, count);
+        memset((char *)column->data + left * column->row_size, 0, count * column->row_size);
     }
-    table->count -= count;
+    table->count = left;
     publish_count(table);
 }
 

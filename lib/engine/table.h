@@ -26,6 +26,7 @@ typedef struct evoi_table {
     size_t at;
     evoi_column *columns; // `id` comes first, where rows have ids
     size_t column_count;
+    bool has_networks;
     size_t count, capacity;
     evo_grid grid;
     uint64_t next_id;
@@ -53,8 +54,9 @@ evo_status evoi_table_reserve(evoi_table *table, size_t rows, evo_error *error);
 // Appends zeroed rows, with new ids if the table has them.
 evo_status evoi_table_add(evoi_table *table, size_t count, evo_error *error);
 
-// Removes `rows`, which ascend.
-void evoi_table_remove(evoi_table *table, const size_t *rows, size_t count);
+// Removes the first `count` of `rows`, which ascend. The array has room for every row of the table,
+// and the rest of it is overwritten.
+void evoi_table_remove(evoi_table *table, size_t *rows, size_t count);
 
 // Copies the state columns into an empty table of the same layout.
 evo_status evoi_table_copy(evoi_table *copy, const evoi_table *table, evo_error *error);
