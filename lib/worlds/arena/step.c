@@ -1,6 +1,8 @@
 // One step: everyone decides and moves, then what has touched is settled.
 #include "arena.h"
 
+enum { BATCH = 32 };
+
 // What a brain or a player asks of the shooter in one step.
 typedef struct orders {
     double gun_angle;
@@ -64,24 +66,34 @@ static void sense_shooter(const world *w, size_t flea, point facing, double sens
     senses[DISTANCE_GAIN] = sqrt(dot(gap, gap)) / w->rules.arena_size;
 }
 
+// One flea's sums each wait for the last. In passes, the processor works on several fleas at once.
+static void chase_together(const world *w, size_t first, size_t count)
+{
+    point facing[BATCH];
+    double senses[BATCH][INPUTS];
+    for (size_t i = 0; i < count; i++)
+        facing[i] = direction_of(w->heading[first + i]);
+    for (size_t i = 0; i < count; i++)
+        sense_shooter(w, first + i, facing[i], senses[i]);
+
+    double tick = seconds_of(w, 1), stride = w->rules.flea_speed * tick;
+    double limit = w->rules.flea_turn_rate;
+    for (size_t i = 0, row = first; i < count; i++, row++) {
+        double rate = w->genes[BEARING_GAIN][row] * senses[i][BEARING_GAIN]
+                      + w->genes[DISTANCE_GAIN][row] * senses[i][DISTANCE_GAIN]
+                      + w->genes[TURN_BIAS][row];
+        w->x[row] += stride * facing[i].x;
+        w->y[row] += stride * facing[i].y;
+        w->heading[row] = wrap(w->heading[row] + clamp(rate, -limit, limit) * tick);
+    }
+}
+
 // A flea reads only itself and the shooter, which has yet to move. So it can move at once.
 static void chase(evo_step *step, size_t begin, size_t end, void *context)
 {
     (void)context;
-    const world *w = evo_step_state(step);
-    double tick = seconds_of(w, 1), stride = w->rules.flea_speed * tick;
-    double limit = w->rules.flea_turn_rate;
-    for (size_t row = FLEA + begin; row < FLEA + end; row++) {
-        point facing = direction_of(w->heading[row]);
-        double senses[INPUTS];
-        sense_shooter(w, row, facing, senses);
-        double rate = w->genes[BEARING_GAIN][row] * senses[BEARING_GAIN]
-                      + w->genes[DISTANCE_GAIN][row] * senses[DISTANCE_GAIN]
-                      + w->genes[TURN_BIAS][row];
-        w->x[row] += stride * facing.x;
-        w->y[row] += stride * facing.y;
-        w->heading[row] = wrap(w->heading[row] + clamp(rate, -limit, limit) * tick);
-    }
+    for (size_t flea = begin; flea < end; flea += BATCH)
+        chase_together(evo_step_state(step), FLEA + flea, end - flea < BATCH ? end - flea : BATCH);
 }
 
 static void fire(evo_step *step, const orders *orders)
