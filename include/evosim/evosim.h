@@ -12,6 +12,7 @@
 #include <evosim/lifelets.h>
 #include <evosim/lineage.h>
 #include <evosim/maths.h>
+#include <evosim/measure.h>
 #include <evosim/model.h>
 #include <evosim/pool.h>
 #include <evosim/random.h>

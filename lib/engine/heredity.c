@@ -178,6 +178,12 @@ static evo_genome *gather_genome(evo_step *step, size_t row)
     return genome;
 }
 
+evo_genome *evoi_step_genome(evo_step *step, size_t row)
+{
+    const evo_model_def *def = &step->world->model->def;
+    return (def->genome ? def->genome : gather_genome)(step, row);
+}
+
 // Enters the world to look at one agent. NULL if that cannot be done.
 static evo_step *visit(evo_world *world, uint64_t id, size_t *row, evo_status *status,
                        evo_error *error)
@@ -199,8 +205,7 @@ evo_status evo_world_genome(evo_world *world, uint64_t id, evo_genome **genome, 
     evo_step *step = visit(world, id, &row, &status, error);
     if (!step)
         return status;
-    evo_genome *made =
-        (world->model->def.genome ? world->model->def.genome : gather_genome)(step, row);
+    evo_genome *made = evoi_step_genome(step, row);
     if (!made)
         evo_step_fail(step, EVO_INVALID, "agent %" PRIu64 " has no genome", id);
     if ((status = evoi_world_leave(world, error)))

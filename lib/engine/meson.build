@@ -7,6 +7,8 @@ sources += files(
   'events.c',
   'heredity.c',
   'lineage.c',
+  'measure.c',
+  'measure_genomes.c',
   'model.c',
   'model_check.c',
   'read.c',

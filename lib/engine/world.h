@@ -130,6 +130,9 @@ size_t evoi_world_row(const evo_world *world, uint64_t id, evo_error *error);
 evo_status evoi_world_check_genomes(evo_world *world, const evo_genome *const *genomes,
                                     size_t count, evo_error *error);
 
+// A new copy of an agent's genome. NULL if it has none, or on failure.
+evo_genome *evoi_step_genome(evo_step *step, size_t row);
+
 // What the calls of step.h start with. False if the callback has failed, or is made to fail here:
 // because this is a parallel phase or, for a change, because it is only meant to look.
 bool evoi_step_serial(evo_step *step, const char *function);
