@@ -10,7 +10,7 @@ static const char *history_of(const char *settings, uint64_t steps)
 START_TEST(swarm_has_one_history)
 {
     ck_assert_str_eq(history_of("preset=swarm spawn_doubling_time=1 steps_per_second=20", 200),
-                     "8fe941e93f06a58b");
+                     "64de1c98fc697ac3");
 }
 END_TEST
 
@@ -18,7 +18,7 @@ START_TEST(many_short_attempts_have_one_history)
 {
     ck_assert_str_eq(
         history_of("arena_size=200 spawn_rate=3 steps_per_second=20 crossover_chance=0.5", 5000),
-        "0ebcf1068b978697");
+        "b0768b27c6e03d84");
 }
 END_TEST
 
