@@ -237,6 +237,20 @@ static size_t sort_shortlist(const shortlist *list, evo_neighbour *found, size_t
     return listed;
 }
 
+// Where points are sparse, most searches end here.
+static size_t pick_nearest(const shortlist *list, evo_neighbour *found)
+{
+    if (list->count == 0)
+        return 0;
+    evo_neighbour best = {list->squared[0], list->index[0]};
+    for (size_t i = 1; i < list->count; i++) {
+        evo_neighbour point = {list->squared[i], list->index[i]};
+        best = is_nearer(point, best) ? point : best;
+    }
+    *found = best;
+    return 1;
+}
+
 // A search looks close by first, and widens until it has enough. This is how far it looks when it
 // would like to try `wanted`: all the way, if that costs little more.
 static double next_radius(query query, double wanted, double radius)
@@ -269,7 +283,8 @@ static inline size_t nearest(query query, double radius, evo_neighbour *found, s
             if (count == capacity || tried == radius)
                 return count;
         } else if (tried == radius || list.count >= capacity) {
-            return sort_shortlist(&list, found, capacity);
+            return list.count < 2 || capacity == 1 ? pick_nearest(&list, found)
+                                                   : sort_shortlist(&list, found, capacity);
         }
         tried = next_radius(query, 2 * tried, radius);
     }

@@ -3,10 +3,13 @@
 
 #include <string.h>
 
+enum { GROUP = 8 };
+
 typedef struct poll {
     const scene *scene;
     intent *intents;
-    focus *focuses; // these three are for evolvers, by row
+    bool thinking; // there are evolvers, so the next three have room for every row
+    focus *focuses;
     float *inputs, *outputs;
 } poll;
 
@@ -112,23 +115,61 @@ static void ask_scripted(const evo_step *step, const poll *poll, size_t row, con
     judge(poll, row, &ask, view->others, view->other_count);
 }
 
-// Neighbours are taken together, so that each finds in the cache what the last one looked at.
+// gcc sees no effect in a function that only prefetches, and drops calls to it.
+#define PREFETCHER __attribute__((always_inline)) static inline void
+
+PREFETCHER prefetch_self(const poll *poll, size_t row)
+{
+    const world *w = poll->scene->w;
+    const void *const needs[] = {
+        w->race + row,   w->x + row,           w->y + row,        w->sight + row,
+        w->age + row,    w->lifelets.id + row, memory_of(w, row), w->energy + row,
+        w->health + row, poll->intents + row,
+    };
+    for (size_t i = 0; i < sizeof needs / sizeof *needs; i++)
+        __builtin_prefetch(needs[i]);
+    if (poll->thinking) {
+        __builtin_prefetch(poll->inputs + row * INPUTS);
+        __builtin_prefetch(poll->inputs + row * INPUTS + INPUTS - 1);
+        __builtin_prefetch(&poll->focuses[row].heading);
+        __builtin_prefetch(&poll->focuses[row].stranger.index);
+    }
+}
+
+PREFETCHER prefetch_food(const world *w, const view *view)
+{
+    if (view->food_count > 0) {
+        __builtin_prefetch(w->food.x + view->food[0].index);
+        __builtin_prefetch(w->food.y + view->food[0].index);
+    }
+}
+
+// Neighbours are taken together, so that each finds in the cache what the last one looked at. Their
+// rows are then far apart, so each is fetched well before it is read.
 static void ask_built_in(evo_step *step, size_t begin, size_t end, void *context)
 {
     const poll *poll = context;
     const world *w = poll->scene->w;
     const uint32_t *order = evo_neighbours_order(poll->scene->lifelets);
-    for (size_t i = begin; i < end; i++) {
-        size_t row = order[i];
-        breed breed = w->lineup[w->race[row]].breed;
-        if (breed == USERS_OWN)
-            continue;
-        view view;
-        look(poll, row, &view);
-        if (breed == EVOLVER)
-            poll->focuses[row] = evoi_lifelets_sense(step, row, &view, poll->inputs + row * INPUTS);
-        else
-            ask_scripted(step, poll, row, &view);
+    for (size_t first = begin; first < end; first += GROUP) {
+        size_t count = end - first < GROUP ? end - first : GROUP;
+        view views[GROUP];
+        for (size_t i = 0; i < count; i++) {
+            if (first + i + GROUP < end)
+                prefetch_self(poll, order[first + i + GROUP]);
+            if (breed_of(w, order[first + i]) != USERS_OWN) {
+                look(poll, order[first + i], &views[i]);
+                prefetch_food(w, &views[i]);
+            }
+        }
+        for (size_t i = 0; i < count; i++) {
+            size_t row = order[first + i];
+            if (breed_of(w, row) == EVOLVER)
+                poll->focuses[row] =
+                    evoi_lifelets_sense(poll->scene, row, &views[i], poll->inputs + row * INPUTS);
+            else if (breed_of(w, row) != USERS_OWN)
+                ask_scripted(step, poll, row, &views[i]);
+        }
     }
 }
 
@@ -206,17 +247,17 @@ static void ask_users_race(evo_step *step, const poll *poll, size_t race)
 intent *evoi_lifelets_decide(evo_step *step, const scene *scene)
 {
     const world *w = scene->w;
-    size_t count = w->lifelets.count, brains = 0;
-    for (size_t race = 0; race < w->races.rows.count; race++)
-        if (w->lineup[race].breed == EVOLVER && w->races.members[race] > 0)
-            brains = count;
+    size_t count = w->lifelets.count;
     poll poll = {scene, .intents = evo_step_scratch(step, count, sizeof *poll.intents)};
+    for (size_t race = 0; race < w->races.rows.count; race++)
+        poll.thinking |= w->lineup[race].breed == EVOLVER && w->races.members[race] > 0;
+    size_t brains = poll.thinking ? count : 0;
     poll.focuses = evo_step_scratch(step, brains, sizeof *poll.focuses);
     poll.inputs = evo_step_scratch(step, brains, INPUTS * sizeof *poll.inputs);
     poll.outputs = evo_step_scratch(step, brains, OUTPUTS * sizeof *poll.outputs);
 
     evo_step_parallel(step, count, ask_built_in, &poll);
-    if (brains > 0)
+    if (poll.thinking)
         evo_step_think(step, w->brains, poll.inputs, poll.outputs, NULL);
     evo_step_parallel(step, brains, heed_brains, &poll);
     for (size_t race = 0; race < w->races.rows.count; race++)

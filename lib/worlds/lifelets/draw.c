@@ -88,7 +88,7 @@ static void draw_sight(const canvas *c)
 {
     const world *w = c->w;
     for (size_t row = 0; row < w->lifelets.count; row++) {
-        evo_shape ring = mark(w->x[row], w->y[row], w->lineup[w->race[row]].breed);
+        evo_shape ring = mark(w->x[row], w->y[row], breed_of(w, row));
         ring.colour = faded(c->colours[w->race[row]], 0.12);
         ring.radius = (float)w->sight[row];
         ring.width = at_least(c, 0.5, 1);
@@ -100,7 +100,7 @@ static void draw_bodies(const canvas *c)
 {
     const world *w = c->w;
     for (size_t row = 0; row < w->lifelets.count; row++) {
-        evo_shape body = mark(w->x[row], w->y[row], w->lineup[w->race[row]].breed);
+        evo_shape body = mark(w->x[row], w->y[row], breed_of(w, row));
         body.colour = c->colours[w->race[row]];
         body.radius = at_least(c, BODY_RADIUS, 2);
         body.id = w->lifelets.id[row];

@@ -36,25 +36,25 @@ static void point_to_seen(point heading, point from, const double *x, const doub
         point_to(heading, (point){x[thing.index] - from.x, y[thing.index] - from.y}, thing, inputs);
 }
 
-static void listen_for_kin(const world *w, size_t row, const view *view, point heading,
+static void listen_for_kin(const scene *scene, size_t row, const view *view, point heading,
                            float *inputs)
 {
     for (size_t i = 0; i < view->call_count; i++) {
         size_t message = view->calls[i].index;
-        if (w->messages.race[message] == w->race[row]) {
-            point_to(heading, evoi_lifelets_call_offset(w, row, message), view->calls[i],
+        if (scene->waves[message].race == scene->w->race[row]) {
+            point_to(heading, evoi_lifelets_call_offset(scene, row, message), view->calls[i],
                      inputs + TO_CALL);
-            inputs[SYMBOL] = w->messages.symbol[message] == 'A' ? 1 : -1;
+            inputs[SYMBOL] = scene->waves[message].symbol == 'A' ? 1 : -1;
             return;
         }
     }
 }
 
 // `inputs` start as zeros.
-focus evoi_lifelets_sense(const evo_step *step, size_t row, const view *view, float *inputs)
+focus evoi_lifelets_sense(const scene *scene, size_t row, const view *view, float *inputs)
 {
-    const world *w = evo_step_state(step);
-    evo_random random = evo_step_random(step, DRAW_DECISION, w->lifelets.id[row]);
+    const world *w = scene->w;
+    evo_random random = evo_step_random(scene->step, DRAW_DECISION, w->lifelets.id[row]);
     const evo_neighbour none = {0, EVO_NO_POINT};
     focus focus = {*(const point *)memory_of(w, row), none, none};
     if (w->age[row] == 0)
@@ -68,7 +68,7 @@ focus evoi_lifelets_sense(const evo_step *step, size_t row, const view *view, fl
                   view->food_count ? view->food[0] : none, inputs + TO_FOOD);
     point_to_seen(focus.heading, place, w->x, w->y, focus.kin, inputs + TO_KIN);
     point_to_seen(focus.heading, place, w->x, w->y, focus.stranger, inputs + TO_STRANGER);
-    listen_for_kin(w, row, view, focus.heading, inputs);
+    listen_for_kin(scene, row, view, focus.heading, inputs);
     inputs[ENERGY] = (float)clamp(w->energy[row] / (4 * w->rules.initial_energy), 0, 1);
     inputs[HEALTH] = (float)(w->health[row] / w->rules.initial_health);
 
@@ -109,6 +109,6 @@ evo_brain *evoi_lifelets_brain(evo_step *step, size_t row)
     view view;
     float inputs[INPUTS] = {0};
     evoi_lifelets_look(&scene, row, &view);
-    evoi_lifelets_sense(step, row, &view, inputs);
+    evoi_lifelets_sense(&scene, row, &view, inputs);
     return evo_step_brain(step, w->brains, row, inputs);
 }

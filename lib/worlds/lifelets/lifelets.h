@@ -111,10 +111,20 @@ typedef struct world {
     size_t memory_stride;
 } world;
 
+// What listeners ask of a message, together in one line of the cache.
+typedef struct wave {
+    double x, y;
+    uint64_t sender;
+    uint16_t age;
+    uint8_t race, symbol;
+} wave;
+
 // The lifelets, food and messages as a step finds them, indexed by place.
 typedef struct scene {
+    const evo_step *step;
     const world *w;
     const evo_neighbours *lifelets, *food, *messages;
+    const wave *waves; // one for each message
     double widest_call;
     uint64_t now; // the time once this step is done
 } scene;
@@ -143,9 +153,14 @@ static inline bool is_ready(uint64_t done_at, int64_t delay, uint64_t now)
     return (done_at == 0) | (now - done_at >= (uint64_t)delay);
 }
 
+static inline breed breed_of(const world *w, size_t row)
+{
+    return w->lineup[w->race[row]].breed;
+}
+
 static inline bool is_evolver(const world *w, size_t row)
 {
-    return w->lineup[w->race[row]].breed == EVOLVER;
+    return breed_of(w, row) == EVOLVER;
 }
 
 static inline double sight_of(const world *w, size_t row)
@@ -200,7 +215,7 @@ size_t evoi_lifelets_find_race(evo_step *step, const char *name);
 // senses.c
 bool evoi_lifelets_survey(evo_step *step, scene *scene);
 void evoi_lifelets_look(const scene *scene, size_t row, view *view);
-point evoi_lifelets_call_offset(const world *w, size_t row, size_t message);
+point evoi_lifelets_call_offset(const scene *scene, size_t row, size_t message);
 void evoi_lifelets_perceive(const scene *scene, size_t row, const view *view, evo_lifelet *self);
 
 // evolver.c
@@ -208,7 +223,7 @@ typedef struct focus {
     point heading;
     evo_neighbour kin, stranger; // the nearest, or EVO_NO_POINT
 } focus;
-focus evoi_lifelets_sense(const evo_step *step, size_t row, const view *view, float *inputs);
+focus evoi_lifelets_sense(const scene *scene, size_t row, const view *view, float *inputs);
 evo_lifelet_request evoi_lifelets_act(const world *w, size_t row, const focus *focus,
                                       const float *outputs);
 evo_brain *evoi_lifelets_brain(evo_step *step, size_t row);

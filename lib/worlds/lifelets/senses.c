@@ -2,38 +2,48 @@
 #include "lifelets.h"
 
 typedef struct listener {
-    const world *w;
-    size_t row;
+    const wave *waves;
+    double x, y, sight, message_speed;
+    uint64_t id;
 } listener;
+
+static void survey_messages(evo_step *step, scene *scene)
+{
+    const world *w = scene->w;
+    size_t count = w->messages.rows.count;
+    wave *waves = evo_step_scratch(step, count, sizeof *waves);
+    uint16_t oldest = 0;
+    for (size_t i = 0; waves && i < count; i++) {
+        waves[i] = (wave){w->messages.x[i],   w->messages.y[i],    w->messages.sender[i],
+                          w->messages.age[i], w->messages.race[i], w->messages.symbol[i]};
+        oldest = waves[i].age > oldest ? waves[i].age : oldest;
+    }
+    scene->waves = waves;
+    scene->widest_call = w->rules.message_speed * oldest;
+    scene->messages = evo_step_neighbours(step, w->messages.x, w->messages.y, count,
+                                          scene->widest_call + w->rules.sight_radius);
+}
 
 // Returns false on failure.
 bool evoi_lifelets_survey(evo_step *step, scene *scene)
 {
     const world *w = evo_step_state(step);
-    size_t audible = w->rules.hearing == MUTED ? 0 : w->messages.rows.count;
-    uint16_t oldest = 0;
-    for (size_t i = 0; i < audible; i++)
-        oldest = w->messages.age[i] > oldest ? w->messages.age[i] : oldest;
-
     double sight = w->rules.sight_radius;
-    *scene = (struct scene){w, .widest_call = w->rules.message_speed * oldest,
-                            .now = evo_step_time(step) + 1};
-    scene->lifelets = evo_step_neighbours(step, w->x, w->y, w->lifelets.count, sight);
+    *scene = (struct scene){step, w, .now = evo_step_time(step) + 1};
     scene->food = evo_step_neighbours(step, w->food.x, w->food.y, w->food.rows.count, sight);
-    if (audible > 0)
-        scene->messages = evo_step_neighbours(step, w->messages.x, w->messages.y, audible,
-                                              scene->widest_call + sight);
+    scene->lifelets = evo_step_neighbours(step, w->x, w->y, w->lifelets.count, sight);
+    if (w->rules.hearing != MUTED && w->messages.rows.count > 0)
+        survey_messages(step, scene);
     return !evo_step_failed(step);
 }
 
 static bool hears(void *context, uint32_t message)
 {
-    const world *w = ((const listener *)context)->w;
-    size_t row = ((const listener *)context)->row;
-    double dx = w->messages.x[message] - w->x[row], dy = w->messages.y[message] - w->y[row];
-    double reach = w->rules.message_speed * w->messages.age[message] + w->sight[row];
-    return (dx * dx + dy * dy < reach * reach)
-           & (w->messages.sender[message] != w->lifelets.id[row]);
+    const listener *listener = context;
+    const wave *wave = &listener->waves[message];
+    double dx = wave->x - listener->x, dy = wave->y - listener->y;
+    double reach = listener->message_speed * wave->age + listener->sight;
+    return (dx * dx + dy * dy < reach * reach) & (wave->sender != listener->id);
 }
 
 void evoi_lifelets_look(const scene *scene, size_t row, view *view)
@@ -45,17 +55,19 @@ void evoi_lifelets_look(const scene *scene, size_t row, view *view)
                                                view->others, EVO_LIFELET_SEES);
     view->food_count = evo_neighbours_nearest(scene->food, x, y, sight, EVO_NO_POINT, view->food,
                                               race->pieces_heeded);
+    listener listener = {scene->waves, x, y, sight, w->rules.message_speed, w->lifelets.id[row]};
     view->call_count = 0;
     if (scene->messages)
         view->call_count =
             evo_neighbours_nearest_if(scene->messages, x, y, scene->widest_call + sight, hears,
-                                      &(listener){w, row}, view->calls, race->calls_heeded);
+                                      &listener, view->calls, race->calls_heeded);
 }
 
 // Where a call seems to come from.
-point evoi_lifelets_call_offset(const world *w, size_t row, size_t message)
+point evoi_lifelets_call_offset(const scene *scene, size_t row, size_t message)
 {
-    point offset = {w->messages.x[message] - w->x[row], w->messages.y[message] - w->y[row]};
+    const world *w = scene->w;
+    point offset = {scene->waves[message].x - w->x[row], scene->waves[message].y - w->y[row]};
     if (w->rules.hearing != SCRAMBLED)
         return offset;
     // Not keyed by the step, so that a listener is misled in the same way while the call lasts.
@@ -119,15 +131,15 @@ void evoi_lifelets_perceive(const scene *scene, size_t row, const view *view, ev
     }
     for (size_t i = 0; i < view->call_count; i++) {
         size_t message = view->calls[i].index;
-        point offset = evoi_lifelets_call_offset(w, row, message);
+        point offset = evoi_lifelets_call_offset(scene, row, message);
         self->calls[i] = (evo_heard_call){
             .dx = offset.x,
             .dy = offset.y,
             .distance = sqrt(view->calls[i].squared_distance),
-            .sender = w->messages.sender[message],
-            .race = w->messages.race[message],
-            .symbol = w->messages.symbol[message],
-            .age = w->messages.age[message],
+            .sender = scene->waves[message].sender,
+            .race = scene->waves[message].race,
+            .symbol = scene->waves[message].symbol,
+            .age = scene->waves[message].age,
         };
     }
 }
