@@ -79,7 +79,7 @@ static void draw_calls(const canvas *c, evo_shape_type type)
         call.colour = faded(c->colours[w->messages.race[i]], (type == EVO_RING ? 0.4 : 0.8) * left);
         call.radius = type == EVO_RING ? (float)(w->rules.message_speed * age) : at_least(c, 5, 4);
         call.width = at_least(c, 1, 1);
-        call.text[0] = (char)w->messages.symbol[i];
+        call.text[0] = (char)(type == EVO_LABEL ? w->messages.symbol[i] : 0);
         evo_step_shape(c->step, type, &call);
     }
 }
