@@ -3,6 +3,7 @@
 #ifndef EVOSIM_SNAPSHOT_H
 #define EVOSIM_SNAPSHOT_H
 
+#include <evosim/pool.h>
 #include <evosim/world.h>
 
 #ifdef __cplusplus
@@ -28,6 +29,20 @@ EVO_API evo_status evo_world_load(evo_registry *registry, const char *source, ev
 /// A world that was ever given a selector without a name is refused.
 EVO_API evo_status evo_world_write_scenario(const evo_world *world, evo_buffer *output,
                                             evo_error *error);
+
+/// Appends a snapshot of a gene pool, with the members that still wait for their scores.
+EVO_API evo_status evo_pool_write(const evo_pool *pool, evo_buffer *snapshot, evo_error *error);
+
+/// Saves one to a file, atomically.
+EVO_API evo_status evo_pool_save(const evo_pool *pool, const char *path, evo_error *error);
+
+/// Reads one from memory. Messages call it `name`. `selector` replaces the pool's own; it may be
+/// NULL unless that was a callback, which cannot be saved.
+EVO_API evo_status evo_pool_read(const void *bytes, size_t size, const char *name,
+                                 const evo_selector *selector, evo_pool **pool, evo_error *error);
+
+EVO_API evo_status evo_pool_load(const char *path, const evo_selector *selector, evo_pool **pool,
+                                 evo_error *error);
 
 #ifdef __cplusplus
 }

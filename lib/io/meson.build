@@ -3,6 +3,7 @@ sources += files(
   'csv.c',
   'import.c',
   'scenario.c',
+  'snapshot_pool.c',
   'snapshot_read.c',
   'snapshot_tables.c',
   'snapshot_write.c',

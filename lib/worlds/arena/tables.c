@@ -52,7 +52,8 @@ static const evo_column shooter_pool_columns[] = {
     {"mutations", EVO_I64, AT(shooter_pool.mutations), TALLY,
      .help = "Rounds of mutation since the founder"},
     {"genome", EVO_GENOME, AT(shooter_pool.genome), .help = "Its network"},
-    {"agent", EVO_U64, AT(shooter_pool.donors.agent), .help = "The shooter that it was, or 0"},
+    {"agent", EVO_U64, AT(shooter_pool.donors.agent), EVO_ANCESTOR,
+     .help = "The shooter that it was, or 0"},
     {"founder", EVO_U64, AT(shooter_pool.donors.founder), .help = "That shooter's founder"},
     {"generation", EVO_U32, AT(shooter_pool.donors.generation), .help = "And its generation"},
 };
@@ -66,7 +67,8 @@ static const evo_column flea_pool_columns[] = {
      .help = "The third gene"},
     {"weight", EVO_F64, AT(flea_pool.weight), .min = LEAST_WEIGHT, TALLY,
      .help = "A bite adds 1, and each child halves it"},
-    {"agent", EVO_U64, AT(flea_pool.donors.agent), .help = "The flea that brought it, or 0"},
+    {"agent", EVO_U64, AT(flea_pool.donors.agent), EVO_ANCESTOR,
+     .help = "The flea that brought it, or 0"},
     {"founder", EVO_U64, AT(flea_pool.donors.founder), .help = "That flea's founder"},
     {"generation", EVO_U32, AT(flea_pool.donors.generation), .help = "And its generation"},
 };
