@@ -1,4 +1,5 @@
 subdir('c')
+subdir('media')
 if get_option('console').allowed()
   subdir('console')
 endif

@@ -2,6 +2,8 @@
 #ifndef CONSOLE_H
 #define CONSOLE_H
 
+#include "media.h"
+
 #include <evosim/evosim.h>
 
 #include <stdio.h>
@@ -21,9 +23,10 @@ typedef struct options {
     const char *lineage, *lineage_traits, *memory_limit, *event_types;
     const char *stats, *events, *life_histories;
     const char *agents, *genomes, *save, *phylogeny, *scenario;
+    const char *image, *video, *size;
     texts settings, plugins, commands, reports;
-    uint64_t steps, every, checkpoint_every, agent;
-    bool has_steps, json, first_parents, help, version;
+    uint64_t steps, every, checkpoint_every, agent, frame_every, frame_rate, speed, restart_after;
+    bool has_steps, json, first_parents, paused, restart, help, version;
 } options;
 
 evo_status parse_options(int argc, char **argv, options *options, evo_error *error);
@@ -39,6 +42,13 @@ typedef struct stream {
     uint64_t last;
 } stream;
 
+typedef struct camera {
+    size_t width, height;
+    evo_renderer *renderer; // NULL if no picture is wanted
+    media_video *video;     // NULL unless it is recording
+    bool lost_video;        // the user has been told why
+} camera;
+
 typedef struct session {
     const options *options;
     evo_registry *registry;
@@ -53,6 +63,7 @@ typedef struct session {
     bool has_steps;
     double seconds; // spent stepping
     stream stats, events, life_histories;
+    camera camera;
 } session;
 
 // Loads the plug-ins, and then the source, if there is one, with all that changes it.
@@ -91,6 +102,17 @@ evo_status check_paths(const session *session, evo_error *error);
 
 evo_status open_records(session *session, evo_error *error);
 evo_status record_statistics(session *session, evo_error *error);
+
+// camera.c
+
+// The first comes before any file is opened. Only a failure of the world is a failure of the other
+// two: if the video fails, the user is told and the run goes on.
+evo_status aim_camera(session *session, evo_error *error);
+evo_status start_video(session *session, evo_error *error);
+evo_status record_frame(session *session, evo_error *error);
+
+evo_status write_image(session *session, evo_error *error);
+void close_camera(camera *camera);
 
 // results.c
 

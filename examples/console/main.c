@@ -42,6 +42,8 @@ int main(int argc, char **argv)
         session session = {.options = &options};
         status = dispatch(&session, &error);
         close_session(&session);
+        if (!status && session.camera.lost_video)
+            status = evo_error_set(&error, EVO_IO, "all was written except %s", options.video);
     }
     if (status) {
         tell("%s", error.message);

@@ -1,5 +1,6 @@
 console = executable(
   'evosim',
+  'camera.c',
   'describe.c',
   'inspect.c',
   'main.c',
@@ -13,7 +14,7 @@ console = executable(
   'session.c',
   'streams.c',
   'watch.c',
-  dependencies: [evosim, maths],
+  dependencies: [evosim, media, maths],
   export_dynamic: true, # so that plug-ins bind to a copy of the library that is linked in
   install: true,
   install_rpath: get_option('prefix') / get_option('libdir'),

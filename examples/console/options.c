@@ -64,6 +64,18 @@ static const struct known {
     {"report", "TEXT", TEXTS, AT(reports), RUNS | INSPECT,
      "print a report, not the summary: 'NAME KEY=VALUE ...'"},
     {"json", NULL, FLAG, AT(json), ALL, "print JSON"},
+    {.help = "Pictures"},
+    {"image", "FILE", TEXT, AT(image), RUNS, "PNG of the last step"},
+    {"video", "FILE", TEXT, AT(video), RUNS, "the run as .gif, or as .mp4 through ffmpeg"},
+    {"size", "WxH", TEXT, AT(size), RUNS, "in pixels; default: the world's shape, within 960x720"},
+    {"frame-every", "N", COUNT, AT(frame_every), RUNS,
+     "one frame at each step that is a multiple of N (1)"},
+    {"frame-rate", "N", COUNT, AT(frame_rate), RUNS, "frames a second, up to 50 (25)"},
+    {.help = "For watch"},
+    {"speed", "N", COUNT, AT(speed), WATCH, "steps a second at first (30)"},
+    {"paused", NULL, FLAG, AT(paused), WATCH, "wait for a key before the first step"},
+    {"restart", NULL, FLAG, AT(restart), WATCH, "start a new world after extinction"},
+    {"restart-after", "N", COUNT, AT(restart_after), WATCH, "and also after N steps"},
     {.help = "Other"},
     {"agent", "ID", COUNT, AT(agent), INSPECT, "for inspect: one agent and its brain"},
     {"version", NULL, FLAG, AT(version), ALL, "print the version"},
@@ -150,6 +162,11 @@ static evo_status check_verb(const options *options, const bool *given, evo_erro
         return evo_error_set(error, EVO_INVALID, "--checkpoint-every needs --save FILE");
     if (options->event_types && !options->events)
         return evo_error_set(error, EVO_INVALID, "--event-types needs --events FILE");
+    if ((options->frame_every || options->frame_rate) && !options->video)
+        return evo_error_set(error, EVO_INVALID, "--frame-%s needs --video FILE",
+                             options->frame_every ? "every" : "rate");
+    if (options->size && !options->image && !options->video)
+        return evo_error_set(error, EVO_INVALID, "--size needs --image FILE or --video FILE");
     if (options->json && options->reports.count)
         return evo_error_set(error, EVO_INVALID, "--json and --report both want standard output");
     return EVO_OK;

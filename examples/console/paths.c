@@ -106,6 +106,8 @@ evo_status check_paths(const session *session, evo_error *error)
         {"save", options->save, true},
         {"phylogeny", options->phylogeny, true},
         {"scenario", options->scenario, true},
+        {"image", options->image, true},
+        {"video", options->video, false},
     };
     for (const named_path *output = outputs; output < outputs + sizeof outputs / sizeof *outputs;
          output++) {

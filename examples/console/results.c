@@ -112,6 +112,8 @@ evo_status write_results(session *session, evo_error *error)
         keep_first(status, &problem, &first, error);
         evo_buffer_free(&text);
     }
+    evo_error problem;
+    keep_first(write_image(session, &problem), &problem, &first, error);
     return first;
 }
 

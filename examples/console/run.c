@@ -55,7 +55,7 @@ evo_status begin_run(session *session, evo_error *error)
                                           : USUAL_STEPS;
     evo_status status;
     if ((status = check_results(session, error)) || (status = check_paths(session, error))
-        || (status = create_world(session, error)))
+        || (status = create_world(session, error)) || (status = aim_camera(session, error)))
         return status;
     // Before any file is opened, so that a mistaken command costs none its contents.
     for (size_t i = 0; i < options->commands.count; i++)
@@ -64,7 +64,8 @@ evo_status begin_run(session *session, evo_error *error)
     session->start_time = evo_world_time(session->world);
     session->start_agent_steps = evo_world_agent_steps(session->world);
     catch_signals(session->world);
-    if ((status = open_records(session, error)) || (status = record_statistics(session, error)))
+    if ((status = open_records(session, error)) || (status = record_statistics(session, error))
+        || (status = start_video(session, error)))
         atomic_store(&running, NULL);
     return status;
 }
@@ -84,17 +85,21 @@ evo_status advance(session *session, uint64_t steps, evo_error *error)
 {
     const options *options = session->options;
     uint64_t every = !options->stats ? 0 : options->every ? options->every : 1;
+    uint64_t frame_every = !options->video ? 0 : options->frame_every ? options->frame_every : 1;
     uint64_t time = evo_world_time(session->world), end = time + steps;
     evo_status status = EVO_OK;
     while (time < end && !status && !caught) {
         steps = until_multiple(time, options->checkpoint_every,
                                until_multiple(time, every, end - time));
+        steps = until_multiple(time, frame_every, steps);
         double start = clock_seconds();
         status = evo_world_step(session->world, steps, error);
         session->seconds += clock_seconds() - start;
         time = evo_world_time(session->world);
         if (!status)
             status = record_statistics(session, error);
+        if (!status && frame_every && time % frame_every == 0)
+            status = record_frame(session, error);
         if (!status && options->checkpoint_every && time % options->checkpoint_every == 0
             && steps_left(session) > 0)
             status = checkpoint(session, error);

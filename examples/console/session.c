@@ -127,6 +127,7 @@ void close_session(session *session)
     for (size_t i = 0; i < sizeof streams / sizeof *streams; i++)
         if (streams[i]->file)
             fclose(streams[i]->file);
+    close_camera(&session->camera);
     free(session->statistics);
     evo_world_destroy(session->world);
     evo_config_destroy(session->config);
