@@ -147,6 +147,7 @@ static size_t list_doomed(const uint8_t *fates, size_t count, size_t *rows)
 void evo_step_remove(evo_step *step, size_t table, const uint8_t *fates)
 {
     evoi_table *found = table_to_change(step, table, __func__);
+    evoi_scratch mark = step->world->scratch;
     size_t *rows = found ? evoi_step_take(step, found->count, sizeof *rows) : NULL;
     if (!rows)
         return;
@@ -167,6 +168,7 @@ void evo_step_remove(evo_step *step, size_t table, const uint8_t *fates)
         evoi_lineage_record(step, rows, count);
     }
     evoi_table_remove(found, rows, count);
+    evoi_scratch_rewind(&step->world->scratch, &mark);
 }
 
 size_t evo_step_find(const evo_step *step, size_t table, uint64_t id)
