@@ -192,6 +192,7 @@ void evoi_arena_cross(layers *child, const layers *mate, evo_random *random);
 
 // pools.c
 size_t *evoi_arena_every_row(evo_step *step, size_t count);
+const size_t *evoi_arena_lowest_first(evo_step *step, const double *values, size_t count);
 void evoi_arena_note_donor(const world *w, const donors *donors, size_t entry, size_t row);
 void evoi_arena_descend(const world *w, size_t row, const donors *donors, size_t parent,
                         size_t mate);

@@ -35,7 +35,24 @@ static size_t find_entry(const world *w, const double genes[GENES])
     return EVO_NO_ROW;
 }
 
-// More than one entry goes only after `flea_pool_size` has been lowered.
+// Marks the lightest entries, and of equal ones the oldest. That is more than one, and so worth a
+// sort, only after `flea_pool_size` has been lowered.
+static void mark_lightest(evo_step *step, size_t leaving, uint8_t *fates)
+{
+    const world *w = evo_step_state(step);
+    size_t count = w->flea_pool.rows.count, lightest = 0;
+    const double *weights = w->flea_pool.weight;
+    if (leaving == 1) {
+        for (size_t entry = 1; entry < count; entry++)
+            lightest = weights[entry] < weights[lightest] ? entry : lightest;
+        fates[lightest] = true;
+        return;
+    }
+    const size_t *order = evoi_arena_lowest_first(step, weights, count);
+    for (size_t i = 0; order && i < leaving; i++)
+        fates[order[i]] = true;
+}
+
 static void make_room(evo_step *step)
 {
     const world *w = evo_step_state(step);
@@ -43,14 +60,7 @@ static void make_room(evo_step *step)
     uint8_t *fates = count > kept ? evo_step_scratch(step, count, sizeof *fates) : NULL;
     if (!fates)
         return;
-    const double *weight = w->flea_pool.weight;
-    for (size_t left = count; left > kept; left--) {
-        size_t lightest = EVO_NO_ROW;
-        for (size_t entry = 0; entry < count; entry++)
-            if (!fates[entry] && (lightest == EVO_NO_ROW || weight[entry] < weight[lightest]))
-                lightest = entry;
-        fates[lightest] = true;
-    }
+    mark_lightest(step, count - kept, fates);
     evo_step_remove(step, FLEA_POOL, fates);
 }
 

@@ -10,6 +10,15 @@ size_t *evoi_arena_every_row(evo_step *step, size_t count)
     return rows;
 }
 
+// Entries from the lowest value up, and equal ones from the oldest. NULL on failure.
+const size_t *evoi_arena_lowest_first(evo_step *step, const double *values, size_t count)
+{
+    double *opposites = evo_step_scratch(step, count, sizeof *opposites);
+    for (size_t entry = 0; opposites && entry < count; entry++)
+        opposites[entry] = -values[entry];
+    return evo_step_rank(step, opposites, count);
+}
+
 void evoi_arena_note_donor(const world *w, const donors *donors, size_t entry, size_t row)
 {
     donors->agent[entry] = w->bodies.id[row];

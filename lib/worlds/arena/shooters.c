@@ -25,11 +25,9 @@ static void cull_pool(evo_step *step)
     evo_random random = evo_step_random(step, DRAW_CULL, 0);
     uint64_t leaving = evo_random_binomial(&random, count, 1 / (double)target);
 
-    // Ranking keeps equals in their order, which is that of age.
-    double *demerits = evo_step_scratch(step, count, sizeof *demerits);
-    for (size_t entry = 0; demerits && w->rules.cull == CULL_WORST && entry < count; entry++)
-        demerits[entry] = -w->shooter_pool.score[entry];
-    const size_t *order = evo_step_rank(step, demerits, count);
+    const size_t *order = w->rules.cull == CULL_WORST
+                              ? evoi_arena_lowest_first(step, w->shooter_pool.score, count)
+                              : evoi_arena_every_row(step, count);
     uint8_t *fates = evo_step_scratch(step, count, sizeof *fates);
     for (size_t i = 0; fates && i < leaving; i++)
         fates[order[i]] = true;

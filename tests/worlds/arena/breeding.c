@@ -367,19 +367,24 @@ START_TEST(new_flea_is_random_or_a_mutated_copy)
 }
 END_TEST
 
-START_TEST(memory_of_a_step_does_not_grow_with_births_times_the_pool)
+START_TEST(memory_of_a_step_does_not_grow_with_births_or_bites_times_the_pool)
 {
     evo_genome *fleas[256];
     for (size_t i = 0; i < COUNT(fleas); i++)
         fleas[i] = make_flea((double)i, 0, 0);
     evo_world *world;
     assert_ok(try_founders("steps_per_second=10 flea_speed=0 shooter_speed=0 spawn_rate=0 "
-                           "spawn_doubling_time=1 max_fleas=2000 memory_limit=2000000",
+                           "spawn_doubling_time=1 max_fleas=2000 memory_limit=2000000 "
+                           "arena_size=100",
                            fleas, COUNT(fleas), 1, &world));
     run_steps(world, 200);
     assert_ok(evo_world_set(world, "spawn_rate", "1", &error));
     run_steps(world, 1);
     ck_assert(statistic_of(world, "births") == 2000 && evo_world_rows(world, "flea_pool") == 256);
+    assert_ok(evo_world_set(world, "flea_radius", "50", &error));
+    assert_ok(evo_world_set(world, "shooter_radius", "50", &error));
+    run_steps(world, 1);
+    ck_assert_double_gt(statistic_of(world, "deaths_fed"), 1900);
     for (size_t i = 0; i < COUNT(fleas); i++)
         evo_genome_destroy(fleas[i]);
     evo_world_destroy(world);
@@ -426,5 +431,5 @@ TESTS(first_shooter_is_the_founder_after_19_rounds,
       shooter_descends_from_the_agents_of_its_entries,
       bite_adds_weight_and_a_full_pool_drops_its_lightest,
       bred_flea_halves_its_entry_and_descends_from_the_biter, new_flea_is_random_or_a_mutated_copy,
-      memory_of_a_step_does_not_grow_with_births_times_the_pool,
+      memory_of_a_step_does_not_grow_with_births_or_bites_times_the_pool,
       custom_selector_changes_what_fleas_evolve)
