@@ -4,7 +4,7 @@
 #include <inttypes.h>
 
 // With fewer of either, testing every pair is faster than building an index.
-enum { MANY_SHOTS = 24, MANY_FLEAS = 48 };
+enum { MANY_SHOTS = 8, MANY_FLEAS = 48 };
 
 // Where a shot flies in this step.
 typedef struct path {
