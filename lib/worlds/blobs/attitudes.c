@@ -1,6 +1,11 @@
 // What blobs make of each other, by looks, kinship and strength.
 #include "blobs.h"
 
+#include <string.h>
+
+// How many pairs ahead a profile is fetched into the cache.
+enum { LOOK_AHEAD = 8 };
+
 // The reasons for an attitude. The first that holds counts.
 typedef enum reason { HUNGER, BEARDS, FRIENDSHIP, KINSHIP, ENMITY, NO_THREAT, CAUTION } reason;
 
@@ -9,114 +14,174 @@ static const uint8_t attitude_for[] = {
     [ENMITY] = HOSTILE, [NO_THREAT] = NEUTRAL, [CAUTION] = WARY,
 };
 
-typedef struct fighter {
-    size_t row;
-    float attack, defence;
-} fighter;
+typedef struct looks {
+    float red, green, blue, culture, radius;
+} looks;
+
+// All that a meeting asks of one blob. Neighbours' rows lie far apart, and in a large world reading
+// two dozen columns for each would cost more than all the rest of the step.
+typedef struct profile {
+    uint64_t line[LINE];
+    double old_x, old_y; // NaN for a newborn, which was not apart from anyone
+    looks looks;
+    float old_radius, attack, defence, aggression, tolerance, affinity;
+    uint32_t depth;
+    uint8_t helps, spares; // generations of kin
+    bool is_carnivore, is_hungry, has_beard, honours_beards;
+} profile;
+
+typedef struct hearing {
+    const turn *turn;
+    profile *profiles;
+} hearing;
+
+static inline looks looks_of(const world *w, size_t row)
+{
+    return (looks){w->trait[RED][row], w->trait[GREEN][row], w->trait[BLUE][row],
+                   w->trait[CULTURE][row], (float)w->radius[row]};
+}
+
+static inline uint8_t rounded(float depth)
+{
+    return (uint8_t)((int)(2 * depth + 1) >> 1);
+}
+
+static inline void describe(const world *w, size_t row, profile *restrict profile)
+{
+    const float bites[] = {1, (float)w->rules.carnivore_bite};
+    float grown = (1 + w->maturity[row]) / 2;
+    memcpy(profile->line, &w->line[row * LINE], sizeof profile->line);
+    profile->old_x = w->age[row] > 0 ? w->old_x[row] : NAN;
+    profile->old_y = w->old_y[row];
+    profile->looks = looks_of(w, row);
+    profile->old_radius = w->old_radius[row];
+    profile->attack = w->trait[ATTACK][row] * grown * bites[w->has[CARNIVORE][row]];
+    profile->defence = w->trait[DEFENCE][row] * grown;
+    profile->aggression = w->trait[AGGRESSION][row];
+    profile->tolerance = w->trait[TOLERANCE][row];
+    profile->affinity = w->trait[AFFINITY][row];
+    profile->depth = w->depth[row];
+    profile->helps = rounded(w->trait[HELP_DEPTH][row]);
+    profile->spares = rounded(w->trait[KIN_DEPTH][row]);
+    profile->is_carnivore = w->has[CARNIVORE][row];
+    profile->is_hungry = w->reserve[row] == 0;
+    profile->has_beard = w->has[BEARD][row];
+    profile->honours_beards = w->has[BEARD][row] > w->has[FALSE_BEARD][row];
+}
 
 static inline float square(float value)
 {
     return value * value;
 }
 
-static inline float squared_gap(const float *column, size_t a, size_t b)
+static inline float distance_between(const rules *r, const looks *a, const looks *b)
 {
-    return square(column[a] - column[b]);
-}
-
-static inline float squared_distance(const world *w, size_t a, size_t b)
-{
-    float size_weight = (float)w->rules.size_weight,
-          culture_weight = (float)w->rules.culture_weight;
-    float sum = squared_gap(w->trait[RED], a, b) + squared_gap(w->trait[GREEN], a, b)
-                + squared_gap(w->trait[BLUE], a, b)
-                + size_weight * square((float)(w->radius[a] - w->radius[b]) / MAX_RADIUS)
-                + culture_weight * squared_gap(w->trait[CULTURE], a, b);
-    return sum / (3 + size_weight + culture_weight);
+    float size_weight = (float)r->size_weight, culture_weight = (float)r->culture_weight;
+    float sum = square(a->red - b->red) + square(a->green - b->green) + square(a->blue - b->blue)
+                + size_weight * square((a->radius - b->radius) / MAX_RADIUS)
+                + culture_weight * square(a->culture - b->culture);
+    return sqrtf(sum / (3 + size_weight + culture_weight));
 }
 
 double evoi_blobs_distance(const world *w, size_t a, size_t b)
 {
-    return sqrtf(squared_distance(w, a, b));
+    looks first = looks_of(w, a), second = looks_of(w, b);
+    return distance_between(&w->rules, &first, &second);
 }
 
-// Lines that have met stay together. So it is enough to compare the oldest mother that counts in
-// the deeper line with the other's mother of the same depth.
-static inline bool are_kin(const world *w, size_t a, size_t b, int generations)
+// The fewest generations back that take in a common mother, or LINE. Only mothers of equal depth
+// can be the same, and lines that have met stay together, so counting the unequal ones is enough.
+static inline int link_between(const profile *a, const profile *b)
 {
-    int64_t lead = (int64_t)w->depth[a] - w->depth[b];
-    int64_t in_a = generations + (lead < 0 ? lead : 0), in_b = generations - (lead > 0 ? lead : 0);
-    bool in_reach = (in_a >= 0) & (in_b >= 0);
-    return in_reach
-           & (w->line[a * LINE + (size_t)(in_a * in_reach)]
-              == w->line[b * LINE + (size_t)(in_b * in_reach)]);
-}
-
-bool evoi_blobs_are_kin(const world *w, size_t a, size_t b, int generations)
-{
-    return are_kin(w, a, b, generations);
-}
-
-static inline fighter fighter_of(const world *w, size_t row)
-{
-    const float bites[] = {1, (float)w->rules.carnivore_bite};
-    float grown = (1 + w->maturity[row]) / 2;
-    return (fighter){row, w->trait[ATTACK][row] * grown * bites[w->has[CARNIVORE][row]],
-                     w->trait[DEFENCE][row] * grown};
-}
-
-static inline int whole_generations(float depth)
-{
-    return (int)(2 * depth + 1) / 2;
+    const profile *younger = a->depth > b->depth ? a : b, *older = a->depth > b->depth ? b : a;
+    uint32_t lead = younger->depth - older->depth;
+    if (younger->line[LINE - 1] != older->line[lead < LINE ? LINE - 1 - lead : 0] || lead >= LINE)
+        return LINE;
+    int link = (int)lead;
+    for (uint32_t back = 0; back < LINE - 1; back++) {
+        uint32_t at = back + lead < LINE ? back : LINE - 1 - lead;
+        link += younger->line[at + lead] != older->line[at];
+    }
+    return link;
 }
 
 // Every reason is worked out, since a processor cannot guess which will hold.
-static inline reason reason_of(const world *w, fighter self, fighter other, float unlike,
-                               float threat)
+static inline reason reason_of(const rules *r, const profile *self, const profile *other,
+                               float distance, int link, float threat)
 {
-    size_t me = self.row, you = other.row;
-    bool confident = self.attack > (1 - w->trait[AGGRESSION][me]) * (self.attack + other.defence);
-    bool hunting = w->has[CARNIVORE][me] & !w->has[CARNIVORE][you] & (w->reserve[me] == 0);
-    bool honest = w->has[BEARD][me] & !w->has[FALSE_BEARD][me];
-    bool helps = are_kin(w, me, you, whole_generations(w->trait[HELP_DEPTH][me]));
-    bool spares = are_kin(w, me, you, whole_generations(w->trait[KIN_DEPTH][me]));
-    int holds = (hunting & confident) << HUNGER
-                | (honest & (w->has[BEARD][you] | w->rules.beard_blind)) << BEARDS
-                | ((unlike < square(w->trait[AFFINITY][me])) | helps) << FRIENDSHIP
-                | spares << KINSHIP
-                | ((unlike > square(w->trait[TOLERANCE][me])) & confident) << ENMITY
-                | (threat < (float)w->rules.harmless) << NO_THREAT | 1 << CAUTION;
+    bool confident = self->attack > (1 - self->aggression) * (self->attack + other->defence);
+    int holds = (self->is_carnivore & self->is_hungry & !other->is_carnivore & confident) << HUNGER
+                | (self->honours_beards & (other->has_beard | r->beard_blind)) << BEARDS
+                | ((distance < self->affinity) | (link <= self->helps)) << FRIENDSHIP
+                | (link <= self->spares) << KINSHIP
+                | ((distance > self->tolerance) & confident) << ENMITY
+                | (threat < (float)r->harmless) << NO_THREAT | 1 << CAUTION;
     return (reason)__builtin_ctz((unsigned)holds);
 }
 
-static inline bool were_apart(const world *w, size_t a, size_t b)
+static inline bool were_apart(const profile *a, const profile *b)
 {
-    double dx = w->old_x[a] - w->old_x[b], dy = w->old_y[a] - w->old_y[b];
-    double reach = (double)w->old_radius[a] + w->old_radius[b];
-    return dx * dx + dy * dy >= reach * reach && w->age[a] > 0 && w->age[b] > 0;
+    double dx = a->old_x - b->old_x, dy = a->old_y - b->old_y;
+    double reach = (double)a->old_radius + b->old_radius;
+    return dx * dx + dy * dy >= reach * reach;
+}
+
+static void meet(const rules *r, const profile *a, const profile *b, meeting *restrict meeting)
+{
+    float distance = distance_between(r, &a->looks, &b->looks);
+    int link = link_between(a, b);
+    meeting->blow[0] = a->attack / b->defence;
+    meeting->blow[1] = b->attack / a->defence;
+    reason first = reason_of(r, a, b, distance, link, meeting->blow[1]);
+    reason second = reason_of(r, b, a, distance, link, meeting->blow[0]);
+    meeting->attitude[0] = attitude_for[first];
+    meeting->attitude[1] = attitude_for[second];
+    meeting->by_beard[0] = first == BEARDS;
+    meeting->by_beard[1] = second == BEARDS;
+    meeting->link = (uint8_t)link;
+    meeting->is_new = were_apart(a, b);
 }
 
 meeting evoi_blobs_meet(const world *w, size_t a, size_t b)
 {
-    if (are_walled_off(w, a, b))
-        return (meeting){.attitude = {NEUTRAL, NEUTRAL}, .is_walled_off = true};
-    fighter first = fighter_of(w, a), second = fighter_of(w, b);
-    float unlike = squared_distance(w, a, b);
-    float blow = first.attack / second.defence, answer = second.attack / first.defence;
-    reason reasons[] = {reason_of(w, first, second, unlike, answer),
-                        reason_of(w, second, first, unlike, blow)};
-    return (meeting){
-        .blow = {blow, answer},
-        .attitude = {attitude_for[reasons[0]], attitude_for[reasons[1]]},
-        .by_beard = {reasons[0] == BEARDS, reasons[1] == BEARDS},
-        .is_new = were_apart(w, a, b),
-    };
+    profile first, second;
+    describe(w, a, &first);
+    describe(w, b, &second);
+    meeting meeting = {0};
+    meet(&w->rules, &first, &second, &meeting);
+    return meeting;
 }
 
-void evoi_blobs_judge(evo_step *step, size_t begin, size_t end, void *context)
+static void describe_blobs(evo_step *step, size_t begin, size_t end, void *context)
 {
     const world *w = evo_step_state(step);
-    const turn *turn = context;
-    for (size_t i = begin; i < end; i++)
-        turn->meetings[i] = evoi_blobs_meet(w, turn->pairs[i].first, turn->pairs[i].second);
+    profile *profiles = ((const hearing *)context)->profiles;
+    for (size_t row = begin; row < end; row++)
+        describe(w, row, &profiles[row]);
+}
+
+static void judge_pairs(evo_step *step, size_t begin, size_t end, void *context)
+{
+    const world *w = evo_step_state(step);
+    const profile *profiles = ((const hearing *)context)->profiles;
+    const turn *turn = ((const hearing *)context)->turn;
+    for (size_t i = begin; i < end; i++) {
+        const profile *soon = &profiles[turn->pairs[i + LOOK_AHEAD < end ? i + LOOK_AHEAD : i].second];
+        __builtin_prefetch(soon);
+        __builtin_prefetch(&soon->looks);
+        __builtin_prefetch(&soon->honours_beards);
+        evo_pair pair = turn->pairs[i];
+        if (are_walled_off(w, pair.first, pair.second))
+            turn->meetings[i] = (meeting){.attitude = {NEUTRAL, NEUTRAL}, .is_walled_off = true};
+        else
+            meet(&w->rules, &profiles[pair.first], &profiles[pair.second], &turn->meetings[i]);
+    }
+}
+
+void evoi_blobs_judge(evo_step *step, const turn *turn)
+{
+    const world *w = evo_step_state(step);
+    hearing hearing = {turn, evo_step_scratch(step, w->blobs.count, sizeof(profile))};
+    evo_step_parallel(step, w->blobs.count, describe_blobs, &hearing);
+    evo_step_parallel(step, turn->pair_count, judge_pairs, &hearing);
 }

@@ -103,6 +103,7 @@ typedef struct meeting {
     float blow[2]; // the damage that each deals
     uint8_t attitude[2];
     bool by_beard[2]; // it is friendly because of a beard
+    uint8_t link; // generations back to a common mother; LINE for none
     bool is_new;
     bool is_walled_off;
 } meeting;
@@ -198,7 +199,7 @@ extern const evo_model_def evoi_blobs;
 
 // The phases of a step, in their order: attitudes.c, encounters.c, power.c, body.c, deaths.c and
 // births.c.
-void evoi_blobs_judge(evo_step *step, size_t begin, size_t end, void *context);
+void evoi_blobs_judge(evo_step *step, const turn *turn);
 void evoi_blobs_resolve(evo_step *step, const turn *turn);
 void evoi_blobs_feed(evo_step *step);
 void evoi_blobs_live(evo_step *step, size_t begin, size_t end, void *context);
@@ -212,7 +213,6 @@ void evoi_blobs_step(evo_step *step);
 
 // attitudes.c
 double evoi_blobs_distance(const world *w, size_t a, size_t b);
-bool evoi_blobs_are_kin(const world *w, size_t a, size_t b, int generations);
 meeting evoi_blobs_meet(const world *w, size_t a, size_t b);
 
 // body.c

@@ -60,14 +60,11 @@ static void describe_meeting(evo_step *step, const void *fields)
     if (evo_step_failed(step))
         return;
     evo_buffer *output = evo_step_output(step);
-    int link = 0;
-    while (link < LINE && !evoi_blobs_are_kin(w, a, b, link))
-        link++;
-    if (link < LINE)
-        evo_buffer_print(output, "link %d\n", link);
+    meeting meeting = evoi_blobs_meet(w, a, b);
+    if (meeting.link < LINE)
+        evo_buffer_print(output, "link %d\n", meeting.link);
     else
         evo_buffer_print(output, "link none\n");
-    meeting meeting = evoi_blobs_meet(w, a, b);
     evo_buffer_print(output, "distance %.4f\nattitudes %s %s\nblows %.4g %.4g\n",
                      evoi_blobs_distance(w, a, b), attitude_names[meeting.attitude[0]],
                      attitude_names[meeting.attitude[1]], meeting.blow[0], meeting.blow[1]);

@@ -29,7 +29,7 @@ void evoi_blobs_step(evo_step *step)
     fade_splatters(step);
     if (count == 0 || !begin_turn(step, &turn))
         return;
-    evo_step_parallel(step, turn.pair_count, evoi_blobs_judge, &turn);
+    evoi_blobs_judge(step, &turn);
     evoi_blobs_resolve(step, &turn);
     evoi_blobs_feed(step);
     evo_step_parallel(step, count, evoi_blobs_live, &turn);
