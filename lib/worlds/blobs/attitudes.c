@@ -166,7 +166,8 @@ static void judge_pairs(evo_step *step, size_t begin, size_t end, void *context)
     const profile *profiles = ((const hearing *)context)->profiles;
     const turn *turn = ((const hearing *)context)->turn;
     for (size_t i = begin; i < end; i++) {
-        const profile *soon = &profiles[turn->pairs[i + LOOK_AHEAD < end ? i + LOOK_AHEAD : i].second];
+        const profile *soon =
+            &profiles[turn->pairs[i + LOOK_AHEAD < end ? i + LOOK_AHEAD : i].second];
         __builtin_prefetch(soon);
         __builtin_prefetch(&soon->looks);
         __builtin_prefetch(&soon->honours_beards);

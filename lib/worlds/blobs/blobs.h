@@ -103,7 +103,7 @@ typedef struct meeting {
     float blow[2]; // the damage that each deals
     uint8_t attitude[2];
     bool by_beard[2]; // it is friendly because of a beard
-    uint8_t link; // generations back to a common mother; LINE for none
+    uint8_t link;     // generations back to a common mother; LINE for none
     bool is_new;
     bool is_walled_off;
 } meeting;

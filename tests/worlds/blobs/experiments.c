@@ -1,0 +1,231 @@
+// What evolves, each against its control. A claim holds if its 95% interval leaves out zero. Every
+// figure is printed before any is judged.
+#include "study.h"
+
+#include <math.h>
+#include <stdio.h>
+
+START_TEST(default_pond_lasts_and_adapts)
+{
+    study evolving = run_study("selection", 10000), frozen = run_study("selection_control", 10000);
+    for (measure shown = PEAK; shown <= FIRST_GIFT; shown++)
+        show_measure(&evolving, shown);
+    effect growth = compare(&evolving, &frozen, GROWTH);
+    compare(&evolving, &frozen, SIZE);
+    double size = show_measure(&evolving, SIZE);
+
+    size_t nearly_all = evolving.seeds * 9 / 10;
+    ck_assert_uint_ge(runs_within(&evolving, LATE_BIRTHS, 1, INFINITY), nearly_all);
+    ck_assert_uint_eq(runs_within(&evolving, PEAK, 0, 2500), evolving.seeds); // half of the cap
+    ck_assert_double_gt(growth.low, 0);
+    ck_assert_double_lt(size, 35); // the founders' mean
+    ck_assert_uint_eq(runs_within(&frozen, GROWTH, 19, INFINITY), 0);
+}
+END_TEST
+
+START_TEST(fast_hunters_arise_among_slow_grazers)
+{
+    study hunters = run_study("hunters", 0), grazers = run_study("hunters_control", 0);
+    study free_motion = run_study("hunters_free_motion", 0);
+    study free_arms = run_study("hunters_free_arms", 0);
+    for (measure shown = PEAK; shown <= TROUGH; shown++)
+        show_measure(&hunters, shown);
+    show_measure(&hunters, SEXUAL);
+    compare(&hunters, &grazers, POPULATION);
+    effect share = compare(&hunters, &grazers, CARNIVORES);
+    effect killing = compare(&hunters, &grazers, KILLED);
+    effect speed = compare_measures(&hunters, CARNIVORE_SPEED, GRAZER_SPEED);
+    show_measure(&hunters, SPEED_RATIO);
+    compare(&hunters, &free_motion, SPEED_RATIO);
+    compare(&hunters, &grazers, TWO_SPEEDS);
+    effect arms = compare(&hunters, &free_arms, DOUBLY_ARMED);
+    compare(&hunters, &free_arms, TWO_STANCES);
+
+    ck_assert_double_gt(share.low, 0);
+    ck_assert_double_gt(killing.low, 0);
+    ck_assert_double_gt(speed.low, 0);
+    ck_assert_double_lt(arms.high, 0);
+}
+END_TEST
+
+START_TEST(hunters_and_grazers_last_and_arm_differently)
+{
+    study hunters = run_study("hunters_long", 0);
+    const measure shown[] = {CARNIVORES, TROUGH, SPEED_RATIO, TWO_SPEEDS, TWO_STANCES};
+    for (size_t i = 0; i < COUNT(shown); i++)
+        show_measure(&hunters, shown[i]);
+    effect speed = compare_measures(&hunters, CARNIVORE_SPEED, GRAZER_SPEED);
+    effect stance = compare_measures(&hunters, CARNIVORE_STANCE, GRAZER_STANCE);
+    ck_assert_double_gt(speed.low, 0);
+    ck_assert_double_gt(stance.low, 0);
+}
+END_TEST
+
+// Two peaks come only in some runs, so they are shown and not judged.
+START_TEST(a_steep_tax_on_both_arms_makes_specialists)
+{
+    study taxed = run_study("specialists", 0), untaxed = run_study("specialists_control", 0);
+    compare(&taxed, &untaxed, TWO_STANCES);
+    ck_assert_double_gt(compare_measures(&taxed, CARNIVORE_STANCE, GRAZER_STANCE).low, 0);
+}
+END_TEST
+
+START_TEST(generosity_to_kin_evolves_when_gifts_gain)
+{
+    study kin = run_study("kin", 0), drift = run_study("kin_control", 0);
+    study anyone = run_study("kin_to_anyone", 0), low_gain = run_study("kin_low_gain", 0);
+    effect to_kin = compare(&kin, &drift, GENEROSITY);
+    effect to_anyone = compare(&anyone, &drift, GENEROSITY);
+    effect at_a_loss = compare(&low_gain, &drift, GENEROSITY);
+    ck_assert_double_gt(to_kin.low, 0);
+    ck_assert_double_lt(to_anyone.high, 0);
+    ck_assert_double_le(at_a_loss.low, 0);
+}
+END_TEST
+
+START_TEST(generosity_to_needy_kin_evolves_without_gain)
+{
+    study kin = run_study("nursery", 0), drift = run_study("nursery_control", 0);
+    study anyone = run_study("nursery_to_anyone", 0), lossy = run_study("nursery_lossy", 0);
+    effect to_kin = compare(&kin, &drift, GENEROSITY);
+    effect to_anyone = compare(&anyone, &drift, GENEROSITY);
+    compare(&lossy, &drift, GENEROSITY);
+    ck_assert_double_gt(to_kin.low, 0);
+    ck_assert_double_lt(to_anyone.high, 0);
+}
+END_TEST
+
+START_TEST(green_beards_spread_if_they_know_each_other)
+{
+    study beards = run_study("beards", 3000), blind = run_study("beards_control", 3000);
+    study low_gain = run_study("beards_low_gain", 3000);
+    effect spread = compare(&beards, &blind, BEARDS);
+    effect gain = compare(&beards, &low_gain, BEARDS);
+    show_measure(&beards, POPULATION);
+    ck_assert_double_gt(spread.low, 0);
+    ck_assert_double_gt(gain.low, 0);
+}
+END_TEST
+
+START_TEST(false_beards_displace_honest_ones)
+{
+    study cheats = run_study("beards_cheats", 0);
+    ck_assert_double_gt(compare_measures(&cheats, BEARDS, HONEST_BEARDS).low, 0);
+    ck_assert_double_lt(show_measure(&cheats, HONEST_BEARDS), 0.2); // their share at the start
+}
+END_TEST
+
+START_TEST(sex_beats_cloning_under_plagues)
+{
+    study plagued = run_study("sex", 0), healthy = run_study("sex_control", 0);
+    study unmixed = run_study("sex_unmixed", 0);
+    effect of_plagues = compare(&plagued, &healthy, SEXUAL);
+    effect of_mixing = compare(&plagued, &unmixed, SEXUAL);
+    ck_assert_double_gt(of_plagues.low, 0);
+    ck_assert_double_gt(of_mixing.low, 0);
+}
+END_TEST
+
+START_TEST(a_slow_youth_spreads)
+{
+    study larvae = run_study("larvae", 0), control = run_study("larvae_control", 0);
+    ck_assert_double_gt(compare(&larvae, &control, LARVAE).low, 0);
+}
+END_TEST
+
+START_TEST(carnivores_forget_their_first_share)
+{
+    study common = run_study("competition_common", 0), rare = run_study("competition_rare", 0);
+    effect diet = compare(&common, &rare, CARNIVORES);
+    effect marker = compare(&common, &rare, LARVAE);
+    const double first_gap = 0.4 - 0.02;
+    ck_assert_double_lt(diet.high, first_gap / 2);
+    ck_assert_double_gt(marker.high, first_gap);
+}
+END_TEST
+
+// Removes blobs with the switch, or blobs without it, until `share` of them have it.
+static void thin_to(evo_world *world, const char *kind, double share)
+{
+    size_t count = evo_world_population(world), doomed = 0;
+    const double *has = column_of(world, NULL, kind), *ids = column_of(world, NULL, "id");
+    double odds = mean_of(world, kind) / (1 - mean_of(world, kind)), wanted = share / (1 - share);
+    double kept[] = {fmin(1, odds / wanted), fmin(1, wanted / odds)}, owed[] = {0, 0};
+    uint64_t victims[5000];
+    for (size_t row = 0; row < count; row++) {
+        int side = has[row] > 0;
+        owed[side] += 1 - kept[side];
+        if (owed[side] >= 1) {
+            owed[side]--;
+            victims[doomed++] = (uint64_t)ids[row];
+        }
+    }
+    assert_ok(evo_world_kill(world, victims, doomed, &error));
+}
+
+static void add_change_from(const evo_world *world, const char *kind, double share, sample *changes)
+{
+    evo_world *copy;
+    assert_ok(evo_world_clone(world, &copy, &error));
+    thin_to(copy, kind, share);
+    double before = mean_of(copy, kind);
+    assert_ok(evo_world_step(copy, 3000, &error));
+    if (evo_world_population(copy) > 0)
+        sample_add(changes, mean_of(copy, kind) - before);
+    evo_world_destroy(copy);
+}
+
+// Mutation alone would also erase a first share. Here nothing can change its kind.
+START_TEST(each_diet_gains_when_it_is_rare)
+{
+    if (!full_size())
+        skip_test("it runs only at full size");
+    const char *const kinds[] = {"carnivore", "larva"};
+    sample rare[COUNT(kinds)] = {0}, common[COUNT(kinds)] = {0};
+    for (uint64_t seed = 1; seed <= FULL_SEEDS; seed++) {
+        evo_world *world = run_world(scenario_path("specialists"),
+                                     "threads=1 larva_speed=1 mutate_larva=0", seed, 20000);
+        assert_ok(evo_world_set(world, "mutate_carnivore", "0", &error));
+        const double *ids = column_of(world, NULL, "id");
+        for (size_t row = 0; row < evo_world_population(world); row += 4) {
+            char id[32];
+            snprintf(id, sizeof id, "%.0f", ids[row]);
+            const evo_setting marked[] = {{"id", id}, {"larva", "1"}};
+            assert_ok(evo_world_command(world, "edit", marked, COUNT(marked), &error));
+        }
+        for (size_t i = 0; i < COUNT(kinds) && mean_of(world, "carnivore") >= 0.05; i++) {
+            add_change_from(world, kinds[i], 0.05, &rare[i]);
+            add_change_from(world, kinds[i], 0.6, &common[i]);
+        }
+        evo_world_destroy(world);
+    }
+    effect diet = compare_samples("change of the carnivores' share, from 0.05 against from 0.6",
+                                  &rare[0], &common[0]);
+    effect marker =
+        compare_samples("the same for a switch that does nothing", &rare[1], &common[1]);
+    ck_assert_double_gt(diet.low, marker.high);
+    ck_assert_double_gt(rare[0].mean, 0);
+    ck_assert_double_lt(common[0].mean, 0);
+}
+END_TEST
+
+START_TEST(closed_rooms_drift_apart)
+{
+    study closed = run_study("barriers", 6000), open = run_study("barriers_control", 6000);
+    study gap = run_study("barriers_gap", 6000);
+    effect divergence = compare(&closed, &open, DIVERGENCE);
+    compare(&gap, &open, DIVERGENCE);
+    effect strays = compare(&gap, &closed, STRAYS);
+    ck_assert_uint_eq(runs_within(&closed, STRAYS, 0, 0), closed.seeds);
+    ck_assert_double_gt(strays.low, 0);
+    ck_assert_double_gt(divergence.size, 0);
+    ck_assert(!full_size() || divergence.low > 0);
+}
+END_TEST
+
+TESTS(default_pond_lasts_and_adapts, fast_hunters_arise_among_slow_grazers,
+      hunters_and_grazers_last_and_arm_differently, a_steep_tax_on_both_arms_makes_specialists,
+      generosity_to_kin_evolves_when_gifts_gain, generosity_to_needy_kin_evolves_without_gain,
+      green_beards_spread_if_they_know_each_other, false_beards_displace_honest_ones,
+      sex_beats_cloning_under_plagues, a_slow_youth_spreads, carnivores_forget_their_first_share,
+      each_diet_gains_when_it_is_rare, closed_rooms_drift_apart)
