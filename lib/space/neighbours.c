@@ -83,6 +83,7 @@ static void shape_cells(evo_neighbours *grid, box bounds, size_t count, double r
     // With such a stride, points along an upright or diagonal line reach many buckets.
     if (grid->folded)
         grid->stride = grid->stride / 8 * 8 + 3;
+    grid->used = (uint64_t)(grid->folded ? buckets : rows * columns);
 }
 
 static uint32_t bucket_of(const evo_neighbours *grid, double x, double y)

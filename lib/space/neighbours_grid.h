@@ -21,6 +21,7 @@ struct evo_neighbours {
     double row_height;
     uint64_t stride;
     uint64_t buckets; // a power of two
+    uint64_t used;    // no point is in a later bucket
     bool folded;
     uint32_t *starts; // each bucket's first slot; points that are not finite follow the last
     double *x, *y;    // by slot

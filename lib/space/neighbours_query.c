@@ -257,9 +257,8 @@ static double next_radius(query query, double wanted, double radius)
 {
     if (radius <= 1.5 * wanted)
         return radius;
-    const evo_neighbours *grid = query.grid;
-    return evoi_window_around(grid, query.x, query.y, wanted).width == grid->buckets ? radius
-                                                                                     : wanted;
+    evoi_window window = evoi_window_around(query.grid, query.x, query.y, wanted);
+    return window.width >= query.grid->used ? radius : wanted;
 }
 
 // Among evenly spread points, this holds about twice as many as are wanted.

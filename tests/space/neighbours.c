@@ -256,6 +256,27 @@ START_TEST(distant_clusters_and_outliers_do_not_crowd_a_bucket)
 }
 END_TEST
 
-TESTS(queries_agree_with_brute_force, pairs_agree_with_brute_force,
-      pairs_fail_cleanly_on_any_budget_that_is_too_small,
+static bool refuse(void *asked, uint32_t index)
+{
+    (void)index;
+    ++*(int *)asked;
+    return false;
+}
+
+START_TEST(search_that_has_met_every_point_does_not_widen_again)
+{
+    evoi_heap heap = {.budget = SIZE_MAX / 2};
+    evoi_scratch scratch = {.heap = &heap};
+    const evo_neighbours *grid =
+        evoi_neighbours_build(&(double){3}, &(double){4}, 1, 80, &scratch, &error);
+    int asked = 0;
+    evo_neighbour found;
+    ck_assert_uint_eq(evo_neighbours_nearest_if(grid, 3, 4, 80, refuse, &asked, &found, 1), 0);
+    ck_assert_int_eq(asked, 1);
+    evoi_scratch_free(&scratch);
+}
+END_TEST
+
+TESTS(queries_agree_with_brute_force, search_that_has_met_every_point_does_not_widen_again,
+      pairs_agree_with_brute_force, pairs_fail_cleanly_on_any_budget_that_is_too_small,
       distant_clusters_and_outliers_do_not_crowd_a_bucket)
