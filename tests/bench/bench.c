@@ -26,6 +26,12 @@ typedef struct workload {
     "width=5120 height=5120 founders=960000 start_food=1280000 start_walls=960000 " \
     "food_per_step=6400"
 
+// Blobs that bounce, and breed and die five times as often as usual, at one density.
+#define BLOBS \
+    "preset=calm light=0.003 lifespan=400 spawn_base=1000 spawn_per_size=0 start_attack=1 "
+#define BLOBS_1K BLOBS "founders=1000 width=2100 height=1050"
+#define BLOBS_100K BLOBS "founders=100000 width=21000 height=10500 max_population=1000000"
+
 static const workload workloads[] = {
     {"critters, default", "critters", "", 1000, 20000},
     {"critters, default, lineage", "critters", "lineage=collapsed", 1000, 20000},
@@ -33,6 +39,9 @@ static const workload workloads[] = {
     {"critters, 512 by 512, lineage", "critters", "preset=large lineage=collapsed", 1000, 400},
     {"critters, 1600 by 1600", "critters", CRITTERS_100K, 300, 30},
     {"critters, 5120 by 5120", "critters", CRITTERS_1M, 100, 5},
+    {"blobs, default", "blobs", "", 10000, 4000},
+    {"blobs, 1,000", "blobs", BLOBS_1K, 600, 100},
+    {"blobs, 100,000", "blobs", BLOBS_100K, 600, 100},
 };
 
 static evo_error error;

@@ -105,11 +105,11 @@ static void pair_off(evo_step *step, brood *brood)
 
 static void continue_line(const world *w, size_t child, size_t mother)
 {
-    for (size_t back = 1; back < LINE; back++) {
-        w->line[child * LINE + back] = w->line[mother * LINE + back - 1];
-        w->ranks[child * LINE + back] = w->ranks[mother * LINE + back - 1];
+    for (size_t back = 0; back < MOTHERS; back++) {
+        w->line[child * LINE + 1 + back] = w->line[mother * LINE + back];
+        w->mother_ranks[child * MOTHERS + back] = rank_in_line(w, mother, back);
     }
-    w->ranks[child * LINE] = w->borne[mother]++;
+    w->rank[child] = w->borne[mother]++;
     w->depth[child] = w->depth[mother] + 1;
     w->blooded[child] = w->blooded[mother];
 }

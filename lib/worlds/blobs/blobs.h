@@ -14,7 +14,7 @@ enum { MAX_SIDE = 1000000, MAX_BLOBS = 10000000, MAX_POWER = 2000000, MAX_SPEED 
 enum { MAX_RADIUS = 60 };
 
 // A blob's line is itself and its last four mothers.
-enum { LINE = 5 };
+enum { MOTHERS = 4, LINE = 1 + MOTHERS };
 
 // How long the pictures of events last.
 enum { MARK_STEPS = 10, SPLATTER_STEPS = 60 };
@@ -81,9 +81,9 @@ typedef struct world {
     uint8_t *has[SWITCHES];
     uint32_t *immunity;
 
-    uint64_t *line;  // LINE ids a row; the founder's fills the places beyond it
-    uint32_t *ranks; // LINE a row: each one's place among its mother's children
-    uint32_t *depth, *borne;
+    uint64_t *line;         // LINE ids a row; the founder's fills the places beyond it
+    uint32_t *mother_ranks; // MOTHERS a row
+    uint32_t *depth, *rank, *borne;
 
     evo_grid patches;
     double *claimed;
@@ -169,6 +169,12 @@ static inline float wanted_speed(const world *w, size_t row)
 {
     const float factors[] = {1, (float)w->rules.larva_speed};
     return w->trait[SPEED][row] * factors[w->has[LARVA][row] & !is_adult(w, row)];
+}
+
+// The place among its siblings of a blob, or of the mother `back` generations before it.
+static inline uint32_t rank_in_line(const world *w, size_t row, size_t back)
+{
+    return back == 0 ? w->rank[row] : w->mother_ranks[row * MOTHERS + back - 1];
 }
 
 static inline uint32_t colour_of(const world *w, size_t row)

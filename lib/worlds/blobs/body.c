@@ -61,14 +61,14 @@ static inline velocity wander(const evo_step *step, const world *w, size_t row, 
     return (velocity){(float)(v.x * cosine - v.y * sine), (float)(v.x * sine + v.y * cosine)};
 }
 
-// `inward` is the speed away from the wall at `walls.left`, and `along` that along it.
-static void turn_at(const rules *r, span walls, double place, double radius, float *inward,
+// Serves for either axis. `across` is the speed towards `walls.right`.
+static void turn_at(const rules *r, span walls, double place, double radius, float *across,
                     float *along, evo_random *random)
 {
-    if (place - radius < walls.left && *inward < 0)
-        *inward = (float)(r->wall_push - *inward);
-    else if (place + radius > walls.right && *inward > 0)
-        *inward = (float)(-r->wall_push - *inward);
+    if (place - radius < walls.left && *across < 0)
+        *across = (float)(r->wall_push - *across);
+    else if (place + radius > walls.right && *across > 0)
+        *across = (float)(-r->wall_push - *across);
     else
         return;
     *along += (float)(r->wall_jiggle * evo_random_uniform(random, -1, 1));

@@ -13,7 +13,7 @@ enum { MAX_PATCHES = 50000000 };
 
 // clang-format off
 #define START(name, field, min, max, meaning) \
-    {"start_" #name, EVO_REAL, AT(rules.start.field), NAN, min, max, .help = meaning},
+    {"start_" #name, EVO_REAL, AT(rules.start.field), NAN, min, max, .help = (meaning)},
 #define START_NUMBER(index, name, min, max, ...) \
     START(name, number[index], min, max, "Every founder's " #name)
 #define START_SWITCH(index, name, ...) \
@@ -151,9 +151,10 @@ static const evo_column blob_columns[] = {
     {"immunity", EVO_U32, AT(immunity), EVO_HERITABLE, .max = UINT32_MAX,
      .help = "32 bits; a plague strikes those whose bits are alike"},
     {"depth", EVO_U32, AT(depth), .help = "Generations from its founder, through mothers only"},
+    {"rank", EVO_U32, AT(rank), .help = "Children that its mother bore before it"},
     {"borne", EVO_U32, AT(borne), .help = "Children that it is the mother of"},
     {"line", EVO_U64, AT(line), EVO_HIDDEN, LINE, .help = "The ids of itself and four mothers"},
-    {"ranks", EVO_U32, AT(ranks), EVO_HIDDEN, LINE, .help = "Their places in the order of birth"},
+    {"mother_ranks", EVO_U32, AT(mother_ranks), EVO_HIDDEN, MOTHERS, .help = "Those mothers' ranks"},
     {"old_x", EVO_F64, AT(old_x), EVO_HIDDEN, .max = MAX_SIDE, .help = "Its x a step ago"},
     {"old_y", EVO_F64, AT(old_y), EVO_HIDDEN, .max = MAX_SIDE, .help = "Its y a step ago"},
     {"old_radius", EVO_F32, AT(old_radius), EVO_HIDDEN, .max = MAX_RADIUS,

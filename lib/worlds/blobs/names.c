@@ -23,7 +23,7 @@ name evoi_blobs_name(const world *w, size_t row)
     if (depth > LINE)
         length += (size_t)snprintf(name.text + length, sizeof name.text - length, "..");
     for (uint32_t back = depth < LINE ? depth : LINE; back-- > 0;)
-        length = write_part(&name, length, depth - back, w->ranks[row * LINE + back]);
+        length = write_part(&name, length, depth - back, rank_in_line(w, row, back));
     return name;
 }
 

@@ -1,6 +1,8 @@
 // Light, upkeep and digestion.
 #include "blobs.h"
 
+#include <float.h>
+
 // Accounts are kept for fixed blocks of rows, so that their sums round alike on any threads.
 enum { BLOCK = 64 };
 
@@ -67,8 +69,8 @@ static void sum_claims(const world *w, const claim *claims)
 
 static inline void settle(const world *w, size_t row, const claim *claim, account *account)
 {
-    // The least of doubles keeps 0 / 0 away from a dark patch that nobody claims.
-    double wanted = most(w->claimed[claim->patch], 0x1p-1022);
+    // Never quite 0, since a dark patch that nobody claims would give 0 / 0.
+    double wanted = most(w->claimed[claim->patch], DBL_MIN);
     double light = claim->light * least(1, claim->supply / wanted);
     double threshold = threshold_of(w, row), gained = w->power[row] + light - claim->upkeep;
     double power = least(gained, threshold), reserve = least(w->reserve[row], threshold);

@@ -280,10 +280,32 @@ START_TEST(names_follow_descent_at_any_depth)
 }
 END_TEST
 
+START_TEST(a_full_family_tree_holds_every_part_of_a_name)
+{
+    enum { DEPTH = 8 };
+    evo_world *world = pond("founders=1 spawn_max_overlaps=999 lineage=full lineage_traits=rank");
+    uint64_t id = 1;
+    for (int depth = 1; depth <= DEPTH; depth++) {
+        uint64_t mother = id;
+        for (int rank = 0; rank <= depth; rank++)
+            id = (uint64_t)child_of(world, (int)mother);
+        assert_ok(evo_world_kill(world, &mother, 1, &error));
+    }
+    assert_name(world, (int)id, "A0..E4F5G6H7I8");
+    evo_tree *tree;
+    assert_ok(evo_world_tree(world, &tree, &error));
+    for (int depth = DEPTH; depth > 0; depth--, id = evo_tree_find(tree, id)->parent)
+        ck_assert_double_eq(evo_tree_trait(tree, id, "rank"), depth);
+    ck_assert_uint_eq(id, 1);
+    evo_tree_destroy(tree);
+    evo_world_destroy(world);
+}
+END_TEST
+
 TESTS(a_child_gets_part_of_what_its_mother_spends, births_need_full_power_and_room,
       at_the_limit_a_random_few_breed, shot_young_fly_far_but_stay_in_the_room,
       numbers_mutate_by_their_span_and_reflect, switches_and_bits_flip_at_their_rates,
       a_line_that_has_attacked_may_turn_carnivore, the_mate_is_the_nearest_fit_adult,
       no_mate_is_taken_through_a_closed_barrier, each_gene_comes_from_the_mate_by_chance,
       colour_can_show_the_way_of_life, links_agree_with_the_family_tree,
-      names_follow_descent_at_any_depth)
+      names_follow_descent_at_any_depth, a_full_family_tree_holds_every_part_of_a_name)
