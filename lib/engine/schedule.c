@@ -84,6 +84,24 @@ static void run_command(const stage *stage, evo_node name, const evo_setting *ar
     evoi_values_free(&values);
 }
 
+static int append_json(const char *bytes, size_t size, void *buffer)
+{
+    evo_buffer_append(buffer, bytes, size);
+    return 0;
+}
+
+// An object stands for its own text, so that an argument that is JSON needs no escapes.
+static const char *spell_argument(evo_node node, evo_buffer *text)
+{
+    if (evo_node_type_of(node) != EVO_NODE_OBJECT)
+        return evoi_node_spell(node, text);
+    evoi_locale locale = evoi_locale_enter();
+    bool failed = json_dump_callback(node.value, append_json, text, 0) != 0;
+    evoi_locale_leave(locale);
+    text->incomplete |= failed;
+    return evoi_buffer_status(text, node.error) ? NULL : text->data;
+}
+
 static void play_command(const stage *stage, evo_node entry, evo_node name)
 {
     enum { MOST_ARGUMENTS = 64 };
@@ -94,7 +112,7 @@ static void play_command(const stage *stage, evo_node entry, evo_node name)
     evo_node_text(name);
     for (evo_node node = evo_node_type_of(given) ? evo_node_first(given) : given;
          evo_node_type_of(node) && count < MOST_ARGUMENTS; node = evo_node_next(node), count++)
-        arguments[count] = (evo_setting){node.key, evoi_node_spell(node, &texts[count])};
+        arguments[count] = (evo_setting){node.key, spell_argument(node, &texts[count])};
     if (count == MOST_ARGUMENTS)
         evo_node_fail(given, "expected fewer than %d", MOST_ARGUMENTS);
     if (!entry.error->status)
@@ -165,12 +183,6 @@ static void play_entry(const stage *stage, evo_node entry)
     evo_node_fail(entry, "it needs one of \"set\", \"command\", \"spawn\", \"kill\" or \"seed\"");
 }
 
-static int append_json(const char *bytes, size_t size, void *buffer)
-{
-    evo_buffer_append(buffer, bytes, size);
-    return 0;
-}
-
 void evoi_schedule_read(evo_node schedule, evo_config *config)
 {
     const stage stage = {NULL, config->registry, &config->values, config->model};
@@ -229,7 +241,7 @@ static evo_status play_next(evo_world *world, evo_error *error)
     evo_json *json;
     if (!evo_json_parse(text, size, "the schedule", &json, &problem)) {
         script->playing = true;
-        play_entry(&(stage){.world = world}, evo_json_root(json, &problem));
+        play_entry(&(stage){.world = world, .model = world->model}, evo_json_root(json, &problem));
         script->playing = false;
     }
     evo_json_destroy(json);
