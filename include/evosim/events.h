@@ -24,7 +24,7 @@ typedef struct evo_event {
     evo_event_type type;
     uint64_t time;      ///< The world's time once the step is done.
     const char *name;   ///< Of the milestone, cause or encounter. Otherwise "".
-    const char *text;   ///< A milestone's sentence. Otherwise "".
+    const char *text;   ///< A milestone's sentence, safe to print. Otherwise "".
     uint64_t id, other; ///< The agents involved, or 0.
     double x, y;        ///< Where `id` was, or NaN.
     double amount;      ///< What an encounter gave or cost.

@@ -5,7 +5,7 @@
 #include <math.h>
 #include <string.h>
 
-enum { LONGEST_SENTENCE = 400, ALL_TYPES = 2 * EVO_EVENT_LIFE_HISTORY - 1 };
+enum { ALL_TYPES = 2 * EVO_EVENT_LIFE_HISTORY - 1 };
 
 static const evoi_column *coordinate(const evoi_table *agents, const char *name)
 {
@@ -183,16 +183,17 @@ void evo_step_milestone(evo_step *step, size_t milestone, size_t row, size_t oth
     world->counters.milestones |= UINT64_C(1) << milestone;
     evo_event *event =
         record(step, EVO_EVENT_MILESTONE, world->model->def.milestones[milestone], row, other);
-    char *text = event
-                     ? evoi_scratch_take(&world->observer.memory, LONGEST_SENTENCE, 1, &step->error)
-                     : NULL;
-    if (!text)
+    // Spelled as an error's message is, since it may hold a name that a user chose.
+    evo_error *sentence =
+        event ? evoi_scratch_take(&world->observer.memory, 1, sizeof *sentence, &step->error)
+              : NULL;
+    if (!sentence)
         return;
     va_list args;
     va_start(args, format);
-    evoi_formatv(text, LONGEST_SENTENCE, format, args);
+    evoi_error_setv(sentence, EVO_OK, format, args);
     va_end(args);
-    event->text = text;
+    event->text = sentence->message;
 }
 
 evo_status evoi_observer_tell(evo_world *world, evo_error *error)
