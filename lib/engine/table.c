@@ -210,6 +210,17 @@ static bool gather(evoi_column *column, size_t to, const size_t *from, size_t co
     return true;
 }
 
+static void release_rows(evoi_column *column, const size_t *rows, size_t count)
+{
+    // Genomes lie all over the heap, so each is asked for some time before it is freed.
+    enum { AHEAD = 12 };
+    for (size_t i = 0; i < count; i++) {
+        if (column->def.type == EVO_GENOME && i + AHEAD < count)
+            __builtin_prefetch(((evo_genome **)column->data)[rows[i + AHEAD]]);
+        release(column, rows[i]);
+    }
+}
+
 void evoi_table_remove(evoi_table *table, size_t *rows, size_t count)
 {
     // A call of memmove for each gap costs about as much as moving this many rows one by one.
@@ -220,8 +231,8 @@ void evoi_table_remove(evoi_table *table, size_t *rows, size_t count)
     size_t moving = dense ? list_moving(table->count, rows, count) : 0, left = table->count - count;
     for (size_t i = 0; i < table->column_count; i++) {
         evoi_column *column = &table->columns[i];
-        for (size_t j = 0; !evoi_type_is_number(column->def.type) && j < count; j++)
-            release(column, rows[j]);
+        if (!evoi_type_is_number(column->def.type))
+            release_rows(column, rows, count);
         if (!dense || !gather(column, rows[0], rows + count, moving))
             close_gaps(column, table->count, rows, count);
         memset((char *)column->data + left * column->row_size, 0, count * column->row_size);
