@@ -8,6 +8,9 @@
 
 typedef struct litter {
     evo_random random;
+    const evo_genome *chromosomes[2];
+    double x, y;   // between the parents
+    double chance; // that a try succeeds
     uint32_t size;
 } litter;
 
@@ -26,38 +29,57 @@ static double room_for(const world *w, size_t species)
     return capacity > 0 ? clamp(1 - w->population[species] / capacity, 0, 1) : 1;
 }
 
+// A loop of its own, without branches, so that many scattered reads are under way at once.
+static void meet(const evo_step *step, const breeding *b, size_t begin, size_t end)
+{
+    const world *w = evo_step_state(step);
+    for (size_t i = begin; i < end; i++) {
+        pair pair = b->pairs[i];
+        double fed = (w->fed[pair.first] + w->fed[pair.second]) / 2;
+        b->litters[i] = (litter){
+            evo_step_random(step, DRAW_LITTER, w->organisms.id[pair.first]),
+            {w->chromosome[pair.first], w->chromosome[pair.second]},
+            .x = (w->x[pair.first] + w->x[pair.second]) / 2,
+            .y = (w->y[pair.first] + w->y[pair.second]) / 2,
+            .chance = w->current[pair.species][CONCEIVING_PROBABILITY] * fed,
+        };
+    }
+}
+
 static void draw_litters(evo_step *step, size_t begin, size_t end, void *context)
 {
     const world *w = evo_step_state(step);
     const breeding *b = context;
+    meet(step, b, begin, end);
     for (size_t i = begin; i < end; i++) {
-        pair pair = b->pairs[i];
-        size_t species = w->species_of[pair.first];
-        const double *values = w->current[species];
-        evo_random random = evo_step_random(step, DRAW_LITTER, w->organisms.id[pair.first]);
-        random = evo_random_branch(&random, pair.number);
-        double tries = whole(values[OFFSPRINGS_FACTOR] * evo_random_gamma(&random, LITTER_SHAPE));
-        double chance = values[CONCEIVING_PROBABILITY] * room_for(w, species)
-                        * (w->fed[pair.first] + w->fed[pair.second]) / 2;
-        b->litters[i].size = (uint32_t)evo_random_binomial(&random, (uint64_t)tries, chance);
-        b->litters[i].random = random;
+        litter *l = &b->litters[i];
+        size_t species = b->pairs[i].species;
+        evo_random random = evo_random_branch(&l->random, b->pairs[i].number);
+        double urge = evo_random_gamma(&random, LITTER_SHAPE);
+        double chance = l->chance * room_for(w, species);
+        uint32_t tries = (uint32_t)whole(urge * w->current[species][OFFSPRINGS_FACTOR]), size = 0;
+        for (; tries > 0; tries--)
+            size += evo_random_chance(&random, chance);
+        l->size = size;
+        l->random = random;
     }
 }
 
 // On one thread, because each chromosome is allocated.
 static void cross(evo_step *step, const breeding *b)
 {
-    const world *w = evo_step_state(step);
     evo_error *error = evo_step_error(step);
     embryo *e = b->embryos;
     for (size_t i = 0; i < b->pair_count; i++) {
-        pair pair = b->pairs[i];
-        for (uint32_t child = 0; child < b->litters[i].size; child++, e++) {
-            e->random = evo_random_branch(&b->litters[i].random, child);
-            e->species = w->species_of[pair.first];
+        const litter *l = &b->litters[i];
+        for (size_t parent = 0; parent < 2 && i + AHEAD < b->pair_count; parent++)
+            __builtin_prefetch(l[AHEAD].chromosomes[parent]);
+        for (uint32_t child = 0; child < l->size; child++, e++) {
+            e->random = evo_random_branch(&l->random, child);
+            e->species = b->pairs[i].species;
             e->age = 1;
-            if (evo_genome_cross(w->chromosome[pair.first], w->chromosome[pair.second], &e->random,
-                                 &e->chromosome, error))
+            if (evo_genome_cross(l->chromosomes[0], l->chromosomes[1], &e->random, &e->chromosome,
+                                 error))
                 return;
         }
     }
@@ -68,19 +90,21 @@ static void mutate_and_examine(evo_step *step, size_t begin, size_t end, void *c
     const world *w = evo_step_state(step);
     embryo *embryos = context;
     evo_mutation mutation = {.size = sizeof mutation};
-    for (embryo *e = embryos + begin; e < embryos + end; e++) {
+    for (size_t i = begin; i < end; i++) {
+        embryo *e = &embryos[i];
+        if (i + AHEAD < end)
+            __builtin_prefetch(e[AHEAD].chromosome);
         mutation.rate = w->current[e->species][MUTATION_PROBABILITY];
         // Bits change in place, so this cannot fail.
         evo_genome_mutate(e->chromosome, &mutation, &e->random, NULL);
+        e->flaw = evoi_ecosystem_flaw_of(w, e);
     }
-    evoi_ecosystem_examine(w, embryos + begin, end - begin);
 }
 
-// Near the parents' midpoint, and reflected at the edges as often as it takes.
-static double place_between(const double *places, pair pair, double scatter, int64_t extent,
-                            evo_random *random)
+// Reflected at the edges as often as it takes.
+static double scattered(double middle, double scatter, int64_t extent, evo_random *random)
 {
-    double edge = (double)extent, middle = (places[pair.first] + places[pair.second]) / 2;
+    double edge = (double)extent;
     double place = fabs(middle + evo_random_uniform(random, -scatter, scatter));
     if (place > 2 * edge)
         place = fmod(place, 2 * edge);
@@ -97,26 +121,39 @@ void evoi_ecosystem_implant(world *w, size_t row, embryo *embryo)
     embryo->chromosome = NULL;
 }
 
-static void deliver(evo_step *step, pair pair, embryo *e)
+static void deliver(evo_step *step, pair pair, const litter *l, embryo *e)
 {
     world *w = evo_step_state(step);
     size_t row = evo_step_add_child(step, pair.first, pair.second);
     if (row == EVO_NO_ROW)
         return;
     double scatter = w->current[e->species][SCATTER];
-    w->x[row] = place_between(w->x, pair, scatter, w->rules.width, &e->random);
-    w->y[row] = place_between(w->y, pair, scatter, w->rules.height, &e->random);
+    w->x[row] = scattered(l->x, scatter, w->rules.width, &e->random);
+    w->y[row] = scattered(l->y, scatter, w->rules.height, &e->random);
     w->births[e->species]++;
     evoi_ecosystem_implant(w, row, e);
 }
 
+static void prefetch_ancestry(const evo_agents *organisms, size_t row)
+{
+    __builtin_prefetch(&organisms->id[row]);
+    __builtin_prefetch(&organisms->founder[row]);
+    __builtin_prefetch(&organisms->generation[row]);
+    __builtin_prefetch(&organisms->children[row]);
+}
+
 static void deliver_the_viable(evo_step *step, const breeding *b)
 {
+    const world *w = evo_step_state(step);
     embryo *e = b->embryos;
     for (size_t i = 0; i < b->pair_count; i++) {
+        if (i + AHEAD < b->pair_count) {
+            prefetch_ancestry(&w->organisms, b->pairs[i + AHEAD].first);
+            prefetch_ancestry(&w->organisms, b->pairs[i + AHEAD].second);
+        }
         for (uint32_t child = 0; child < b->litters[i].size; child++, e++) {
             if (e->flaw == NO_FLAW)
-                deliver(step, b->pairs[i], e);
+                deliver(step, b->pairs[i], &b->litters[i], e);
             evo_genome_destroy(e->chromosome);
         }
     }

@@ -23,14 +23,24 @@ static const double *mean_fitness(evo_step *step)
     return means;
 }
 
-static double hazard(const world *w, size_t row, const double *mean_fitness)
+// The risk that comes with age, which is 1 at the end of the life span.
+typedef struct ageing {
+    uint32_t age, life_span;
+    double risk;
+} ageing;
+
+// `latest` spares most of the powers, since neighbouring rows were born together.
+static double hazard(const world *w, size_t row, const double *mean_fitness, ageing *latest)
 {
+    if (latest->age != w->age[row] || latest->life_span != w->life_span[row]) {
+        double exponent = LOG_OF_AGEING * ((double)w->age[row] / w->life_span[row] - 1);
+        *latest =
+            (ageing){w->age[row], w->life_span[row], evo_exp(fmin(exponent, LARGEST_EXPONENT))};
+    }
     size_t species = w->species_of[row];
     double ratio = w->current[species][AGE_ON_DEATH_RATIO];
-    double exponent = LOG_OF_AGEING * ((double)w->age[row] / w->life_span[row] - 1);
-    double of_age = evo_exp(exponent < LARGEST_EXPONENT ? exponent : LARGEST_EXPONENT);
     double of_weakness = w->rules.frailty * mean_fitness[species] / w->traits[FITNESS][row];
-    return (ratio * of_age + of_weakness) / (ratio + 1);
+    return (ratio * latest->risk + of_weakness) / (ratio + 1);
 }
 
 static void rank_risks(evo_step *step, const size_t *rows, size_t count, double *risks)
@@ -57,31 +67,25 @@ static const double *risks_by_rank(evo_step *step)
     return risks;
 }
 
-static bool befalls(const evo_step *step, uint32_t purpose, uint64_t id, double chance)
-{
-    evo_random random = evo_step_random(step, purpose, id);
-    return evo_random_chance(&random, chance);
-}
-
-static fate fate_of(const evo_step *step, const world *w, const reaping *r, size_t row)
-{
-    uint64_t id = w->organisms.id[row];
-    double want = 1 - w->fed[row];
-    if (want > 0 && befalls(step, DRAW_STARVATION, id, w->rules.starvation * want * want))
-        return STARVED;
-    if (w->traits[FITNESS][row] <= 0)
-        return DIES_NATURALLY;
-    double risk = r->risks ? r->risks[row] : hazard(w, row, r->mean_fitness);
-    return befalls(step, DRAW_DEATH, id, risk) ? DIES_NATURALLY : LIVES;
-}
-
+// Everyone draws, and the causes are weighed afterwards, which spares branches on chance.
 static void draw_fates(evo_step *step, size_t begin, size_t end, void *context)
 {
     const world *w = evo_step_state(step);
     const reaping *r = context;
-    for (size_t row = begin; row < end; row++)
-        if (r->fates[row] == LIVES)
-            r->fates[row] = (uint8_t)fate_of(step, w, r, row);
+    ageing latest = {0};
+    for (size_t row = begin; row < end; row++) {
+        evo_random random = evo_step_random(step, DRAW_DEATH, w->organisms.id[row]);
+        double want = 1 - w->fed[row], risk = 1;
+        if (w->traits[FITNESS][row] > 0)
+            risk = r->risks ? r->risks[row] : hazard(w, row, r->mean_fitness, &latest);
+        bool succumbs = evo_random_chance(&random, risk);
+        bool starves = evo_random_chance(&random, w->rules.starvation * want * want);
+        static const uint8_t first_cause[2][2][2] = {
+            {{LIVES, DIES_NATURALLY}, {STARVED, STARVED}},
+            {{EATEN, EATEN}, {EATEN, EATEN}},
+        };
+        r->fates[row] = first_cause[r->fates[row] == EATEN][starves][succumbs];
+    }
 }
 
 static void bury(evo_step *step, const uint8_t *fates)

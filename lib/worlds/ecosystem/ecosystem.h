@@ -2,16 +2,13 @@
 #ifndef ECOSYSTEM_H
 #define ECOSYSTEM_H
 
-#include "species.h"
+#include "body.h"
 
 enum { ORGANISMS, SPECIES, TOTALS };
 enum { MAX_SIDE = 1000000, MAX_SPECIES = 1000, COUNTED_RANKS = 4 };
 
-// No body value passes this, given that no species value passes LARGEST_VALUE.
-#define LARGEST_TRAIT 1e100
-
-// Age raises the risk of death by this factor over one life span: ln 199.
-#define LOG_OF_AGEING 5.293304824724492
+// Chromosomes and parents lie all over memory, so loops ask for them this many items early.
+enum { AHEAD = 12 };
 
 // The last is the engine's own cause, which follows those that a model declares.
 typedef enum fate { LIVES, EATEN, STARVED, DIES_NATURALLY, REMOVED, FATES } fate;
@@ -24,9 +21,9 @@ enum { FIRST_BIRTH, FIRST_MEAL, FIRST_SPECIES_LOST };
 enum {
     DRAW_FOUNDER,
     DRAW_PLACE,
-    DRAW_HUNT,
+    DRAW_SEARCH,
+    DRAW_CHASE,
     DRAW_TICKET,
-    DRAW_STARVATION,
     DRAW_DEATH,
     DRAW_DRIFT,
     DRAW_PAIR_COUNT,
@@ -75,6 +72,7 @@ typedef struct roster {
 typedef struct pair {
     uint32_t first, second; // rows
     uint32_t number;        // within its species
+    uint16_t species;
 } pair;
 
 // An organism that has no row yet, because it may prove not to be viable.
@@ -147,9 +145,9 @@ void evoi_ecosystem_rebuild(evo_step *step);
 void evoi_ecosystem_measure(evo_step *step);
 void evoi_ecosystem_verify(evo_step *step);
 
-// body.c
+// growth.c
 void evoi_ecosystem_age(evo_step *step);
-void evoi_ecosystem_examine(const world *w, embryo *embryos, size_t count);
+uint8_t evoi_ecosystem_flaw_of(const world *w, const embryo *embryo);
 void evoi_ecosystem_develop(evo_step *step, size_t first);
 
 // step.c, feeding.c, deaths.c, mating.c, births.c

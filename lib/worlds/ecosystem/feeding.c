@@ -12,35 +12,53 @@ typedef struct hunt {
     evo_claim *claims; // `most_meals` for each eater
 } hunt;
 
-static bool catches(const world *w, size_t eater, size_t target, evo_random *random)
-{
-    if (w->kingdom[w->species_of[eater]] == PLANT || w->kingdom[w->species_of[target]] == PLANT)
-        return true;
-    double chaser = clamp(w->traits[SPEED][eater], 0, LARGEST_TRAIT);
-    double fleer = clamp(w->traits[SPEED][target], 0, LARGEST_TRAIT);
-    return evo_random_uniform(random, 0, chaser + fleer) < 2 * chaser;
-}
-
-static void search(evo_step *step, size_t begin, size_t end, void *context)
+// Draws whom each try finds, as an index into the prey.
+static void search(evo_step *step, const hunt *h, size_t begin, size_t end)
 {
     const world *w = evo_step_state(step);
-    const hunt *h = context;
     double plenty = (double)h->prey_count * (double)h->prey_count;
     for (size_t i = begin; i < end; i++) {
         size_t eater = h->eaters[i];
         const double *values = w->current[w->species_of[eater]];
         double half = values[HALF_SATURATION] * w->rules.abundance;
         double luck = plenty / (plenty + half * half);
-        evo_random random = evo_step_random(step, DRAW_HUNT, w->organisms.id[eater]);
+        evo_random random = evo_step_random(step, DRAW_SEARCH, w->organisms.id[eater]);
         w->fed[eater] = 0;
         for (uint32_t meal = 0; meal < h->most_meals; meal++) {
-            evo_claim *claim = &h->claims[i * h->most_meals + meal];
-            *claim = (evo_claim){NO_CATCH, (uint32_t)eater, meal};
-            if (meal >= values[MEALS] || !evo_random_chance(&random, luck))
-                continue;
-            size_t target = h->prey[evo_random_below(&random, h->prey_count)];
-            claim->prize = catches(w, eater, target, &random) ? target : NO_CATCH;
+            bool finds = evo_random_chance(&random, meal < values[MEALS] ? luck : 0);
+            uint64_t target = evo_random_below(&random, h->prey_count);
+            h->claims[i * h->most_meals + meal] =
+                (evo_claim){finds ? target : NO_CATCH, (uint32_t)eater, meal};
         }
+    }
+}
+
+// What has no speed, as a plant, never gets away.
+static bool escapes(const evo_step *step, const world *w, const evo_claim *claim)
+{
+    double fleer = w->traits[SPEED][claim->prize];
+    if (fleer <= 0 || w->kingdom[w->species_of[claim->row]] == PLANT)
+        return false;
+    double chaser = clamp(w->traits[SPEED][claim->row], 0, LARGEST_TRAIT);
+    evo_random random = evo_step_random(step, DRAW_CHASE, w->organisms.id[claim->row]);
+    random = evo_random_branch(&random, claim->attempt);
+    return !evo_random_chance(&random, 2 * chaser / (chaser + fleer));
+}
+
+// In three loops, so that the scattered reads of each are under way together.
+static void search_and_chase(evo_step *step, size_t begin, size_t end, void *context)
+{
+    const world *w = evo_step_state(step);
+    const hunt *h = context;
+    search(step, h, begin, end);
+    evo_claim *first = h->claims + begin * h->most_meals, *last = h->claims + end * h->most_meals;
+    for (evo_claim *claim = first; claim < last; claim++)
+        claim->prize = claim->prize == NO_CATCH ? NO_CATCH : h->prey[claim->prize];
+    for (evo_claim *claim = first; claim < last; claim++) {
+        if (last - claim > AHEAD && claim[AHEAD].prize != NO_CATCH)
+            __builtin_prefetch(&w->traits[SPEED][claim[AHEAD].prize]);
+        if (claim->prize != NO_CATCH && escapes(step, w, claim))
+            claim->prize = NO_CATCH;
     }
 }
 
@@ -93,7 +111,7 @@ static void feed_rank(evo_step *step, roster ranks, size_t rank, uint8_t *fates)
     h.claims = evo_step_scratch(step, h.eater_count, h.most_meals * sizeof *h.claims);
     if (!h.claims)
         return;
-    evo_step_parallel(step, h.eater_count, search, &h);
+    evo_step_parallel(step, h.eater_count, search_and_chase, &h);
     serve_meals(step, &h, settle_catches(step, &h), fates);
 }
 

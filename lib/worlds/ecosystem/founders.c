@@ -70,8 +70,7 @@ static void draw_until_viable(evo_step *step, size_t begin, size_t end, void *co
         for (int draws = f->chromosome_count ? 1 : MOST_DRAWS; draws > 0; draws--) {
             if (f->chromosome_count == 0)
                 evo_genome_randomize(e->chromosome, &e->random, NULL);
-            evoi_ecosystem_examine(w, e, 1);
-            if (e->flaw == NO_FLAW)
+            if ((e->flaw = evoi_ecosystem_flaw_of(w, e)) == NO_FLAW)
                 break;
         }
         if (e->flaw != NO_FLAW)

@@ -53,7 +53,8 @@ static void read_file(import *import, species_file file, const char *path, defin
     evo_json *json;
     if (import->error.status || evo_json_load(path, &json, &import->error))
         return;
-    evoi_ecosystem_read(file, json, path, import->config, definition, &import->error);
+    evo_node root = evo_json_root(json, &import->error);
+    evoi_ecosystem_read(&(reader){root, definition, path, .warnings = import->config}, file);
     evo_json_destroy(json);
 }
 

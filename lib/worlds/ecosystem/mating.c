@@ -106,7 +106,7 @@ static void pair_sexes(matching *m, size_t species, size_t count)
     const uint32_t *females = choose(m, species, FEMALE, count);
     const uint32_t *males = choose(m, species, MALE, count);
     for (uint32_t i = 0; males && i < count; i++)
-        m->pairs[m->pair_count++] = (pair){females[i], males[i], i};
+        m->pairs[m->pair_count++] = (pair){females[i], males[i], i, (uint16_t)species};
 }
 
 static void pair_neighbours(matching *m, size_t species, size_t count)
@@ -114,7 +114,7 @@ static void pair_neighbours(matching *m, size_t species, size_t count)
     const uint32_t *chosen = choose(m, species, 0, count);
     for (uint32_t i = 0; chosen && i < count; i++) {
         uint32_t partner = i + 1 < count ? i + 1 : i > 0 ? i - 1 : i;
-        m->pairs[m->pair_count++] = (pair){chosen[i], chosen[partner], i};
+        m->pairs[m->pair_count++] = (pair){chosen[i], chosen[partner], i, (uint16_t)species};
     }
 }
 

@@ -7,6 +7,7 @@ worlds += files(
   'draw.c',
   'feeding.c',
   'founders.c',
+  'growth.c',
   'import.c',
   'keys.c',
   'mating.c',

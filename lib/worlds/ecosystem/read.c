@@ -5,13 +5,6 @@
 
 static const char STRUCTURE[] = "chromosome_structure", OLD_SEXUALITY[] = "is_asexual";
 
-typedef struct reader {
-    evo_node root;
-    const char *name;
-    evo_config *warnings; // If NULL, nobody would hear a warning, so an unknown key is an error.
-    definition *definition;
-} reader;
-
 // The index of a name in a list, or that of the NULL at its end.
 static size_t index_of(const char *const *names, const char *name)
 {
@@ -31,7 +24,7 @@ static void pass_over(const reader *r, evo_node member, const char *what)
 {
     if (r->warnings)
         evo_config_warn(r->warnings, "%s: unknown %s \"%s\" is ignored", r->name, what, member.key);
-    else
+    if (r->strict)
         evo_node_fail(member, "there is no such %s", what);
 }
 
@@ -154,10 +147,7 @@ static void read_current(const reader *r)
                 d->layout[i].length);
 }
 
-void evoi_ecosystem_read(species_file file, const evo_json *json, const char *name,
-                         evo_config *warnings, definition *definition, evo_error *error)
+void evoi_ecosystem_read(const reader *reader, species_file file)
 {
-    static void (*const read[SPECIES_FILES])(const reader *) = {
-        [BASE_FILE] = read_base, [MODIFY_FILE] = read_drift, [CURRENT_FILE] = read_current};
-    read[file](&(reader){evo_json_root(json, error), name, warnings, definition});
+    (file == BASE_FILE ? read_base : file == MODIFY_FILE ? read_drift : read_current)(reader);
 }

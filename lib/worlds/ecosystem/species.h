@@ -123,6 +123,15 @@ typedef struct definition {
 // A species' three files, in the order in which they must be read.
 typedef enum species_file { BASE_FILE, MODIFY_FILE, CURRENT_FILE, SPECIES_FILES } species_file;
 
+// One file on its way into a definition. The root's error tells how that went.
+typedef struct reader {
+    evo_node root;
+    definition *definition;
+    const char *name;
+    evo_config *warnings; // may be NULL
+    bool strict;          // An unknown key is an error, for a caller who cannot be warned.
+} reader;
+
 static inline bool has_trait(kingdom kingdom, size_t trait)
 {
     return kingdom == ANIMAL || trait <= IMMUNITY || (trait >= HEIGHT && trait <= DEATH_FACTOR);
@@ -143,8 +152,7 @@ bool evoi_ecosystem_is_worth_writing(kingdom kingdom, size_t key, double value);
 size_t evoi_ecosystem_misfit(const locus *layout, double bits);
 
 // read.c
-void evoi_ecosystem_read(species_file file, const evo_json *json, const char *name,
-                         evo_config *warnings, definition *definition, evo_error *error);
+void evoi_ecosystem_read(const reader *reader, species_file file);
 
 // built_in.c
 extern const char *const evoi_ecosystem_built_in_names[];
