@@ -42,6 +42,11 @@ static const workload workloads[] = {
     {"blobs, default", "blobs", "", 10000, 4000},
     {"blobs, 1,000", "blobs", BLOBS_1K, 600, 100},
     {"blobs, 100,000", "blobs", BLOBS_100K, 600, 100},
+    {"ecosystem, 10,000", "ecosystem", "abundance=1.25", 30, 150},
+    {"ecosystem, 100,000", "ecosystem", "abundance=12.5", 30, 15},
+    {"ecosystem, 1,000,000", "ecosystem", "abundance=125", 15, 3},
+    {"ecosystem, oaks, 10,000", "ecosystem", "preset=grove abundance=5.5", 60, 150},
+    {"ecosystem, oaks, 1,000,000", "ecosystem", "preset=grove abundance=550", 20, 3},
 };
 
 static evo_error error;

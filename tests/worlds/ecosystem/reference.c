@@ -1,0 +1,330 @@
+// Whole runs, against figures measured on the original program and on a prototype of the rules.
+#include "fixtures.h"
+
+#include <stdio.h>
+#include <stdlib.h>
+
+// A mean over runs, the deviation between them, their number, and the mean's last digit.
+typedef struct figure {
+    double mean, deviation, runs, digit;
+} figure;
+
+// Within 4 standard errors of the difference, beyond the figure's rounding.
+static bool agrees(const sample *measured, figure expected)
+{
+    double spread = fmax(expected.deviation, measured->count > 4 ? sample_deviation(measured) : 0);
+    return fabs(measured->mean - expected.mean)
+           <= 4 * spread * sqrt(1 / measured->count + 1 / expected.runs) + expected.digit / 2;
+}
+
+static void expect(const char *name, const sample *measured, figure expected)
+{
+    printf("# %s: %.4g +- %.2g in %g runs; expected %g +- %g\n", name, measured->mean,
+           measured->count > 1 ? sample_deviation(measured) : 0, measured->count, expected.mean,
+           expected.deviation);
+    fflush(stdout);
+    ck_assert_msg(agrees(measured, expected), "%s is %g, not %g", name, measured->mean,
+                  expected.mean);
+}
+
+static const char *const folders[] = {"ecosystem/animal/deer", "ecosystem/plant/bamboo"};
+static const char *const names[] = {"deer", "bamboo"};
+
+static void load(evo_buffer *text, const char *relative)
+{
+    assert_ok(evo_buffer_load(text, outside_data(relative), &error));
+}
+
+START_TEST(traits_are_those_of_the_original)
+{
+    static const char *const columns[][2] = {{"female", "sex"},
+                                             {"bv", "base_vitality"},
+                                             {"vm", "vitality_multiplier"},
+                                             {"bs", "base_stamina"},
+                                             {"sm", "stamina_multiplier"},
+                                             {"mh", "max_height"},
+                                             {"mw", "max_weight"},
+                                             {"bh", "base_height"},
+                                             {"bw", "base_weight"},
+                                             {"hm", "height_multiplier"},
+                                             {"wm", "weight_multiplier"},
+                                             {"bp", "base_speed"},
+                                             {"pm", "speed_multiplier"},
+                                             {"ba", "base_appetite"},
+                                             {"im", "immunity"},
+                                             {"height", "height"},
+                                             {"weight", "weight"},
+                                             {"vitality", "vitality"},
+                                             {"stamina", "stamina"},
+                                             {"speed", "speed"},
+                                             {"appetite", "appetite"},
+                                             {"fitness", "fitness"},
+                                             {"death_factor", "death_factor"}};
+    evo_buffer csv = {0};
+    load(&csv, "ecosystem/traits.csv");
+    evo_config *config;
+    assert_ok(evo_config_open(NULL, outside_data("ecosystem"), NULL, &config, &error));
+    ck_assert_pstr_eq(evo_config_warning(config, 0), NULL);
+    evo_config_destroy(config);
+    evo_world *world = make_world(outside_data("ecosystem"), "founders=0", 1);
+    size_t row = 0;
+    double worst = 0;
+    char species[16], bits[256], age[16], start[300];
+    for (const char *line = strchr(csv.data, '\n');
+         sscanf(line, " %15[^,],%255[^,],%15[^,]", species, bits, age) == 3;
+         line = strchr(line + 1, '\n'), row++) {
+        command(world, "spawn", formatted("species=%s chromosome=%s age=%s", species, bits, age));
+        snprintf(start, sizeof start, "%s,%s,%s,", species, bits, age);
+        for (size_t i = 0; i < COUNT(columns); i++) {
+            double theirs = csv_number(csv.data, start, columns[i][0]);
+            double ours = column_of(world, NULL, columns[i][1])[row];
+            double gap = theirs > 0 ? fabs(ours / theirs - 1) : fabs(ours);
+            assert_quietly(gap <= 1e-4, "%s of %s is %g, not %g", columns[i][0], start, ours,
+                           theirs);
+            worst = fmax(worst, gap);
+        }
+    }
+    printf("# traits: %zu rows, within a relative %.2g\n", row, worst);
+    ck_assert_uint_eq(row, 40);
+    evo_world_destroy(world);
+    evo_buffer_free(&csv);
+}
+END_TEST
+
+// Flipping each bit with a chance of a half erases heredity.
+static evo_world *start_alone(size_t species, const char *settings, bool heredity, uint64_t seed)
+{
+    evo_world *world = make_world(outside_data(folders[species]), settings, seed);
+    if (!heredity)
+        command(world, "change",
+                formatted("species=%s key=mutation_probability value=0.5 drift=0", names[species]));
+    return world;
+}
+
+static void add_newborn_immunity(const evo_world *world, sample *immunities)
+{
+    const double *age = column_of(world, NULL, "age"),
+                 *immunity = column_of(world, NULL, "immunity");
+    for (size_t row = 0; row < evo_world_population(world); row++)
+        if (age[row] == 1)
+            sample_add(immunities, immunity[row]);
+}
+
+typedef struct imitation {
+    double early_gap, late_gap; // the widest, up to year 25 and after it
+    sample immunity;            // of those born in the last 20 years
+} imitation;
+
+static imitation imitate(size_t species, const char *settings, size_t years, uint64_t runs)
+{
+    imitation result = {0};
+    sample populations[101] = {0};
+    for (uint64_t seed = 1; seed <= runs; seed++) {
+        evo_world *world = start_alone(
+            species, formatted("preset=classic drift_limit=0 %s", settings), false, seed);
+        sample immunities = {0};
+        for (size_t year = 1; year <= years; year++) {
+            pass_years(world, 1);
+            sample_add(&populations[year], (double)evo_world_population(world));
+            if (year + 20 > years)
+                add_newborn_immunity(world, &immunities);
+        }
+        sample_add(&result.immunity, immunities.mean);
+        evo_world_destroy(world);
+    }
+    evo_buffer csv = {0};
+    load(&csv, "ecosystem/trajectories.csv");
+    for (size_t year = 1; year <= years; year++) {
+        double theirs = csv_number(
+            csv.data, formatted("%s,off,1000,20,20,%zu,", names[species], year), "population_mean");
+        double *gap = year <= 25 ? &result.early_gap : &result.late_gap;
+        *gap = fmax(*gap, fabs(populations[year].mean / theirs - 1));
+    }
+    evo_buffer_free(&csv);
+    return result;
+}
+
+START_TEST(classic_rules_give_the_populations_of_the_original_and_no_evolution)
+{
+    static const figure random_bits[] = {{0.499, 0.007, 20, 0.001}, {0.500, 0.004, 20, 0.001}};
+    for (size_t species = 0; species < 2; species++) {
+        imitation ours = imitate(species, "", full_size() ? 100 : 25, 20);
+        imitation control = imitate(species, "death_rule=hazard", 10, 2);
+        printf("# %s: within %.1f%% of the original to year 25, and %.1f%% after it; by hazard "
+               "%.0f%%\n",
+               names[species], 100 * ours.early_gap, 100 * ours.late_gap, 100 * control.early_gap);
+        ck_assert_double_le(ours.early_gap, 0.05);
+        ck_assert_double_le(ours.late_gap, 0.12);
+        ck_assert_double_gt(control.early_gap, 0.12);
+        expect("immunity of newborns", &ours.immunity, random_bits[species]);
+    }
+}
+END_TEST
+
+typedef struct outcome {
+    sample population, gain, immunity, newborn_immunity;
+    size_t least, most;
+} outcome;
+
+static outcome evolve_alone(size_t species, bool heredity)
+{
+    outcome result = {.least = SIZE_MAX};
+    for (uint64_t seed = 1; seed <= (full_size() ? 20 : 2); seed++) {
+        evo_world *world = start_alone(species, "", heredity, seed);
+        double fitness = mean_of(world, "fitness");
+        sample immunities = {0};
+        for (int year = 1; year <= 200; year++) {
+            pass_years(world, 1);
+            size_t population = evo_world_population(world);
+            result.least = population < result.least ? population : result.least;
+            result.most = population > result.most ? population : result.most;
+            if (year > 80 && year <= 100)
+                add_newborn_immunity(world, &immunities);
+        }
+        sample_add(&result.population, (double)evo_world_population(world));
+        sample_add(&result.gain, mean_of(world, "fitness") / fitness);
+        sample_add(&result.immunity, mean_of(world, "immunity"));
+        sample_add(&result.newborn_immunity, immunities.mean);
+        evo_world_destroy(world);
+    }
+    return result;
+}
+
+START_TEST(species_persist_and_evolve_at_the_defaults)
+{
+    static const figure population[] = {{1353, 125, 20, 1}, {1812, 35, 20, 1}};
+    static const figure gain[] = {{5.1, 0.4, 20, 0.1}, {7.2, 1.0, 20, 0.1}};
+    static const figure idle_gain[] = {{1.3, 0.1, 20, 0.1}, {1.9, 0.2, 20, 0.1}};
+    static const figure immunity[] = {{0.960, 0.006, 20, 0.001}, {0.958, 0.005, 20, 0.001}};
+    static const figure idle_immunity[] = {{0.616, 0.009, 20, 0.001}, {0.641, 0.009, 20, 0.001}};
+    for (size_t s = 0; s < 2; s++) {
+        outcome ours = evolve_alone(s, true), control = evolve_alone(s, false);
+        printf("# %s: always %zu to %zu; newborns of years 81 to 100 have immunity %.3f +- %.3f\n",
+               names[s], ours.least, ours.most, ours.newborn_immunity.mean,
+               sample_deviation(&ours.newborn_immunity));
+        ck_assert(ours.least > 0 && ours.most <= 2000);
+        ck_assert_double_gt(ours.newborn_immunity.mean, 0.75);
+        expect("population", &ours.population, population[s]);
+        expect("gain in fitness", &ours.gain, gain[s]);
+        expect("the same without heredity", &control.gain, idle_gain[s]);
+        expect("immunity", &ours.immunity, immunity[s]);
+        expect("the same without heredity", &control.immunity, idle_immunity[s]);
+        ck_assert(!agrees(&control.gain, gain[s]) && !agrees(&control.immunity, immunity[s]));
+    }
+}
+END_TEST
+
+enum { CLOVER, HARES, FOXES, SETTLED = 100, LONGEST = 500 };
+
+// Each species' numbers from year SETTLED on.
+typedef struct record {
+    size_t years;
+    double counts[3][LONGEST - SETTLED + 1];
+    sample summary[3];
+    double fewest[3];
+} record;
+
+static record watch(const char *settings, uint64_t seed, size_t last_year)
+{
+    record r = {.fewest = {INFINITY, INFINITY, INFINITY}};
+    evo_world *world = run_world("ecosystem", settings, seed, SETTLED);
+    for (; r.years <= last_year - SETTLED; r.years++, pass_years(world, 1)) {
+        const double *counts = column_of(world, "species", "population");
+        for (size_t s = 0; s < evo_world_rows(world, "species"); s++) {
+            r.counts[s][r.years] = counts[s];
+            sample_add(&r.summary[s], counts[s]);
+            r.fewest[s] = fmin(r.fewest[s], counts[s]);
+        }
+    }
+    evo_world_destroy(world);
+    return r;
+}
+
+static double correlation(const record *r, size_t leader, size_t follower, size_t lag)
+{
+    double sum = 0;
+    for (size_t year = 0; year + lag < r->years; year++)
+        sum += (r->counts[leader][year] - r->summary[leader].mean)
+               * (r->counts[follower][year + lag] - r->summary[follower].mean);
+    return sum / sqrt(r->summary[leader].squares * r->summary[follower].squares);
+}
+
+static size_t best_lag(const record *r, size_t leader, size_t follower, size_t from, size_t to)
+{
+    size_t best = from;
+    for (size_t lag = from; lag <= to; lag++)
+        if (correlation(r, leader, follower, lag) > correlation(r, leader, follower, best))
+            best = lag;
+    return best;
+}
+
+static double swing(const record *r, size_t species)
+{
+    return sample_deviation(&r->summary[species]) / r->summary[species].mean;
+}
+
+START_TEST(food_chain_lasts_and_cycles)
+{
+    sample means[3] = {0}, period = {0}, lag = {0}, swings = {0};
+    double fewest = INFINITY;
+    for (uint64_t seed = 1; seed <= (full_size() ? 20 : 1); seed++) {
+        record r = watch("", seed, LONGEST);
+        for (size_t s = 0; s < 3; s++) {
+            sample_add(&means[s], r.summary[s].mean);
+            fewest = fmin(fewest, r.fewest[s]);
+        }
+        sample_add(&period, (double)best_lag(&r, HARES, HARES, 6, 40));
+        sample_add(&lag, (double)best_lag(&r, HARES, FOXES, 0, 12));
+        sample_add(&swings, swing(&r, HARES));
+    }
+    record control = watch("food_web=off", 1, 150);
+    printf("# fewest of any species: %g; hares swing by %.0f%%, and without the web by %.1f%%\n",
+           fewest, 100 * swings.mean, 100 * swing(&control, HARES));
+    ck_assert_double_gt(fewest, 0);
+    expect("clover", &means[CLOVER], (figure){6380, 340, 20, 10});
+    expect("hares", &means[HARES], (figure){1420, 35, 20, 10});
+    expect("foxes", &means[FOXES], (figure){220, 18, 20, 10});
+    expect("years in a cycle", &period, (figure){15.4, 0.5, 20, 0.1});
+    expect("years by which foxes follow hares", &lag, (figure){4, 0, 20, 1});
+    ck_assert_double_lt(swing(&control, HARES), swings.mean / 4);
+}
+END_TEST
+
+START_TEST(without_foxes_hares_rise_and_clover_falls)
+{
+    sample clover = {0}, hares = {0}, swings = {0};
+    for (uint64_t seed = 1; seed <= (full_size() ? 5 : 1); seed++) {
+        record r = watch("species=clover,hare", seed, 300);
+        sample_add(&clover, r.summary[CLOVER].mean);
+        sample_add(&hares, r.summary[HARES].mean);
+        sample_add(&swings, fmin(swing(&r, CLOVER), swing(&r, HARES)));
+    }
+    printf("# without foxes both swing by at least %.0f%%\n", 100 * swings.mean);
+    expect("hares", &hares, (figure){1810, 8, 5, 10});
+    expect("clover", &clover, (figure){3730, 60, 5, 10});
+    ck_assert_double_gt(swings.mean, 0.1);
+}
+END_TEST
+
+START_TEST(without_clover_all_are_gone_in_ten_years)
+{
+    uint64_t longest = 0;
+    for (uint64_t seed = 1; seed <= 10; seed++) {
+        evo_world *world = make_world("ecosystem", "species=hare,fox", seed);
+        while (evo_world_population(world) > 0 && evo_world_time(world) < 30)
+            pass_years(world, 1);
+        longest = evo_world_time(world) > longest ? evo_world_time(world) : longest;
+        evo_world_destroy(world);
+    }
+    printf("# without clover the last dies in year %d\n", (int)longest);
+    ck_assert_uint_le(longest, 10);
+    evo_world *control = run_world("ecosystem", "species=hare,fox food_web=off", 1, 10);
+    ck_assert_double_eq(statistic_of(control, "species_alive"), 2);
+    evo_world_destroy(control);
+}
+END_TEST
+
+TESTS(traits_are_those_of_the_original,
+      classic_rules_give_the_populations_of_the_original_and_no_evolution,
+      species_persist_and_evolve_at_the_defaults, food_chain_lasts_and_cycles,
+      without_foxes_hares_rise_and_clover_falls, without_clover_all_are_gone_in_ten_years)
