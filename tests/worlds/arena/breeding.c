@@ -31,7 +31,8 @@ START_TEST(first_shooter_is_the_founder_after_19_rounds)
                      "    Linear: 0.000 -2.000 0.000 0.000 0.000\n"
                      "    Linear: 0.000 0.000 -2.000 0.000 0.000\n");
     ck_assert(statistic_of(world, "score_mean") == 800 && statistic_of(world, "pool_entries") == 1);
-    ck_assert(first_of(world, "shooter_pool", "number") == 0 && !first_of(world, NULL, "parent"));
+    ck_assert(first_of(world, "shooter_pool", "number") == 0
+              && first_of(world, NULL, "parent") == 0);
     evo_world_destroy(world);
 }
 END_TEST
@@ -236,7 +237,8 @@ START_TEST(emptied_pool_is_refilled_with_founders)
     for (int i = 0; i < 3000 && first_of(world, "shooter_pool", "score") != 40; i++)
         run_steps(world, 10);
     ck_assert(first_of(world, "shooter_pool", "score") == 40 && pool_of(world).count == 1);
-    ck_assert(!first_of(world, "shooter_pool", "number") && !first_of(world, NULL, "generation"));
+    ck_assert(first_of(world, "shooter_pool", "number") == 0
+              && first_of(world, NULL, "generation") == 0);
     assert_contains(report_of(world, "brain_table", "best=true"),
                     "Mut 0\nHidden\n    Linear: 0.001 0.001 0.001\n");
     evo_world_destroy(world);
@@ -273,9 +275,9 @@ START_TEST(shooter_descends_from_the_agents_of_its_entries)
                                        of_parent(world, "mate_number", "mutations")));
         double parent = of_parent(world, "parent_number", "agent");
         double mate = of_parent(world, "mate_number", "agent");
-        ck_assert_double_eq(first_of(world, NULL, "parent"), parent ? parent : mate);
-        ck_assert_double_eq(first_of(world, NULL, "mate"), parent ? mate : 0);
-        if (!parent || !mate)
+        ck_assert_double_eq(first_of(world, NULL, "parent"), parent > 0 ? parent : mate);
+        ck_assert_double_eq(first_of(world, NULL, "mate"), parent > 0 ? mate : 0);
+        if (parent == 0 || mate == 0)
             continue;
         with_two++;
         ck_assert_double_eq(entry_with(world, "log", "shooter", parent, "number"),
