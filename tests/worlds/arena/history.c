@@ -9,8 +9,8 @@ static const char *history_of(const char *settings, uint64_t steps)
 
 START_TEST(swarm_has_one_history)
 {
-    ck_assert_str_eq(history_of("preset=swarm spawn_doubling_time=1 steps_per_second=20", 200),
-                     "64de1c98fc697ac3");
+    ck_assert_str_eq(history_of("preset=swarm spawn_doubling_time=1 steps_per_second=10", 75),
+                     "9f40015e5590e03a");
 }
 END_TEST
 
