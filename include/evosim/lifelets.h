@@ -94,12 +94,13 @@ typedef struct evo_race {
     const char *name;
     evo_decide_fn *decide;
     size_t memory_size;
-    uint32_t colour;  ///< 0xRRGGBB
+    uint32_t colour;  ///< 0xRRGGBB. 0 gives white.
     uint32_t version; ///< Snapshots record it.
     void *user;       ///< It must outlive every world that the race is in.
 } evo_race;
 
-/// The value of one of the world's numeric parameters, or NaN if it has none of that name.
+/// The value of one of the world's parameters, or NaN if it has none of that name. A flag gives 0
+/// or 1, a choice its index, and `races` their number.
 EVO_API double evo_race_parameter(const evo_race_batch *batch, const char *name);
 
 /// Adds a copy of a race, which the parameter `races` can then name.

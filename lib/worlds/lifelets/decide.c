@@ -154,20 +154,22 @@ static void ask_built_in(evo_step *step, size_t begin, size_t end, void *context
     for (size_t first = begin; first < end; first += GROUP) {
         size_t count = end - first < GROUP ? end - first : GROUP;
         view views[GROUP];
+        breed breeds[GROUP];
         for (size_t i = 0; i < count; i++) {
             if (first + i + GROUP < end)
                 prefetch_self(poll, order[first + i + GROUP]);
-            if (breed_of(w, order[first + i]) != USERS_OWN) {
+            breeds[i] = breed_of(w, order[first + i]);
+            if (breeds[i] != USERS_OWN) {
                 look(poll, order[first + i], &views[i]);
                 prefetch_food(w, &views[i]);
             }
         }
         for (size_t i = 0; i < count; i++) {
             size_t row = order[first + i];
-            if (breed_of(w, row) == EVOLVER)
+            if (breeds[i] == EVOLVER)
                 poll->focuses[row] =
                     evoi_lifelets_sense(poll->scene, row, &views[i], poll->inputs + row * INPUTS);
-            else if (breed_of(w, row) != USERS_OWN)
+            else if (breeds[i] != USERS_OWN)
                 ask_scripted(step, poll, row, &views[i]);
         }
     }

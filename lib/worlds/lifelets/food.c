@@ -4,6 +4,9 @@
 // More than rounding can add to a distance anywhere in the largest world.
 #define SLACK 1e-6
 
+// Each share is added up singly, so a step with more would seem to hang. Ordinary ones have few.
+enum { MOST_SHARES = 10000000, MORE_FOR_EACH_LIFELET = 100 };
+
 // The nearest place inside the world.
 point evoi_lifelets_confine(const world *w, point place)
 {
@@ -69,12 +72,19 @@ void evoi_lifelets_eat(evo_step *step, const scene *scene, const intent *intents
     uint32_t *diners = evo_step_scratch(step, w->lifelets.count, sizeof *diners);
     if (evo_step_failed(step))
         return;
-    size_t diner_count = 0;
+    size_t diner_count = 0, shares = 0;
+    size_t most = MOST_SHARES + MORE_FOR_EACH_LIFELET * w->lifelets.count + w->food.rows.count;
     for (size_t row = 0; row < w->lifelets.count; row++) {
         // Most have seen that no piece can be in reach, which spares them the search.
         if (intents[row].food_distance - intents[row].speed > w->rules.eat_radius + SLACK)
             continue;
         size_t count = pieces_in_reach(scene, row, pieces);
+        if ((shares += count) > most) {
+            evo_step_fail(step, EVO_INVALID,
+                          "eat_radius is %g, which splits food into more than %zu shares at once",
+                          w->rules.eat_radius, most);
+            return;
+        }
         for (size_t i = 0; i < count; i++)
             eaters[pieces[i]]++;
         if (count > 0)

@@ -111,14 +111,23 @@ const evo_preset evoi_lifelets_presets[] = {
 
 static double value_of(const rules *r, const char *name)
 {
-    const size_t count = sizeof evoi_lifelets_params / sizeof *evoi_lifelets_params;
-    for (const evo_param *param = evoi_lifelets_params; param < evoi_lifelets_params + count;
-         param++) {
+    for (size_t i = 0; i < sizeof evoi_lifelets_params / sizeof *evoi_lifelets_params; i++) {
+        const evo_param *param = &evoi_lifelets_params[i];
+        if (strcmp(param->name, name) != 0)
+            continue;
         const void *field = (const char *)r + (param->at - offsetof(world, rules));
-        if (strcmp(param->name, name) == 0)
-            return param->type == EVO_REAL      ? *(const double *)field
-                   : param->type == EVO_INTEGER ? (double)*(const int64_t *)field
-                                                : NAN;
+        switch (param->type) {
+        case EVO_REAL:
+            return *(const double *)field;
+        case EVO_INTEGER:
+            return (double)*(const int64_t *)field;
+        case EVO_FLAG:
+            return *(const bool *)field;
+        case EVO_CHOICE:
+            return *(const int *)field;
+        default:
+            return (double)((const evo_list *)field)->count;
+        }
     }
     return NAN;
 }

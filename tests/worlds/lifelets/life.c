@@ -246,7 +246,16 @@ START_TEST(parameters_that_clash_are_refused_by_name)
 }
 END_TEST
 
-TESTS(founders_start_around_their_homes_and_inside_the_world,
+START_TEST(step_in_which_everyone_shares_everything_is_refused)
+{
+    evo_world *world = make_world("lifelets", "eat_radius=5000 founders=1000 food_initial=4000", 1);
+    assert_fails(evo_world_step(world, 1, &error), EVO_INVALID, "eat_radius is 5000");
+    evo_world_destroy(world);
+}
+END_TEST
+
+TESTS(step_in_which_everyone_shares_everything_is_refused,
+      founders_start_around_their_homes_and_inside_the_world,
       piece_is_split_among_those_who_end_their_move_near_it, piece_rots_after_its_life,
       food_grows_in_whole_patches_until_there_is_enough,
       food_is_even_over_the_area_and_jitter_reaches_both_ends, each_death_has_its_cause,

@@ -57,6 +57,8 @@ static evo_status count_steps(const evo_race_batch *batch, void *asked, evo_erro
     assert_quietly(batch->count <= EVO_RACE_MAX_BATCH, "a batch of %zu", batch->count);
     assert_near(evo_race_parameter(batch, "talk_delay"), 30);
     assert_near(evo_race_parameter(batch, "sight_radius"), 1.5);
+    assert_near(evo_race_parameter(batch, "races"), 2);
+    assert_near(evo_race_parameter(batch, "heredity"), 1);
     ck_assert(isnan(evo_race_parameter(batch, "sight")));
     *(size_t *)asked += batch->count;
     return EVO_OK;
@@ -70,6 +72,29 @@ START_TEST(every_member_of_a_large_race_is_asked_once_and_keeps_its_memory)
     advance(world, 3);
     ck_assert_uint_eq(asked, 3 * 4100);
     evo_world_destroy(world);
+}
+END_TEST
+
+START_TEST(snapshot_keeps_a_races_memories_and_needs_the_race)
+{
+    size_t asked = 0;
+    evo_race race = {sizeof race, "clock", count_steps, 3, .user = &asked};
+    evo_world *world = world_with(&race, "races=evolver,clock sight_radius=1.5"), *loaded;
+    advance(world, 3);
+    assert_ok(evo_world_save(world, "match.evo", &error));
+    ck_assert_int_ne(evo_world_load(NULL, "match.evo", &loaded, &error), EVO_OK);
+    assert_contains(error.message, "\"clock\"");
+
+    evo_registry *registry;
+    assert_ok(evo_registry_create(&registry, &error));
+    assert_ok(evo_registry_add_race(registry, &race, &error));
+    assert_ok(evo_world_load(registry, "match.evo", &loaded, &error));
+    advance(world, 3);
+    advance(loaded, 3);
+    ck_assert_uint_eq(evo_world_hash(loaded), evo_world_hash(world));
+    evo_world_destroy(world);
+    evo_world_destroy(loaded);
+    evo_registry_destroy(registry);
 }
 END_TEST
 
@@ -197,6 +222,6 @@ START_TEST(evolvers_enter_with_their_own_genomes)
 END_TEST
 
 TESTS(unsound_race_is_refused, every_member_of_a_large_race_is_asked_once_and_keeps_its_memory,
-      failing_race_ends_the_run_and_is_named, race_gains_nothing_by_rewriting_what_it_is_told,
-      table_sums_up_the_matches_from_both_seats, tie_gives_half_a_point_each,
-      evolvers_enter_with_their_own_genomes)
+      snapshot_keeps_a_races_memories_and_needs_the_race, failing_race_ends_the_run_and_is_named,
+      race_gains_nothing_by_rewriting_what_it_is_told, table_sums_up_the_matches_from_both_seats,
+      tie_gives_half_a_point_each, evolvers_enter_with_their_own_genomes)

@@ -14,11 +14,12 @@ START_TEST(sight_shrinks_with_health_and_stops_short_of_its_radius)
     advance(world, 1);
     const evo_lifelet *self = &perceived[1];
     ck_assert(self->sight == 40 && self->other_count == 1 && self->food_count == 1);
-    const evo_seen_lifelet other = {0, 39, 39, .health = 90, .energy = 70, .id = 2, .race = 1};
+    static const evo_seen_lifelet nobody,
+        other = {0, 39, 39, .health = 90, .energy = 70, .id = 2, .race = 1};
     ck_assert_mem_eq(self->others, &other, sizeof other);
-    const evo_seen_food piece = {-30, 0, 30, 12};
+    static const evo_seen_food piece = {-30, 0, 30, 12};
     ck_assert_mem_eq(self->food, &piece, sizeof piece);
-    ck_assert_mem_eq(self->others + 1, &(evo_seen_lifelet){0}, sizeof other);
+    ck_assert_mem_eq(self->others + 1, &nobody, sizeof other);
     ck_assert_uint_eq(perceived[3].other_count, 2);
     evo_world_destroy(world);
 }
