@@ -1,3 +1,6 @@
+# A plug-in may call any of the library, so a copy that is linked in has to be whole.
+linked_in = get_option('default_library') == 'static'
+
 console = executable(
   'evosim',
   'camera.c',
@@ -15,7 +18,8 @@ console = executable(
   'streams.c',
   'watch.c',
   dependencies: [evosim, media, maths],
+  objects: linked_in ? objects : [],
   export_dynamic: true, # so that plug-ins bind to a copy of the library that is linked in
   install: true,
-  install_rpath: get_option('prefix') / get_option('libdir'),
+  install_rpath: linked_in ? '' : get_option('prefix') / get_option('libdir'),
 )
