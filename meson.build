@@ -30,6 +30,9 @@ maths = cc.find_library('m', required: false)
 
 subdir('lib')
 subdir('examples')
+if get_option('python').allowed()
+  subdir('bindings/python')
+endif
 if get_option('tests').disable_auto_if(meson.is_subproject()).allowed()
   subdir('tests')
 endif

@@ -1,0 +1,64 @@
+"""Fast, reproducible evolution simulation.
+
+>>> world = evosim.World("critters", seed=1)
+>>> stats = world.run(10_000, every=100)
+"""
+
+from ._bridge import decode as _decode
+from ._config import describe
+from ._native import lib as _lib
+from .brain import Brain
+from .description import Description, models
+from .errors import (
+    BadFileError,
+    BusyError,
+    CallbackError,
+    Error,
+    FailedError,
+    FileError,
+    InvalidError,
+    OutOfMemoryError,
+)
+from .genome import Genome, load_genomes, save_genomes
+from .measure import diversity, frequencies, loci
+from .params import Param
+from .pool import Member, Pool
+from .registry import get_include, load_plugin
+from .render import Frame, Renderer
+from .selection import Candidates, Selector, register_selector
+from .world import World, load
+
+__version__ = _decode(_lib.evo_version())
+
+__all__ = [
+    "BadFileError",
+    "Brain",
+    "BusyError",
+    "CallbackError",
+    "Candidates",
+    "Description",
+    "Error",
+    "FailedError",
+    "FileError",
+    "Frame",
+    "Genome",
+    "InvalidError",
+    "Member",
+    "OutOfMemoryError",
+    "Param",
+    "Pool",
+    "Renderer",
+    "Selector",
+    "World",
+    "describe",
+    "diversity",
+    "frequencies",
+    "get_include",
+    "load",
+    "load_genomes",
+    "load_plugin",
+    "loci",
+    "models",
+    "register_selector",
+    "save_genomes",
+]

@@ -1,0 +1,77 @@
+"""From a name, a file or a class, and keywords, to a new world."""
+
+from collections.abc import Iterable, Mapping
+from typing import TypeAlias
+
+from . import registry
+from ._bridge import (
+    CData,
+    PathLike,
+    call,
+    create,
+    decode,
+    encode,
+    encode_optional,
+    encode_path,
+    listed,
+    seed_number,
+)
+from ._handle import Handle, LockedHandle
+from ._native import ffi, lib
+from .description import Description, read_model
+from .genome import Genome, genome_array
+from .params import as_text
+from .registry import Registry
+
+Source: TypeAlias = PathLike | bytes | Description
+
+
+class Config:
+    def __init__(
+        self, source: Source, parts: Iterable[str] | None = None, known: Registry | None = None
+    ) -> None:
+        self.registry = known or registry.current()
+        if isinstance(source, Description):
+            self.registry = self.registry.including(source._registry.needed_by(source.name))
+            source = source.name
+        taken = encode_optional(None if parts is None else as_text(parts))
+        models = self.registry.handle.pointer
+        if isinstance(source, bytes):
+            contents = source, len(source), b"<bytes>"
+            made = create("evo_config", lib.evo_config_read, models, *contents, taken)
+        else:
+            made = create("evo_config", lib.evo_config_open, models, encode_path(source), taken)
+        self._handle = Handle(made, lib.evo_config_destroy)
+
+    @property
+    def _pointer(self) -> CData:
+        return self._handle.pointer
+
+    def describe(self) -> Description:
+        return read_model(lib.evo_config_model(self._pointer), self.registry)
+
+    def get(self, key: str) -> str:
+        return decode(lib.evo_config_get(self._pointer, encode(key)))
+
+    def update(self, settings: Mapping[str, object]) -> None:
+        for key, value in settings.items():
+            call(lib.evo_config_set, self._pointer, encode(key), encode(as_text(value)))
+
+    def set_founders(self, genomes: Iterable[Genome]) -> None:
+        founders = list(genomes)
+        call(lib.evo_config_set_founders, self._pointer, genome_array(founders), len(founders))
+
+    def start(self, seed: int | None) -> LockedHandle:
+        own = ffi.new("uint64_t *")
+        if seed is None and lib.evo_config_seed(self._pointer, own):
+            seed = own[0]
+        made = create("evo_world", lib.evo_world_create, self._pointer, seed_number(seed))
+        return LockedHandle(made, lib.evo_world_destroy)
+
+    def warnings(self) -> list[str]:
+        return list(map(decode, listed(lib.evo_config_warning, self._pointer)))
+
+
+def describe(source: Source) -> Description:
+    """The model of anything that `World` takes: its parameters, commands and statistics."""
+    return Config(source).describe()

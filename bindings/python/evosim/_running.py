@@ -1,0 +1,91 @@
+"""Stepping a world in slices, between which Ctrl-C acts and a progress bar moves."""
+
+import signal
+import threading
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
+from types import FrameType
+
+import numpy as np
+import pandas as pd
+
+from ._bridge import Array, CData, call, pointer
+from ._native import ffi, lib
+from ._progress import progress_bar
+
+SLICE_SECONDS = 0.05
+SLICE_ROWS = 1024
+
+
+@contextmanager
+def interrupts_deferred(on_interrupt: Callable[[], None] = lambda: None) -> Iterator[None]:
+    """Holds Ctrl-C back until the block ends, since inside a callback it would leave half a step.
+
+    A second one acts at once, so that a callback which hangs can still be stopped.
+    """
+    handler = signal.getsignal(signal.SIGINT)
+    if not callable(handler) or threading.current_thread() is not threading.main_thread():
+        yield
+        return
+    held: list[FrameType | None] = []
+
+    def hold(number: int, frame: FrameType | None) -> None:
+        if held:
+            held.clear()
+            handler(number, frame)
+        else:
+            held.append(frame)
+            on_interrupt()
+
+    signal.signal(signal.SIGINT, hold)
+    try:
+        yield
+    finally:
+        signal.signal(signal.SIGINT, handler)
+        if held:
+            handler(signal.SIGINT, held.pop())
+
+
+class Run:
+    """One call of `step` or `run`. `width` is the number of statistics."""
+
+    def __init__(self, steps: int, every: int = 0, width: int = 0) -> None:
+        self._steps = steps
+        self._buffer = np.empty((min(SLICE_ROWS, steps // every + 1) if every else 0, width))
+        self._items = pointer("double", self._buffer)
+        self._state = ffi.new("evopy_run *", [steps, every, self._items, len(self._buffer)])
+        self._stopped = False
+        self.rows: list[Array] = [self._buffer[:0]]
+
+    def stop(self) -> None:
+        self._stopped = self._state.stop = True
+
+    def finish(self, world: CData, progress: bool | None) -> None:
+        with progress_bar(self._steps, "step", progress) as update:
+            while self._state.steps and not self._stopped:
+                self._advance(world)
+                update(self._steps - self._state.steps)
+
+    def _advance(self, world: CData) -> None:
+        # A program's own handler for Ctrl-C may not raise, and then the run goes on.
+        self._state.stop = self._stopped
+        with interrupts_deferred(lambda: setattr(self._state, "stop", True)):
+            call(lib.evopy_advance, world, self._state, SLICE_SECONDS)
+            if self._state.count:
+                self.rows.append(self._buffer[: self._state.count].copy())
+
+
+def is_count(statistic: str) -> bool:
+    """Whether the engine keeps this statistic as a whole number."""
+    counts = ("step", "population", "births", "deaths", "births_total")
+    return statistic in counts or (
+        statistic.startswith("deaths_") and not statistic.endswith(("_mean", "_sd"))
+    )
+
+
+def statistics_frame(names: Sequence[str], rows: Sequence[Array]) -> pd.DataFrame:
+    columns = zip(names, np.concatenate(rows).T, strict=True)
+    return pd.DataFrame(
+        {name: values.astype(np.int64 if is_count(name) else float) for name, values in columns},
+        copy=False,
+    )

@@ -1,0 +1,67 @@
+"""Copies of a world's columns, as arrays and DataFrames."""
+
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from ._bridge import Array, CData, call, decode, encode, encode_optional, listed, names, written
+from ._native import ffi, lib
+
+DTYPES: dict[int, np.dtype[Any]] = {
+    lib.EVO_U8: np.dtype("u1"),
+    lib.EVO_U16: np.dtype("u2"),
+    lib.EVO_I32: np.dtype("i4"),
+    lib.EVO_U32: np.dtype("u4"),
+    lib.EVO_I64: np.dtype("i8"),
+    lib.EVO_U64: np.dtype("u8"),
+    lib.EVO_F32: np.dtype("f4"),
+    lib.EVO_F64: np.dtype("f8"),
+}
+
+
+def declared_columns(world: CData, table: str | None) -> dict[str, CData]:
+    columns = list(listed(lib.evo_world_column, world, encode_optional(table)))
+    if not columns:
+        # If the name is wrong, this says so and suggests another.
+        written(lib.evo_world_write_csv, world, encode_optional(table), False)
+    return {decode(column.name): column for column in columns}
+
+
+def read_column(world: CData, table: str | None, name: str, declared: CData | None) -> Array:
+    """For a name that is not `declared`, the library raises the error."""
+    place = world, encode_optional(table), encode(name)
+    rows = lib.evo_world_rows(*place[:2])
+    kind, length = (declared.type, declared.length) if declared else (lib.EVO_F64, 1)
+    if kind == lib.EVO_STRING:
+        texts = (lib.evo_world_read_text(*place, row) for row in range(rows))
+        return np.array([decode(text) if text else None for text in texts], object)
+    if kind not in DTYPES:
+        kind = lib.EVO_F32
+    values = np.empty(rows if length == 1 else (rows, length), DTYPES[kind])
+    call(lib.evo_world_read, *place, kind, ffi.from_buffer(values), values.size)
+    return values
+
+
+def read_table(world: CData, table: str | None) -> pd.DataFrame:
+    """The columns that a CSV file of the table has, under the same names."""
+    columns: dict[str, Any] = {}
+    for name, declared in declared_columns(world, table).items():
+        is_plain = declared.type in DTYPES or declared.type == lib.EVO_STRING
+        if not is_plain or declared.flags & lib.EVO_HIDDEN:
+            continue
+        values, labels = read_column(world, table, name, declared), names(declared.labels)
+        if values.ndim == 1:
+            columns[name] = _labelled(values, labels)
+        else:
+            columns |= {f"{name}_{i}": _labelled(part, labels) for i, part in enumerate(values.T)}
+    return pd.DataFrame(columns, copy=False)
+
+
+def _labelled(values: Array, labels: tuple[str, ...]) -> Any:
+    if labels and values.dtype.kind in "iu" and np.all((values >= 0) & (values < len(labels))):
+        return pd.Categorical.from_codes(values.astype(np.int32), pd.Index(labels))
+    # Unsigned ids and counts would wrap when subtracted, and turn into floats when joined.
+    if values.dtype == np.uint64 and values.max(initial=0) < 2**63:
+        return values.view(np.int64)
+    return values

@@ -1,0 +1,224 @@
+"""The half of `World` that only looks."""
+
+from collections.abc import Mapping
+from typing import Any
+
+import numpy as np
+import pandas as pd
+from numpy.typing import ArrayLike, NDArray
+
+from . import _tables, measure, render
+from ._bridge import (
+    Array,
+    call,
+    decode,
+    encode,
+    encode_optional,
+    pointer,
+    whole,
+    written,
+)
+from ._handle import LockedHandle
+from ._lineage import Tree
+from ._native import ffi, lib
+from ._running import is_count
+from .brain import Brain
+from .description import Description
+from .genome import Genome, take_genomes
+from .params import as_text
+from .render import Image, Renderer
+
+
+class WorldView:
+    _handle: LockedHandle
+    #: What the world's model declares: parameters, commands, statistics, the picture's legend.
+    model: Description
+
+    def _number(self, function: Any) -> int:
+        with self._handle as world:
+            return int(function(world))
+
+    @property
+    def time(self) -> int:
+        """The number of steps done."""
+        return self._number(lib.evo_world_time)
+
+    @property
+    def population(self) -> int:
+        """The number of living agents."""
+        return self._number(lib.evo_world_population)
+
+    @property
+    def seed(self) -> int:
+        return self._number(lib.evo_world_seed)
+
+    @property
+    def hash(self) -> str:
+        """A digest of the state, in 16 digits. It is the same on every machine."""
+        return f"{self._number(lib.evo_world_hash):016x}"
+
+    @property
+    def agent_steps(self) -> int:
+        """The sum of the population over all steps so far: the work done."""
+        return self._number(lib.evo_world_agent_steps)
+
+    @property
+    def memory(self) -> int:
+        """The bytes that its tables and working memory take."""
+        return self._number(lib.evo_world_memory)
+
+    @property
+    def threads(self) -> int:
+        """The most threads that it uses."""
+        return self._number(lib.evo_world_threads)
+
+    @property
+    def simd(self) -> str:
+        """The kernel in use: "scalar", "sse2", "avx2" or "neon"."""
+        return decode(lib.evo_world_simd(self._handle.pointer))
+
+    @property
+    def params(self) -> dict[str, Any]:
+        """A copy of the parameters' values. `set` changes them."""
+        with self._handle as world:
+            return {
+                name: param.parse(decode(lib.evo_world_get(world, encode(name))))
+                for name, param in self.model.params.items()
+            }
+
+    def _statistics(self) -> NDArray[np.float64]:
+        values = np.empty(len(self.model.statistics))
+        with self._handle as world:
+            call(lib.evo_world_statistics, world, pointer("double", values), len(values))
+        return values
+
+    @property
+    def stats(self) -> dict[str, float]:
+        """The statistics as they stand. A mean over no agents is NaN."""
+        named = zip(self.model.statistics, self._statistics().tolist(), strict=True)
+        return {name: int(value) if is_count(name) else value for name, value in named}
+
+    @property
+    def agents(self) -> pd.DataFrame:
+        """The living, one a row, by ascending `id`."""
+        return self.table(None)
+
+    def table(self, name: str | None) -> pd.DataFrame:
+        """One of `model.tables`. A column with several numbers a row becomes NAME_0, NAME_1..."""
+        with self._handle as world:
+            return _tables.read_table(world, name)
+
+    def columns(self, table: str | None = None) -> dict[str, str]:
+        """What each column of a table means, the agents' by default. Hidden ones are included."""
+        with self._handle as world:
+            declared = _tables.declared_columns(world, table)
+            return {name: decode(column.help) for name, column in declared.items()}
+
+    def column(self, name: str, table: str | None = None) -> Array:
+        """One column, with a row for each agent. Networks give their weights."""
+        with self._handle as world:
+            declared = _tables.declared_columns(world, table).get(name)
+            return _tables.read_column(world, table, name, declared)
+
+    def summary(
+        self, column: str, *, by: str | None = None, table: str | None = None
+    ) -> pd.DataFrame:
+        """A column's `count`, `mean`, `variance`, `min` and `max`, for each group in `by`."""
+        with self._handle as world:
+            return measure.summarise(world, column, by, table)
+
+    def histogram(
+        self,
+        column: str,
+        bins: int = 20,
+        range: tuple[float, float] | None = None,
+        *,
+        by: str | None = None,
+        table: str | None = None,
+    ) -> pd.DataFrame:
+        """Counts with a row for each bin, and a column for each group in `by`."""
+        with self._handle as world:
+            return measure.count_bins(world, column, bins, range, by, table)
+
+    def genome(self, id: int) -> Genome:
+        """A living agent's genome."""
+        with self._handle as world:
+            return Genome._create(lib.evo_world_genome, world, whole("id", id))
+
+    def genomes(self, **where: object) -> list[Genome]:
+        """The genomes of the living, in id order. One keyword narrows them: `species="fox"`."""
+        return list(self.genomes_by_id(**where).values())
+
+    def genomes_by_id(self, **where: object) -> dict[int, Genome]:
+        """The same, under their agents' ids. Agents that have no genome are left out."""
+        if len(where) > 1:
+            raise TypeError(f"genomes are picked by one column, not by {', '.join(where)}")
+        column, value = next(((key, as_text(each)) for key, each in where.items()), (None, None))
+        condition = encode_optional(column), encode_optional(value)
+        with self._handle as world:
+            ids = ffi.new("uint64_t[]", self.population)
+            genomes = take_genomes(lib.evo_world_genomes, world, *condition, after=[ids])
+        return dict(zip(ids, genomes, strict=False))
+
+    def brain(self, id: int) -> Brain:
+        """A living agent's brain, with the signals of what it now senses."""
+        with self._handle as world:
+            return Brain._create(lib.evo_world_brain, world, whole("id", id))
+
+    def report(self, name: str, /, **arguments: object) -> str:
+        """One of `model.reports`."""
+        with self._handle as world:
+            given = Arguments(arguments)
+            return written(lib.evo_world_report, world, encode(name), *given.counted).decode()
+
+    def _tree(self) -> Tree:
+        with self._handle as world:
+            return Tree(world)
+
+    def phylogeny(self, *, first_parents: bool = False) -> pd.DataFrame:
+        """The family tree in the ALife standard, then `generation`, traits, `parent` and `founder`.
+
+        `first_parents` is for readers that take one parent and 31-bit ids.
+        """
+        return self._tree().to_frame(first_parents)
+
+    def newick(self) -> str:
+        """The tree of first parents, with lengths in steps between births."""
+        return self._tree().to_newick()
+
+    def ancestors(self, id: int) -> NDArray[np.int64]:
+        """The ancestors that the family tree holds, the youngest first."""
+        return self._tree().ancestors(id)
+
+    def common_ancestor(self, ids: ArrayLike | None = None) -> int | None:
+        """The latest agent from which `ids`, or all the living, descend along first parents."""
+        with self._handle:
+            return self._tree().common_ancestor(self.column("id") if ids is None else ids)
+
+    def render(self, width: int | None = None, height: int | None = None) -> Image:
+        """A picture, as rows of RGB bytes. A side that is not given follows the world's shape."""
+        with self._handle as world:
+            return render.render(world, width, height)
+
+    def draw(self, renderer: Renderer) -> None:
+        """Hands the picture's shapes to a renderer of your own, in batches."""
+        with self._handle as world:
+            render.draw(world, renderer)
+
+    def __repr__(self) -> str:
+        state = f"step {self.time:,}, {self.population:,} alive, seed {self.seed}"
+        return f"<World {self.model.name}: {state}>"
+
+    def _repr_png_(self) -> bytes:
+        return render.to_png(self.render())
+
+
+class Arguments:
+    """Keywords for a command or report. `counted` is valid while this object lives."""
+
+    def __init__(self, arguments: Mapping[str, object]) -> None:
+        self._texts = [
+            [ffi.new("char[]", encode(text)) for text in (key, as_text(value))]
+            for key, value in arguments.items()
+        ]
+        self.counted = ffi.new("evo_setting[]", self._texts), len(arguments)

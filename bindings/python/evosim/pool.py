@@ -1,0 +1,230 @@
+"""A gene pool, for programs with their own fitness function."""
+
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from typing import Any, NamedTuple, Self
+
+import numpy as np
+import pandas as pd
+from numpy.typing import ArrayLike
+
+from ._bridge import (
+    CData,
+    PathLike,
+    Seed,
+    call,
+    create,
+    encode_path,
+    indices,
+    pointer,
+    seed_number,
+    whole,
+    written,
+)
+from ._handle import LockedHandle
+from ._native import ffi, lib
+from ._progress import progress_bar
+from .errors import InvalidError
+from .genome import Genome, genome_array, mutation_for
+from .selection import Selector, SelectorLike
+
+
+class Member(NamedTuple):
+    """A genome in a pool. Its `score` is NaN until told; a parent of 0 stands for none."""
+
+    id: int
+    genome: Genome
+    score: float
+    parent: int
+    mate: int
+    generation: int
+    species: int
+
+
+def _copy_member(member: CData) -> Member:
+    genome = Genome._create(lib.evo_genome_clone, member.genome)
+    parent, mate = member.parents
+    return Member(member.id, genome, member.score, parent, mate, member.generation, member.species)
+
+
+def _selector_pointer(selector: Selector | None) -> CData:
+    return selector._handle.pointer if selector else ffi.NULL
+
+
+class Pool:
+    """Ask for genomes, try them, and tell the pool their scores. Higher is better.
+
+    Options that are not given suit the founders.
+
+    Args:
+        founders: One genome or several, which can be crossed.
+        population: How many members it keeps.
+        elites: So many of the best always survive.
+        species: The most species. Unlike genomes then breed apart.
+        patience: Generations after which a species that has not improved dies out; 0 is never.
+        crossover: The chance that a child has two parents.
+        selection: What `Selector` takes.
+        mutation: What `Genome.mutate` takes, as a dictionary.
+        steady: Breed a child whenever one is asked for, instead of whole generations.
+        randomize: The founders only give the shape. Turn it off to start from champions.
+        noisy: Scores involve luck, so elites are asked for again.
+    """
+
+    def __init__(
+        self,
+        founders: Genome | Iterable[Genome],
+        *,
+        seed: Seed = None,
+        population: int | None = None,
+        elites: int | None = None,
+        species: int | None = None,
+        patience: int | None = None,
+        crossover: float | None = None,
+        selection: SelectorLike | None = None,
+        mutation: Mapping[str, Any] | None = None,
+        steady: bool | None = None,
+        randomize: bool | None = None,
+        noisy: bool | None = None,
+    ) -> None:
+        genomes = [founders] if isinstance(founders, Genome) else list(founders)
+        array = genome_array(genomes)
+        if not genomes:
+            raise InvalidError("a pool needs at least one founder")
+        options = ffi.new("evo_pool_options *")
+        lib.evo_pool_options_init(options, ffi.sizeof("evo_pool_options"), array[0])
+        counts = {
+            "population": population,
+            "elites": elites,
+            "species": species,
+            "patience": patience,
+        }
+        others = {"crossover": crossover, "steady": steady, "randomize": randomize, "noisy": noisy}
+        counts = {name: whole(name, count) for name, count in counts.items() if count is not None}
+        for name, value in (counts | others).items():
+            if value is not None:
+                setattr(options, name, value)
+        selector = None if selection is None else Selector(selection)
+        variation = mutation_for(genomes[0], mutation or {})
+        options.selector, options.mutation = _selector_pointer(selector), variation
+        made = create(
+            "evo_pool", lib.evo_pool_create, array, len(genomes), options, seed_number(seed)
+        )
+        self._adopt(made, selector)
+
+    def _adopt(self, made: CData, selector: Selector | None) -> Self:
+        handle = LockedHandle(made, lib.evo_pool_destroy)
+        if hasattr(self, "_handle"):
+            raise TypeError("a Pool cannot be initialised again")
+        self._handle, self._selector = handle, selector
+        return self
+
+    def ask(self, count: int | None = None) -> list[Member]:
+        """Up to `count` members to score; by default, a population's worth.
+
+        A steady pool gives all that are wanted. Any other gives what is left of the generation,
+        which is none while the last scores are awaited.
+        """
+        with self._handle as pool:
+            wanted = len(self) if count is None else whole("count", count, high=2**32)
+            members, given = ffi.new("evo_member[]", wanted), ffi.new("size_t *")
+            call(lib.evo_pool_ask, pool, members, wanted, given)
+            return [_copy_member(member) for member in members[0 : given[0]]]
+
+    def tell(self, members: Sequence[Member | int], scores: ArrayLike) -> None:
+        """Takes one finite score for each member, or id, that was asked for."""
+        ids = indices("ids", [each.id if isinstance(each, Member) else each for each in members])
+        values = np.ascontiguousarray(scores, float)
+        if values.shape != ids.shape:
+            raise InvalidError(f"{len(ids)} members need as many scores, not shape {values.shape}")
+        with self._handle as pool:
+            told = pointer("uint64_t", ids), pointer("double", values), len(ids)
+            call(lib.evo_pool_tell, pool, *told)
+
+    def evolve(
+        self, fitness: Callable[[Genome], float], generations: int, *, progress: bool | None = None
+    ) -> pd.DataFrame:
+        """Asks and tells so many times. Returns `generation`, `evaluations`, `best` and `mean`."""
+        rows = []
+        with progress_bar(generations, "generation", progress) as bar:
+            for _ in range(generations):
+                members = self.ask()
+                if not members:
+                    raise InvalidError("the pool still waits for scores that were asked for")
+                generation = self.generation
+                scores = [fitness(member.genome) for member in members]
+                self.tell(members, scores)
+                best = self.best
+                rows.append((generation, self.evaluations, best and best.score, np.mean(scores)))
+                bar(len(rows))
+        return pd.DataFrame(rows, columns=["generation", "evaluations", "best", "mean"])
+
+    @property
+    def best(self) -> Member | None:
+        """The member with the highest score ever told."""
+        with self._handle as pool:
+            member = lib.evo_pool_best(pool)
+            return _copy_member(member) if member else None
+
+    @property
+    def members(self) -> list[Member]:
+        with self._handle as pool:
+            members = ffi.new("evo_member[]", len(self))
+            lib.evo_pool_members(pool, members, len(members))
+            return [_copy_member(member) for member in members]
+
+    @property
+    def generation(self) -> int:
+        with self._handle as pool:
+            return int(lib.evo_pool_generation(pool))
+
+    @property
+    def evaluations(self) -> int:
+        """How many scores have been told."""
+        with self._handle as pool:
+            return int(lib.evo_pool_evaluations(pool))
+
+    def to_frame(self) -> pd.DataFrame:
+        """The members, one a row, without their genomes."""
+        rows = [member._asdict() for member in self.members]
+        return pd.DataFrame(rows).drop(columns="genome")
+
+    def save(self, path: PathLike) -> None:
+        """Writes a snapshot, atomically, with the members that still wait for their scores."""
+        with self._handle as pool:
+            call(lib.evo_pool_save, pool, encode_path(path))
+
+    @classmethod
+    def load(cls, path: PathLike, *, selection: SelectorLike | None = None) -> Self:
+        """`selection` replaces the pool's own, and is needed if that was a function."""
+        selector = None if selection is None else Selector(selection)
+        made = create("evo_pool", lib.evo_pool_load, encode_path(path), _selector_pointer(selector))
+        return cls.__new__(cls)._adopt(made, selector)
+
+    def copy(self) -> Self:
+        with self._handle as pool:
+            made = create("evo_pool", lib.evo_pool_clone, pool)
+        return type(self).__new__(type(self))._adopt(made, self._selector)
+
+    __copy__ = copy
+
+    def __deepcopy__(self, memo: object) -> Self:
+        return self.copy()
+
+    def __getstate__(self) -> tuple[bytes, Selector | None]:
+        with self._handle as pool:
+            return written(lib.evo_pool_write, pool), self._selector
+
+    def __setstate__(self, state: tuple[bytes, Selector | None]) -> None:
+        snapshot, selector = state
+        source = snapshot, len(snapshot), b"<pickle>", _selector_pointer(selector)
+        self._adopt(create("evo_pool", lib.evo_pool_read, *source), selector)
+
+    def __len__(self) -> int:
+        with self._handle as pool:
+            return int(lib.evo_pool_members(pool, ffi.NULL, 0))
+
+    def __repr__(self) -> str:
+        best = f", best score {member.score:g}" if (member := self.best) else ""
+        return f"<Pool: {len(self):,} members, generation {self.generation:,}{best}>"
+
+    def _repr_html_(self) -> str:
+        return self.to_frame().to_html(index=False, max_rows=20)

@@ -1,0 +1,258 @@
+"""A running simulation."""
+
+import warnings
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import contextmanager
+from typing import Any, Self
+
+import pandas as pd
+from numpy.typing import ArrayLike
+
+from . import registry
+from ._bridge import (
+    CData,
+    PathLike,
+    call,
+    create,
+    encode,
+    encode_optional,
+    encode_path,
+    indices,
+    pointer,
+    save,
+    seed_number,
+    whole,
+    written,
+)
+from ._config import Config, Source
+from ._handle import LockedHandle
+from ._native import ffi, lib
+from ._running import Run, interrupts_deferred, statistics_frame
+from ._view import Arguments, WorldView
+from .description import Description
+from .events import Audience, Observer, Recorder
+from .genome import Genome, genome_array
+from .params import as_text
+from .selection import Selector, SelectorLike
+
+
+class World(WorldView):
+    """A running simulation. All that it hands out is a copy. Threads that share it take turns.
+
+    Args:
+        source: A model's name, a `Model` class or a `Description`; or the path or contents of a
+            scenario, a snapshot or a file that some model imports.
+        seed: By default the source's own, or else a fresh one. With a snapshot, it branches the
+            future.
+        threads: The most that it uses; by default, one a core. Results do not depend on it.
+        preset: One of the model's named settings, which `params` then override.
+        selection: A rule such as "tournament:3", a registered name, or a function; see `Selector`.
+        genomes: What the founders get in turn, in place of random ones.
+        lineage: "collapsed" (the default, unless the source says "full"), "full" or "off".
+        lineage_traits: Columns of the agents that the family tree records.
+        memory_limit: The most bytes that its storage may take.
+        parts: What to take from an imported file.
+        params: The model's own. `evosim.describe(source)` lists them.
+    """
+
+    def __init__(
+        self,
+        source: Source,
+        /,
+        *,
+        seed: int | None = None,
+        threads: int | None = None,
+        preset: str | None = None,
+        selection: SelectorLike | None = None,
+        genomes: Iterable[Genome] | None = None,
+        lineage: str | None = None,
+        lineage_traits: Iterable[str] | None = None,
+        memory_limit: int | None = None,
+        parts: Iterable[str] | None = None,
+        **params: object,
+    ) -> None:
+        config = Config(source, parts)
+        rule = selection.rule if isinstance(selection, Selector) else selection
+        if lineage is None and config.get("lineage") == "off":
+            lineage = "collapsed"
+        options = {"threads": threads, "memory_limit": memory_limit}
+        settings = {
+            "preset": preset,
+            "selection": None if callable(rule) else rule,
+            "lineage": lineage,
+            "lineage_traits": lineage_traits,
+            **options,
+        }
+        config.update(_given(settings) | params)
+        if genomes is not None:
+            config.set_founders(genomes)
+        self._adopt(config.start(seed), config.describe(), _given(options))
+        for warning in config.warnings():
+            warnings.warn(warning, stacklevel=2)
+        if callable(rule):
+            self._select_with(Selector(rule))
+
+    def _adopt(self, handle: LockedHandle, model: Description, options: dict[str, object]) -> None:
+        if hasattr(self, "_handle"):
+            raise TypeError("a World cannot be initialised again")
+        self._handle, self.model, self._options = handle, model, options
+        # The library calls into these, so they must live as long as the world does.
+        self._registry = model._registry
+        self._selector: Selector | None = None
+        self._audience = Audience()
+        self._run: Run | None = None
+
+    @contextmanager
+    def _changing(self) -> Iterator[CData]:
+        with self._handle as world, interrupts_deferred():
+            yield world
+
+    def step(self, steps: int = 1, *, progress: bool | None = None) -> None:
+        """Runs so many steps, as `run` does, without keeping statistics."""
+        self._finish(Run(whole("steps", steps)), progress)
+
+    def run(self, steps: int, *, every: int = 1, progress: bool | None = None) -> pd.DataFrame:
+        """Runs so many steps, extinct or not, and returns the statistics.
+
+        There is a row for each step that is a multiple of `every`, the one it starts from included.
+        `progress` shows a bar; by default one appears after a second, on a terminal or in a
+        notebook. Ctrl-C acts between steps and leaves the world usable.
+        """
+        run = Run(whole("steps", steps), whole("every", every, 1), len(self.model.statistics))
+        with self._handle:
+            if self.time % every == 0:
+                run.rows.append(self._statistics().reshape(1, -1))
+            self._finish(run, progress)
+        return statistics_frame(self.model.statistics, run.rows)
+
+    def _finish(self, run: Run, progress: bool | None) -> None:
+        with self._handle as world:
+            call(lib.evo_world_step, world, 0)  # refuses a call from the world's own callback
+            self._run = run
+            try:
+                run.finish(world, progress)
+            finally:
+                self._run = None
+
+    def stop(self) -> None:
+        """Makes the `run` or `step` under way return early. For an observer, or another thread."""
+        if run := self._run:
+            run.stop()
+
+    def set(self, **params: Any) -> None:
+        """Changes live parameters, `selection` or `threads`, in the order given."""
+        with self._changing() as world:
+            for key, value in params.items():
+                if key == "selection" and isinstance(value, Selector):
+                    value = value.rule
+                if key == "selection" and callable(value):
+                    self._select_with(Selector(value))
+                    continue
+                call(lib.evo_world_set, world, encode(key), encode(as_text(value)))
+                if key == "selection" and self._selector:
+                    self._select_with(None)
+                elif key == "threads":
+                    self._options[key] = value
+
+    def _select_with(self, selector: Selector | None) -> None:
+        with self._changing() as world:
+            chosen = selector._handle.pointer if selector else ffi.NULL
+            call(lib.evo_world_set_selector, world, chosen)
+            self._selector = selector
+
+    def reseed(self, seed: int | None = None) -> None:
+        """Keys all later chance by another seed, so that the future branches here."""
+        with self._changing() as world:
+            call(lib.evo_world_reseed, world, seed_number(seed))
+
+    def command(self, name: str, /, **arguments: object) -> None:
+        """Runs one of `model.commands`."""
+        given = Arguments(arguments)
+        with self._changing() as world:
+            call(lib.evo_world_command, world, encode(name), *given.counted)
+
+    def spawn(
+        self, founders: int | Genome | Iterable[Genome] = 1, group: str | None = None
+    ) -> None:
+        """Adds founders: so many random ones, or one for each genome. `group` is their species."""
+        if isinstance(founders, Genome | Iterable):
+            genomes = [founders] if isinstance(founders, Genome) else list(founders)
+            wanted = genome_array(genomes), len(genomes)
+        else:
+            wanted = ffi.NULL, whole("founders", founders)
+        with self._changing() as world:
+            call(lib.evo_world_spawn, world, encode_optional(group), *wanted)
+
+    def kill(self, ids: ArrayLike) -> None:
+        """Removes agents. If one of them is not alive, none is removed."""
+        doomed = pointer("uint64_t", indices("ids", ids))
+        with self._changing() as world:
+            call(lib.evo_world_kill, world, doomed, len(doomed))
+
+    def observe(self, function: Callable[["World", pd.DataFrame], object], *kinds: str) -> Observer:
+        """Calls `function(world, events)` after each step or command that has such events.
+
+        The kinds are "milestone" and "extinction" (the default), "birth", "death", "encounter",
+        and "life_history", for which the function reads `world.table("dead")`. It may look at the
+        world and `stop` it, but not change it. Copies of the world are not observed.
+        """
+        with self._handle:
+            return Observer(self, kinds, function)
+
+    def record(self, *kinds: str) -> Recorder:
+        """Starts keeping the events of the kinds that `observe` takes."""
+        with self._handle:
+            return Recorder(self, kinds)
+
+    def save(self, path: PathLike) -> None:
+        """Writes a snapshot, atomically. `load` goes on from it exactly as this world would."""
+        with self._handle as world:
+            call(lib.evo_world_save, world, encode_path(path))
+
+    def to_bytes(self) -> bytes:
+        """A snapshot, which `World` takes as a source."""
+        with self._handle as world:
+            return written(lib.evo_world_write, world)
+
+    def save_scenario(self, path: PathLike) -> None:
+        """Writes a scenario that replays the world from its start, with each change and command."""
+        with self._handle as world:
+            save(written(lib.evo_world_write_scenario, world), path)
+
+    def copy(self) -> Self:
+        """A world that steps to the same states, until one of the two is changed or reseeded."""
+        twin = type(self).__new__(type(self))
+        with self._changing() as world:
+            made = create("evo_world", lib.evo_world_clone, world)
+            twin._adopt(LockedHandle(made, lib.evo_world_destroy), self.model, dict(self._options))
+            twin._selector = self._selector
+            call(lib.evo_world_observe, made, 0, ffi.NULL, ffi.NULL)
+        return twin
+
+    __copy__ = copy
+
+    def __deepcopy__(self, memo: object) -> Self:
+        return self.copy()
+
+    def __getstate__(self) -> tuple[Any, ...]:
+        with self._handle:
+            words = [word for value in self.params.values() for word in as_text(value).split(",")]
+            extensions = self._registry.needed_by(self.model.name, words)
+            return extensions, self.to_bytes(), self._options, self._selector
+
+    def __setstate__(self, state: tuple[Any, ...]) -> None:
+        extensions, snapshot, options, selector = state
+        config = Config(snapshot, known=registry.current().including(extensions))
+        config.update(options)
+        self._adopt(config.start(None), config.describe(), options)
+        if selector:
+            self._select_with(selector)
+
+
+def _given(settings: dict[str, Any]) -> dict[str, object]:
+    return {key: value for key, value in settings.items() if value is not None}
+
+
+def load(source: PathLike, /, **settings: Any) -> World:
+    """Opens a snapshot, a scenario or another program's file. It takes `World`'s keywords."""
+    return World(source, **settings)

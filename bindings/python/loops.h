@@ -1,0 +1,28 @@
+// Loops that would be slow in Python, with a call through CFFI for each turn.
+#ifndef EVOSIM_PYTHON_LOOPS_H
+#define EVOSIM_PYTHON_LOOPS_H
+
+#include <evosim/evosim.h>
+
+typedef struct evopy_run {
+    uint64_t steps;  // left to do
+    uint64_t every;  // the time between rows of statistics; 0 for none
+    double *rows;    // room for `capacity` of them
+    size_t capacity; // at least 1, if there is an `every`
+    size_t count;    // written by the latest call
+    bool stop;       // any thread may set it
+} evopy_run;
+
+// Steps until the run is done or stopped, its rows are full, or `seconds` have passed.
+evo_status evopy_advance(evo_world *world, evopy_run *run, double seconds, evo_error *error);
+
+// `mates` may be NULL.
+void evopy_add_children(evo_step *step, const size_t *parents, const size_t *mates, size_t count);
+
+void evopy_add_shapes(evo_step *step, evo_shape_type type, const evo_shape *shapes, size_t count);
+
+// These draw one number from each of `count` streams.
+void evopy_draw_uniform(evo_random *streams, double *values, size_t count);
+void evopy_draw_normal(evo_random *streams, double *values, size_t count);
+
+#endif

@@ -1,0 +1,13 @@
+"""Prints every requirement in pyproject.toml: to build, to run, for the extras and to develop."""
+
+import tomllib
+from pathlib import Path
+
+settings = tomllib.loads((Path(__file__).parents[2] / "pyproject.toml").read_text("utf-8"))
+for group in (
+    settings["build-system"]["requires"],
+    settings["project"]["dependencies"],
+    *settings["project"]["optional-dependencies"].values(),
+    settings["dependency-groups"]["dev"],
+):
+    print(*group, sep="\n")
