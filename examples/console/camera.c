@@ -19,35 +19,45 @@ static evo_status parse_size(const char *text, camera *camera, evo_error *error)
     return EVO_OK;
 }
 
-evo_status aim_camera(session *session, evo_error *error)
+static evo_status create_renderer(session *session, evo_error *error)
 {
-    const options *options = session->options;
     camera *camera = &session->camera;
-    if (!options->image && !options->video)
-        return EVO_OK;
-    if (options->frame_rate > MEDIA_HIGHEST_RATE)
-        return evo_error_set(error, EVO_INVALID, "--frame-rate is %" PRIu64 "; expected 1 to %d",
-                             options->frame_rate, MEDIA_HIGHEST_RATE);
+    const char *size = session->options->size;
     evo_frame frame;
-    evo_status status;
-    if ((options->image && (status = media_check_image(options->image, error)))
-        || (options->video && (status = media_check_video(options->video, error)))
-        || (status = media_frame(session->world, &frame, error)))
+    evo_status status = media_frame(session->world, &frame, error);
+    if (status)
         return status;
     camera->width = USUAL_WIDTH;
     camera->height = USUAL_HEIGHT;
     media_fit(&frame, &camera->width, &camera->height);
-    if (options->size && (status = parse_size(options->size, camera, error)))
+    if (size && (status = parse_size(size, camera, error)))
         return status;
     return evo_renderer_create_image(camera->width, camera->height, &camera->renderer, error);
 }
 
-static void lose_video(camera *camera, const evo_error *problem)
+evo_status aim_camera(session *session, evo_error *error)
 {
-    tell("%s", problem->message);
+    const options *options = session->options;
+    if (options->frame_rate > MEDIA_HIGHEST_RATE)
+        return evo_error_set(error, EVO_INVALID, "--frame-rate is %" PRIu64 "; expected 1 to %d",
+                             options->frame_rate, MEDIA_HIGHEST_RATE);
+    if ((options->image && media_check_image(options->image, error))
+        || (options->video && media_check_video(options->video, error)))
+        return EVO_INVALID;
+    return options->image || options->video ? create_renderer(session, error) : EVO_OK;
+}
+
+// The reason is given again at the end, when it decides the exit status.
+static void give_up_video(session *session)
+{
+    camera *camera = &session->camera;
+    const listener *listener = &session->listener;
+    if (listener->hear)
+        listener->hear(listener->user, evo_world_time(session->world), camera->failure.message);
+    else
+        tell("warning: %s; the run goes on", camera->failure.message);
     media_video_close(camera->video, NULL);
     camera->video = NULL;
-    camera->lost_video = true;
 }
 
 evo_status start_video(session *session, evo_error *error)
@@ -55,11 +65,10 @@ evo_status start_video(session *session, evo_error *error)
     const options *options = session->options;
     camera *camera = &session->camera;
     unsigned rate = options->frame_rate ? (unsigned)options->frame_rate : USUAL_RATE;
-    evo_error problem;
     if (options->video
         && media_video_open(options->video, camera->width, camera->height, rate, &camera->video,
-                            &problem))
-        lose_video(camera, &problem);
+                            &camera->failure))
+        give_up_video(session);
     return record_frame(session, error);
 }
 
@@ -69,30 +78,25 @@ evo_status record_frame(session *session, evo_error *error)
     if (!camera->video)
         return EVO_OK;
     evo_status status = evo_world_draw(session->world, camera->renderer, error);
-    evo_error problem;
-    if (!status && media_video_add(camera->video, evo_renderer_pixels(camera->renderer), &problem))
-        lose_video(camera, &problem);
+    if (!status
+        && media_video_add(camera->video, evo_renderer_pixels(camera->renderer), &camera->failure))
+        give_up_video(session);
     return status;
 }
 
-evo_status write_image(session *session, evo_error *error)
+evo_status write_image(session *session, const char *path, evo_error *error)
 {
     const camera *camera = &session->camera;
-    if (!session->options->image)
-        return EVO_OK;
-    evo_status status = evo_world_draw(session->world, camera->renderer, error);
-    return status ? status
-                  : media_write_png(session->options->image, evo_renderer_pixels(camera->renderer),
-                                    camera->width, camera->height, error);
+    evo_status status = camera->renderer ? EVO_OK : create_renderer(session, error);
+    if (status || (status = evo_world_draw(session->world, camera->renderer, error)))
+        return status;
+    return media_write_png(path, evo_renderer_pixels(camera->renderer), camera->width,
+                           camera->height, error);
 }
 
-// This comes after the results are written, so an encoder that hangs cannot hold them up.
+// This comes after the results are written, so an encoder that hangs now cannot hold them up.
 void close_camera(camera *camera)
 {
-    evo_error problem;
-    evo_status status = media_video_close(camera->video, &problem);
-    camera->video = NULL;
-    if (status)
-        lose_video(camera, &problem);
+    media_video_close(camera->video, &camera->failure);
     evo_renderer_destroy(camera->renderer);
 }

@@ -44,10 +44,16 @@ typedef struct stream {
 
 typedef struct camera {
     size_t width, height;
-    evo_renderer *renderer; // NULL if no picture is wanted
+    evo_renderer *renderer; // NULL until a picture is wanted
     media_video *video;     // NULL unless it is recording
-    bool lost_video;        // the user has been told why
+    evo_error failure;      // of the video
 } camera;
+
+// Whoever watches is told of milestones and mishaps, in sentences.
+typedef struct listener {
+    void (*hear)(void *user, uint64_t time, const char *text);
+    void *user;
+} listener;
 
 typedef struct session {
     const options *options;
@@ -63,7 +69,9 @@ typedef struct session {
     bool has_steps;
     double seconds; // spent stepping
     stream stats, events, life_histories;
+    uint32_t event_types; // that the files want
     camera camera;
+    listener listener;
 } session;
 
 // Loads the plug-ins, and then the source, if there is one, with all that changes it.
@@ -101,6 +109,7 @@ evo_status check_paths(const session *session, evo_error *error);
 // records.c
 
 evo_status open_records(session *session, evo_error *error);
+evo_status observe_world(session *session, evo_error *error);
 evo_status record_statistics(session *session, evo_error *error);
 
 // camera.c
@@ -111,7 +120,7 @@ evo_status aim_camera(session *session, evo_error *error);
 evo_status start_video(session *session, evo_error *error);
 evo_status record_frame(session *session, evo_error *error);
 
-evo_status write_image(session *session, evo_error *error);
+evo_status write_image(session *session, const char *path, evo_error *error);
 void close_camera(camera *camera);
 
 // results.c
@@ -143,6 +152,9 @@ int interruption(void);
 // All that comes before the first step, and all that comes after the last. `status` is the run's.
 evo_status begin_run(session *session, evo_error *error);
 evo_status end_run(session *session, evo_status status, evo_error *error);
+
+// Starts over with the next seed, keeping the count of steps left. No stream may be open.
+evo_status replace_world(session *session, evo_error *error);
 
 // Steps, writing rows and checkpoints where they fall due. An interruption ends it early.
 evo_status advance(session *session, uint64_t steps, evo_error *error);

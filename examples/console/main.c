@@ -42,8 +42,11 @@ int main(int argc, char **argv)
         session session = {.options = &options};
         status = dispatch(&session, &error);
         close_session(&session);
-        if (!status && session.camera.lost_video)
-            status = evo_error_set(&error, EVO_IO, "all was written except %s", options.video);
+        const evo_error *video = &session.camera.failure;
+        if (video->status && status)
+            tell("%s", video->message);
+        else if (video->status)
+            status = evo_error_set(&error, EVO_IO, "%s; all else was written", video->message);
     }
     if (status) {
         tell("%s", error.message);

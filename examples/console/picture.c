@@ -1,93 +1,81 @@
-// A world on the terminal, where a character is about twice as high as it is wide. With colour,
-// each character is two pixels of the image renderer. Without, a renderer of our own sets one glyph
-// a shape.
-#include "screen.h"
+// A world on the terminal. A character is about twice as high as it is wide, so it stands for two
+// tiles: as a half block in their colours, or else as the glyph of the one that matters more.
+#include "viewer.h"
 
-#include <math.h>
+#include <string.h>
 
-enum { UPPER_HALF_BLOCK = 0x2580 };
+enum { UPPER_HALF_BLOCK = 0x2580, SQUARE = 0x25a0 };
+enum { ACROSS = 0x2500, DOWN = 0x2502 };
 
-typedef struct view {
-    screen *screen;
-    const evo_model *model;
-    evo_frame frame;
-    int columns, rows;
-} view;
-
-// Shrinks the view to the frame's proportions. A small grid gets a whole number of columns a cell.
-static evo_status fit(const evo_frame *frame, double *scale, void *user, evo_error *error)
+// Without colour nothing else shows where the world ends.
+static void draw_border(screen *screen, area area)
 {
-    (void)error;
-    view *view = user;
-    view->frame = *frame;
-    *scale = fmin(view->columns / frame->width, 2 * view->rows / frame->height);
-    *scale = *scale >= 1 ? floor(*scale) : *scale;
-    view->columns = (int)fmax(1, round(frame->width * *scale));
-    view->rows = (int)fmax(1, ceil(frame->height * *scale / 2 - 0.01));
-    return EVO_OK;
-}
-
-// Ends the drawing once the frame is known, so that no shape is made in vain.
-static evo_status stop_at_shapes(evo_shape_type type, const evo_shape *shapes, size_t count,
-                                 void *user, evo_error *error)
-{
-    (void)type, (void)shapes, (void)count, (void)user, (void)error;
-    return EVO_STOPPED;
-}
-
-static evo_status set_glyphs(evo_shape_type type, const evo_shape *shapes, size_t count, void *user,
-                             evo_error *error)
-{
-    (void)error;
-    const view *view = user;
-    for (size_t i = 0; i < count && (type == EVO_CELL || type == EVO_DISC); i++) {
-        const evo_shape *shape = &shapes[i];
-        const evo_legend *legend = evo_model_legend(view->model, shape->legend);
-        double x = type == EVO_CELL ? (shape->x + shape->x2) / 2 : shape->x;
-        double y = type == EVO_CELL ? (shape->y + shape->y2) / 2 : shape->y;
-        x = (x - view->frame.left) / view->frame.width * view->columns;
-        y = (y - view->frame.top) / view->frame.height * view->rows;
-        if ((!legend || legend->glyph) && x >= 0 && y >= 0 && x < view->columns && y < view->rows)
-            screen_print(view->screen, (int)x, (int)y, PLAIN, "%c", legend ? legend->glyph : 'o');
+    static const uint32_t corners[2][2] = {{0x250c, 0x2510}, {0x2514, 0x2518}};
+    for (int y = 0; y < area.height; y++) {
+        for (int x = 0; x < area.width; x++) {
+            bool side = x == 0 || x == area.width - 1, end = y == 0 || y == area.height - 1;
+            uint32_t code = side && end ? corners[y > 0][x > 0] : side ? DOWN : ACROSS;
+            if (side || end)
+                screen_put(screen, area.x + x, area.y + y, (character){code, PLAIN, PLAIN});
+        }
     }
-    return EVO_OK;
 }
 
-static uint32_t pixel_at(const uint8_t *pixels, int index)
+static character glyph_for(const tile *upper, const tile *lower)
 {
-    const uint8_t *pixel = pixels + 3 * (size_t)index;
-    return (uint32_t)(pixel[0] << 16 | pixel[1] << 8 | pixel[2]);
+    const tile *chosen = lower && !upper->agent && (lower->agent || !upper->glyph) ? lower : upper;
+    bool printable = chosen->glyph > ' ' && chosen->glyph <= '~';
+    return (character){printable ? (uint32_t)chosen->glyph : ' ', PLAIN, PLAIN};
 }
 
-static evo_status draw_blocks(const view *view, evo_world *world, evo_error *error)
+static character block_for(const tile *upper, const tile *lower)
 {
-    evo_renderer *renderer;
-    evo_status status =
-        evo_renderer_create_image((size_t)view->columns, 2 * (size_t)view->rows, &renderer, error);
-    if (!status)
-        status = evo_world_draw(world, renderer, error);
-    for (int i = 0; !status && i < view->columns * view->rows; i++) {
-        int x = i % view->columns, y = i / view->columns, upper = 2 * y * view->columns + x;
-        const uint8_t *pixels = evo_renderer_pixels(renderer);
-        screen_put(view->screen, x, y,
-                   (character){UPPER_HALF_BLOCK, pixel_at(pixels, upper),
-                               pixel_at(pixels, upper + view->columns)});
-    }
-    evo_renderer_destroy(renderer);
-    return status;
+    return lower && lower->colour == upper->colour
+               ? (character){' ', PLAIN, lower->colour}
+               : (character){UPPER_HALF_BLOCK, upper->colour, lower ? lower->colour : PLAIN};
 }
 
-evo_status draw_picture(screen *screen, evo_world *world, int most_columns, int most_rows,
-                        int *columns, evo_error *error)
+evo_status draw_picture(screen *screen, area *area, mosaic *mosaic, evo_world *world,
+                        evo_error *error)
 {
-    view view = {screen, evo_world_model(world), .columns = most_columns, .rows = most_rows};
     bool glyphs = screen->palette == NO_COLOURS;
-    evo_renderer *renderer;
-    evo_status status =
-        evo_renderer_create(fit, glyphs ? set_glyphs : stop_at_shapes, &view, &renderer, error);
-    if (!status)
-        status = evo_world_draw(world, renderer, error);
-    evo_renderer_destroy(renderer);
-    *columns = view.columns;
-    return glyphs || view.frame.width == 0 ? status : draw_blocks(&view, world, error);
+    int border = glyphs && area->width > 2 && area->height > 2;
+    evo_status status = mosaic_draw(mosaic, world, area->width - 2 * border,
+                                    2 * (area->height - 2 * border), error);
+    if (status)
+        return status;
+    for (int y = 0; y < mosaic->height; y += 2) {
+        for (int x = 0; x < mosaic->width; x++) {
+            const tile *upper = &mosaic->tiles[y * mosaic->width + x];
+            const tile *lower = y + 1 < mosaic->height ? upper + mosaic->width : NULL;
+            screen_put(screen, area->x + border + x, area->y + border + y / 2,
+                       glyphs ? glyph_for(upper, lower) : block_for(upper, lower));
+        }
+    }
+    area->width = mosaic->width + 2 * border;
+    area->height = (mosaic->height + 1) / 2 + 2 * border;
+    if (border)
+        draw_border(screen, *area);
+    return EVO_OK;
+}
+
+// It lists what has been seen. Agents are shown in colours that they really have.
+void draw_key(screen *screen, int y, const mosaic *mosaic, const evo_model *model)
+{
+    bool glyphs = screen->palette == NO_COLOURS;
+    const evo_legend *legend;
+    for (int i = 0, x = 0; i < MOSAIC_KINDS && (legend = evo_model_legend(model, (size_t)i)); i++) {
+        const mosaic_kind *kind = &mosaic->kinds[i];
+        int marks = glyphs || kind->sample_count == 0 ? 1 : kind->sample_count;
+        if (!legend->glyph || !kind->seen
+            || x + marks + 1 + (int)strlen(legend->name) > screen->width)
+            continue;
+        screen_print(screen, x, y, PLAIN, "%-*c %s", marks, legend->glyph, legend->name);
+        for (int mark = 0; mark < marks && !glyphs; mark++)
+            screen_put(screen, x + mark, y,
+                       (character){SQUARE,
+                                   kind->sample_count ? kind->samples[mark] : legend->colour,
+                                   PLAIN});
+        x += marks + 3 + (int)strlen(legend->name);
+    }
 }

@@ -9,6 +9,7 @@
 // In the order of the bits of evo_event_type.
 static const char *const type_names[] = {"milestone", "extinction", "birth", "death", "encounter"};
 enum { TYPES = sizeof type_names / sizeof *type_names };
+enum { HEADLINES = EVO_EVENT_MILESTONE | EVO_EVENT_EXTINCTION };
 
 #define EVENT_START "{\"step\": "
 
@@ -67,14 +68,26 @@ static evo_status observe(evo_world *world, const evo_event *events, size_t coun
 {
     session *session = user;
     evo_buffer text = {0};
-    for (size_t i = 0; i < count; i++)
-        append_event(&text, &events[i]);
+    const listener *listener = &session->listener;
+    for (const evo_event *event = events; event < events + count; event++) {
+        if (event->type & session->event_types)
+            append_event(&text, event);
+        if (event->type & HEADLINES && listener->hear)
+            listener->hear(listener->user, event->time,
+                           event->type == EVO_EVENT_EXTINCTION ? "The last one died" : event->text);
+    }
     evo_status status = write_stream(&session->events, &text, error);
     if (status || !session->life_histories.file)
         return status;
     // Its only failure leaves the buffer incomplete, which is reported next.
     evo_world_write_csv(world, "dead", false, &text, NULL);
     return write_stream(&session->life_histories, &text, error);
+}
+
+evo_status observe_world(session *session, evo_error *error)
+{
+    uint32_t types = session->event_types | (session->listener.hear ? HEADLINES : 0);
+    return evo_world_observe(session->world, types, observe, session, error);
 }
 
 static uint64_t first_field(const char *line)
@@ -99,11 +112,10 @@ static uint64_t time_of_death(const char *line)
 evo_status open_records(session *session, evo_error *error)
 {
     const options *options = session->options;
-    uint32_t types =
-        options->events && !options->event_types ? EVO_EVENT_MILESTONE | EVO_EVENT_EXTINCTION : 0;
-    types |= options->life_histories ? EVO_EVENT_LIFE_HISTORY : 0;
-    evo_status status = parse_types(options->event_types, &types, error);
-    if (status || (status = evo_world_observe(session->world, types, observe, session, error)))
+    session->event_types = options->events && !options->event_types ? HEADLINES : 0;
+    session->event_types |= options->life_histories ? EVO_EVENT_LIFE_HISTORY : 0;
+    evo_status status = parse_types(options->event_types, &session->event_types, error);
+    if (status || (status = observe_world(session, error)))
         return status;
 
     evo_buffer stats = {0}, dead = {0};

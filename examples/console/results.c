@@ -113,7 +113,8 @@ evo_status write_results(session *session, evo_error *error)
         evo_buffer_free(&text);
     }
     evo_error problem;
-    keep_first(write_image(session, &problem), &problem, &first, error);
+    if (options->image)
+        keep_first(write_image(session, options->image, &problem), &problem, &first, error);
     return first;
 }
 

@@ -46,6 +46,17 @@ double clock_seconds(void)
     return (double)now.tv_sec + (double)now.tv_nsec / 1e9;
 }
 
+static evo_status prepare_world(session *session, evo_error *error)
+{
+    const texts *commands = &session->options->commands;
+    evo_status status = EVO_OK;
+    for (size_t i = 0; i < commands->count && !status; i++)
+        status = perform(session, commands->items[i], NULL, error);
+    session->start_time = evo_world_time(session->world);
+    session->start_agent_steps = evo_world_agent_steps(session->world);
+    return status;
+}
+
 evo_status begin_run(session *session, evo_error *error)
 {
     const options *options = session->options;
@@ -58,11 +69,8 @@ evo_status begin_run(session *session, evo_error *error)
         || (status = create_world(session, error)) || (status = aim_camera(session, error)))
         return status;
     // Before any file is opened, so that a mistaken command costs none its contents.
-    for (size_t i = 0; i < options->commands.count; i++)
-        if ((status = perform(session, options->commands.items[i], NULL, error)))
-            return status;
-    session->start_time = evo_world_time(session->world);
-    session->start_agent_steps = evo_world_agent_steps(session->world);
+    if ((status = prepare_world(session, error)))
+        return status;
     catch_signals(session->world);
     if ((status = open_records(session, error)) || (status = record_statistics(session, error))
         || (status = start_video(session, error)))
@@ -73,6 +81,22 @@ evo_status begin_run(session *session, evo_error *error)
 uint64_t steps_left(const session *session)
 {
     return session->steps - (evo_world_time(session->world) - session->start_time);
+}
+
+evo_status replace_world(session *session, evo_error *error)
+{
+    evo_world *next;
+    evo_status status =
+        evo_world_create(session->config, evo_world_seed(session->world) + 1, &next, error);
+    if (status)
+        return status;
+    session->steps = steps_left(session);
+    session->seconds = 0;
+    atomic_store(&running, next);
+    evo_world_destroy(session->world);
+    session->world = next;
+    status = prepare_world(session, error);
+    return status ? status : observe_world(session, error);
 }
 
 // `steps`, or fewer if a multiple of `period` comes first.

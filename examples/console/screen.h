@@ -20,25 +20,27 @@ typedef struct screen {
     character *wanted, *shown;
 } screen;
 
-// Takes the terminal over, and gives it back; so do a crash and Ctrl-Z.
+// Takes the terminal over, and gives it back; so do a crash, exit() and Ctrl-Z.
 void screen_open(screen *screen);
 void screen_close(screen *screen);
 
 // Starts a blank frame at the terminal's present size. False without memory.
 bool screen_clear(screen *screen);
 
-// Both ignore what falls outside. The text is ASCII.
+// Both ignore what falls outside. What is not printable ASCII in a text becomes "?", and the
+// text's length is returned.
 void screen_put(screen *screen, int x, int y, character character);
-void screen_print(screen *screen, int x, int y, uint32_t ink, const char *format, ...)
-    EVO_PRINTF(5);
+int screen_print(screen *screen, int x, int y, uint32_t ink, const char *format, ...) EVO_PRINTF(5);
 
 void screen_show(screen *screen);
 
+// Whether the terminal has changed its size, or lost its contents, since the last frame.
+bool screen_is_stale(const screen *screen);
+
+// The arrows are in the order of the letters that terminals send for them.
+enum { KEY_ESCAPE = 27, KEY_UP = 256, KEY_DOWN, KEY_RIGHT, KEY_LEFT, KEY_OTHER };
+
 // The next key, or 0 if none comes within the time.
 int screen_key(double seconds);
-
-// picture.c: draws a world into the top left of the screen, and says how many columns it took.
-evo_status draw_picture(screen *screen, evo_world *world, int most_columns, int most_rows,
-                        int *columns, evo_error *error);
 
 #endif

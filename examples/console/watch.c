@@ -1,6 +1,5 @@
-// `evosim watch`: the world live in the terminal, or without one a short table.
-#include "console.h"
-#include "screen.h"
+// `evosim watch`: the world live in the terminal.
+#include "viewer.h"
 
 #include <inttypes.h>
 #include <math.h>
@@ -8,215 +7,155 @@
 #include <string.h>
 #include <unistd.h>
 
-enum {
-    PANEL_WIDTH = 35,
-    NAME_WIDTH = 16,
-    SPARK_WIDTH = 10,
-    LOWEST_BAR = 0x2581,
-    FRAMES_PER_SAMPLE = 15,
-    TABLE_ROWS = 10,
-    TABLE_COLUMNS = 6,
-    FAINT = 0x8a8f98,
-    SPARK = 0x56b4e9,
-};
 #define FRAME_SECONDS (1.0 / 30)
+enum { USUAL_SPEED = 30 };
 
-static const double speeds[] = {1, 3, 10, 30, 100, 300, 1000, 3000, INFINITY}; // steps a second
-enum { SPEEDS = sizeof speeds / sizeof *speeds, USUAL_SPEED = 3 };
-
-typedef struct viewer {
-    session *session;
-    screen screen;
-    size_t speed;
-    bool paused, done;
-    double owed;     // steps, at the chosen speed
-    double *history; // for each statistic, its latest SPARK_WIDTH samples
-    size_t samples, frames;
-} viewer;
-
-// Where room is short: the population, and the model's own statistics before the engine's counters.
-static size_t statistic_in_place(const session *session, size_t place)
+const char *single_world_option(const options *options)
 {
-    size_t own = 0, count = session->statistic_count;
-    while (strcmp(evo_model_statistic(session->model, own++), "deaths_removed") != 0)
-        continue;
-    return place == 0 ? 1 : place <= count - own ? own + place - 1 : place - (count - own) + 1;
+    const evo_setting outputs[] = {
+        {"stats", options->stats},
+        {"events", options->events},
+        {"life-histories", options->life_histories},
+        {"save", options->save},
+        {"agents", options->agents},
+        {"genomes", options->genomes},
+        {"phylogeny", options->phylogeny},
+        {"scenario", options->scenario},
+    };
+    for (size_t i = 0; i < sizeof outputs / sizeof *outputs; i++)
+        if (outputs[i].value)
+            return outputs[i].key;
+    return NULL;
 }
 
-static void draw_sparkline(viewer *viewer, int x, int y, const double *history)
+static void hear(void *user, uint64_t time, const char *text)
 {
-    size_t count = viewer->samples < SPARK_WIDTH ? viewer->samples : SPARK_WIDTH;
-    const double *recent = history + SPARK_WIDTH - count;
-    double low = INFINITY, high = -INFINITY;
-    for (size_t i = 0; i < count; i++) {
-        low = fmin(low, recent[i]);
-        high = fmax(high, recent[i]);
-    }
-    for (size_t i = 0; i < count; i++) {
-        double height = high > low ? (recent[i] - low) / (high - low) : 0;
-        if (isfinite(recent[i] + height))
-            screen_put(&viewer->screen, x + (int)i, y,
-                       (character){LOWEST_BAR + (uint32_t)(7 * height), SPARK, PLAIN});
-    }
+    announce(user, "Step %" PRIu64 ": %s", time, text);
 }
 
-static void draw_panel(viewer *viewer, int x)
+evo_status start_afresh(viewer *viewer, evo_error *error)
 {
-    const session *session = viewer->session;
-    screen *screen = &viewer->screen;
-    screen_print(screen, x, 0, PLAIN, "%s, step %" PRIu64, evo_model_name(session->model),
-                 evo_world_time(session->world));
-    screen_print(screen, x, 1, FAINT, "seed %" PRIu64, evo_world_seed(session->world));
-    for (size_t place = 0; place + 1 < session->statistic_count && (int)place + 5 < screen->height;
-         place++) {
-        size_t index = statistic_in_place(session, place);
-        double value = session->statistics[index];
-        int y = 3 + (int)place, digits = fabs(value) < 1e7 && value == floor(value) ? 7
-                                         : fabs(value) < 1e3                        ? 3
-                                                                                    : 2;
-        screen_print(screen, x, y, FAINT, "%.*s", NAME_WIDTH,
-                     evo_model_statistic(session->model, index));
-        if (fabs(value) >= 1e3 && fabs(value) < 1e7)
-            screen_print(screen, x + NAME_WIDTH, y, PLAIN, "%8.0f", value);
-        else if (!isnan(value))
-            screen_print(screen, x + NAME_WIDTH, y, PLAIN, "%8.*g", digits, value);
-        draw_sparkline(viewer, x + PANEL_WIDTH - SPARK_WIDTH, y,
-                       viewer->history + index * SPARK_WIDTH);
-    }
+    const evo_world *old = viewer->session->world;
+    viewer->news.count = 0;
+    answer(&viewer->news, "A new world. Seed %" PRIu64 " %s step %" PRIu64, evo_world_seed(old),
+           evo_world_population(old) ? "was left at" : "had died out by", evo_world_time(old));
+    viewer->panel.samples = 0;
+    return replace_world(viewer->session, error);
 }
 
-static void draw_footer(viewer *viewer)
+static bool is_over(const viewer *viewer)
 {
-    screen *screen = &viewer->screen;
-    const evo_legend *legend;
-    int x = 0, y = screen->height - 1;
-    for (size_t i = 0; (legend = evo_model_legend(viewer->session->model, i)); i++) {
-        if (!legend->glyph || x + 2 + (int)strlen(legend->name) > screen->width)
-            continue;
-        screen_print(screen, x, y - 1, PLAIN, "%c %s", legend->glyph, legend->name);
-        if (screen->palette != NO_COLOURS)
-            screen_put(screen, x, y - 1, (character){' ', PLAIN, legend->colour});
-        x += 4 + (int)strlen(legend->name);
-    }
-    if (viewer->paused || viewer->speed == SPEEDS - 1)
-        screen_print(screen, 0, y, PLAIN, viewer->paused ? "paused" : "full speed");
-    else
-        screen_print(screen, 0, y, PLAIN, "%g steps/s", speeds[viewer->speed]);
-    screen_print(screen, 14, y, FAINT, "space pause   n one step   + - speed   q quit%s",
-                 evo_world_population(viewer->session->world) ? "" : "   (nobody alive)");
+    return viewer->done || interruption() || steps_left(viewer->session) == 0;
 }
 
-static evo_status draw(viewer *viewer, evo_error *error)
+evo_status take_step(viewer *viewer, evo_error *error)
 {
     session *session = viewer->session;
-    screen *screen = &viewer->screen;
-    if (!screen_clear(screen))
-        return evo_error_set(error, EVO_NO_MEMORY, "out of memory");
-    int room = screen->width - (screen->width > 2 * PANEL_WIDTH - 10 ? PANEL_WIDTH + 1 : 0),
-        columns;
-    evo_status status = draw_picture(screen, session->world, room,
-                                     screen->height > 2 ? screen->height - 2 : 1, &columns, error);
-    if (status || (status = measure(session, error)))
-        return status;
-    bool samples = !viewer->paused && viewer->frames++ % FRAMES_PER_SAMPLE == 0;
-    for (size_t i = 0; samples && i < session->statistic_count; i++) {
-        double *history = viewer->history + i * SPARK_WIDTH;
-        memmove(history, history + 1, (SPARK_WIDTH - 1) * sizeof *history);
-        history[SPARK_WIDTH - 1] = session->statistics[i];
-    }
-    viewer->samples += samples;
-    draw_panel(viewer, columns + 1);
-    draw_footer(viewer);
-    screen_show(screen);
-    return EVO_OK;
-}
-
-static void press(viewer *viewer, int key)
-{
-    viewer->done |= key == 'q';
-    viewer->paused = key == 'n' || viewer->paused != (key == ' ');
-    viewer->owed += key == 'n';
-    viewer->speed += (key == '+' || key == '=') && viewer->speed + 1 < SPEEDS;
-    viewer->speed -= key == '-' && viewer->speed > 0;
+    uint64_t limit = session->options->restart_after;
+    evo_status status = advance(session, 1, error);
+    bool extinct = (session->options->restart || limit) && !evo_world_population(session->world);
+    bool old = limit && evo_world_time(session->world) - session->start_time >= limit;
+    viewer->stale = true;
+    return !status && !is_over(viewer) && (extinct || old) ? start_afresh(viewer, error) : status;
 }
 
 // A world too slow for the chosen speed is not made to catch up, or keys would go unanswered.
-static evo_status play_frame(viewer *viewer, evo_error *error)
+static evo_status run_until(viewer *viewer, double end, evo_error *error)
 {
-    double end = clock_seconds() + FRAME_SECONDS;
-    evo_status status = draw(viewer, error);
-    viewer->owed += viewer->paused ? 0 : speeds[viewer->speed] * FRAME_SECONDS;
-    for (bool first = true; !status && viewer->owed >= 1 && steps_left(viewer->session) > 0
-                            && !interruption() && (first || clock_seconds() < end);
-         first = false, viewer->owed--)
-        status = advance(viewer->session, 1, error);
-    viewer->owed = viewer->owed < 1 ? viewer->owed : 0;
-    for (int key; !viewer->done && (key = screen_key(end - clock_seconds()));)
-        press(viewer, key);
-    return status;
-}
-
-static evo_status watch_live(session *session, evo_error *error)
-{
-    viewer viewer = {session, .speed = USUAL_SPEED};
-    if (!(viewer.history = calloc(session->statistic_count, SPARK_WIDTH * sizeof *viewer.history)))
-        return evo_error_set(error, EVO_NO_MEMORY, "out of memory");
-    session->steps = session->has_steps ? session->steps : UINT64_MAX;
     evo_status status = EVO_OK;
-    screen_open(&viewer.screen);
-    while (!status && !viewer.done && !interruption() && steps_left(session) > 0)
-        status = play_frame(&viewer, error);
-    screen_close(&viewer.screen);
-    free(viewer.history);
-    return status;
-}
-
-static evo_status print_row(session *session, bool header, evo_error *error)
-{
-    evo_buffer text = {0};
-    for (size_t column = 0; column < TABLE_COLUMNS && column < session->statistic_count; column++) {
-        size_t index = column ? statistic_in_place(session, column - 1) : 0;
-        const char *name = evo_model_statistic(session->model, index);
-        double value = session->statistics[index];
-        int width = strlen(name) > 9 ? (int)strlen(name) + 2 : 11;
-        if (header || isnan(value))
-            evo_buffer_print(&text, "%*s", width, header ? name : "-");
-        else
-            evo_buffer_print(&text, "%*.*g", width, value == floor(value) ? 10 : 4, value);
+    while (!status && viewer->owed >= 1 && !is_over(viewer)) {
+        status = take_step(viewer, error);
+        viewer->owed--;
+        if (clock_seconds() >= end)
+            break;
     }
-    evo_buffer_print(&text, "\n");
-    return print_buffer(&text, error);
-}
-
-static evo_status print_table(session *session, evo_error *error)
-{
-    uint64_t stride = (session->steps + TABLE_ROWS - 1) / TABLE_ROWS;
-    evo_status status = print_row(session, true, error);
-    while (!status && !(status = measure(session, error))
-           && !(status = print_row(session, false, error)) && steps_left(session) > 0
-           && !interruption())
-        status =
-            advance(session, stride < steps_left(session) ? stride : steps_left(session), error);
+    viewer->owed = viewer->owed < 1 ? viewer->owed : 0;
     return status;
 }
 
-evo_status watch(session *session, evo_error *error)
+static evo_status answer_keys_until(viewer *viewer, double end, evo_error *error)
 {
+    evo_status status = EVO_OK;
+    for (int key; !status && !is_over(viewer) && (key = screen_key(end - clock_seconds()));)
+        status = press(viewer, key, error);
+    return status;
+}
+
+// The world gets a whole frame's time even if drawing is slow.
+static evo_status play(viewer *viewer, evo_error *error)
+{
+    evo_status status = EVO_OK;
+    for (double last = clock_seconds(); !status && !is_over(viewer);) {
+        viewer->stale |= turn_news(&viewer->news) || screen_is_stale(&viewer->screen);
+        if (viewer->stale && (status = draw_viewer(viewer, error)))
+            break;
+        double now = clock_seconds(), end = now + FRAME_SECONDS;
+        viewer->owed += viewer->paused ? 0 : viewer->speed * fmax(now - last, 1e-9);
+        last = now;
+        if (!(status = run_until(viewer, end, error)))
+            status = answer_keys_until(viewer, end, error);
+    }
+    return status;
+}
+
+static evo_status watch_live(viewer *viewer, evo_error *error)
+{
+    session *session = viewer->session;
     const options *options = session->options;
-    const char *terminal = getenv("TERM");
-    bool live = isatty(STDOUT_FILENO) && !(terminal && strcmp(terminal, "dumb") == 0);
-    bool summary = options->json || options->reports.count;
-    evo_status status = begin_run(session, error);
-    if (status)
-        return status;
-    status = live      ? watch_live(session, error)
-             : summary ? advance(session, session->steps, error)
-                       : print_table(session, error);
-    if ((status = end_run(session, status, error)) || summary)
-        return status ? status : print_summary(session, error);
+    viewer->panel.history = calloc(session->statistic_count, HISTORY * sizeof(double));
+    if (!viewer->panel.history)
+        return evo_error_set(error, EVO_NO_MEMORY, "out of memory");
+    viewer->has_picture = !media_frame(session->world, &viewer->mosaic.frame, NULL);
+    viewer->speed = options->speed ? (double)options->speed : USUAL_SPEED;
+    viewer->paused = options->paused;
+    session->steps = session->has_steps ? session->steps : UINT64_MAX;
+
+    screen_open(&viewer->screen);
+    evo_status status = play(viewer, error);
+    screen_close(&viewer->screen);
+    evo_buffer_free(&viewer->report.text);
+    mosaic_free(&viewer->mosaic);
+    free(viewer->panel.history);
+    return status;
+}
+
+static evo_status check_restarts(const options *options, bool live, evo_error *error)
+{
+    const char *restart = options->restart_after ? "restart-after" : "restart";
+    if (!options->restart && !options->restart_after)
+        return EVO_OK;
+    if (single_world_option(options))
+        return evo_error_set(error, EVO_INVALID,
+                             "--%s goes through many worlds, but --%s needs one", restart,
+                             single_world_option(options));
+    return live ? EVO_OK : evo_error_set(error, EVO_INVALID, "--%s needs a terminal", restart);
+}
+
+static evo_status print_last_line(const session *session, evo_error *error)
+{
     evo_buffer text = {0};
     evo_buffer_print(&text, "%s, seed %" PRIu64 ", step %" PRIu64 ", hash %016" PRIx64 "\n",
                      evo_model_name(session->model), evo_world_seed(session->world),
                      evo_world_time(session->world), evo_world_hash(session->world));
     return print_buffer(&text, error);
+}
+
+evo_status watch(session *session, evo_error *error)
+{
+    static viewer viewer; // it outlives the session that points to its news
+    const options *options = session->options;
+    const char *terminal = getenv("TERM");
+    bool live = isatty(STDOUT_FILENO) && !(terminal && strcmp(terminal, "dumb") == 0);
+    bool summary = options->json || options->reports.count;
+    viewer.session = session;
+    session->listener = (listener){live ? hear : NULL, &viewer.news};
+    evo_status status;
+    if ((status = check_restarts(options, live, error)) || (status = begin_run(session, error)))
+        return status;
+    status = live      ? watch_live(&viewer, error)
+             : summary ? advance(session, session->steps, error)
+                       : print_table(session, error);
+    if ((status = end_run(session, status, error)))
+        return status;
+    return summary ? print_summary(session, error) : print_last_line(session, error);
 }

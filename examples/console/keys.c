@@ -1,0 +1,149 @@
+// What each key does.
+#include "viewer.h"
+
+#include <inttypes.h>
+#include <math.h>
+#include <sys/stat.h>
+
+enum { MOST_ZOOM = 10, NAME_LENGTH = 160 };
+
+const key_help key_helps[] = {
+    {"space", "pause, or go on"},
+    {"n", "one step"},
+    {"+ -", "faster, slower"},
+    {"i o", "zoom in, out"},
+    {"arrows", "move the view, or scroll a report"},
+    {"tab", "more statistics"},
+    {"f", "only the picture, only the statistics, or both"},
+    {"r", "the world's reports, one after another"},
+    {"s", "save a snapshot"},
+    {"p", "save a picture"},
+    {"w", "a new world, with the next seed"},
+    {"?", "these keys"},
+    {"esc", "back to the world"},
+    {"q", "quit"},
+    {NULL, NULL},
+};
+
+static double next_speed(double speed, bool faster)
+{
+    static const double speeds[] = {1, 3, 10, 30, 100, 300, 1000, 3000, INFINITY};
+    size_t i = 0, last = sizeof speeds / sizeof *speeds - 1;
+    while (i < last && (faster ? speeds[i] <= speed : speeds[i + 1] < speed))
+        i++;
+    return speeds[i];
+}
+
+// In the current folder, and never that of a file which is already there.
+static const char *unused_name(const evo_world *world, const char *ending, char name[NAME_LENGTH])
+{
+    int stem = snprintf(name, NAME_LENGTH, "%s-%" PRIu64 "-%" PRIu64,
+                        evo_model_name(evo_world_model(world)), evo_world_seed(world),
+                        evo_world_time(world));
+    size_t room = NAME_LENGTH - (size_t)stem;
+    snprintf(name + stem, room, ".%s", ending);
+    struct stat about;
+    for (unsigned copy = 2; lstat(name, &about) == 0; copy++)
+        snprintf(name + stem, room, "-%u.%s", copy, ending);
+    return name;
+}
+
+static void save(viewer *viewer, bool picture)
+{
+    session *session = viewer->session;
+    char name[NAME_LENGTH];
+    const char *given = picture ? session->options->image : session->options->save;
+    const char *path = given ? given : unused_name(session->world, picture ? "png" : "evo", name);
+    evo_error problem;
+    evo_status status = picture ? write_image(session, path, &problem)
+                        : given ? checkpoint(session, &problem)
+                                : evo_world_save(session->world, path, &problem);
+    if (status)
+        answer(&viewer->news, "%s", problem.message);
+    else
+        answer(&viewer->news, "Saved %s", path);
+}
+
+static bool needs_arguments(const evo_command *report)
+{
+    const evo_param *argument;
+    for (size_t i = 0; (argument = evo_command_argument(report, i)); i++)
+        if (argument->required)
+            return true;
+    return false;
+}
+
+static void next_report(viewer *viewer)
+{
+    const evo_model *model = viewer->session->model;
+    const evo_command *report;
+    size_t index = viewer->page == REPORT_PAGE ? viewer->report.index + 1 : 0;
+    while ((report = evo_model_report(model, index)) && needs_arguments(report))
+        index++;
+    if (!report && viewer->page != REPORT_PAGE)
+        answer(&viewer->news, "There is no report to show here; see evosim params %s",
+               evo_model_name(model));
+    viewer->page = report ? REPORT_PAGE : WORLD_PAGE;
+    evo_buffer_free(&viewer->report.text);
+    viewer->report = (report_view){index, .written = -INFINITY};
+}
+
+// By a quarter of what is in view.
+static void move(viewer *viewer, int across, int down)
+{
+    if (viewer->page == REPORT_PAGE) {
+        viewer->report.left += across * viewer->screen.width / 4;
+        viewer->report.top += down * viewer->screen.height / 4;
+    } else {
+        viewer->mosaic.x += ldexp(across, -2 - viewer->mosaic.zoom);
+        viewer->mosaic.y += ldexp(down, -2 - viewer->mosaic.zoom);
+    }
+}
+
+static void change_view(viewer *viewer, int key)
+{
+    viewer->mosaic.zoom += key == 'i' && viewer->mosaic.zoom < MOST_ZOOM;
+    viewer->mosaic.zoom -= key == 'o' && viewer->mosaic.zoom > 0;
+    viewer->panel.page += key == '\t';
+    viewer->layout = (viewer->layout + (key == 'f')) % LAYOUTS;
+    if (key >= KEY_UP && key <= KEY_LEFT)
+        move(viewer, (key == KEY_RIGHT) - (key == KEY_LEFT), (key == KEY_DOWN) - (key == KEY_UP));
+    else if (key == 'r')
+        next_report(viewer);
+    else if (key == '?' || key == KEY_ESCAPE)
+        viewer->page = key == '?' && viewer->page != KEYS_PAGE ? KEYS_PAGE : WORLD_PAGE;
+}
+
+evo_status press(viewer *viewer, int key, evo_error *error)
+{
+    const char *option = single_world_option(viewer->session->options);
+    viewer->stale = true;
+    switch (key) {
+    case 'q':
+        viewer->done = true;
+        break;
+    case ' ':
+        viewer->paused = !viewer->paused;
+        break;
+    case 'n':
+        viewer->paused = true;
+        return take_step(viewer, error);
+    case '+':
+    case '=':
+    case '-':
+        viewer->speed = next_speed(viewer->speed, key != '-');
+        break;
+    case 's':
+    case 'p':
+        save(viewer, key == 'p');
+        break;
+    case 'w':
+        if (!option)
+            return start_afresh(viewer, error);
+        answer(&viewer->news, "No new world: --%s is about this one", option);
+        break;
+    default:
+        change_view(viewer, key);
+    }
+    return EVO_OK;
+}
