@@ -24,6 +24,7 @@ test_environment = environment({
 #   'threaded': true   to run it under ThreadSanitizer too
 #   'slow': true       to leave it out of the sanitizer runs: for statistics over many seeds
 #   'sources': files   to compile with it
+#   'link_args': flags for the linker
 #   'depends': targets that it runs or loads
 programs = []
 subdir('base')
@@ -32,8 +33,10 @@ subdir('brain')
 subdir('space')
 subdir('theory')
 subdir('engine')
+subdir('io')
 subdir('worlds')
 subdir('bench')
+subdir('fuzz')
 
 foreach program : programs
   suites = [program['name'].split('/')[-2]]
@@ -46,6 +49,7 @@ foreach program : programs
       program['name'].underscorify(),
       program['name'] + '.c',
       program.get('sources', []),
+      link_args: program.get('link_args', []),
       dependencies: [support, program.get('insides', false) ? evosim_insides : evosim],
     ),
     depends: program.get('depends', []),

@@ -3,7 +3,7 @@
 #ifndef EVOI_SYSTEM_H
 #define EVOI_SYSTEM_H
 
-#include <evosim/status.h>
+#include "base/cpu.h"
 
 // The memory that this process can hope to use: the machine's, or its container's if that is less.
 size_t evoi_memory_size(void);
@@ -19,9 +19,11 @@ enum { EVOI_HUGE_PAGE = 2 << 20 };
 void *evoi_pages_map(size_t size);
 void evoi_pages_unmap(void *pages, size_t size);
 
-// Puts the calling thread in the C locale until evoi_locale_leave().
+// Until evoi_locale_leave(), the calling thread reads and writes numbers as every other does: in the
+// C locale, and rounding to nearest, since strtod and printf obey the rounding mode.
 typedef struct evoi_locale {
     void *previous, *current;
+    evoi_float_mode mode;
 } evoi_locale;
 evoi_locale evoi_locale_enter(void);
 void evoi_locale_leave(evoi_locale locale);

@@ -69,11 +69,11 @@ static void play_set(const stage *stage, evo_node entry, evo_node settings)
 static void run_command(const stage *stage, evo_node name, const evo_setting *arguments,
                         size_t count)
 {
-    evo_array commands = stage->model->def.commands;
     if (stage->world) {
         evo_world_command(stage->world, evo_node_text(name), arguments, count, name.error);
         return;
     }
+    evo_array commands = stage->model->def.commands;
     size_t index =
         evoi_model_find(stage->model, commands, "command", evo_node_text(name), name.error);
     evoi_values values = {0};

@@ -88,6 +88,8 @@ evo_status evo_world_create(const evo_config *config, uint64_t seed, evo_world *
         return EVOI_NULL_ARGUMENT(error);
     evo_status status =
         construct(config->registry, config->model, &config->values, config->options, world, error);
+    if (status == EVO_INVALID && error && evo_config_input(config, 0))
+        evo_error_set(error, status, "%s: %s", evo_config_input(config, 0), error->message);
     if (status)
         return finish(world, status);
     (*world)->counters.seed = seed;

@@ -5,7 +5,7 @@
 START_TEST(large_world_has_one_history)
 {
     ck_assert_str_eq(formatted("%016" PRIx64, one_hash("critters", "preset=large", 1, 40)),
-                     "c5b33029515031c5");
+                     "b4624958101e2393");
 }
 END_TEST
 

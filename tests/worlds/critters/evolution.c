@@ -1,0 +1,196 @@
+// The reference figures come from evolution-sim and from an independent prototype of these rules.
+// Each tolerance is four standard errors of the difference between their sample and ours.
+#include "worlds.h"
+
+#include <math.h>
+#include <stdio.h>
+#include <stdlib.h>
+
+typedef struct survey {
+    double runs, alive_early, alive_late; // at steps 1,000 and 5,000
+    sample population, kill_share; // of those alive late; population over steps 1,001 to 5,000
+} survey;
+
+static survey survey_of(const char *settings, uint64_t runs)
+{
+    survey survey = {.runs = (double)runs};
+    for (uint64_t seed = 1; seed <= runs; seed++) {
+        evo_world *world = run_world("critters", settings, seed, 1000);
+        uint64_t work = evo_world_agent_steps(world);
+        survey.alive_early += evo_world_population(world) > 0;
+        for (int i = 0; i < 40 && evo_world_population(world) > 0; i++)
+            assert_ok(evo_world_step(world, 100, &error));
+        if (evo_world_population(world) > 0) {
+            survey.alive_late++;
+            sample_add(&survey.population, (double)(evo_world_agent_steps(world) - work) / 4000);
+            sample_add(&survey.kill_share,
+                       statistic_of(world, "deaths_killed") / statistic_of(world, "deaths_total"));
+        }
+        evo_world_destroy(world);
+    }
+    printf("# [%s] %.0f runs: %.0f%% alive at 1000, %.0f%% at 5000; population %.0f (sd %.0f); "
+           "kills %.1f%% of deaths\n",
+           settings, survey.runs, 100 * survey.alive_early / survey.runs,
+           100 * survey.alive_late / survey.runs, survey.population.mean,
+           sample_deviation(&survey.population), 100 * survey.kill_share.mean);
+    fflush(stdout);
+    return survey;
+}
+
+static bool shares_agree(double count, double runs, double share, double their_runs)
+{
+    double pooled = (count + share * their_runs) / (runs + their_runs);
+    return fabs(count / runs - share)
+           <= 4 * sqrt(pooled * (1 - pooled) * (1 / runs + 1 / their_runs));
+}
+
+static bool means_agree(const sample *ours, double mean, double deviation, double their_runs)
+{
+    return fabs(ours->mean - mean) <= 4 * deviation * sqrt(1 / ours->count + 1 / their_runs);
+}
+
+START_TEST(default_world_lives_at_its_reference_size)
+{
+    survey found = survey_of("", full_size() ? 200 : 20);
+    ck_assert(shares_agree(found.alive_late, found.runs, 1, 40));
+    ck_assert(means_agree(&found.population, 165, 30, 40));
+    ck_assert(means_agree(&found.kill_share, 0.18, sample_deviation(&found.kill_share), 40));
+    ck_assert(!means_agree(&found.population, 73, 30, 40));
+}
+END_TEST
+
+START_TEST(without_corpses_walls_lower_survival_as_in_the_original)
+{
+    uint64_t runs = full_size() ? 400 : 60;
+    survey few = survey_of("corpse_energy=0", runs), many = survey_of("preset=classic", runs);
+    ck_assert(shares_agree(few.alive_early, few.runs, 0.82, 100)
+              && shares_agree(few.alive_late, few.runs, 0.45, 100));
+    ck_assert(shares_agree(few.alive_early, few.runs, 0.81, 86)
+              && shares_agree(few.alive_late, few.runs, 0.36, 86));
+    ck_assert(means_agree(&few.population, 73, 8, 45));
+    ck_assert(shares_agree(many.alive_early, many.runs, 0.50, 300)
+              && shares_agree(many.alive_late, many.runs, 0.07, 300));
+    ck_assert(shares_agree(many.alive_early, many.runs, 0.43, 131)
+              && shares_agree(many.alive_late, many.runs, 0.05, 131));
+    ck_assert(!shares_agree(few.alive_late, few.runs, 0.07, 300));
+}
+END_TEST
+
+START_TEST(with_nothing_to_eat_all_are_dead_by_step_200)
+{
+    for (uint64_t seed = 1; seed <= 20; seed++) {
+        evo_world *world = run_world(
+            "critters", "start_food=0 food_per_step=0 corpse_energy=0 kill_energy=0", seed, 200);
+        ck_assert(evo_world_population(world) == 0 && statistic_of(world, "births_total") == 150);
+        assert_ok(evo_world_step(world, 1, &error));
+        evo_world_destroy(world);
+    }
+}
+END_TEST
+
+// A common garden: 50 founders from the donor's living, in a fresh world without mutation.
+// Returns the children born in 100 steps, per founder.
+static double fertility(evo_world *donor, uint64_t seed)
+{
+    enum { FOUNDERS = 50 };
+    evo_genome *genomes[FOUNDERS];
+    evo_random random = evo_random_seed(seed);
+    const double *ids = column_of(donor, NULL, "id");
+    for (size_t i = 0; i < FOUNDERS; i++)
+        assert_ok(evo_world_genome(
+            donor, (uint64_t)ids[evo_random_below(&random, evo_world_population(donor))],
+            &genomes[i], &error));
+    evo_world *garden = make_world("critters", "founders=0 mutation_rate=0", seed);
+    assert_ok(evo_world_spawn(garden, NULL, (const evo_genome *const *)genomes, FOUNDERS, &error));
+    assert_ok(evo_world_step(garden, 100, &error));
+    double children = statistic_of(garden, "births_total") - FOUNDERS;
+    for (size_t i = 0; i < FOUNDERS; i++)
+        evo_genome_destroy(genomes[i]);
+    evo_world_destroy(garden);
+    evo_world_destroy(donor);
+    return children / FOUNDERS;
+}
+
+// The control compares random brains with other random brains.
+START_TEST(late_brains_beat_random_ones_in_a_fresh_world)
+{
+    sample late = {0}, random = {0}, gain = {0}, control = {0};
+    double wins = 0;
+    for (uint64_t seed = 1; seed <= 30; seed++) {
+        double evolved = fertility(run_world("critters", "", seed, 3000), 1000 + seed);
+        double unevolved = fertility(make_world("critters", "", seed), 1000 + seed);
+        sample_add(&late, evolved);
+        sample_add(&random, unevolved);
+        sample_add(&gain, evolved - unevolved);
+        sample_add(&control,
+                   fertility(make_world("critters", "", 100 + seed), 1000 + seed) - unevolved);
+        wins += evolved > unevolved;
+    }
+    printf("# children a founder: late %.2f, random %.2f; gain %.2f +- %.2f (95%%), in %.0f of 30 "
+           "seeds; control %.2f +- %.2f\n",
+           late.mean, random.mean, gain.mean, 2.05 * sample_error(&gain), wins, control.mean,
+           2.05 * sample_error(&control));
+    fflush(stdout);
+    ck_assert_double_gt(gain.mean, 4 * sample_error(&gain));
+    ck_assert_double_lt(fabs(control.mean), 4 * sample_error(&control));
+}
+END_TEST
+
+// Only those with much of one colour may breed.
+static evo_status favour_colour(const evo_selection *selection, size_t *picks, size_t *picked, void *channel, evo_error *error)
+{
+    double *values = calloc(selection->count, sizeof *values);
+    evo_status status = values ? selection->read(selection, channel, values, error) : EVO_NO_MEMORY;
+    *picked = 0;
+    for (size_t i = 0; !status && i < selection->count; i++)
+        if (values[i] >= 128)
+            picks[(*picked)++] = i;
+    free(values);
+    return status;
+}
+
+// The founders have random brains. Half are yellow and half cyan, so all of them are green.
+static double redness_under(char *channel, uint64_t seed)
+{
+    evo_world *world = make_world("critters", "founders=0", seed);
+    evo_random random = evo_random_seed(seed);
+    for (int i = 0; i < 150; i++) {
+        double loci[302] = {255 * (i % 2), 255, 255 * !(i % 2)};
+        for (size_t locus = 3; locus < COUNT(loci); locus++)
+            loci[locus] = evo_random_uniform(&random, -50, 50);
+        evo_genome *genome;
+        assert_ok(evo_genome_create_reals(loci, COUNT(loci), &(evo_bounds){-255, 255}, 1, &genome, &error));
+        assert_ok(evo_world_spawn(world, NULL, (const evo_genome *[]){genome}, 1, &error));
+        evo_genome_destroy(genome);
+    }
+    evo_selector *selector;
+    assert_ok(evo_selector_create_custom(favour_colour, channel, &selector, &error));
+    assert_ok(evo_world_set_selector(world, selector, &error));
+    evo_selector_destroy(selector);
+    assert_ok(evo_world_step(world, 300, &error));
+    double red = mean_of(world, "red");
+    evo_world_destroy(world);
+    return red;
+}
+
+// Selecting for green is the control: by symmetry it leaves the mean red where it began.
+START_TEST(selector_of_ones_own_breeds_red_critters)
+{
+    sample red = {0}, blue = {0}, control = {0};
+    for (uint64_t seed = 1; seed <= 20; seed++) {
+        sample_add(&red, redness_under("red", seed) - 127.5);
+        sample_add(&blue, redness_under("blue", seed) - 127.5);
+        sample_add(&control, redness_under("green", seed) - 127.5);
+    }
+    printf("# change in mean red: selecting for red %+.0f, for blue %+.0f, for green %+.0f +- %.0f (95%%)\n",
+           red.mean, blue.mean, control.mean, 2.09 * sample_error(&control));
+    fflush(stdout);
+    ck_assert(red.mean > 4 * sample_error(&red) && blue.mean < -4 * sample_error(&blue));
+    ck_assert_double_lt(fabs(control.mean), 4 * sample_error(&control));
+}
+END_TEST
+
+TESTS(default_world_lives_at_its_reference_size,
+      without_corpses_walls_lower_survival_as_in_the_original,
+      with_nothing_to_eat_all_are_dead_by_step_200, late_brains_beat_random_ones_in_a_fresh_world,
+      selector_of_ones_own_breeds_red_critters)
