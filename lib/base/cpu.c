@@ -51,13 +51,15 @@ const char *evoi_simd_name(evoi_simd simd)
 
 enum { STANDARD_MODE = 0x1f80, EXCEPTION_FLAGS = 0x3f };
 
+// The x87 unit has a rounding mode of its own, and that is the one that strtod and printf obey.
 static evoi_float_mode current_mode(void)
 {
-    return _mm_getcsr() & ~(unsigned)EXCEPTION_FLAGS;
+    return (evoi_float_mode)fegetround() << 32 | (_mm_getcsr() & ~(unsigned)EXCEPTION_FLAGS);
 }
 
 static void set_mode(evoi_float_mode mode)
 {
+    fesetround((int)(mode >> 32));
     _mm_setcsr((unsigned)mode);
 }
 

@@ -97,7 +97,8 @@ void evoi_pages_unmap(void *pages, size_t size)
 evoi_locale evoi_locale_enter(void)
 {
     locale_t plain = newlocale(LC_ALL_MASK, "C", NULL);
-    return (evoi_locale){.previous = plain ? uselocale(plain) : NULL, .current = plain, .mode = evoi_float_enter()};
+    return (evoi_locale){
+        .previous = plain ? uselocale(plain) : NULL, .current = plain, .mode = evoi_float_enter()};
 }
 
 void evoi_locale_leave(evoi_locale locale)

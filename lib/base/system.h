@@ -19,8 +19,8 @@ enum { EVOI_HUGE_PAGE = 2 << 20 };
 void *evoi_pages_map(size_t size);
 void evoi_pages_unmap(void *pages, size_t size);
 
-// Until evoi_locale_leave(), the calling thread reads and writes numbers as every other does: in the
-// C locale, and rounding to nearest, since strtod and printf obey the rounding mode.
+// Until evoi_locale_leave(), the calling thread reads and writes numbers as every other does: in
+// the C locale, and rounding to nearest, since strtod and printf obey the rounding mode.
 typedef struct evoi_locale {
     void *previous, *current;
     evoi_float_mode mode;

@@ -139,7 +139,7 @@ bool evoi_step_serial(evo_step *step, const char *function);
 bool evoi_step_may_change(evo_step *step, const char *function);
 
 // NULL, with a failure, if there is no table of that index and kind.
-evoi_table *evoi_step_table(evo_step *step, size_t table, bool grid, const char *function);
+evoi_table *evoi_step_table(evo_step *step, size_t index, bool grid, const char *function);
 
 // Scratch memory that is not zeroed.
 void *evoi_step_take(evo_step *step, size_t count, size_t size);

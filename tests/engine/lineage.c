@@ -143,7 +143,8 @@ START_TEST(collapsed_tree_is_small_and_has_the_same_shape)
     for (uint64_t pair = 0; pair < 30 * 30; pair++) {
         const uint64_t ids[] = {60001 + pair / 30, 60001 + pair % 30};
         uint64_t common = evo_tree_common_ancestor(full, ids, 2);
-        assert_quietly(common && evo_tree_common_ancestor(collapsed, ids, 2) == common, "a fork moved");
+        assert_quietly(common && evo_tree_common_ancestor(collapsed, ids, 2) == common,
+                       "a fork moved");
     }
     evo_tree_destroy(collapsed);
     evo_tree_destroy(full);

@@ -4,7 +4,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 
-enum { KEPT = 32, MOST_PAIRS = 128, LONGEST_TEXT = 4096 };
+enum { KEPT = 32, MOST_PAIRS = 256, LONGEST_TEXT = 8192 };
 
 static evo_buffer *fresh_buffer(void)
 {
@@ -62,10 +62,24 @@ evo_status try_world(evo_registry *registry, const char *source, const char *set
     return status;
 }
 
+evo_registry *built_ins(void)
+{
+    static evo_registry *registry;
+    if (!registry)
+        assert_ok(evo_registry_create(&registry, &error));
+    return registry;
+}
+
+const char *world_name(size_t index)
+{
+    const evo_model *model = evo_registry_model(built_ins(), index);
+    return model ? evo_model_name(model) : NULL;
+}
+
 evo_world *make_world(const char *source, const char *settings, uint64_t seed)
 {
     evo_world *world;
-    assert_ok(try_world(NULL, source, settings, seed, &world));
+    assert_ok(try_world(built_ins(), source, settings, seed, &world));
     return world;
 }
 

@@ -13,6 +13,10 @@ evo_status try_world(evo_registry *registry, const char *source, const char *set
 evo_world *make_world(const char *source, const char *settings, uint64_t seed);
 evo_status try_command(evo_world *world, const char *name, const char *arguments);
 
+// The built-in models, in a registry that lasts as long as the test; and their names, then NULL.
+evo_registry *built_ins(void);
+const char *world_name(size_t index);
+
 // A world made so, and run for `steps`.
 evo_world *run_world(const char *source, const char *settings, uint64_t seed, uint64_t steps);
 

@@ -137,7 +137,8 @@ START_TEST(late_brains_beat_random_ones_in_a_fresh_world)
 END_TEST
 
 // Only those with much of one colour may breed.
-static evo_status favour_colour(const evo_selection *selection, size_t *picks, size_t *picked, void *channel, evo_error *error)
+static evo_status favour_colour(const evo_selection *selection, size_t *picks, size_t *picked,
+                                void *channel, evo_error *error)
 {
     double *values = calloc(selection->count, sizeof *values);
     evo_status status = values ? selection->read(selection, channel, values, error) : EVO_NO_MEMORY;
@@ -159,7 +160,8 @@ static double redness_under(char *channel, uint64_t seed)
         for (size_t locus = 3; locus < COUNT(loci); locus++)
             loci[locus] = evo_random_uniform(&random, -50, 50);
         evo_genome *genome;
-        assert_ok(evo_genome_create_reals(loci, COUNT(loci), &(evo_bounds){-255, 255}, 1, &genome, &error));
+        assert_ok(evo_genome_create_reals(loci, COUNT(loci), &(evo_bounds){-255, 255}, 1, &genome,
+                                          &error));
         assert_ok(evo_world_spawn(world, NULL, (const evo_genome *[]){genome}, 1, &error));
         evo_genome_destroy(genome);
     }
@@ -182,7 +184,8 @@ START_TEST(selector_of_ones_own_breeds_red_critters)
         sample_add(&blue, redness_under("blue", seed) - 127.5);
         sample_add(&control, redness_under("green", seed) - 127.5);
     }
-    printf("# change in mean red: selecting for red %+.0f, for blue %+.0f, for green %+.0f +- %.0f (95%%)\n",
+    printf("# change in mean red: selecting for red %+.0f, for blue %+.0f, for green %+.0f +- %.0f "
+           "(95%%)\n",
            red.mean, blue.mean, control.mean, 2.09 * sample_error(&control));
     fflush(stdout);
     ck_assert(red.mean > 4 * sample_error(&red) && blue.mean < -4 * sample_error(&blue));

@@ -1,0 +1,1 @@
+programs += [{'name': 'io/snapshot', 'insides': true, 'sources': drift}]

@@ -1,0 +1,11 @@
+programs += [
+  {
+    'name': 'worlds/all/allocation',
+    'insides': true,
+    'sources': drift,
+    'link_args': ['-Wl,--wrap=malloc,--wrap=calloc,--wrap=realloc,--wrap=strdup,--wrap=free'],
+  },
+  {'name': 'worlds/all/effects', 'slow': true},
+  {'name': 'worlds/all/ranges'},
+  {'name': 'worlds/all/resume'},
+]
