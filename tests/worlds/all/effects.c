@@ -63,7 +63,7 @@ static uint64_t digest_of(evo_world *world)
 static bool differs(const struct setting *setting, const char *change, uint64_t usual[LOOKS])
 {
     evo_world *world;
-    bool different = false;
+    bool different = false, changed = change[0];
     if (try_world(built_ins(), setting->world,
                   formatted("threads=1 memory_limit=3e7 %s %s", setting->settings, change), 1,
                   &world))
@@ -72,7 +72,7 @@ static bool differs(const struct setting *setting, const char *change, uint64_t 
         if (evo_world_step(world, (setting->steps >> (LOOKS - 1 - look)) - evo_world_time(world),
                            &error))
             break;
-        usual[look] = change[0] ? usual[look] : digest_of(world);
+        usual[look] = changed ? usual[look] : digest_of(world);
         different = digest_of(world) != usual[look];
     }
     evo_world_destroy(world);
@@ -90,7 +90,8 @@ static bool has_an_effect(const struct setting *setting, const evo_param *param,
     if (param->type == EVO_TEXT)
         return differs(setting, formatted("%s=truncation:0", name), usual);
     if (param->type == EVO_FLAG)
-        return differs(setting, formatted("%s=on", name), usual) || differs(setting, formatted("%s=off", name), usual);
+        return differs(setting, formatted("%s=on", name), usual)
+               || differs(setting, formatted("%s=off", name), usual);
     for (size_t i = 0; param->choices && param->choices[i]; i++)
         if (differs(setting, formatted("%s=%s", name, param->choices[i]), usual))
             return true;
