@@ -46,9 +46,9 @@ for run in "${runs[@]}"; do
 done
 
 # The toolkit with no world: a pool of graph brains.
-expected=$("$1/examples/c/enemies" "$scratch/first.json" | grep -v json; cat "$scratch/first.json")
+expected=$("$1/examples/c/enemies" "$scratch/first.json" && cat "$scratch/first.json")
 for build in "${@:2}"; do
-    found=$(launch "$build/examples/c/enemies" "$scratch/other.json" | grep -v json; cat "$scratch/other.json")
+    found=$(launch "$build/examples/c/enemies" "$scratch/other.json" && cat "$scratch/other.json")
     same "the pool in $build" "$found" "$expected"
 done
 echo "portable: the pool evolves the same champion"

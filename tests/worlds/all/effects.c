@@ -11,6 +11,7 @@ static const struct setting {
     uint64_t steps;
 } settings[] = {
     {"critters", "", 250},
+    {"critters", "breed_energy=150", 100},
     {"blobs",
      "width=400 height=400 founders=120 light=0.3 spawn_base=300 spawn_per_size=5 "
      "spawn_max_overlaps=9 lifespan=200 "
