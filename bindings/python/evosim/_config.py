@@ -17,23 +17,27 @@ from ._bridge import (
     seed_number,
 )
 from ._handle import Handle, LockedHandle
+from ._hosting import extension_for
 from ._native import ffi, lib
 from .description import Description, read_model
 from .genome import Genome, genome_array
+from .model import Model
 from .params import as_text
-from .registry import Registry
+from .registry import Extension
 
-Source: TypeAlias = PathLike | bytes | Description
+Source: TypeAlias = PathLike | bytes | Description | type[Model]
 
 
 class Config:
     def __init__(
-        self, source: Source, parts: Iterable[str] | None = None, known: Registry | None = None
+        self, source: Source, parts: Iterable[str] | None = None, extensions: Iterable[Extension] = ()
     ) -> None:
-        self.registry = known or registry.current()
         if isinstance(source, Description):
-            self.registry = self.registry.including(source._registry.needed_by(source.name))
-            source = source.name
+            extensions, source = source._registry.needed_by(source.name), source.name
+        elif isinstance(source, type):
+            own = extension_for(source)
+            extensions, source = [own], own.name
+        self.registry = registry.current().including(extensions)
         taken = encode_optional(None if parts is None else as_text(parts))
         models = self.registry.handle.pointer
         if isinstance(source, bytes):

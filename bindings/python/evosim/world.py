@@ -8,7 +8,6 @@ from typing import Any, Self
 import pandas as pd
 from numpy.typing import ArrayLike
 
-from . import registry
 from ._bridge import (
     CData,
     PathLike,
@@ -30,6 +29,7 @@ from ._native import ffi, lib
 from ._running import Run, interrupts_deferred, statistics_frame
 from ._view import Arguments, WorldView
 from .description import Description
+from .errors import BusyError
 from .events import Audience, Observer, Recorder
 from .genome import Genome, genome_array
 from .params import as_text
@@ -101,10 +101,23 @@ class World(WorldView):
         self._selector: Selector | None = None
         self._audience = Audience()
         self._run: Run | None = None
+        self._is_changing = False
+
+    @contextmanager
+    def _exclusive(self) -> Iterator[CData]:
+        with self._handle as world:
+            # The library refuses most such calls itself, but cannot see one from a model's `check`.
+            if self._is_changing:
+                raise BusyError("a world cannot do that from inside its own callback")
+            try:
+                self._is_changing = True
+                yield world
+            finally:
+                self._is_changing = False
 
     @contextmanager
     def _changing(self) -> Iterator[CData]:
-        with self._handle as world, interrupts_deferred():
+        with self._exclusive() as world, interrupts_deferred():
             yield world
 
     def step(self, steps: int = 1, *, progress: bool | None = None) -> None:
@@ -126,8 +139,7 @@ class World(WorldView):
         return statistics_frame(self.model.statistics, run.rows)
 
     def _finish(self, run: Run, progress: bool | None) -> None:
-        with self._handle as world:
-            call(lib.evo_world_step, world, 0)  # refuses a call from the world's own callback
+        with self._exclusive() as world:
             self._run = run
             try:
                 run.finish(world, progress)
@@ -141,23 +153,24 @@ class World(WorldView):
 
     def set(self, **params: Any) -> None:
         """Changes live parameters, `selection` or `threads`, in the order given."""
-        with self._changing() as world:
+        with self._handle:
             for key, value in params.items():
-                if key == "selection" and isinstance(value, Selector):
-                    value = value.rule
-                if key == "selection" and callable(value):
-                    self._select_with(Selector(value))
-                    continue
-                call(lib.evo_world_set, world, encode(key), encode(as_text(value)))
-                if key == "selection" and self._selector:
-                    self._select_with(None)
-                elif key == "threads":
-                    self._options[key] = value
+                self._set(key, value.rule if isinstance(value, Selector) else value)
 
-    def _select_with(self, selector: Selector | None) -> None:
+    def _set(self, key: str, value: Any) -> None:
+        if key == "selection" and callable(value):
+            self._select_with(Selector(value))
+            return
         with self._changing() as world:
-            chosen = selector._handle.pointer if selector else ffi.NULL
-            call(lib.evo_world_set_selector, world, chosen)
+            call(lib.evo_world_set, world, encode(key), encode(as_text(value)))
+            if key == "selection":
+                self._selector = None
+            elif key == "threads":
+                self._options[key] = value
+
+    def _select_with(self, selector: Selector) -> None:
+        with self._changing() as world:
+            call(lib.evo_world_set_selector, world, selector._handle.pointer)
             self._selector = selector
 
     def reseed(self, seed: int | None = None) -> None:
@@ -242,7 +255,7 @@ class World(WorldView):
 
     def __setstate__(self, state: tuple[Any, ...]) -> None:
         extensions, snapshot, options, selector = state
-        config = Config(snapshot, known=registry.current().including(extensions))
+        config = Config(snapshot, extensions=extensions)
         config.update(options)
         self._adopt(config.start(None), config.describe(), options)
         if selector:

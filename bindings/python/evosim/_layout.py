@@ -1,0 +1,83 @@
+"""Where a Python model's parameters and columns lie in the state that the engine keeps for it."""
+
+from collections.abc import Iterable
+from typing import Any
+
+from ._bridge import CData, decode
+from ._native import ffi
+from .declarations import Column, Grid, Rows, Value
+from .params import Param
+
+Table = Rows | Grid | None  # None is the agents'
+
+_PARAM_TYPES = {
+    "integer": "int64_t",
+    "real": "double",
+    "flag": "bool",
+    "choice": "int",
+    "list": "evo_list",
+    "text": "char *",
+}
+_TABLE_TYPES = {type(None): "evo_agents", Rows: "evo_rows", Grid: "evo_grid"}
+
+
+class Struct:
+    """A C struct with a field for each declaration."""
+
+    def __init__(self, declarations: Iterable[Param[Any] | Column | Value | Table]) -> None:
+        self.size = 0
+        self.offsets: dict[object, int] = {}
+        self._types: dict[object, CData] = {}
+        for each in declarations:
+            if isinstance(each, Param):
+                kind = _PARAM_TYPES[each.type]
+            else:
+                kind = "double" if isinstance(each, Value) else _TABLE_TYPES.get(type(each), "char *")
+            self.offsets[each], self._types[each] = self.size, ffi.typeof(f"{kind} *")
+            self.size += max(8, ffi.sizeof(kind))
+
+    def field(self, struct: CData, declaration: object) -> CData:
+        """A pointer to a declaration's field."""
+        address = ffi.cast("char *", struct) + self.offsets[declaration]
+        return ffi.cast(self._types[declaration], address)
+
+    def value(self, struct: CData, param: Param[Any]) -> Any:
+        value = self.field(struct, param)[0]
+        match param.type:
+            case "choice":
+                return param.choices[value]
+            case "list":
+                return [decode(value.items[index]) for index in range(value.count)]
+            case "text":
+                return decode(value)
+        return None if value != value else value
+
+
+class Layout:
+    """A model class's declarations, its base classes' first."""
+
+    def __init__(self, model: type) -> None:
+        members = {name: each for base in model.__mro__[::-1] for name, each in vars(base).items()}
+        self.members = members
+        self.params = {name: each for name, each in members.items() if isinstance(each, Param)}
+        self.columns = {name: each for name, each in members.items() if isinstance(each, Column)}
+        self.values = [each for each in members.values() if isinstance(each, Value)]
+        self.tables: list[Table] = [None]
+        self.tables += [each for each in members.values() if isinstance(each, Rows | Grid)]
+        self.statistics = {name: Value(statistic=True) for name in self.methods("statistic")}
+        for name, value in self.statistics.items():
+            value.name, value.help = name, summary_of(members[name])
+        stored = [*self.columns.values(), *self.values, *self.statistics.values()]
+        self.state = Struct([*self.params.values(), *self.tables, *stored])
+
+    def methods(self, role: str) -> dict[str, dict[str, Param[Any]]]:
+        """The commands, reports or statistics, with their arguments."""
+        marks = {name: getattr(each, "_evosim", ("",)) for name, each in self.members.items()}
+        return {name: mark[1] for name, mark in marks.items() if mark[0] == role}
+
+    def columns_of(self, table: Table) -> list[Column]:
+        return [column for column in self.columns.values() if column.table is table]
+
+
+def summary_of(documented: object) -> str:
+    return (documented.__doc__ or "").strip().partition("\n")[0].rstrip(".")

@@ -1,0 +1,182 @@
+"""What the body of a `Model` declares: columns, tables, commands, reports and statistics."""
+
+import math
+from collections.abc import Callable
+from dataclasses import KW_ONLY, dataclass, field
+from typing import Any, Self, TypeVar, overload
+
+import numpy as np
+from numpy.typing import ArrayLike, DTypeLike
+
+from ._bridge import Array
+from .errors import InvalidError
+from .params import Param
+
+Method = TypeVar("Method", bound=Callable[..., Any])
+
+
+@dataclass(eq=False)
+class Declaration:
+    """Something that takes its name from the attribute that holds it."""
+
+    name: str = field(default="", init=False)
+    help: str = field(default="", kw_only=True)
+
+    def __set_name__(self, owner: object, name: str) -> None:
+        self.name = name
+
+
+@dataclass(eq=False)
+class Rows(Declaration):
+    """A table of things, other than agents, that come and go: `self.food.add(10)`."""
+
+    @overload
+    def __get__(self, model: None, owner: object = None) -> Self: ...
+    @overload
+    def __get__(self, model: object, owner: object = None) -> "OpenRows": ...
+    def __get__(self, model: Any, owner: object = None) -> Any:
+        return self if model is None else OpenRows(model._call, self)
+
+
+class OpenRows:
+    """A table of `Rows`, inside one of its model's methods."""
+
+    def __init__(self, call: Any, table: Rows) -> None:
+        self._call, self._table = call, table
+
+    def __len__(self) -> int:
+        return int(self._call.shape(self._table)[0])
+
+    def add(self, count: int, /, **columns: ArrayLike) -> Array:
+        """Appends rows, with these values in their columns. Returns their indices."""
+        rows: Array = self._call.add(self._table, count, columns)
+        return rows
+
+    def remove(self, rows: ArrayLike, /) -> None:
+        """Removes rows, given by index or by mask. The rest close up, in their order."""
+        self._call.remove(self._table, rows, 1)
+
+
+@dataclass(eq=False)
+class Grid(Declaration):
+    """A table of cells, whose columns are indexed `[y, x]`. A side may be a parameter."""
+
+    width: int | Param[int]
+    height: int | Param[int]
+
+
+@dataclass(eq=False)
+class _Numbers(Declaration):
+    dtype: DTypeLike = float
+    _: KW_ONLY
+    min: float = -math.inf
+    max: float = math.inf
+    initial: float | None = None
+    labels: tuple[str, ...] = ()
+    statistic: bool = False
+
+    def __post_init__(self) -> None:
+        if self.labels:
+            self.min, self.max = 0, len(self.labels) - 1
+            self.dtype = np.uint16 if self.dtype is float else self.dtype
+        elif np.dtype(self.dtype) == bool:
+            self.min, self.max = 0, 1
+        if self.initial is None:
+            self.initial = min(max(0, self.min), self.max)
+
+    @property
+    def is_bounded(self) -> bool:
+        return math.isfinite(self.min) or math.isfinite(self.max)
+
+    def convert(self, values: ArrayLike) -> Array:
+        """Refuses what a cast to whole numbers would change."""
+        given = np.asarray(values)
+        with np.errstate(invalid="ignore"):
+            converted = given.astype(self.dtype, copy=False)
+        if converted.dtype.kind != "f" and converted is not given and np.any(converted != given):
+            wrong = given[converted != given].flat[0]
+            raise InvalidError(f"{self.name} holds {converted.dtype}, so it cannot be {wrong}")
+        return converted
+
+    def verify(self, values: Array) -> None:
+        if not self.is_bounded or not values.size:
+            return
+        # In 32 bits, the number nearest to a bound may lie just outside it.
+        ends: Any = (self.min, self.max)
+        low, high = np.array(ends, values.dtype) if values.dtype.kind == "f" else ends
+        for value in (values.min(), values.max()):
+            if not low <= value <= high:
+                raise InvalidError(f"{self.name} is {value}; expected {self.min} to {self.max}")
+
+
+@dataclass(eq=False)
+class Column(_Numbers):
+    """A number, or `length` numbers, for each agent or each row of another `table`.
+
+    Args:
+        dtype: bool, int, float, or NumPy's uint8, uint16, int32, uint32, uint64 or float32.
+        min, max: What it must lie between whenever a method of the model returns.
+        initial: Its value in a new row. By default 0, or the nearer bound.
+        labels: Names for the values 0, 1 and so on.
+        statistic: Its mean is a statistic, NAME_mean.
+        spread: Its standard deviation is one, NAME_sd.
+        heritable: It is part of the genome, and children get their first parent's. It needs bounds.
+        hidden: It is left out of DataFrames and CSV files.
+    """
+
+    _: KW_ONLY
+    table: Rows | Grid | None = None
+    length: int | Param[int] | None = None
+    spread: bool = False
+    heritable: bool = False
+    hidden: bool = False
+
+    @overload
+    def __get__(self, model: None, owner: object = None) -> Self: ...
+    @overload
+    def __get__(self, model: object, owner: object = None) -> Array: ...
+    def __get__(self, model: Any, owner: object = None) -> Any:
+        return self if model is None else model._call.read(self)
+
+    def __set__(self, model: Any, values: ArrayLike) -> None:
+        model._call.write(self, values)
+
+
+@dataclass(eq=False)
+class Value(_Numbers):
+    """One number for the whole world, kept from step to step. Its arguments are `Column`'s."""
+
+    def __get__(self, model: Any, owner: object = None) -> Any:
+        return self if model is None else model._call.read(self).item()
+
+    def __set__(self, model: Any, value: float) -> None:
+        model._call.write(self, value)
+
+
+Stored = Column | Value
+
+
+def _mark(role: str, arguments: dict[str, Param[Any]]) -> Callable[[Method], Method]:
+    for name, argument in arguments.items():
+        argument.name = name
+
+    def decorate(method: Method) -> Method:
+        vars(method)["_evosim"] = role, arguments
+        return method
+
+    return decorate
+
+
+def command(**arguments: Param[Any]) -> Callable[[Method], Method]:
+    """Makes a method a command, for `World.command` and schedules. It takes these keywords."""
+    return _mark("command", arguments)
+
+
+def report(**arguments: Param[Any]) -> Callable[[Method], Method]:
+    """Makes a method that returns text a report, for `World.report`. It takes these keywords."""
+    return _mark("report", arguments)
+
+
+def statistic(method: Method) -> Method:
+    """Makes the number that a method returns a statistic, worked out only when it is asked for."""
+    return _mark("statistic", {})(method)
