@@ -37,7 +37,7 @@ class Call:
         self.may_change = may_change
         self.has_changed = False
         self._state, self._step = Loan(state), step
-        self._error = lib.evo_step_error(step) if step else None
+        self._error: CData = lib.evo_step_error(step) if step else None
         self._copies: dict[Stored, Array] = {}
         self._unverified: set[Stored] = set()
         self._draws = 0

@@ -30,7 +30,10 @@ Source: TypeAlias = PathLike | bytes | Description | type[Model]
 
 class Config:
     def __init__(
-        self, source: Source, parts: Iterable[str] | None = None, extensions: Iterable[Extension] = ()
+        self,
+        source: Source,
+        parts: Iterable[str] | None = None,
+        extensions: Iterable[Extension] = (),
     ) -> None:
         if isinstance(source, Description):
             extensions, source = source._registry.needed_by(source.name), source.name

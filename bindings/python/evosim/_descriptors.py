@@ -51,7 +51,9 @@ class Descriptors:
         return self.keep(ffi.new("char *[]", [*map(self.text, texts), ffi.NULL]))
 
     def fields(self, fields: Fields) -> Fields:
-        return {key: self.text(each) if isinstance(each, str) else each for key, each in fields.items()}
+        return {
+            key: self.text(each) if isinstance(each, str) else each for key, each in fields.items()
+        }
 
     def array(self, kind: str, items: Iterable[Fields]) -> tuple[CData, int, int]:
         structs = self.keep(ffi.new(f"{kind}[]", list(map(self.fields, items))))

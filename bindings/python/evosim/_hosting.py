@@ -13,7 +13,7 @@ from ._descriptors import Descriptors, Fields
 from ._layout import Layout, Struct, summary_of
 from ._native import ffi, lib
 from .canvas import Canvas
-from .declarations import Declaration, Grid
+from .declarations import Declaration, Grid, Stored
 from .errors import InvalidError
 from .model import Model
 from .params import Param
@@ -81,7 +81,9 @@ class Host(Descriptors):
         finally:
             visit.close()
 
-    def _callback(self, method: Callable[..., object], *kinds: str, may_change: bool = False) -> CData:
+    def _callback(
+        self, method: Callable[..., object], *kinds: str, may_change: bool = False
+    ) -> CData:
         def run(step: CData, *arguments: object) -> None:
             visit = Call(self._layout, lib.evo_step_state(step), step, may_change)
             try:
@@ -95,7 +97,9 @@ class Host(Descriptors):
         def fail(_: type, exception: BaseException, traceback: TracebackType | None) -> None:
             postpone(exception.with_traceback(traceback))
 
-        return self.keep(ffi.callback(f"void({', '.join(('evo_step *', *kinds))})", run, onerror=fail))
+        return self.keep(
+            ffi.callback(f"void({', '.join(('evo_step *', *kinds))})", run, onerror=fail)
+        )
 
     def _check(self, state: CData, error: CData) -> None:
         self._run(Call(self._layout, state, None, may_change=False), lambda model: model.check())
@@ -113,8 +117,11 @@ class Host(Descriptors):
 
     def _start(self, model: Model) -> None:
         layout = self._layout
-        cells = [each for each in layout.columns.values() if isinstance(each.table, Grid)]
-        for stored in (*cells, *layout.values):
+        cells: list[Stored] = [
+            each for each in layout.columns.values() if isinstance(each.table, Grid)
+        ]
+        stored: Stored
+        for stored in [*cells, *layout.values]:
             model._call.write(stored, stored.initial or 0)
         model.start()
         self._give_genomes(model, 0)

@@ -5,7 +5,7 @@ from typing import Any
 
 from ._bridge import CData, decode
 from ._native import ffi
-from .declarations import Column, Grid, Rows, Value
+from .declarations import Column, Grid, Rows, Stored, Value
 from .params import Param
 
 Table = Rows | Grid | None  # None is the agents'
@@ -24,7 +24,7 @@ _TABLE_TYPES = {type(None): "evo_agents", Rows: "evo_rows", Grid: "evo_grid"}
 class Struct:
     """A C struct with a field for each declaration."""
 
-    def __init__(self, declarations: Iterable[Param[Any] | Column | Value | Table]) -> None:
+    def __init__(self, declarations: Iterable[Param[Any] | Stored | Table]) -> None:
         self.size = 0
         self.offsets: dict[object, int] = {}
         self._types: dict[object, CData] = {}
@@ -32,7 +32,9 @@ class Struct:
             if isinstance(each, Param):
                 kind = _PARAM_TYPES[each.type]
             else:
-                kind = "double" if isinstance(each, Value) else _TABLE_TYPES.get(type(each), "char *")
+                kind = (
+                    "double" if isinstance(each, Value) else _TABLE_TYPES.get(type(each), "char *")
+                )
             self.offsets[each], self._types[each] = self.size, ffi.typeof(f"{kind} *")
             self.size += max(8, ffi.sizeof(kind))
 
@@ -67,12 +69,12 @@ class Layout:
         self.statistics = {name: Value(statistic=True) for name in self.methods("statistic")}
         for name, value in self.statistics.items():
             value.name, value.help = name, summary_of(members[name])
-        stored = [*self.columns.values(), *self.values, *self.statistics.values()]
+        stored: list[Stored] = [*self.columns.values(), *self.values, *self.statistics.values()]
         self.state = Struct([*self.params.values(), *self.tables, *stored])
 
     def methods(self, role: str) -> dict[str, dict[str, Param[Any]]]:
         """The commands, reports or statistics, with their arguments."""
-        marks = {name: getattr(each, "_evosim", ("",)) for name, each in self.members.items()}
+        marks = {name: getattr(each, "_evosim", ("", {})) for name, each in self.members.items()}
         return {name: mark[1] for name, mark in marks.items() if mark[0] == role}
 
     def columns_of(self, table: Table) -> list[Column]:

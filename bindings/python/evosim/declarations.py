@@ -121,11 +121,13 @@ class Column(_Numbers):
         statistic: Its mean is a statistic, NAME_mean.
         spread: Its standard deviation is one, NAME_sd.
         heritable: It is part of the genome, and children get their first parent's. It needs bounds.
+        table: The `Rows` or `Grid` that it belongs to, if not to the agents.
+        length: A number, or a parameter that is not live.
         hidden: It is left out of DataFrames and CSV files.
     """
 
     _: KW_ONLY
-    table: Rows | Grid | None = None
+    table: Any = None
     length: int | Param[int] | None = None
     spread: bool = False
     heritable: bool = False

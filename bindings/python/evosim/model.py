@@ -103,7 +103,7 @@ class Model:
         return self._call.breed(parents, mates, columns)
 
     def remove(self, rows: ArrayLike, /, cause: str | None = None) -> None:
-        """Kills agents, given by row or by mask. The rest close up. The usual cause is the first."""
+        """Kills agents, by row or by mask; the rest close up. The usual cause is the first."""
         fate = 1 if cause is None else 1 + _index(cause, self.causes, "causes")
         self._call.remove(None, rows, fate)
 
@@ -133,7 +133,10 @@ class Model:
         }
         request = {"wanted": whole("wanted", wanted), "repeats": repeats, "at_most": at_most}
         fixed = {"size": ffi.sizeof("evo_candidates"), "count": len(rows), "random": call.stream()}
-        candidates, count = ffi.new("evo_candidates *", borrowed | request | fixed), ffi.new("size_t *")
+        candidates, count = (
+            ffi.new("evo_candidates *", borrowed | request | fixed),
+            ffi.new("size_t *"),
+        )
         call.store()  # a selector may read the columns
         picks = call.engine(lib.evo_step_select, candidates, count)
         return copy_array(picks, count[0], np.intp)
@@ -147,8 +150,10 @@ class Model:
         pairs = copy_array(items, count[0], dtype_of("evo_pair"))
         return pairs["first"].astype(np.intp), pairs["second"].astype(np.intp)
 
-    def encounter(self, kind: str, rows: ArrayLike, others: ArrayLike, amount: ArrayLike = 0) -> None:
-        """Tells observers that the agents in `rows` did one of `encounters` to those in `others`."""
+    def encounter(
+        self, kind: str, rows: ArrayLike, others: ArrayLike, amount: ArrayLike = 0
+    ) -> None:
+        """Tells observers that the agents in `rows` did one of `encounters` to the `others`."""
         call, index = self._call, _index(kind, self.encounters, "encounters")
         call.store()
         for each in np.broadcast(call.rows(None, rows), call.rows(None, others), amount):
@@ -156,8 +161,13 @@ class Model:
 
     def milestone(self, name: str, sentence: str = "") -> None:
         """Passes one of `milestones`. Only the first time counts."""
-        index, text = _index(name, self.milestones, "milestones"), ffi.new("char[]", encode(sentence))
-        self._call.engine(lib.evo_step_milestone, index, lib.EVO_NO_ROW, lib.EVO_NO_ROW, b"%s", text)
+        index, text = (
+            _index(name, self.milestones, "milestones"),
+            ffi.new("char[]", encode(sentence)),
+        )
+        self._call.engine(
+            lib.evo_step_milestone, index, lib.EVO_NO_ROW, lib.EVO_NO_ROW, b"%s", text
+        )
         self._call.has_changed = True
 
     def __setattr__(self, name: str, value: object) -> None:

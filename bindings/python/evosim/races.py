@@ -141,13 +141,23 @@ def tournament(
     races = [side if isinstance(side, str) else "evolver" for side in sides.values()]
     champions = [[] if isinstance(side, str) else list(side) for side in sides.values()]
     fields = [
-        (ffi.new("char[]", encode(race)), genome_array(genomes) if genomes else ffi.NULL, len(genomes))
+        (
+            ffi.new("char[]", encode(race)),
+            genome_array(genomes) if genomes else ffi.NULL,
+            len(genomes),
+        )
         for race, genomes in zip(races, champions, strict=True)
     ]
     known, structs = registry.current(), ffi.new("evo_entrant[]", fields)
     lengths = whole("seeds", seeds, 1, 2**32 - 1), whole("steps", steps, 1, 2**32 - 1)
     settings = [ffi.sizeof("evo_tournament"), known.handle.pointer, structs, len(fields), *lengths]
     table = np.zeros(len(fields), dtype_of("evo_standing"))
-    call(lib.evo_tournament_play, ffi.new("evo_tournament *", settings), pointer("evo_standing", table))
+    call(
+        lib.evo_tournament_play,
+        ffi.new("evo_tournament *", settings),
+        pointer("evo_standing", table),
+    )
     labels = pd.Index(list(sides), name="entrant")[table["entrant"].astype(int)]
-    return pd.DataFrame(table, labels).drop(columns="entrant").astype({"matches": int, "fouls": int})
+    return (
+        pd.DataFrame(table, labels).drop(columns="entrant").astype({"matches": int, "fouls": int})
+    )
