@@ -74,8 +74,8 @@ class Layout:
 
     def methods(self, role: str) -> dict[str, dict[str, Param[Any]]]:
         """The commands, reports or statistics, with their arguments."""
-        marks = {name: getattr(each, "_evosim", ("", {})) for name, each in self.members.items()}
-        return {name: mark[1] for name, mark in marks.items() if mark[0] == role}
+        marks = {name: getattr(each, "_evosim", None) for name, each in self.members.items()}
+        return {name: mark[1] for name, mark in marks.items() if mark and mark[0] == role}
 
     def columns_of(self, table: Table) -> list[Column]:
         return [column for column in self.columns.values() if column.table is table]
