@@ -25,6 +25,7 @@ test_environment = environment({
 #   'slow': true       to leave it out of the sanitizer runs: for statistics over many seeds
 #   'sources': files   to compile with it
 #   'link_args': flags for the linker
+#   'dependencies': libraries that it needs besides libevosim
 #   'depends': targets that it runs or loads
 programs = []
 subdir('base')
@@ -35,6 +36,10 @@ subdir('theory')
 subdir('engine')
 subdir('io')
 subdir('worlds')
+subdir('media')
+if get_option('console').allowed()
+  subdir('console')
+endif
 subdir('bench')
 subdir('fuzz')
 
@@ -50,7 +55,11 @@ foreach program : programs
       program['name'] + '.c',
       program.get('sources', []),
       link_args: program.get('link_args', []),
-      dependencies: [support, program.get('insides', false) ? evosim_insides : evosim],
+      dependencies: [
+        support,
+        program.get('insides', false) ? evosim_insides : evosim,
+        program.get('dependencies', []),
+      ],
     ),
     depends: program.get('depends', []),
     env: test_environment,

@@ -135,9 +135,11 @@ evo_status press(viewer *viewer, int key, evo_error *error)
         break;
     case 's':
     case 'p':
+        viewer->page = WORLD_PAGE;
         save(viewer, key == 'p');
         break;
     case 'w':
+        viewer->page = WORLD_PAGE;
         if (!option)
             return start_afresh(viewer, error);
         answer(&viewer->news, "No new world: --%s is about this one", option);

@@ -56,7 +56,7 @@ static void draw_footer(viewer *viewer)
     };
     screen *screen = &viewer->screen;
     const session *session = viewer->session;
-    const char *news = viewer->news.shown;
+    const char *news = viewer->page == WORLD_PAGE ? viewer->news.shown : "";
     screen_print(screen, 0, screen->height - 2, news[0] ? NOTICE : FAINT, "%s",
                  news[0] ? news : hints[viewer->page]);
 

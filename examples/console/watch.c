@@ -86,7 +86,8 @@ static evo_status play(viewer *viewer, evo_error *error)
 {
     evo_status status = EVO_OK;
     for (double last = clock_seconds(); !status && !is_over(viewer);) {
-        viewer->stale |= turn_news(&viewer->news) || screen_is_stale(&viewer->screen);
+        viewer->stale |= viewer->page == WORLD_PAGE && turn_news(&viewer->news);
+        viewer->stale |= screen_is_stale(&viewer->screen);
         if (viewer->stale && (status = draw_viewer(viewer, error)))
             break;
         double now = clock_seconds(), end = now + FRAME_SECONDS;

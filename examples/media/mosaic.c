@@ -165,7 +165,8 @@ static evo_status paint(evo_shape_type type, const evo_shape *shapes, size_t cou
     const canvas *canvas = user;
     for (size_t i = 0; i < count && type != EVO_LABEL; i++) {
         figure figure = figure_of(canvas, type, &shapes[i]);
-        draw_figure(canvas->mosaic, &figure);
+        if (figure.radius >= 0)
+            draw_figure(canvas->mosaic, &figure);
         if (shapes[i].legend < MOSAIC_KINDS)
             note_kind(&canvas->mosaic->kinds[shapes[i].legend], &figure.tile);
     }

@@ -1,0 +1,18 @@
+programs += [
+  {'name': 'media/mosaic', 'dependencies': media},
+  {
+    'name': 'media/without_libraries',
+    'sources': media_sources,
+    'dependencies': media.partial_dependency(includes: true),
+  },
+]
+if libpng.found() and giflib.found()
+  playback = declare_dependency(sources: 'playback.c', dependencies: [media, libpng, giflib])
+  programs += [
+    {'name': 'media/encoders', 'dependencies': playback},
+    {'name': 'media/led', 'dependencies': playback, 'depends': led_example},
+  ]
+  if get_option('console').allowed()
+    programs += {'name': 'media/options', 'dependencies': playback, 'depends': console}
+  endif
+endif
