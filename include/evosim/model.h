@@ -189,6 +189,32 @@ typedef struct evo_legend {
     uint32_t colour; ///< 0xRRGGBB
 } evo_legend;
 
+/// What a person does to set off a control. Places are those of the picture. They go in as the
+/// arguments `x` and `y`, rounded down if those are integers.
+typedef enum evo_gesture {
+    EVO_DRAG = 0,    ///< Paints: a command at each place passed, with the brush as any `radius`.
+    EVO_CLICK = 1,   ///< The same, once for each click.
+    EVO_HOVER = 2,   ///< Points: a report on the place.
+    EVO_INSPECT = 3, ///< Selects an agent: a report on its `id`.
+    /// This and the next four are held down in play, and share one command. It runs as play begins
+    /// and whenever they change, with the settings of those that are held.
+    EVO_HOLD_UP = 4,
+    EVO_HOLD_DOWN = 5,
+    EVO_HOLD_LEFT = 6,
+    EVO_HOLD_RIGHT = 7,
+    EVO_HOLD_BUTTON = 8,
+    EVO_AIM = 9,    ///< Points in play: a command at the place.
+    EVO_LEAVE = 10, ///< Ends play: a command.
+} evo_gesture;
+
+/// Ties a gesture to a command or report, so that a front end can offer it in any world.
+typedef struct evo_control {
+    const char *name; ///< What a front end calls it.
+    evo_gesture gesture;
+    const char *command;  ///< The name of a command or report.
+    const char *settings; ///< Further arguments, written as in a preset. May be NULL.
+} evo_control;
+
 /// A kind of world. Only `start` and `step` are required among the callbacks.
 ///
 /// A model keeps nothing between callbacks except in its columns. A field of the state that no
@@ -236,11 +262,22 @@ typedef struct evo_model_def {
     evo_genome *(*genome)(evo_step *step, size_t row);
     /// A new copy of an agent's brain, run on what the agent now senses. NULL if it has none.
     evo_brain *(*brain)(evo_step *step, size_t row);
+
+    // The rest is for front ends, and has no bearing on a run.
+
+    evo_array controls;           ///< Of evo_control.
+    const char *const *headlines; ///< The statistics most worth a chart. Ends with NULL.
+    double pace;                  ///< Steps a second at which it is good to watch; 0 means 30.
+    bool y_up;                    ///< The column `y` is the negative of the picture's y.
+    /// The name by which `spawn` knows an agent's group. It must last until the world changes.
+    const char *(*group)(evo_step *step, size_t row);
 } evo_model_def;
 
 EVO_API const char *evo_model_name(const evo_model *model);
 EVO_API const char *evo_model_help(const evo_model *model);
 EVO_API uint32_t evo_model_rules_version(const evo_model *model);
+EVO_API double evo_model_pace(const evo_model *model);
+EVO_API bool evo_model_y_up(const evo_model *model);
 
 /// These list a model's declarations. Each returns NULL past the last.
 EVO_API const evo_param *evo_model_param(const evo_model *model, size_t index);
@@ -250,6 +287,8 @@ EVO_API const evo_command *evo_model_command(const evo_model *model, size_t inde
 EVO_API const evo_command *evo_model_report(const evo_model *model, size_t index);
 EVO_API const evo_importer *evo_model_importer(const evo_model *model, size_t index);
 EVO_API const evo_legend *evo_model_legend(const evo_model *model, size_t index);
+EVO_API const evo_control *evo_model_control(const evo_model *model, size_t index);
+EVO_API const char *evo_model_headline(const evo_model *model, size_t index);
 EVO_API const evo_param *evo_command_argument(const evo_command *command, size_t index);
 
 /// The name of a statistic, or NULL past the last. Every model starts with `step`, `population`,

@@ -81,6 +81,11 @@ EVO_API evo_status evo_world_genome(evo_world *world, uint64_t id, evo_genome **
 EVO_API evo_status evo_world_brain(evo_world *world, uint64_t id, evo_brain **brain,
                                    evo_error *error);
 
+/// The name by which evo_world_spawn() knows a living agent's group, valid until the world changes.
+/// NULL if the model has no groups.
+EVO_API evo_status evo_world_group(evo_world *world, uint64_t id, const char **group,
+                                   evo_error *error);
+
 EVO_API const evo_model *evo_world_model(const evo_world *world);
 EVO_API uint64_t evo_world_seed(const evo_world *world);
 

@@ -88,6 +88,23 @@ size_t evoi_world_row(const evo_world *world, uint64_t id, evo_error *error)
     return row;
 }
 
+evo_status evo_world_group(evo_world *world, uint64_t id, const char **group, evo_error *error)
+{
+    if (!group)
+        return EVOI_NULL_ARGUMENT(error);
+    *group = NULL;
+    evo_status status = evoi_world_ready(world, false, error);
+    if (status)
+        return status;
+    size_t row = evoi_world_row(world, id, error);
+    if (row == SIZE_MAX)
+        return EVO_INVALID;
+    if (!world->model->def.group)
+        return EVO_OK;
+    *group = world->model->def.group(evoi_world_enter(world, EVOI_OBSERVE), row);
+    return evoi_world_leave(world, error);
+}
+
 evo_status evo_world_kill(evo_world *world, const uint64_t *ids, size_t count, evo_error *error)
 {
     if (!ids && count > 0)

@@ -6,7 +6,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { MAX_ITEMS = 4096 };
+enum { MAX_ITEMS = 4096, USUAL_PACE = 30 };
 
 // The sizes that descriptors had in the first release. A program may be newer, but not older.
 #define SIZE_UP_TO(type, field) (offsetof(type, field) + sizeof((type *)0)->field)
@@ -186,12 +186,14 @@ static void adopt_definition(evo_model *model, evo_error *error)
     ADOPT(&def->presets, evo_preset, help, 0, 0);
     ADOPT(&def->importers, evo_importer, help, 0, 0);
     ADOPT(&def->legend, evo_legend, colour, 0, 0);
+    ADOPT(&def->controls, evo_control, settings, 0, 0);
     adopt_tables(model, error);
     adopt_commands(model, &def->commands, error);
     adopt_commands(model, &def->reports, error);
     model->cause_count = adopt_names(model, &def->causes, "removed", error);
     model->encounter_count = adopt_names(model, &def->encounters, NULL, error);
     model->milestone_count = adopt_names(model, &def->milestones, NULL, error);
+    model->headline_count = adopt_names(model, &def->headlines, NULL, error);
     list_statistics(model, error);
 }
 
@@ -263,6 +265,16 @@ uint32_t evo_model_rules_version(const evo_model *model)
     return model->def.rules_version;
 }
 
+double evo_model_pace(const evo_model *model)
+{
+    return model->def.pace > 0 ? model->def.pace : USUAL_PACE;
+}
+
+bool evo_model_y_up(const evo_model *model)
+{
+    return model->def.y_up;
+}
+
 const evo_param *evo_model_param(const evo_model *model, size_t index)
 {
     return item(model->def.params, index);
@@ -296,6 +308,16 @@ const evo_importer *evo_model_importer(const evo_model *model, size_t index)
 const evo_legend *evo_model_legend(const evo_model *model, size_t index)
 {
     return item(model->def.legend, index);
+}
+
+const evo_control *evo_model_control(const evo_model *model, size_t index)
+{
+    return item(model->def.controls, index);
+}
+
+const char *evo_model_headline(const evo_model *model, size_t index)
+{
+    return index < model->headline_count ? model->def.headlines[index] : NULL;
 }
 
 const evo_param *evo_command_argument(const evo_command *command, size_t index)

@@ -21,7 +21,7 @@ typedef struct evoi_statistic {
 
 struct evo_model {
     evo_model_def def; // `selection` is its last parameter, and "removed" its last cause
-    size_t cause_count, encounter_count, milestone_count;
+    size_t cause_count, encounter_count, milestone_count, headline_count;
     evoi_statistic *statistics;
     size_t statistic_count;
     evoi_heap heap;

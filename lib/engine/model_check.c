@@ -155,6 +155,25 @@ static void check_presets(const evo_model *model, evo_error *error)
     }
 }
 
+static void check_front_end(const evo_model *model, evo_error *error)
+{
+    const evo_model_def *def = &model->def;
+    require(def->pace >= 0 && isfinite(def->pace), def->name, "has a pace that is no speed", error);
+    check_names(def->controls, error);
+    const evo_control *control;
+    for (size_t i = 0; !error->status && (control = evo_model_control(model, i)); i++) {
+        bool asks = control->gesture == EVO_HOVER || control->gesture == EVO_INSPECT;
+        require((unsigned)control->gesture <= EVO_LEAVE && control->command, control->name,
+                "needs a known gesture and a command", error);
+        if (!error->status)
+            evoi_model_find(model, asks ? def->reports : def->commands, asks ? "report" : "command",
+                            control->command, error);
+    }
+    evo_array statistics = {model->statistics, model->statistic_count, sizeof *model->statistics};
+    for (size_t i = 0; !error->status && i < model->headline_count; i++)
+        evoi_model_find(model, statistics, "statistic", def->headlines[i], error);
+}
+
 evo_status evoi_model_check(const evo_model *model, evo_error *error)
 {
     const evo_model_def *def = &model->def;
@@ -174,6 +193,7 @@ evo_status evoi_model_check(const evo_model *model, evo_error *error)
     check_presets(model, error);
     check_commands(def->commands, error);
     check_commands(def->reports, error);
+    check_front_end(model, error);
     const evo_importer *importer;
     for (size_t i = 0; (importer = evo_model_importer(model, i)); i++)
         require(importer->name && importer->recognise && importer->configure && importer->start,

@@ -91,6 +91,17 @@ static void measure(evo_step *step)
     w->flea_pool_entries = (int64_t)w->flea_pool.rows.count;
 }
 
+static const evo_control controls[] = {
+    {"flea", EVO_CLICK, "add_flea", NULL},
+    {"walk", EVO_HOLD_UP, "steer", "walk=1"},
+    {"back", EVO_HOLD_DOWN, "steer", "walk=-1"},
+    {"left", EVO_HOLD_LEFT, "steer", "turn=1"},
+    {"right", EVO_HOLD_RIGHT, "steer", "turn=-1"},
+    {"fire", EVO_HOLD_BUTTON, "steer", "fire=true"},
+    {"aim", EVO_AIM, "aim", NULL},
+    {"release", EVO_LEAVE, "release", NULL},
+};
+
 const evo_model_def evoi_arena = {
     .size = sizeof(evo_model_def),
     .name = "arena",
@@ -115,4 +126,9 @@ const evo_model_def evoi_arena = {
     .spawn = evoi_arena_spawn,
     .genome = evoi_arena_genome,
     .brain = evoi_arena_brain,
+    .controls = EVO_ARRAY(controls),
+    .headlines =
+        (const char *const[]){"last_score", "score_mean", "fleas", "bearing_gain_mean", NULL},
+    .pace = 60,
+    .y_up = true,
 };

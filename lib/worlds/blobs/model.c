@@ -268,6 +268,12 @@ static void measure(evo_step *step)
     }
 }
 
+static const evo_control controls[] = {
+    {"blob", EVO_CLICK, "add", NULL},
+    {"disaster", EVO_CLICK, "disaster", NULL},
+    {"portrait", EVO_INSPECT, "blob", NULL},
+};
+
 const evo_model_def evoi_blobs = {
     .size = sizeof(evo_model_def),
     .name = "blobs",
@@ -294,4 +300,8 @@ const evo_model_def evoi_blobs = {
     .measure = measure,
     .draw = evoi_blobs_draw,
     .spawn = evoi_blobs_spawn,
+    .controls = EVO_ARRAY(controls),
+    .headlines = (const char *const[]){"population", "size_mean", "speed_mean", "aggression_mean",
+                                       "carnivore_mean", NULL},
+    .pace = 33,
 };

@@ -135,6 +135,13 @@ static void start(evo_step *step)
     evoi_critters_stock(step, w->rules.start_walls, w->rules.start_food, w->rules.founders);
 }
 
+static const evo_control controls[] = {
+    {"food", EVO_DRAG, "paint", "with=food"},
+    {"wall", EVO_DRAG, "paint", "with=wall"},
+    {"erase", EVO_DRAG, "paint", "with=empty"},
+    {"cell", EVO_HOVER, "cell", NULL},
+};
+
 const evo_model_def evoi_critters = {
     .size = sizeof(evo_model_def),
     .name = "critters",
@@ -160,4 +167,8 @@ const evo_model_def evoi_critters = {
     .draw = evoi_critters_draw,
     .spawn = evoi_critters_spawn,
     .brain = evoi_critters_brain,
+    .controls = EVO_ARRAY(controls),
+    .headlines = (const char *const[]){"population", "food", "energy_mean", "age_mean",
+                                       "deaths_killed", NULL},
+    .pace = 10,
 };

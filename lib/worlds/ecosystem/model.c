@@ -149,6 +149,19 @@ static void start(evo_step *step)
     evoi_ecosystem_populate(step);
 }
 
+static const evo_control controls[] = {
+    {"clover", EVO_CLICK, "spawn", "species=clover count=20"},
+    {"hare", EVO_CLICK, "spawn", "species=hare count=20"},
+    {"fox", EVO_CLICK, "spawn", "species=fox count=20"},
+    {"portrait", EVO_INSPECT, "organism", NULL},
+};
+
+static const char *group_of(evo_step *step, size_t row)
+{
+    const world *w = evo_step_state(step);
+    return w->name[w->species_of[row]];
+}
+
 const evo_model_def evoi_ecosystem = {
     .size = sizeof(evo_model_def),
     .name = "ecosystem",
@@ -172,4 +185,9 @@ const evo_model_def evoi_ecosystem = {
     .measure = evoi_ecosystem_measure,
     .draw = evoi_ecosystem_draw,
     .spawn = evoi_ecosystem_spawn,
+    .controls = EVO_ARRAY(controls),
+    .headlines =
+        (const char *const[]){"plants", "rank_1", "rank_2", "immunity_mean", "fitness_mean", NULL},
+    .pace = 4,
+    .group = group_of,
 };

@@ -178,6 +178,18 @@ static void rebuild(evo_step *step)
     evoi_lifelets_measure(step);
 }
 
+static const evo_control controls[] = {
+    {"food", EVO_DRAG, "feed", "pieces=3"},
+    {"lifelet", EVO_CLICK, "place", NULL},
+    {"portrait", EVO_INSPECT, "lifelet", NULL},
+};
+
+static const char *group_of(evo_step *step, size_t row)
+{
+    const world *w = evo_step_state(step);
+    return w->races.name[w->race[row]];
+}
+
 const evo_model_def evoi_lifelets = {
     .size = sizeof(evo_model_def),
     .name = "lifelets",
@@ -204,4 +216,9 @@ const evo_model_def evoi_lifelets = {
     .draw = evoi_lifelets_draw,
     .spawn = evoi_lifelets_spawn,
     .brain = evoi_lifelets_brain,
+    .controls = EVO_ARRAY(controls),
+    .headlines = (const char *const[]){"population", "evolvers", "energy_mean", "generation_mean",
+                                       "food", NULL},
+    .pace = 30,
+    .group = group_of,
 };
