@@ -59,6 +59,29 @@ EVO_API evo_status evo_renderer_create_image(size_t width, size_t height, evo_re
 /// owns them. NULL for a renderer made from callbacks.
 EVO_API const uint8_t *evo_renderer_pixels(const evo_renderer *renderer);
 
+/// Where an image looks. This struct is frozen.
+typedef struct evo_view {
+    double x, y;  ///< The place in the middle of the image.
+    double scale; ///< Pixels a unit, from 1e-12 to 1e12.
+} evo_view;
+
+/// Pans and zooms an image's later pictures. NULL goes back to fitting the frame into it.
+EVO_API evo_status evo_renderer_set_view(evo_renderer *renderer, const evo_view *view,
+                                         evo_error *error);
+
+/// The view of an image's latest picture, which turns its pixels into places. Zeros before that.
+EVO_API evo_view evo_renderer_view(const evo_renderer *renderer);
+
+/// Starts a picture by hand. With evo_renderer_paint(), this lets one renderer's callbacks change
+/// shapes and pass them on to another. `scale` may be NULL.
+EVO_API evo_status evo_renderer_begin(evo_renderer *renderer, const evo_frame *frame, double *scale,
+                                      evo_error *error);
+
+/// Adds shapes to the latest picture, such as marks over a world. It leaves out any shape with a
+/// number that is not finite.
+EVO_API evo_status evo_renderer_paint(evo_renderer *renderer, evo_shape_type type,
+                                      const evo_shape *shapes, size_t count, evo_error *error);
+
 EVO_API void evo_renderer_destroy(evo_renderer *renderer);
 
 /// Draws the world. That never changes it, even if the renderer fails.

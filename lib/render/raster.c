@@ -1,164 +1,263 @@
 // The software rasteriser. An edge pixel takes as much colour as the shape covers of it.
+//
+// Places are in pixels here, and are doubles, so that a shape far larger than the image still has
+// its edge in the right place.
 #include "render/renderer.h"
 
 #include <math.h>
 #include <string.h>
 
-// The pixels from (left, top) up to (right, bottom), within the image.
-typedef struct box {
-    int left, top, right, bottom;
-} box;
+// A disc of at most this radius is a dot, and one of at most the next is not worth finding spans
+// in.
+#define DOT_RADIUS 0.6
+#define SMALL_RADIUS 4
 
-// Comparisons, because fminf and fmaxf are calls unless the compiler may ignore NaN.
-static float least(float a, float b)
+// The pixels from `first` up to `end` along one axis, within the image.
+typedef struct span {
+    int first, end;
+} span;
+
+// A colour, ready to be mixed in: its channels lie 16 bits apart, so one product scales all three.
+typedef struct ink {
+    uint64_t channels;
+    double opacity; // from 0 to 256
+} ink;
+
+// Comparisons, because fmin and fmax are calls unless the compiler may ignore NaN.
+static inline double least(double a, double b)
 {
     return a < b ? a : b;
 }
 
-static float most(float a, float b)
+static inline double most(double a, double b)
 {
     return a > b ? a : b;
 }
 
-static float clamp(float value, float min, float max)
+static inline double clamp(double value, double min, double max)
 {
     return least(most(value, min), max);
 }
 
-static box pixels_under(const evoi_image *image, float left, float top, float right, float bottom)
+static inline span span_of(double from, double to, size_t side)
 {
-    float width = (float)image->width, height = (float)image->height;
-    return (box){(int)clamp(left, 0, width), (int)clamp(top, 0, height),
-                 (int)clamp(right + 0.999f, 0, width), (int)clamp(bottom + 0.999f, 0, height)};
+    return (span){(int)clamp(from, 0, (int)side), (int)clamp(to + 0.999, 0, (int)side)};
 }
 
-static inline void blend(const evoi_image *image, int x, int y, uint32_t colour, float coverage)
+static inline ink ink_of(uint32_t colour)
 {
-    uint8_t *pixel = image->pixels + 3 * ((size_t)y * image->width + (size_t)x);
     uint32_t opacity = 255 - (colour >> 24);
-    uint32_t share = (uint32_t)(clamp(coverage, 0, 1) * (float)(opacity + opacity / 128) + 0.5f);
-    for (int i = 0; i < 3; i++)
-        pixel[i] =
-            (uint8_t)(((colour >> (16 - 8 * i) & 255) * share + pixel[i] * (256 - share) + 128)
-                      >> 8);
+    return (ink){(colour >> 16 & 255) | (colour >> 8 & 255) << 16 | (uint64_t)(colour & 255) << 32,
+                 opacity + (opacity >> 7)};
 }
 
-static void fill(const evoi_image *image, float left, float top, float right, float bottom,
-                 uint32_t colour)
+static inline uint8_t *pixel_at(const evoi_image *image, int x, int y)
 {
-    box box = pixels_under(image, left, top, right, bottom);
-    for (int y = box.top; y < box.bottom; y++) {
-        float down = least(bottom, (float)y + 1) - most(top, (float)y);
-        for (int x = box.left; x < box.right; x++)
-            blend(image, x, y, colour, down * (least(right, (float)x + 1) - most(left, (float)x)));
+    return image->pixels + 3 * ((size_t)y * image->width + (size_t)x);
+}
+
+// `coverage` is from 0 to 1.
+static inline void blend(uint8_t *pixel, ink ink, double coverage)
+{
+    uint64_t share = (uint64_t)(int)(coverage * ink.opacity + 0.5);
+    uint64_t under = pixel[0] | (uint64_t)pixel[1] << 16 | (uint64_t)pixel[2] << 32;
+    uint64_t mixed = ink.channels * share + under * (256 - share) + 0x8000800080;
+    pixel[0] = (uint8_t)(mixed >> 8);
+    pixel[1] = (uint8_t)(mixed >> 24);
+    pixel[2] = (uint8_t)(mixed >> 40);
+}
+
+// Covers whole pixels of a row. A long run goes by bytes, in blocks that the compiler vectorises.
+static void cover(const evoi_image *image, span across, int y, ink ink)
+{
+    enum { BLOCK = 16 };
+    uint8_t *pixel = pixel_at(image, across.first, y);
+    int count = across.end - across.first;
+    if (count >= 2 * BLOCK) {
+        uint16_t share = (uint16_t)ink.opacity, rest = (uint16_t)(256 - share), added[3 * BLOCK];
+        for (int i = 0; i < 3 * BLOCK; i += 3)
+            for (int channel = 0; channel < 3; channel++)
+                added[i + channel] = (uint16_t)((ink.channels >> 16 * channel & 255) * share + 128);
+        for (; count >= BLOCK; count -= BLOCK, pixel += 3 * BLOCK)
+            for (int i = 0; i < 3 * BLOCK; i++)
+                pixel[i] = (uint8_t)((uint16_t)(pixel[i] * rest + added[i]) >> 8);
+    }
+    for (; count > 0; count--, pixel += 3)
+        blend(pixel, ink, 1);
+}
+
+// Its edges go to the nearest pixels' edges, or a seam would show between neighbours.
+static void fill(const evoi_image *image, double left, double top, double right, double bottom,
+                 ink ink)
+{
+    span across = span_of(left + 0.5, right - 0.499, image->width);
+    span down = span_of(top + 0.5, bottom - 0.499, image->height);
+    for (int y = down.first; y < down.end; y++)
+        cover(image, across, y, ink);
+}
+
+static inline void paint_dot(const evoi_image *image, double x, double y, ink ink, double coverage)
+{
+    if (x >= 0 && y >= 0 && x < (int)image->width && y < (int)image->height)
+        blend(pixel_at(image, (int)x, (int)y), ink, coverage);
+}
+
+static inline void paint_cell(const evoi_image *image, double left, double top, double right,
+                              double bottom, ink ink)
+{
+    double width = right - left, height = bottom - top;
+    if (!(width > 0 && height > 0))
+        return;
+    if (width < 1 && height < 1) {
+        paint_dot(image, left + width / 2, top + height / 2, ink, width * height);
+    } else if (width >= 1 && height >= 1) {
+        fill(image, left, top, right, bottom, ink);
+    } else {
+        span across = span_of(left, right, image->width),
+             down = span_of(top, bottom, image->height);
+        for (int y = down.first; y < down.end; y++)
+            for (int x = across.first; x < across.end; x++)
+                blend(pixel_at(image, x, y), ink,
+                      (least(bottom, y + 1) - most(top, y))
+                          * (least(right, x + 1) - most(left, x)));
     }
 }
 
-// A cell of a pixel or more is snapped to whole pixels, or a seam would show between neighbours.
-static void paint_cell(const evoi_image *image, evo_shape s)
+// With r the radius and d the distance, (r² - d²) / 2r is r - d near the edge, and takes no root.
+// From a radius of 1, its ramp also sums to the disc's area.
+static inline void paint_small_disc(const evoi_image *image, double x, double y, double radius,
+                                    ink ink)
 {
-    if (s.x2 - s.x >= 1 && s.y2 - s.y >= 1)
-        fill(image, floorf(s.x + 0.5f), floorf(s.y + 0.5f), floorf(s.x2 + 0.5f),
-             floorf(s.y2 + 0.5f), s.colour);
-    else
-        fill(image, s.x, s.y, s.x2, s.y2, s.colour);
+    span across = span_of(x - radius, x + radius, image->width);
+    span down = span_of(y - radius, y + radius, image->height);
+    double slope = 0.5 / radius, peak = 0.5 + radius / 2;
+    for (int row = down.first; row < down.end; row++) {
+        double dy = row + 0.5 - y, height = peak - dy * dy * slope, dx = across.first + 0.5 - x;
+        uint8_t *pixel = pixel_at(image, across.first, row);
+        for (int column = across.first; column < across.end; column++, pixel += 3, dx++)
+            blend(pixel, ink, clamp(height - dx * dx * slope, 0, 1));
+    }
 }
 
-// A disc is a ring that is as wide as it is large.
-static void paint_ring(const evoi_image *image, evo_shape s, float hole)
+// The pixels of a row whose middles lie within `radius` of a point that is `dy` above it.
+static span chord(const evoi_image *image, double x, double dy, double radius)
 {
-    float outer = s.radius + 0.5f, inner = most(hole - 0.5f, 0);
-    box box = pixels_under(image, s.x - s.radius, s.y - s.radius, s.x + s.radius, s.y + s.radius);
-    for (int y = box.top; y < box.bottom; y++) {
-        float down = (float)y + 0.5f - s.y;
-        for (int x = box.left; x < box.right; x++) {
-            float across = (float)x + 0.5f - s.x, square = across * across + down * down;
-            if (square >= outer * outer)
-                continue;
-            if (square < inner * inner) {
-                // Leap to the far side of the hole.
-                x = across < -1 ? (int)least(s.x - across - 1, (float)box.right) : x;
-                continue;
+    double half = radius > fabs(dy) ? sqrt((radius - dy) * (radius + dy)) : 0;
+    return span_of(x - half + 0.5, x + half - 0.499, image->width);
+}
+
+// A disc is a ring without a hole. Only the pixels near an edge need their distance.
+static void paint_ring(const evoi_image *image, double x, double y, double radius, double hole,
+                       ink ink)
+{
+    if (!(radius > hole && radius > 0) || x + radius < 0 || x - radius > (int)image->width)
+        return;
+    span down = span_of(y - radius, y + radius, image->height);
+    for (int row = down.first; row < down.end; row++) {
+        double dy = row + 0.5 - y;
+        span outer = chord(image, x, dy, radius + 0.5);
+        span inner = chord(image, x, dy, (hole > 0 ? hole : radius) - 0.5);
+        if (hole <= 0)
+            cover(image, inner, row, ink);
+        const span edges[] = {{outer.first, inner.first}, {inner.end, outer.end}};
+        for (int side = 0; side < 2; side++) {
+            for (int column = edges[side].first; column < edges[side].end; column++) {
+                double dx = column + 0.5 - x, distance = sqrt(dx * dx + dy * dy);
+                double in_hole = hole > 0 ? clamp(hole + 0.5 - distance, 0, 1) : 0;
+                blend(pixel_at(image, column, row), ink,
+                      clamp(radius + 0.5 - distance, 0, 1) - in_hole);
             }
-            float distance = sqrtf(square);
-            float in_hole = hole > 0 ? clamp(hole + 0.5f - distance, 0, 1) : 0;
-            blend(image, x, y, s.colour, clamp(outer - distance, 0, 1) - in_hole);
         }
     }
 }
 
 // One smaller than a pixel lights the pixel under it, so that no agent vanishes.
-static void paint_disc(const evoi_image *image, evo_shape s)
+static inline void paint_disc(const evoi_image *image, double x, double y, double radius, ink ink)
 {
-    if (s.radius > 0.6f)
-        paint_ring(image, s, 0);
-    else if (s.radius > 0 && s.x >= 0 && s.y >= 0 && s.x < (float)image->width
-             && s.y < (float)image->height)
-        blend(image, (int)s.x, (int)s.y, s.colour, 0.5f + s.radius);
+    if (radius > SMALL_RADIUS)
+        paint_ring(image, x, y, radius, 0, ink);
+    else if (radius > DOT_RADIUS)
+        paint_small_disc(image, x, y, radius, ink);
+    else if (radius > 0)
+        paint_dot(image, x, y, ink, least(0.5 + radius, 1));
 }
 
-static void paint_line(const evoi_image *image, evo_shape s)
+static void paint_line(const evoi_image *image, double x, double y, double dx, double dy,
+                       double width, ink ink)
 {
-    float half = most(s.width, 1) / 2, strength = clamp(s.width, 0.5f, 1), reach = half + 0.5f;
-    float dx = s.x2 - s.x, dy = s.y2 - s.y, length_squared = most(dx * dx + dy * dy, 1e-12f);
-    box rows = pixels_under(image, 0, least(s.y, s.y2) - half, 0, most(s.y, s.y2) + half);
-    for (int y = rows.top; y < rows.bottom; y++) {
+    double half = most(width, 1) / 2, strength = clamp(width, 0.5, 1), reach = half + 0.5;
+    double inverse_square = 1 / most(dx * dx + dy * dy, 1e-12);
+    bool level = fabs(dy) < 1e-3;
+    span rows = span_of(y + least(dy, 0) - half, y + most(dy, 0) + half, image->height);
+    for (int row = rows.first; row < rows.end; row++) {
         // Only the stretch of the line that comes within reach of this row.
-        float down = (float)y + 0.5f - s.y;
-        bool level = fabsf(dy) < 1e-3f;
-        float from = s.x + dx * (level ? 0 : clamp((down - reach) / dy, 0, 1));
-        float to = s.x + dx * (level ? 1 : clamp((down + reach) / dy, 0, 1));
-        box span = pixels_under(image, least(from, to) - reach, 0, most(from, to) + reach, 0);
-        for (int x = span.left; x < span.right; x++) {
-            float across = (float)x + 0.5f - s.x;
-            float along = clamp((across * dx + down * dy) / length_squared, 0, 1);
-            float off_x = across - along * dx, off_y = down - along * dy;
-            blend(image, x, y, s.colour,
-                  strength * clamp(reach - sqrtf(off_x * off_x + off_y * off_y), 0, 1));
+        double down = row + 0.5 - y;
+        double from = x + dx * (level ? 0 : clamp((down - reach) / dy, 0, 1));
+        double to = x + dx * (level ? 1 : clamp((down + reach) / dy, 0, 1));
+        span columns = span_of(least(from, to) - half, most(from, to) + half, image->width);
+        for (int column = columns.first; column < columns.end; column++) {
+            double across = column + 0.5 - x;
+            double along = clamp((across * dx + down * dy) * inverse_square, 0, 1);
+            double off_x = across - along * dx, off_y = down - along * dy;
+            blend(pixel_at(image, column, row), ink,
+                  strength * clamp(reach - sqrt(off_x * off_x + off_y * off_y), 0, 1));
         }
     }
 }
 
 // Each dot of a letter is a whole number of pixels. A label too small for that is left out.
-static void paint_label(const evoi_image *image, evo_shape s)
+static void paint_label(const evoi_image *image, double x, double y, double radius,
+                        const evo_shape *label)
 {
-    float dot = floorf(2 * s.radius / EVOI_GLYPH_HEIGHT + 0.5f),
-          pitch = dot * (EVOI_GLYPH_WIDTH + 1);
-    float left = floorf(s.x - (pitch * (float)strlen(s.text) - dot) / 2 + 0.5f);
-    float top = floorf(s.y - dot * EVOI_GLYPH_HEIGHT / 2 + 0.5f);
-    for (int i = 0; dot >= 1 && s.text[i]; i++) {
+    size_t length = strnlen(label->text, sizeof label->text - 1);
+    double dot = floor(2 * radius / EVOI_GLYPH_HEIGHT + 0.5), pitch = dot * (EVOI_GLYPH_WIDTH + 1);
+    double left = floor(x - (pitch * (double)length - dot) / 2 + 0.5);
+    double top = floor(y - dot * EVOI_GLYPH_HEIGHT / 2 + 0.5);
+    for (size_t i = 0; dot >= 1 && i < length; i++) {
         for (int place = 0; place < EVOI_GLYPH_WIDTH * EVOI_GLYPH_HEIGHT; place++) {
             int column = place % EVOI_GLYPH_WIDTH, row = place / EVOI_GLYPH_WIDTH;
-            float x = left + pitch * (float)i + dot * (float)column, y = top + dot * (float)row;
-            if (evoi_glyph_has_ink(s.text[i], column, row))
-                fill(image, x, y, x + dot, y + dot, s.colour);
+            double across = left + pitch * (double)i + dot * column, down = top + dot * row;
+            if (evoi_glyph_has_ink(label->text[i], column, row))
+                fill(image, across, down, across + dot, down + dot, ink_of(label->colour));
         }
     }
+}
+
+static void look(evoi_image *image, const evo_frame *frame)
+{
+    double width = (double)image->width, height = (double)image->height;
+    if (image->wanted.scale > 0) {
+        image->scale = image->wanted.scale;
+        image->left = width / 2 - image->wanted.x * image->scale;
+        image->top = height / 2 - image->wanted.y * image->scale;
+        return;
+    }
+    // The frame's corner goes on a pixel's corner, so that cells of whole pixels come out sharp.
+    double scale = image->scale = fmin(width / frame->width, height / frame->height);
+    image->left = floor((width - frame->width * scale) / 2 + 0.25) - frame->left * scale;
+    image->top = floor((height - frame->height * scale) / 2 + 0.25) - frame->top * scale;
 }
 
 evo_status evoi_raster_begin(const evo_frame *frame, double *scale, void *user, evo_error *error)
 {
     (void)error;
     evoi_image *image = user;
-    double width = (double)image->width, height = (double)image->height;
-    *scale = fmin(width / frame->width, height / frame->height);
-    double left = floor((width - frame->width * *scale) / 2 + 0.25);
-    double top = floor((height - frame->height * *scale) / 2 + 0.25);
-    image->scale = (float)*scale;
-    image->left = (float)(left - frame->left * *scale);
-    image->top = (float)(top - frame->top * *scale);
+    look(image, frame);
+    *scale = image->scale;
+    double left = frame->left * *scale + image->left, top = frame->top * *scale + image->top;
+    span across = span_of(left + 0.5, left + frame->width * *scale - 0.499, image->width);
+    span down = span_of(top + 0.5, top + frame->height * *scale - 0.499, image->height);
 
     // Black outside the frame. Inside, one row is painted and the rest are copies of it.
     size_t row_size = 3 * image->width;
-    box inside =
-        pixels_under(image, (float)left, (float)top, (float)round(left + frame->width * *scale),
-                     (float)round(top + frame->height * *scale));
-    memset(image->pixels, 0, row_size * image->height);
-    for (int x = inside.left; x < inside.right && inside.top < inside.bottom; x++)
-        blend(image, x, inside.top, frame->background & 0xffffff, 1);
-    for (size_t y = (size_t)inside.top + 1; y < (size_t)inside.bottom; y++)
-        memcpy(image->pixels + y * row_size, image->pixels + (size_t)inside.top * row_size,
-               row_size);
+    for (int y = 0; y < (int)image->height; y++) {
+        if (y > down.first && y < down.end)
+            memcpy(pixel_at(image, 0, y), pixel_at(image, 0, down.first), row_size);
+        else
+            memset(pixel_at(image, 0, y), 0, row_size);
+        if (y == down.first && y < down.end)
+            cover(image, across, y, ink_of(frame->background & 0xffffff));
+    }
     return EVO_OK;
 }
 
@@ -166,25 +265,25 @@ evo_status evoi_raster_paint(evo_shape_type type, const evo_shape *shapes, size_
                              evo_error *error)
 {
     (void)error;
-    const evoi_image *image = user;
-    for (size_t i = 0; i < count; i++) {
-        evo_shape s = shapes[i];
-        s.x = s.x * image->scale + image->left;
-        s.y = s.y * image->scale + image->top;
-        s.x2 = s.x2 * image->scale + image->left;
-        s.y2 = s.y2 * image->scale + image->top;
-        s.radius *= image->scale;
-        s.width *= image->scale;
-        if (type == EVO_CELL)
-            paint_cell(image, s);
-        else if (type == EVO_DISC)
-            paint_disc(image, s);
+    // A copy, since a store to a pixel could change the original for all that the compiler knows.
+    const evoi_image image = *(const evoi_image *)user;
+    double scale = image.scale;
+    for (const evo_shape *shape = shapes; shape < shapes + count; shape++) {
+        double x = shape->x * scale + image.left, y = shape->y * scale + image.top;
+        double radius = shape->radius * scale;
+        ink ink = ink_of(shape->colour);
+        if (type == EVO_DISC)
+            paint_disc(&image, x, y, radius, ink);
+        else if (type == EVO_CELL)
+            paint_cell(&image, x, y, shape->x2 * scale + image.left, shape->y2 * scale + image.top,
+                       ink);
         else if (type == EVO_RING)
-            paint_ring(image, s, s.radius - s.width);
+            paint_ring(&image, x, y, radius, radius - shape->width * scale, ink);
         else if (type == EVO_LINE)
-            paint_line(image, s);
+            paint_line(&image, x, y, shape->x2 * scale + image.left - x,
+                       shape->y2 * scale + image.top - y, shape->width * scale, ink);
         else
-            paint_label(image, s);
+            paint_label(&image, x, y, radius, shape);
     }
     return EVO_OK;
 }

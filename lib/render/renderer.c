@@ -10,7 +10,7 @@
 enum { BATCH_SIZE = 256, LARGEST_SIDE = 16384 };
 
 typedef struct evoi_drawing {
-    const evo_renderer *renderer;
+    evo_renderer *renderer;
     bool begun;
     evo_shape_type type;
     size_t count;
@@ -61,16 +61,100 @@ void evo_renderer_destroy(evo_renderer *renderer)
     free(renderer);
 }
 
+evo_status evo_renderer_set_view(evo_renderer *renderer, const evo_view *view, evo_error *error)
+{
+    if (!renderer)
+        return EVOI_NULL_ARGUMENT(error);
+    if (!renderer->image.pixels)
+        return EVOI_FAIL(error, EVO_INVALID, "only an image has a view");
+    if (view && !(isfinite(view->x + view->y) && view->scale >= 1e-12 && view->scale <= 1e12))
+        return EVOI_FAIL(error, EVO_INVALID,
+                         "a view of (%g, %g) at scale %g: expected a finite place, and a scale "
+                         "from 1e-12 to 1e12",
+                         view->x, view->y, view->scale);
+    renderer->image.wanted = view ? *view : (evo_view){0};
+    return EVO_OK;
+}
+
+evo_view evo_renderer_view(const evo_renderer *renderer)
+{
+    const evoi_image *image = &renderer->image;
+    if (image->scale == 0)
+        return (evo_view){0};
+    return (evo_view){((double)image->width / 2 - image->left) / image->scale,
+                      ((double)image->height / 2 - image->top) / image->scale, image->scale};
+}
+
+static bool has_area(const evo_frame *frame)
+{
+    return frame->width > 0 && frame->height > 0
+           && isfinite(frame->left + frame->top + frame->width + frame->height);
+}
+
+static bool is_finite(const evo_shape *shape)
+{
+    return isfinite((shape->x + shape->y) + (shape->x2 + shape->y2)
+                    + (shape->radius + shape->width));
+}
+
+static evo_status blame_renderer(evo_status status, const evo_error *reported, evo_error *error)
+{
+    evo_error blamed = {0};
+    evoi_callback_failed(&blamed, status, reported, "the renderer");
+    if (error)
+        *error = blamed;
+    return blamed.status;
+}
+
+evo_status evo_renderer_begin(evo_renderer *renderer, const evo_frame *frame, double *scale,
+                              evo_error *error)
+{
+    if (!renderer || !frame)
+        return EVOI_NULL_ARGUMENT(error);
+    if (!has_area(frame))
+        return EVOI_FAIL(error, EVO_INVALID, "a frame of %g by %g at (%g, %g) has no finite area",
+                         frame->width, frame->height, frame->left, frame->top);
+    double given = INFINITY;
+    evo_error reported = {0};
+    evo_status status =
+        renderer->begin ? renderer->begin(frame, &given, renderer->user, &reported) : EVO_OK;
+    if (scale)
+        *scale = given;
+    return status ? blame_renderer(status, &reported, error) : EVO_OK;
+}
+
+static evo_status paint(const evo_renderer *renderer, evo_shape_type type, const evo_shape *shapes,
+                        size_t count, evo_error *error)
+{
+    // A model that alternates types makes many short batches, so the message is not cleared whole.
+    evo_error reported;
+    reported.status = EVO_OK;
+    reported.message[0] = '\0';
+    evo_status status =
+        count > 0 ? renderer->paint(type, shapes, count, renderer->user, &reported) : EVO_OK;
+    return status ? blame_renderer(status, &reported, error) : EVO_OK;
+}
+
+evo_status evo_renderer_paint(evo_renderer *renderer, evo_shape_type type, const evo_shape *shapes,
+                              size_t count, evo_error *error)
+{
+    if (!renderer || (!shapes && count > 0))
+        return EVOI_NULL_ARGUMENT(error);
+    if ((unsigned)type > EVO_LABEL)
+        return EVOI_FAIL(error, EVO_INVALID, "%d is not a type of shape", (int)type);
+    evo_status status = EVO_OK;
+    for (size_t first = 0, end = 0; first < count && !status; first = ++end) {
+        while (end < count && is_finite(&shapes[end]))
+            end++;
+        status = paint(renderer, type, shapes + first, end - first, error);
+    }
+    return status;
+}
+
 static void flush(evo_step *step, evoi_drawing *drawing)
 {
-    const evo_renderer *renderer = drawing->renderer;
-    if (drawing->count > 0 && !step->error.status) {
-        evo_error reported = {0};
-        evo_status status = renderer->paint(drawing->type, drawing->shapes, drawing->count,
-                                            renderer->user, &reported);
-        if (status)
-            evoi_callback_failed(&step->error, status, &reported, "the renderer");
-    }
+    if (!step->error.status)
+        paint(drawing->renderer, drawing->type, drawing->shapes, drawing->count, &step->error);
     drawing->count = 0;
 }
 
@@ -78,20 +162,14 @@ double evo_step_frame(evo_step *step, const evo_frame *frame)
 {
     evoi_drawing *drawing = step->drawing;
     double scale = INFINITY;
-    if (!drawing || drawing->begun || !(frame->width > 0 && frame->height > 0)
-        || !isfinite(frame->left + frame->top + frame->width + frame->height)) {
+    if (!drawing || drawing->begun || !has_area(frame)) {
         evo_step_fail(step, EVO_CALLBACK, "%s must give one frame, with an area, in its `draw`",
                       step->world->model->def.name);
         return scale;
     }
     drawing->begun = true;
-    const evo_renderer *renderer = drawing->renderer;
-    evo_error reported = {0};
-    if (renderer->begin && evoi_step_serial(step, __func__)) {
-        evo_status status = renderer->begin(frame, &scale, renderer->user, &reported);
-        if (status)
-            evoi_callback_failed(&step->error, status, &reported, "the renderer");
-    }
+    if (evoi_step_serial(step, __func__))
+        evo_renderer_begin(drawing->renderer, frame, &scale, &step->error);
     return scale;
 }
 
@@ -105,7 +183,7 @@ void evo_step_shape(evo_step *step, evo_shape_type type, const evo_shape *shape)
             step->world->model->def.name);
         return;
     }
-    if (!isfinite(shape->x + shape->y + shape->x2 + shape->y2 + shape->radius + shape->width))
+    if (!is_finite(shape))
         return;
     if (type != drawing->type || drawing->count == BATCH_SIZE)
         flush(step, drawing);

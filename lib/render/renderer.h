@@ -7,7 +7,8 @@
 typedef struct evoi_image {
     uint8_t *pixels;
     size_t width, height;
-    float scale, left, top; // a point is at pixel `point * scale + left`
+    evo_view wanted;         // all zeros to fit the frame
+    double scale, left, top; // a point is at pixel `point * scale + left`
 } evoi_image;
 
 struct evo_renderer {

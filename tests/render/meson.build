@@ -1,0 +1,1 @@
+programs += [{'name': 'render/raster'}, {'name': 'render/renderer'}, {'name': 'render/controls'}]
