@@ -1,0 +1,168 @@
+// The keys, and the help that lists them.
+#include "window.h"
+
+enum { PAN_STEP = 80 };
+
+static void press_with_control(app *app, SDL_Keycode key)
+{
+    bool has_world = !app->choosing;
+    if (key == SDLK_q)
+        app->quitting = true;
+    else if (key == SDLK_o)
+        open_dialog(app, OPEN);
+    else if (key == SDLK_s && has_world)
+        open_dialog(app, SAVE);
+    else if (key == SDLK_n && has_world)
+        restart(app);
+}
+
+static void press_for_time(app *app, SDL_Keycode key)
+{
+    session *s = &app->session;
+    if (key == SDLK_SPACE) {
+        toggle_running(app);
+    } else if (key == SDLK_PERIOD || key == SDLK_COMMA) {
+        s->running = false;
+        go_by(app, key == SDLK_PERIOD ? 1 : -1);
+    } else if (key == SDLK_LEFTBRACKET || key == SDLK_RIGHTBRACKET) {
+        change_speed(app, key == SDLK_RIGHTBRACKET ? 1 : -1);
+    } else if (key == SDLK_m) {
+        s->speed = isinf(s->speed) ? evo_model_pace(s->model) : INFINITY;
+    } else if (key == SDLK_BACKSPACE) {
+        rewind_a_little(app);
+    } else if (key == SDLK_HOME || key == SDLK_END) {
+        go_to(app, key == SDLK_HOME ? s->timeline.start : s->timeline.end);
+    } else if (key == SDLK_g) {
+        ui_focus(&s->target, number_text((double)time_now(app)));
+    }
+}
+
+static void press_for_view(app *app, SDL_Keycode key)
+{
+    SDL_FPoint middle = {app->stage.x + app->stage.width / 2, app->stage.y + app->stage.height / 2};
+    if (key == SDLK_EQUALS || key == SDLK_PLUS || key == SDLK_KP_PLUS) {
+        zoom(app, 1.5, middle);
+    } else if (key == SDLK_MINUS || key == SDLK_KP_MINUS) {
+        zoom(app, 1 / 1.5, middle);
+    } else if (key == SDLK_0) {
+        show_all(app);
+    } else if (key == SDLK_f) {
+        toggle_following(app);
+    } else if (key == SDLK_c) {
+        toggle_clades(app);
+    } else if (key == SDLK_e) {
+        app->hides_effects = !app->hides_effects;
+        app->session.stale = true;
+        tell(app, app->hides_effects ? "Effects are off" : "Effects are on");
+    } else if (key == SDLK_TAB) {
+        app->tab = (app->tab + 1) % TABS;
+    } else if (!app->session.playing) {
+        pan(app, (float)(PAN_STEP * ((key == SDLK_LEFT) - (key == SDLK_RIGHT))),
+            (float)(PAN_STEP * ((key == SDLK_UP) - (key == SDLK_DOWN))));
+    }
+}
+
+static void press_for_action(app *app, SDL_Keycode key)
+{
+    const session *s = &app->session;
+    if (key >= SDLK_1 && key <= SDLK_9)
+        pick_tool(app, (size_t)(key - SDLK_1));
+    else if (key == SDLK_ESCAPE && (s->playing || s->tool != POINTER))
+        pick_tool(app, 0);
+    else if (key == SDLK_ESCAPE)
+        select_agent(app, 0);
+    else if (key == SDLK_RETURN)
+        set_playing(app, !s->playing);
+    else if (key == SDLK_b)
+        breed_selected(app);
+    else if (key == SDLK_p)
+        save_picture(app);
+    else if (key == SDLK_v && app->recording.video)
+        stop_recording(app);
+    else if (key == SDLK_v)
+        start_recording(app, "gif");
+    else if (key == SDLK_w && !s->playing)
+        app->choosing = true;
+}
+
+void press_key(app *app, const SDL_KeyboardEvent *event)
+{
+    SDL_Keycode key = event->keysym.sym == SDLK_KP_ENTER ? SDLK_RETURN : event->keysym.sym;
+    bool asks_for_help = key == SDLK_h || key == SDLK_F1 || key == SDLK_SLASH;
+    bool may_repeat = key != SDLK_SPACE && key != SDLK_RETURN && key != SDLK_ESCAPE
+                      && !(key >= SDLK_a && key <= SDLK_z);
+    if (event->repeat && !may_repeat)
+        return;
+    if (event->keysym.mod & (KMOD_CTRL | KMOD_GUI)) {
+        press_with_control(app, key);
+    } else if (key == SDLK_F11) {
+        Uint32 full = SDL_WINDOW_FULLSCREEN_DESKTOP;
+        SDL_SetWindowFullscreen(ui.window, SDL_GetWindowFlags(ui.window) & full ? 0 : full);
+    } else if (app->dialog.kind != NO_DIALOG) {
+        app->dialog.accepted = key == SDLK_RETURN;
+        if (key == SDLK_ESCAPE || (asks_for_help && app->dialog.kind == HELP))
+            open_dialog(app, NO_DIALOG);
+    } else if (asks_for_help) {
+        open_dialog(app, HELP);
+    } else if (app->choosing && key == SDLK_RETURN) {
+        start_chosen(app);
+    } else if (app->choosing) {
+        app->choosing = key != SDLK_ESCAPE || !world_of(app);
+    } else {
+        press_for_time(app, key);
+        press_for_view(app, key);
+        press_for_action(app, key);
+    }
+}
+
+void show_keys(box area)
+{
+    // A heading has no keys, and an empty line starts the second column.
+    static const char *const lines[][2] = {
+        {NULL, "Time"},
+        {"Space", "Run or pause"},
+        {".   ,", "One step on, or back"},
+        {"]   [", "Faster, or slower"},
+        {"M", "As fast as it goes, or not"},
+        {"Backspace", "Rewind five seconds"},
+        {"Home   End", "Go to the start, or the latest step"},
+        {"G", "Go to a step"},
+        {NULL, "View"},
+        {"Wheel   +   −", "Zoom"},
+        {"Drag   Arrows", "Pan; with any tool, drag the right button"},
+        {"0", "Show the whole world"},
+        {"F", "Follow the selected agent"},
+        {"C", "Colour by clade"},
+        {"E", "Effects on or off"},
+        {"Tab", "The next panel"},
+        {"F11", "Full screen"},
+        {NULL, NULL},
+        {NULL, "Taking part"},
+        {"Click", "Select an agent, or use a tool"},
+        {"1 to 9", "Choose a tool"},
+        {"B", "Breed from the selected agent"},
+        {"Enter", "Play, in a world that can be played"},
+        {"W A S D   Arrows", "Steer, while playing"},
+        {"Escape", "Put down the tool, or deselect"},
+        {NULL, "Files"},
+        {"W", "Choose a world"},
+        {"Ctrl+N", "Start again with a fresh seed"},
+        {"Ctrl+S", "Save a snapshot"},
+        {"Ctrl+O", "Open a file, or drop it on the window"},
+        {"P", "Save the picture as PNG"},
+        {"V", "Start or finish a GIF"},
+        {"Ctrl+Q", "Quit"},
+    };
+    box column = cut_left(&area, floorf(area.width / 2), MARGIN);
+    for (size_t i = 0; i < COUNT(lines); i++) {
+        box line = cut_top(&column, lines[i][0] ? 23 : 36, 0);
+        if (!lines[i][1]) {
+            column = area;
+        } else if (!lines[i][0]) {
+            ui_text(cut_bottom(&line, ROW, 0), BOLD, BRIGHT, lines[i][1]);
+        } else {
+            ui_text(cut_left(&line, 124, 0), PLAIN, ACCENT, lines[i][0]);
+            ui_text(line, PLAIN, DIM, lines[i][1]);
+        }
+    }
+}

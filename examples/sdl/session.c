@@ -1,0 +1,190 @@
+// Starting a world, changing it, and reading its agents.
+#include "window.h"
+
+enum { LOOP_STEPS = 100000 };
+
+// Work that follows the world takes at most this share of the time.
+#define THROTTLED_SHARE 0.1
+
+// Small enough to type.
+uint64_t fresh_seed(void)
+{
+    evo_random random = evo_random_seed(SDL_GetPerformanceCounter());
+    return evo_random_below(&random, 1000000);
+}
+
+void close_session(session *session)
+{
+    timeline_close(&session->timeline);
+    free(session->samples.rows);
+    free_selection(&session->selection);
+    evo_buffer_free(&session->bodies);
+    free(session->ids);
+    free(session->colouring.colours);
+    evo_config_destroy(session->config);
+    memset(session, 0, sizeof *session);
+}
+
+static uint64_t steps_to_run(const app *app, const evo_config *config)
+{
+    uint64_t steps = app->options.loop ? LOOP_STEPS : NO_TARGET / 2;
+    evo_config_steps(config, &steps);
+    return app->options.steps >= 0 ? (uint64_t)app->options.steps : steps;
+}
+
+evo_status start_session(app *app, evo_config *config, uint64_t seed, evo_error *error)
+{
+    evo_world *world;
+    timeline timeline = {0};
+    samples samples = {0};
+    evo_status status = evo_world_create(config, seed, &world, error);
+    if (!status)
+        status = timeline_open(&timeline, world, (size_t)app->options.rewind_memory, error);
+    if (!status && !open_samples(&samples, evo_config_model(config)))
+        status = evo_error_set(error, EVO_NO_MEMORY, "out of memory");
+    if (status) {
+        timeline_close(&timeline);
+        return status;
+    }
+    stop_recording(app);
+    open_dialog(app, NO_DIALOG);
+    ui.focus = ui.menu = ui.held = NULL;
+    session *s = &app->session;
+    s->config = s->config == config ? NULL : s->config;
+    close_session(s);
+    s->timeline = timeline;
+    s->samples = samples;
+    s->config = config;
+    s->model = evo_config_model(config);
+    s->version = 1;
+    s->speed = app->options.speed ? app->options.speed : evo_model_pace(s->model);
+    s->target = NO_TARGET;
+    s->pause_at = timeline.start + steps_to_run(app, config);
+    s->running = !app->options.paused && s->pause_at > timeline.start;
+    s->stale = true;
+    app->choosing = false;
+    app->tab = app->tab == AGENT_TAB ? CHARTS_TAB : app->tab;
+    take_sample(app);
+    const char *warning;
+    for (size_t i = 0; (warning = evo_config_warning(config, i)); i++)
+        warn(app, warning);
+    return EVO_OK;
+}
+
+evo_status keep_family_tree(evo_config *config, evo_error *error)
+{
+    bool has_one = strcmp(evo_config_get(config, "lineage"), "off") != 0;
+    return has_one ? EVO_OK : evo_config_set(config, "lineage", "collapsed", error);
+}
+
+evo_status open_source(app *app, const char *source, const char *parts, const evo_setting *settings,
+                       size_t count, evo_error *error)
+{
+    evo_config *config = NULL;
+    evo_status status = evo_config_open(app->registry, source, parts, &config, error);
+    if (!status)
+        status = keep_family_tree(config, error);
+    for (size_t i = 0; i < count && !status; i++)
+        status = evo_config_set(config, settings[i].key, settings[i].value, error);
+    if (!status) {
+        uint64_t seed = fresh_seed();
+        evo_config_seed(config, &seed);
+        status = start_session(app, config, seed, error);
+    }
+    if (status)
+        evo_config_destroy(config);
+    return status;
+}
+
+void restart(app *app)
+{
+    evo_error error;
+    double speed = app->session.speed;
+    if (start_session(app, app->session.config, fresh_seed(), &error)) {
+        warn(app, error.message);
+        app->session.running = false;
+    }
+    app->session.speed = speed;
+}
+
+bool change_world(app *app, change change, bool quiet)
+{
+    session *s = &app->session;
+    evo_error error;
+    listen_to_world(app);
+    bool in_the_past = time_now(app) < s->timeline.end;
+    if (timeline_change(&s->timeline, change, &error)) {
+        if (!quiet || error.status != EVO_INVALID)
+            warn(app, error.message);
+        return false;
+    }
+    if (in_the_past) {
+        forget_samples_after(&s->samples, time_now(app));
+        forget_news_after(app, time_now(app));
+        tell(app, format("A new future begins at step %s", number_text((double)time_now(app))));
+    }
+    s->version++;
+    s->stale = true;
+    return true;
+}
+
+const uint64_t *living_ids(app *app)
+{
+    session *s = &app->session;
+    size_t count = evo_world_population(world_of(app)), size = (count + 1) * sizeof(uint64_t);
+    if (s->ids_version != s->version || !s->ids) {
+        free(s->ids);
+        if ((s->ids = malloc(size)))
+            evo_world_read(world_of(app), NULL, "id", EVO_U64, s->ids, count, NULL);
+        s->ids_version = s->version;
+    }
+    return s->ids;
+}
+
+double *read_column(app *app, const char *name)
+{
+    size_t count = evo_world_population(world_of(app));
+    double *values = malloc((count + 1) * sizeof *values);
+    if (values && !evo_world_read(world_of(app), NULL, name, EVO_F64, values, count, NULL))
+        return values;
+    free(values);
+    return NULL;
+}
+
+static int compare_ids(const void *a, const void *b)
+{
+    uint64_t first = *(const uint64_t *)a, second = *(const uint64_t *)b;
+    return (first > second) - (first < second);
+}
+
+size_t row_of(app *app, uint64_t id)
+{
+    const uint64_t *ids = living_ids(app);
+    const uint64_t *found =
+        ids ? bsearch(&id, ids, evo_world_population(world_of(app)), sizeof id, compare_ids) : NULL;
+    return found ? (size_t)(found - ids) : NO_ROW;
+}
+
+// Whole numbers count cells, whose middles lie half a unit further on.
+void to_picture(const app *app, double *x, double *y)
+{
+    const evo_column *column;
+    double offset = 0;
+    for (size_t i = 0; (column = evo_world_column(world_of(app), NULL, i)); i++)
+        if (strcmp(column->name, "x") == 0 && column->type < EVO_F32)
+            offset = 0.5;
+    *x += offset;
+    *y = (*y + offset) * (evo_model_y_up(app->session.model) ? -1 : 1);
+}
+
+bool is_due(const app *app, const throttle *throttle)
+{
+    return throttle->version != app->session.version
+           && (!is_moving(app) || clock_seconds() >= throttle->rested);
+}
+
+void rest(const app *app, throttle *throttle, double started)
+{
+    throttle->version = app->session.version;
+    throttle->rested = started + (clock_seconds() - started) / THROTTLED_SHARE;
+}
