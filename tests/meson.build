@@ -41,6 +41,7 @@ subdir('media')
 if get_option('console').allowed()
   subdir('console')
 endif
+subdir('command')
 subdir('bench')
 subdir('fuzz')
 

@@ -107,52 +107,68 @@ evo_status evo_buffer_load(evo_buffer *buffer, const char *path, evo_error *erro
     return reason ? cannot("read", path, reason, error) : EVO_OK;
 }
 
-// Returns 0 or an errno, and closes the file either way.
-static int write_and_close(int file, const evo_buffer *buffer, bool sync)
+// These return 0 or an errno.
+static int write_all(int file, const evo_buffer *buffer, bool sync)
 {
-    int reason = 0;
-    for (size_t done = 0; done < buffer->size && !reason;) {
+    for (size_t done = 0; done < buffer->size;) {
         ssize_t size = write(file, buffer->data + done, buffer->size - done);
-        if (size >= 0)
-            done += (size_t)size;
-        else if (errno != EINTR)
-            reason = errno;
+        if (size < 0 && errno != EINTR)
+            return errno;
+        done += size < 0 ? 0 : (size_t)size;
     }
-    if (!reason && sync && fsync(file) != 0)
-        reason = errno;
-    if (close(file) != 0 && !reason)
-        reason = errno;
-    return reason;
+    return sync && fsync(file) != 0 ? errno : 0;
+}
+
+static int close_after(int file, int reason)
+{
+    return close(file) != 0 && !reason ? errno : reason;
+}
+
+static int fill(int file, const struct stat *old, const evo_buffer *buffer)
+{
+    if (old)
+        fchmod(file, old->st_mode & 0777);
+    return write_all(file, buffer, true);
+}
+
+// Where it can, the file gets its name only once it is whole, so that a kill leaves no litter.
+static int write_aside(const char *folder, const char *aside, const struct stat *old, const evo_buffer *buffer)
+{
+#ifdef O_TMPFILE
+    int nameless = access("/proc/self/fd", F_OK) == 0 ? open(folder, O_TMPFILE | O_WRONLY | O_CLOEXEC, 0666) : -1;
+    if (nameless >= 0) {
+        char self[32];
+        snprintf(self, sizeof self, "/proc/self/fd/%d", nameless);
+        int reason = fill(nameless, old, buffer);
+        bool named = !reason && linkat(AT_FDCWD, self, AT_FDCWD, aside, AT_SYMLINK_FOLLOW) == 0;
+        reason = close_after(nameless, reason);
+        if (reason || named)
+            return reason;
+    }
+#endif
+    (void)folder;
+    int file = open(aside, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0666);
+    return file < 0 ? errno : close_after(file, fill(file, old, buffer));
 }
 
 static int replace(const char *path, const struct stat *old, const evo_buffer *buffer)
 {
     const char *slash = strrchr(path, '/');
-    int folder_length = slash ? (int)(slash + 1 - path) : 0;
-    evo_buffer aside = {0};
-    evo_buffer_print(&aside, "%.*s.evosim-%d-%llx.tmp", folder_length, path, (int)getpid(),
-                     (unsigned long long)evoi_clock_ns());
-    if (aside.incomplete) {
-        evo_buffer_free(&aside);
-        return ENOMEM;
-    }
-    int file = open(aside.data, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0666);
-    if (file >= 0 && old)
-        fchmod(file, old->st_mode & 0777);
-    int reason = file < 0 ? errno : write_and_close(file, buffer, true);
-    if (!reason && rename(aside.data, path) != 0)
+    char folder[PATH_MAX], aside[PATH_MAX + 64];
+    snprintf(folder, sizeof folder, "%.*s.", slash ? (int)(slash + 1 - path) : 0, path);
+    snprintf(aside, sizeof aside, "%sevosim-%d-%llx.tmp", folder, (int)getpid(), (unsigned long long)evoi_clock_ns());
+    int reason = write_aside(folder, aside, old, buffer);
+    if (!reason && rename(aside, path) != 0)
         reason = errno;
-    if (reason && file >= 0)
-        unlink(aside.data);
+    if (reason && reason != EEXIST)
+        unlink(aside);
 
     // The new name survives a power cut only once its folder is synced.
-    aside.data[folder_length + 1] = '\0';
-    int folder = reason ? -1 : open(aside.data, O_RDONLY | O_CLOEXEC);
-    if (folder >= 0) {
-        fsync(folder);
-        close(folder);
+    int handle = reason ? -1 : open(folder, O_RDONLY | O_CLOEXEC);
+    if (handle >= 0) {
+        fsync(handle);
+        close(handle);
     }
-    evo_buffer_free(&aside);
     return reason;
 }
 
@@ -168,7 +184,7 @@ evo_status evo_buffer_save(const evo_buffer *buffer, const char *path, evo_error
         reason = replace(path, NULL, buffer);
     } else if (!S_ISREG(old.st_mode)) {
         int file = open(path, O_WRONLY | O_CLOEXEC);
-        reason = file < 0 ? errno : write_and_close(file, buffer, false);
+        reason = file < 0 ? errno : close_after(file, write_all(file, buffer, false));
     } else {
         // Renaming would get past a read-only file's protection, and would replace a link.
         char *target = access(path, W_OK) == 0 ? realpath(path, NULL) : NULL;
