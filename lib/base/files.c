@@ -132,10 +132,13 @@ static int fill(int file, const struct stat *old, const evo_buffer *buffer)
 }
 
 // Where it can, the file gets its name only once it is whole, so that a kill leaves no litter.
-static int write_aside(const char *folder, const char *aside, const struct stat *old, const evo_buffer *buffer)
+static int write_aside(const char *folder, const char *aside, const struct stat *old,
+                       const evo_buffer *buffer)
 {
 #ifdef O_TMPFILE
-    int nameless = access("/proc/self/fd", F_OK) == 0 ? open(folder, O_TMPFILE | O_WRONLY | O_CLOEXEC, 0666) : -1;
+    int nameless = access("/proc/self/fd", F_OK) == 0
+                       ? open(folder, O_TMPFILE | O_WRONLY | O_CLOEXEC, 0666)
+                       : -1;
     if (nameless >= 0) {
         char self[32];
         snprintf(self, sizeof self, "/proc/self/fd/%d", nameless);
@@ -156,7 +159,8 @@ static int replace(const char *path, const struct stat *old, const evo_buffer *b
     const char *slash = strrchr(path, '/');
     char folder[PATH_MAX], aside[PATH_MAX + 64];
     snprintf(folder, sizeof folder, "%.*s.", slash ? (int)(slash + 1 - path) : 0, path);
-    snprintf(aside, sizeof aside, "%sevosim-%d-%llx.tmp", folder, (int)getpid(), (unsigned long long)evoi_clock_ns());
+    snprintf(aside, sizeof aside, "%sevosim-%d-%llx.tmp", folder, (int)getpid(),
+             (unsigned long long)evoi_clock_ns());
     int reason = write_aside(folder, aside, old, buffer);
     if (!reason && rename(aside, path) != 0)
         reason = errno;

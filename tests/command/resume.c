@@ -119,7 +119,8 @@ END_TEST
 START_TEST(full_disk_is_an_error_that_costs_no_other_output)
 {
     assert_contains(evosim(1, "run critters --steps 1e15 --stats /dev/full"), "No space left");
-    await_exit(start_shell("\"$evosim\" run critters --steps 1e15 --stats /dev/stdout --save s.evo | head -n 2"));
+    await_exit(start_shell(
+        "\"$evosim\" run critters --steps 1e15 --stats /dev/stdout --save s.evo | head -n 2"));
     assert_contains(read_file("err"), "/dev/stdout: cannot write: Broken pipe");
     ck_assert_uint_gt(time_in("s.evo"), 0);
     assert_contains(evosim(1, "run critters --steps 1 --save /dev/full --agents a.csv"),
