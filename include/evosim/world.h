@@ -46,7 +46,8 @@ EVO_API evo_status evo_world_reseed(evo_world *world, uint64_t seed, evo_error *
 EVO_API evo_status evo_world_set(evo_world *world, const char *key, const char *value,
                                  evo_error *error);
 
-/// A parameter's value as text, valid until the next change. NULL if there is no such parameter.
+/// A parameter's value as text, or that of `lineage`. It is valid until the next change.
+/// NULL for any other key.
 EVO_API const char *evo_world_get(const evo_world *world, const char *key);
 
 /// Puts a copy of `selector` in place of what the `selection` parameter names. NULL undoes that.

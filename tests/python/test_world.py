@@ -64,3 +64,8 @@ def test_spawned_genomes_arrive_as_founders(world):
     world.spawn(genomes)
     assert world.genomes() == genomes
     assert list(world.agents.parent) == [0, 0, 0]
+
+
+def test_a_world_tells_its_lineage_setting():
+    for setting in ("off", "collapsed", "full"):
+        assert evosim.World("critters", lineage=setting).copy().lineage == setting

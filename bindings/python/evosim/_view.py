@@ -86,6 +86,12 @@ class WorldView:
                 for name, param in self.model.params.items()
             }
 
+    @property
+    def lineage(self) -> str:
+        """How much of the family tree it keeps: "off", "collapsed" or "full"."""
+        with self._handle as world:
+            return decode(lib.evo_world_get(world, b"lineage"))
+
     def _statistics(self) -> NDArray[np.float64]:
         values = np.empty(len(self.model.statistics))
         with self._handle as world:
