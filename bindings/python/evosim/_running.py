@@ -3,7 +3,9 @@
 import signal
 import threading
 from collections.abc import Callable, Iterator, Sequence
+from concurrent.futures import CancelledError
 from contextlib import contextmanager
+from contextvars import ContextVar
 from types import FrameType
 
 import numpy as np
@@ -15,6 +17,9 @@ from ._progress import progress_bar
 
 SLICE_SECONDS = 0.05
 SLICE_ROWS = 1024
+
+#: Ctrl-C reaches only the main thread. A pool ends the runs on its own threads through this.
+cancellation: ContextVar[threading.Event | None] = ContextVar("cancellation", default=None)
 
 
 @contextmanager
@@ -63,6 +68,8 @@ class Run:
     def finish(self, world: CData, progress: bool | None) -> None:
         with progress_bar(self._steps, "step", progress) as update:
             while self._state.steps and not self._stopped:
+                if (cancelled := cancellation.get()) and cancelled.is_set():
+                    raise CancelledError
                 self._advance(world)
                 update(self._steps - self._state.steps)
 
