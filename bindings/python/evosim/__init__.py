@@ -4,6 +4,9 @@
 >>> stats = world.run(10_000, every=100)
 """
 
+from importlib import import_module as _import
+from types import ModuleType as _Module
+
 from ._bridge import decode as _decode
 from ._config import describe
 from ._hosting import register_model
@@ -22,6 +25,7 @@ from .errors import (
     InvalidError,
     OutOfMemoryError,
 )
+from .experiments import Archipelago, RunFailure, SweepError, census, islands, load_sweep, sweep
 from .genome import Genome, load_genomes, save_genomes
 from .measure import diversity, frequencies, loci
 from .model import Model
@@ -36,6 +40,7 @@ from .world import World, load
 __version__ = _decode(_lib.evo_version())
 
 __all__ = [
+    "Archipelago",
     "BadFileError",
     "Batch",
     "Brain",
@@ -59,18 +64,23 @@ __all__ = [
     "Pool",
     "Renderer",
     "Rows",
+    "RunFailure",
     "Selector",
+    "SweepError",
     "Value",
     "World",
+    "census",
     "check_race",
     "command",
     "describe",
     "diversity",
     "frequencies",
     "get_include",
+    "islands",
     "load",
     "load_genomes",
     "load_plugin",
+    "load_sweep",
     "loci",
     "models",
     "register_model",
@@ -79,5 +89,13 @@ __all__ = [
     "report",
     "save_genomes",
     "statistic",
+    "sweep",
     "tournament",
 ]
+
+
+def __getattr__(name: str) -> _Module:
+    # These need extras, and are slow to import.
+    if name in ("notebook", "plot"):
+        return _import(f".{name}", __name__)
+    raise AttributeError(f"module {__name__!r} has no attribute {name!r}")

@@ -3,7 +3,7 @@
 import warnings
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
-from typing import Any, Self
+from typing import TYPE_CHECKING, Any, Self
 
 import pandas as pd
 from numpy.typing import ArrayLike
@@ -34,6 +34,9 @@ from .events import Audience, Observer, Recorder
 from .genome import Genome, genome_array
 from .params import as_text
 from .selection import Selector, SelectorLike
+
+if TYPE_CHECKING:
+    from .notebook import Viewer
 
 
 class World(WorldView):
@@ -216,6 +219,12 @@ class World(WorldView):
         """Starts keeping the events of the kinds that `observe` takes."""
         with self._handle:
             return Recorder(self, kinds)
+
+    def watch(self, **options: Any) -> "Viewer":
+        """A live picture for a notebook. See `evosim.notebook.watch` for the options."""
+        from .notebook import watch
+
+        return watch(self, **options)
 
     def save(self, path: PathLike) -> None:
         """Writes a snapshot, atomically. `load` goes on from it exactly as this world would."""

@@ -1,0 +1,32 @@
+"""Figures of experiments, on Matplotlib.
+
+Each function draws on `ax`, or on a new figure as wide as a page's text, and returns the axes.
+Those that take `labels` use it to rename columns, which is also how to give units.
+"""
+
+try:
+    from ._animation import Animation, animation, picture
+    from ._brain import brain
+    from ._muller import clades, muller
+    from ._stats import stats, summarise
+    from ._style import COLOURS, panels
+    from ._trait import trait
+    from ._tree import tree
+except ModuleNotFoundError as error:
+    error.add_note('evosim.plot needs Matplotlib: pip install "evosim[plot]"')
+    raise
+
+__all__ = [
+    "COLOURS",
+    "Animation",
+    "animation",
+    "brain",
+    "clades",
+    "muller",
+    "panels",
+    "picture",
+    "stats",
+    "summarise",
+    "trait",
+    "tree",
+]

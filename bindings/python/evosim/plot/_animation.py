@@ -1,0 +1,55 @@
+"""A world as a picture, and as a film."""
+
+from typing import Any
+
+import matplotlib.pyplot as plt
+from matplotlib.animation import FuncAnimation
+from matplotlib.axes import Axes
+
+from .._bridge import whole
+from ..world import World
+
+
+class Animation(FuncAnimation):
+    """A film that plays in a notebook. `save("run.gif")` writes it; MP4 needs ffmpeg."""
+
+    def _repr_html_(self) -> str:
+        return self.to_jshtml()
+
+
+def picture(world: World, *, ax: Axes | None = None) -> Axes:
+    """Draws the world as it is now, under its step and population."""
+    pixels = world.render()
+    if ax is None:
+        height = 5 * min(pixels.shape[0] / pixels.shape[1], 1.5)
+        ax = plt.subplots(figsize=(5, height + 0.3), layout="constrained")[1]
+    ax.imshow(pixels)
+    ax.set_title(_caption(world), fontsize="medium")
+    ax.set_axis_off()
+    return ax
+
+
+def animation(world: World, steps: int, *, every: int = 1, fps: float = 20) -> Animation:
+    """Runs the world for `steps`, keeping a frame in memory now and `every` so many steps."""
+    steps, every = whole("steps", steps, 0), whole("every", every, 1)
+    frames = [(world.render(), _caption(world))]
+    for done in range(0, steps, every):
+        world.step(min(every, steps - done))
+        frames.append((world.render(), _caption(world)))
+    ax = picture(world)
+    figure: Any = ax.figure
+    figure.draw_without_rendering()
+    figure.set_layout_engine("none")  # Or the picture would shift as the caption changes.
+    plt.close(figure)  # Or a notebook would show a still beside the film.
+
+    def show(index: int) -> list[Any]:
+        pixels, caption = frames[index]
+        ax.images[0].set_data(pixels)
+        ax.title.set_text(caption)
+        return [ax.images[0], ax.title]
+
+    return Animation(figure, show, len(frames), interval=1000 / fps)
+
+
+def _caption(world: World) -> str:
+    return f"Step {world.time:,}: {world.population:,} alive"

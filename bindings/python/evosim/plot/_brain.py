@@ -1,0 +1,98 @@
+"""A brain's neurons and links."""
+
+from collections.abc import Sequence
+
+import numpy as np
+import pandas as pd
+from matplotlib.axes import Axes
+from matplotlib.collections import LineCollection
+from matplotlib.lines import Line2D
+from matplotlib.patches import FancyArrowPatch
+
+from ..brain import Brain
+from ..errors import InvalidError
+from ..genome import Genome
+from ._style import COLOURS, axes, literal
+
+_POSITIVE, _NEGATIVE = COLOURS[:2]
+_WIDEST = 2.5
+
+
+def brain(
+    network: Brain | Genome,
+    *,
+    inputs: Sequence[str] | None = None,
+    outputs: Sequence[str] | None = None,
+    ax: Axes | None = None,
+) -> Axes:
+    """Draws a brain or a graph genome from left to right, a column for each layer.
+
+    A link's width is its weight, and a recurrent one is a curved arrow. A neuron's shade is its
+    latest signal. `inputs` and `outputs` name those neurons.
+    """
+    network = Brain(network) if isinstance(network, Genome) else network
+    neurons = network.neurons
+    layers = neurons.groupby("layer")["id"]
+    neurons["x"] = layers.ngroup()
+    neurons["y"] = -(layers.cumcount() + 0.5) / layers.transform("size")
+    names = _names("input", inputs, network.inputs) + _names("output", outputs, network.outputs)
+
+    ax = axes(ax)
+    _draw_links(ax, network.links, neurons)
+    reach = float(neurons["signal"].abs().max()) or 1.0
+    size = min(170, (150 / layers.size().max()) ** 2)
+    style = {"cmap": "RdBu", "vmin": -reach, "vmax": reach, "edgecolors": "black", "zorder": 3}
+    dots = ax.scatter(neurons["x"], neurons["y"], size, neurons["signal"], **style)  # type: ignore[arg-type]
+    ax.figure.colorbar(dots, ax=ax, label="Signal", pad=0.03, shrink=0.7)
+    for index, name in enumerate(names):
+        offset, align = (-11, "right") if index < network.inputs else (11, "left")
+        place = neurons["x"][index], neurons["y"][index]
+        ax.annotate(name, place, (offset, 0), textcoords="offset points", ha=align, va="center")
+    last = neurons["x"].max()
+    hidden = ["Hidden"] if last == 2 else [f"Hidden {layer}" for layer in range(1, last)]
+    ax.set_xticks(range(last + 1), ["Inputs", *hidden, "Outputs"])
+    ax.set(xlim=(-0.1 * last, 1.3 * last), ylim=(-1, 0), yticks=[], xlabel="Layer")
+    ax.tick_params(length=0)
+    ax.spines[:].set_visible(False)
+    return ax
+
+
+def _names(kind: str, given: Sequence[str] | None, count: int) -> list[str]:
+    if given is None:
+        return [f"{kind[0].upper()}{index}" for index in range(count)]
+    if len(given) != count:
+        raise InvalidError(f"the brain has {count} {kind}s, but there are {len(given)} names")
+    return [literal(name) for name in given]
+
+
+def _draw_links(ax: Axes, links: pd.DataFrame, neurons: pd.DataFrame) -> None:
+    links = links[links["weight"] != 0]
+    if links.empty:
+        return
+    weights, recurrent = links["weight"].to_numpy(), links["recurrent"].to_numpy()
+    heaviest = np.abs(weights).max()
+    ends = neurons[["x", "y"]].to_numpy()[links[["from", "to"]].to_numpy()]
+    widths = 0.15 + _WIDEST * np.abs(weights) / heaviest
+    colours = np.where(weights > 0, _POSITIVE, _NEGATIVE)
+    forward = ~recurrent
+    ax.add_collection(
+        LineCollection(
+            list(ends[forward]), lw=widths[forward], colors=list(colours[forward]), alpha=0.6
+        )
+    )
+    for index in np.flatnonzero(recurrent):
+        start, end = ends[index]
+        is_loop = (start == end).all()
+        arrow = FancyArrowPatch(
+            tuple(start + np.array([0.03, 0.02]) * is_loop),
+            tuple(end + np.array([-0.03, 0.02]) * is_loop),
+            arrowstyle="-|>",
+            connectionstyle=f"arc3,rad={2 if is_loop else 0.3}",
+            shrinkB=2 if is_loop else 8,
+            mutation_scale=10,
+        )
+        arrow.set(color=colours[index], linewidth=widths[index])
+        ax.add_patch(arrow)
+    keys = [Line2D([], [], color=colour, lw=_WIDEST, alpha=0.6) for colour in COLOURS[:2]]
+    texts = [f"Weight +{heaviest:.3g}", f"Weight \N{MINUS SIGN}{heaviest:.3g}"]
+    ax.legend(keys, texts, ncols=2, frameon=False, loc="lower center", bbox_to_anchor=(0.45, 1))

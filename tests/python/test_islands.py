@@ -1,0 +1,123 @@
+"""Who migrates, where to, and what is kept."""
+
+import pandas as pd
+import pytest
+from pandas.testing import assert_frame_equal
+
+import evosim
+
+PLAN = {"steps": 50, "migrate_every": 20, "migrants": 3, "every": 10, "seed": 1}
+
+
+def islands(source="critters", count=3, **changes):
+    return evosim.islands(source, count, executor="serial", **PLAN | changes)
+
+
+def hashes(archipelago):
+    return [world.hash for world in archipelago.worlds]
+
+
+def test_without_migrants_each_island_is_a_world_alone():
+    own = [{"max_age": 40}, {}]
+    found = islands(count=own, migrants=0)
+    assert found.migrations.empty
+    for (seed, stats), params in zip(found.stats.groupby("seed", sort=False), own, strict=True):
+        alone = evosim.World("critters", seed=seed, **params).run(50, every=10)
+        assert_frame_equal(stats[alone.columns].reset_index(drop=True), alone)
+
+
+def test_migrants_leave_one_island_and_found_lines_on_the_next():
+    before, after = islands(steps=20).worlds, islands(steps=21)
+    moves = after.migrations
+    assert moves.groupby(["source", "destination"]).size().to_dict() == {
+        (0, 1): 3,
+        (1, 2): 3,
+        (2, 0): 3,
+    }
+    for move in moves.itertuples():
+        genome, home = evosim.Genome(move.genome), after.worlds[move.destination]
+        assert before[move.source].genome(move.id) == genome
+        assert move.id not in after.worlds[move.source].agents["id"].values
+        assert genome not in before[move.destination].genomes()
+        founders = home.agents.query("parent == 0 and born >= 20")["id"]
+        assert genome in [home.genome(founder) for founder in founders]
+
+
+@pytest.mark.parametrize(
+    ("topology", "routes"),
+    [("all", {(0, 1), (0, 2), (1, 0), (1, 2), (2, 0), (2, 1)}), ([(2, 0)], {(2, 0)})],
+)
+def test_migrants_keep_to_the_routes(topology, routes):
+    moves = islands(topology=topology).migrations
+    assert set(zip(moves["source"], moves["destination"], strict=True)) == routes
+    assert moves["step"].value_counts().to_dict() == {20: 3 * len(routes), 40: 3 * len(routes)}
+    assert not moves.duplicated(["source", "id"]).any()
+
+
+def test_an_empty_island_is_settled_only_if_a_route_leads_to_it():
+    own = [{}, {"founders": 0}, {"founders": 0}]
+    found = islands(count=own, topology=[(0, 1), (2, 0)], steps=25, every=25, migrants=10)
+    assert found.stats.groupby("island")["extinct"].all().tolist() == [False, False, True]
+
+
+def test_a_shortage_is_shared_among_the_routes():
+    moves = islands(topology="all", among="index < 4", migrate_every=1, steps=2).migrations
+    assert moves.groupby(["source", "destination"]).size().tolist() == [2] * 6
+
+
+@pytest.mark.parametrize("name", evosim.models())
+def test_every_model_takes_migrants(name):
+    interval = 300 if name == "arena" else 2
+    found = islands(name, 2, steps=interval + 1, migrate_every=interval, every=1, migrants=20)
+    assert not found.migrations.empty
+    removed = [world.stats["deaths_removed"] for world in found.worlds]
+    assert sum(removed) == len(found.migrations)
+
+
+@pytest.mark.parametrize("first", [20, 30, 50, 70])
+def test_a_checkpoint_goes_on_to_any_length(first, tmp_path):
+    islands(steps=first, out=tmp_path)
+    resumed, direct = islands(out=tmp_path), islands()
+    assert_frame_equal(resumed.stats, direct.stats, check_exact=True)
+    assert_frame_equal(resumed.migrations, direct.migrations)
+    assert hashes(resumed) == hashes(direct)
+
+
+def test_only_the_latest_checkpoints_are_kept_and_a_rerun_runs_nothing(tmp_path):
+    islands(steps=80, out=tmp_path)
+    kept = {path: path.stat().st_ino for path in tmp_path.glob("runs/*/world.evo")}
+    assert sorted(path.parent.name for path in kept) == [f"island{i}-80" for i in range(3)]
+    islands(steps=80, out=tmp_path)
+    assert all(path.stat().st_ino == inode for path, inode in kept.items())
+    with pytest.raises(evosim.InvalidError, match="migrants is 3 there and 4 here"):
+        islands(out=tmp_path, migrants=4)
+    with pytest.raises(evosim.InvalidError, match="kind is 'islands' there"):
+        evosim.sweep("critters", steps=1, out=tmp_path)
+
+
+def test_a_failing_island_is_named_and_the_legs_before_are_kept():
+    def fragile(candidates):
+        if candidates["born"].max() > 25:
+            raise ArithmeticError("too late")
+        return range(min(candidates.wanted, len(candidates)))
+
+    with pytest.raises(evosim.SweepError, match=r"island=1.*from_step=20.*too late") as caught:
+        islands(count=[{}, {"selection": fragile}], food_per_step=10)
+    assert [world.time for world in caught.value.results.worlds] == [20, 20]
+    assert isinstance(caught.value.results.stats, pd.DataFrame)
+
+
+@pytest.mark.parametrize(
+    ("changes", "message"),
+    [
+        ({"count": 0}, "islands is 0"),
+        ({"count": [1, 2]}, "list of dicts"),
+        ({"count": [{"widht": 9}]}, 'did you mean "width"'),
+        ({"migrate_every": 0}, "migrate_every"),
+        ({"topology": "star"}, "topology is 'star'"),
+        ({"topology": [(0, 3)]}, "expected 0 to 2"),
+    ],
+)
+def test_a_bad_plan_is_refused(changes, message):
+    with pytest.raises(evosim.InvalidError, match=message):
+        islands(**changes)

@@ -1,0 +1,186 @@
+"""The folder in which a sweep keeps its runs."""
+
+import functools
+import json
+import shutil
+from pathlib import Path
+
+import pandas as pd
+import pyarrow.parquet as pq
+import pytest
+from pandas.testing import assert_frame_equal
+
+import evosim
+from evosim.experiments.fingerprint import fingerprint
+
+FORMAT_1 = Path(__file__).parent / "data" / "sweep-format-1"
+DESIGN = {"grid": {"max_age": [50, 100]}, "replicates": 2, "steps": 20, "every": 10, "seed": 1}
+
+
+def sweep(out, source="critters", **changes):
+    return evosim.sweep(source, out=out, executor="serial", **DESIGN | changes)
+
+
+def files(folder):
+    """A file that is written again has another inode, since it arrives by renaming."""
+    return {path: path.stat().st_ino for path in folder.glob("runs/*/*")}
+
+
+def test_stored_runs_equal_fresh_ones(tmp_path):
+    fresh = sweep(None)
+    assert_frame_equal(sweep(tmp_path), fresh, check_exact=True)
+    before = files(tmp_path)
+    assert_frame_equal(sweep(tmp_path, seed=None, threads=2), fresh, check_exact=True)
+    assert_frame_equal(evosim.load_sweep(tmp_path), fresh, check_exact=True)
+    assert files(tmp_path) == before
+
+
+def test_a_rerun_does_only_the_new_replicates_and_treatments(tmp_path):
+    sweep(tmp_path)
+    before = files(tmp_path)
+    more = {"grid": {"max_age": [25, 100.0, 50]}, "replicates": 3}
+    assert_frame_equal(sweep(tmp_path, **more), sweep(None, **more))
+    assert before.items() < files(tmp_path).items()
+    assert len(list(tmp_path.glob("runs/*"))) == 9
+    assert sweep(tmp_path)["seed"].nunique() == 2
+    assert len(evosim.load_sweep(tmp_path)) == 9 * 3
+
+
+def test_each_file_says_how_to_repeat_its_run(tmp_path):
+    sweep(tmp_path, founders=60)
+    for path in tmp_path.glob("runs/*/table.parquet"):
+        record = json.loads(pq.read_schema(path).metadata[b"evosim"])
+        world = evosim.World(record["world"], seed=record["seed"], **record["params"])
+        assert_frame_equal(pd.read_parquet(path), world.run(record["step"], every=10))
+        assert world.hash == record["hash"]
+    assert record["evosim"] == evosim.__version__
+
+
+def test_snapshots_can_be_asked_for_later(tmp_path):
+    plain = sweep(tmp_path)
+    runs = sweep(tmp_path, snapshots=True)
+    assert_frame_equal(runs.drop(columns="snapshot"), plain)
+    assert_frame_equal(evosim.load_sweep(tmp_path), runs)
+    last = runs.iloc[-1]
+    world = evosim.load(last["snapshot"])
+    assert (world.seed, world.time, world.population) == (last["seed"], 20, last["population"])
+    with pytest.raises(evosim.InvalidError, match="give out"):
+        sweep(None, snapshots=True)
+
+
+@pytest.mark.parametrize(
+    ("changes", "message"),
+    [
+        ({"seed": 2}, "seed is 1 there and 2 here"),
+        ({"steps": 30}, "steps is 20 there and 30 here"),
+        ({"every": 5}, "every is 10 there and 5 here"),
+        ({"founders": 9}, "params is {} there and {'founders': 9} here"),
+        ({"grid": {"width": [32]}}, "swept is"),
+        ({"source": "lifelets"}, "world is 'critters' there"),
+        ({"source": evosim.World("critters", seed=1)}, "source is None there"),
+        ({"protocol": lambda world: None}, "protocol is None there"),
+    ],
+)
+def test_a_folder_that_holds_a_different_sweep_is_refused_and_kept(changes, message, tmp_path):
+    sweep(tmp_path, replicates=1)
+    before = files(tmp_path), (tmp_path / "manifest.json").read_bytes()
+    with pytest.raises(evosim.InvalidError, match=message):
+        sweep(tmp_path, **changes)
+    assert (files(tmp_path), (tmp_path / "manifest.json").read_bytes()) == before
+
+
+def test_a_treatment_cannot_change_under_its_name(tmp_path):
+    sweep(tmp_path, treatments={"poor": {"food_energy": 5}})
+    with pytest.raises(evosim.InvalidError, match=r"poor.*'food_energy': 5.*'food_energy': 6"):
+        sweep(tmp_path, treatments={"poor": {"food_energy": 6}})
+
+
+def test_a_folder_of_other_files_is_refused(tmp_path):
+    (tmp_path / "thesis.tex").touch()
+    for out in (tmp_path, tmp_path / "thesis.tex"):
+        with pytest.raises(evosim.InvalidError, match="holds other files"):
+            sweep(out)
+    with pytest.raises(evosim.InvalidError, match="holds no sweep"):
+        evosim.load_sweep(tmp_path / "absent")
+
+
+def test_a_write_that_is_cut_short_leaves_no_run(tmp_path, monkeypatch):
+    write = evosim.experiments.store._write
+
+    def fill_the_disk(path, content):
+        write(path, content[:10] if path.suffix == ".parquet" else content)
+        if path.suffix == ".parquet":
+            raise OSError("no space left")
+
+    with monkeypatch.context() as patch:
+        patch.setattr(evosim.experiments.store, "_write", fill_the_disk)
+        with pytest.raises(OSError, match="no space left"):
+            sweep(tmp_path)
+    assert [path.name for path in tmp_path.iterdir()] == ["manifest.json"]
+    assert_frame_equal(sweep(tmp_path), sweep(None))
+
+
+@pytest.mark.parametrize("pattern", ["manifest.json", "runs/*/run.json", "runs/*/table.parquet"])
+def test_a_damaged_file_is_named(pattern, tmp_path):
+    sweep(tmp_path, replicates=1)
+    path = next(tmp_path.glob(pattern))
+    for content in (path.read_bytes()[:100], b"", b"[]", b'{"format": 1}'):
+        path.write_bytes(content)
+        with pytest.raises(evosim.BadFileError, match=path.name):
+            evosim.load_sweep(tmp_path)
+
+
+def test_the_first_format_opens():
+    runs = evosim.load_sweep(FORMAT_1)
+    assert runs.drop(columns="seed").to_dict("list") == {
+        "treatment": ["few", "many"],
+        "replicate": [0, 0],
+        "step": [0, 0],
+        "population": [3, 5],
+        "extinct": [False, False],
+    }
+    assert runs.attrs["seed"] == 1
+
+
+def test_a_later_format_asks_for_an_upgrade(tmp_path):
+    shutil.copytree(FORMAT_1, tmp_path, dirs_exist_ok=True)
+    (tmp_path / "manifest.json").write_text('{"format": 2}')
+    with pytest.raises(evosim.BadFileError, match="upgrade evosim"):
+        evosim.load_sweep(tmp_path)
+
+
+def test_a_protocol_is_known_by_what_it_does_and_not_by_its_comments(tmp_path):
+    script = (
+        "STEPS = 10\n"
+        "def helper(world): world.step(STEPS)\n"
+        "def protocol(world, extra=1):\n"
+        "    helper(world)\n"
+    )
+
+    def known_as(text, saved=True):
+        path = tmp_path / f"{len(list(tmp_path.iterdir()))}.py"
+        path.write_text(text)
+        names = {"__name__": "script"}
+        exec(compile(text, str(path) if saved else "<stdin>", "exec"), names)
+        return fingerprint(names["protocol"])
+
+    edits = [("10", "11"), ("step(", "run("), ("extra=1", "extra=2"), ("    helper", "    print")]
+    for saved in (True, False):
+        assert known_as(f"# Notes\n\n{script}    # More\n", saved) == known_as(script, saved)
+        others = {known_as(script.replace(*edit), saved) for edit in edits}
+        assert len(others - {known_as(script, saved)}) == len(edits)
+
+
+def test_values_bound_to_a_protocol_tell_it_apart():
+    def closure(steps):
+        return lambda world: world.step(steps)
+
+    class Protocol:
+        def __init__(self, steps):
+            self.steps = steps
+
+        def __call__(self, world):
+            world.step(self.steps)
+
+    for bind in (closure, Protocol, lambda steps: functools.partial(evosim.census, steps=steps)):
+        assert fingerprint(bind(1)) == fingerprint(bind(1)) != fingerprint(bind(2))
