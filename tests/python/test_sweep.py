@@ -82,6 +82,16 @@ def test_a_protocol_that_returns_nothing_prepares_the_world():
     assert sweep("critters", protocol=lambda world: world.step(7))["step"].tolist() == [7]
 
 
+def test_a_protocol_is_given_the_settings_that_it_names():
+    def cull(world, victims, wait, max_age):
+        world.kill(world.agents["id"][:victims])
+        return {"left": world.population, "given": wait + max_age + world.params["max_age"]}
+
+    runs = sweep("critters", {"victims": [0, 40]}, protocol=cull, wait=2, max_age=9)
+    assert runs["left"].tolist() == [150, 110]
+    assert runs["given"].tolist() == [20, 20]
+
+
 def test_a_protocol_may_return_several_tables():
     def protocol(world):
         energy = world.agents.groupby("heading", observed=True)[["energy"]].agg(["min", "max"])

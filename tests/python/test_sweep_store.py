@@ -184,3 +184,25 @@ def test_values_bound_to_a_protocol_tell_it_apart():
 
     for bind in (closure, Protocol, lambda steps: functools.partial(evosim.census, steps=steps)):
         assert fingerprint(bind(1)) == fingerprint(bind(1)) != fingerprint(bind(2))
+
+
+def test_a_model_in_python_is_swept_on_processes_and_known_by_its_code(tmp_path):
+    def model(gain):
+        class Walk(evosim.Model):
+            size = evosim.Param(3, min=1, max=9)
+            place = evosim.Column(statistic=True)
+
+            def start(self):
+                self.add(self.size)
+
+            def step(self):
+                self.place += gain * self.random.random(len(self))
+
+        return Walk
+
+    design = DESIGN | {"grid": {"size": [2, 5]}}
+    first = evosim.sweep(model(1), out=tmp_path, executor="processes", workers=1, **design)
+    assert_frame_equal(first, sweep(None, model(1), **design), check_exact=True)
+    assert_frame_equal(first, sweep(tmp_path, model(1), **design))
+    with pytest.raises(evosim.InvalidError, match="code of walk"):
+        sweep(tmp_path, model(2), **design)

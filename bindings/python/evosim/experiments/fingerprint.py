@@ -17,6 +17,7 @@ import numpy as np
 
 from ..genome import Genome
 from ..selection import Selector
+from ..world import World
 
 
 def plain(value: Any) -> Any:
@@ -76,6 +77,8 @@ class _Reader:
             return str(value)
         if isinstance(value, Genome):
             return plain(value)
+        if isinstance(value, World):
+            return value.hash
         if isinstance(value, Selector):
             return self.read(value.rule)
         if isinstance(value, np.ndarray) and not value.dtype.hasobject:
@@ -88,10 +91,13 @@ class _Reader:
             return [self.read(item) for item in value.items()]
         if isinstance(value, functools.partial):
             return self.read([value.func, value.args, value.keywords])
+        if isinstance(value, staticmethod | classmethod | property):
+            return self.read(value.fget if isinstance(value, property) else value.__func__)
         if inspect.ismethod(value):
             return self.read([value.__func__, value.__self__])
         module = getattr(value, "__module__", "")
-        self._module = self._module or module
+        if not self._module and not str(module).startswith("evosim."):
+            self._module = module
         if module != self._module:
             if is_dataclass(value) and not isinstance(value, type):
                 return self.read({each.name: getattr(value, each.name) for each in fields(value)})

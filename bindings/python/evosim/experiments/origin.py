@@ -20,6 +20,7 @@ class Origin:
 
     def __init__(self, source: Source | World, params: Mapping[str, Any]) -> None:
         self._params = dict(params)
+        self._withheld: set[str] = set()
         self._source: Source | World
         self._content: str | None
         if isinstance(source, World):
@@ -38,6 +39,10 @@ class Origin:
             self._content = _digest(contents)
         else:
             self._source, self._content = self.model, None
+
+    def withhold(self, names: Iterable[str]) -> None:
+        """Keeps settings that are meant for someone else from the world, unless it has them too."""
+        self._withheld = set(names) - set(self.model.params)
 
     def check(self, params: Mapping[str, Any]) -> None:
         """Refuses an unknown name or a value out of range before any run is spent on it."""
@@ -90,7 +95,8 @@ class Origin:
 
     def _with(self, params: Mapping[str, Any]) -> dict[str, Any]:
         merged = {**self._params, **params}
-        return dict(sorted(merged.items(), key=lambda item: item[0] != "preset"))
+        names = sorted(merged, key=lambda name: name != "preset")
+        return {name: merged[name] for name in names if name not in self._withheld}
 
     def _python(self, varied: Iterable[Mapping[str, Any]]) -> dict[str, Any]:
         """The model, selectors and races in Python that some run uses."""

@@ -1,5 +1,6 @@
 """Sweeps: every treatment of an experiment, many times over."""
 
+import inspect
 from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass
 from functools import partial
@@ -48,14 +49,23 @@ class _Method:
     origin: Origin
     steps: int | None
     every: int
-    protocol: Callable[[World], Any] | None
+    protocol: Callable[..., Any] | None
     snapshots: bool
+    fixed: Mapping[str, Any]
+
+    @property
+    def arguments(self) -> list[str]:
+        """The names of the protocol's own settings."""
+        declared = inspect.signature(self.protocol).parameters if self.protocol else {}
+        return list(declared)[1:]
 
     def perform(self, run: _Run) -> Result:
         is_seen = self.snapshots or self.protocol is not None
         world = self.origin.create(run.seed, run.treatment.params, lineage=is_seen)
         params = dict(world.params)
-        value = self.protocol(world) if self.protocol else None
+        settings = {**self.fixed, **run.treatment.params}
+        arguments = {name: settings[name] for name in self.arguments if name in settings}
+        value = self.protocol(world, **arguments) if self.protocol else None
         if value is None:
             value = self._finish(world)
         elif self.steps is not None:
@@ -63,6 +73,7 @@ class _Method:
         tables, named = as_tables(value)
         record = describe_run(world, run.seed, params)
         record |= {"labels": run.treatment.labels, "replicate": run.replicate, "named": named}
+        record |= {"arguments": plain(arguments)}
         return Result.of(record, tables, world.to_bytes() if self.snapshots else None)
 
     def _finish(self, world: World) -> Any:
@@ -80,7 +91,7 @@ def sweep(
     source: Source | World,
     grid: Grid | None = None,
     *,
-    protocol: Callable[[World], Any],
+    protocol: Callable[..., Any],
     **options: Any,
 ) -> Any: ...
 def sweep(
@@ -92,7 +103,7 @@ def sweep(
     steps: int | None = None,
     every: int = 1,
     seed: int | None = None,
-    protocol: Callable[[World], Any] | None = None,
+    protocol: Callable[..., Any] | None = None,
     executor: Where = None,
     workers: int | None = None,
     out: PathLike | None = None,
@@ -110,9 +121,9 @@ def sweep(
         steps, every: As for `World.run`.
         seed: From which the replicates' seeds are derived. By default that of `out`, or a fresh
             one. The result has it in `attrs["seed"]`.
-        protocol: Is given each new world. It returns a DataFrame, a dict of numbers, or a dict of
-            those by name; or None, after which the world runs for `steps`, or without them
-            gives one row of statistics.
+        protocol: Is given each new world, and any swept or fixed setting that it names as a
+            further argument. It returns a DataFrame, a dict of numbers, or a dict of those by
+            name. After None, the world runs for `steps`, or else gives one row of statistics.
         executor: "serial", "threads", "processes", a `concurrent.futures` executor or a Dask
             client. By default threads, or processes if the world's steps call Python.
         workers: How many threads or processes. By default one a core.
@@ -136,15 +147,17 @@ def sweep(
         raise InvalidError("snapshots need a folder to go in; give out")
     steps = None if steps is None else whole("steps", steps)
     replicates = whole("replicates", replicates, 1)
-    method = _Method(Origin(source, params), steps, whole("every", every, 1), protocol, snapshots)
+    origin = Origin(source, params)
+    method = _Method(origin, steps, whole("every", every, 1), protocol, snapshots, params)
+    origin.withhold(method.arguments)
     design = cross(grid, treatments, params)
     for treatment in design:
-        method.origin.check(treatment.params)
+        origin.check(treatment.params)
 
     store = None if out is None else Store(out)
     seed = store.seed(seed) if store else seed_number(seed)
     runs = _runs(design, replicates, seed)
-    with Workers(executor, workers, method.origin.runs_python(t.params for t in design)) as pool:
+    with Workers(executor, workers, origin.runs_python(t.params for t in design)) as pool:
         if store:
             _enrol(store, seed, method, design, replicates)
         finished, failures = _complete(runs, method, pool, store, progress)

@@ -1,0 +1,27 @@
+"""Green beards: a gene that makes its bearer give spreads only if the gifts go to other bearers."""
+
+import os
+
+import evosim
+
+QUICK = "EVOSIM_QUICK" in os.environ
+
+runs = evosim.sweep(
+    "blobs",
+    treatments={"Beards give to beards": {}, "Beards give to all": {"beard_blind": True}},
+    preset="calm",
+    start_beard=0.2,
+    gift_gain=4,
+    replicates=2 if QUICK else 6,
+    steps=100 if QUICK else 15_000,
+    every=100,
+    seed=1,
+)
+
+figure, (share, size) = evosim.plot.panels(1, 2)
+labels = {"beard_mean": "Bearded (share of the living)"}
+evosim.plot.stats(runs, "beard_mean", labels=labels, legend=False, ax=share)
+evosim.plot.stats(runs, "population", ax=size)
+figure.savefig("blobs.png", dpi=150)
+
+print(runs[runs["step"] == runs["step"].max()].groupby("treatment")["beard_mean"].mean())

@@ -1,0 +1,23 @@
+"""How much mutation is best? Too little is slow to adapt, and too much undoes what was found."""
+
+import os
+
+import evosim
+
+QUICK = "EVOSIM_QUICK" in os.environ
+
+runs = evosim.sweep(
+    "critters",
+    {"mutation_rate": [0, 0.02, 0.5]},
+    replicates=2 if QUICK else 20,
+    steps=200 if QUICK else 20_000,
+    every=200,
+    seed=1,
+)
+
+ax = evosim.plot.stats(runs, "population")
+ax.set_ylim(bottom=0)
+ax.figure.savefig("critters.png", dpi=150)
+
+last = runs[runs["step"] == runs["step"].max()]
+print(last.groupby("mutation_rate")[["population", "extinct"]].mean())
