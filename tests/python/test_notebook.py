@@ -49,9 +49,9 @@ def test_controls_and_the_world_follow_each_other(world):
     viewer = world.watch(charts=[], width=32)
     viewer.controls["max_age"].value = 77
     assert world.params["max_age"] == 77
-    world.set(food_per_step=5000)
+    world.set(food_per_step=500)
     viewer.children[0].children[1].click()
-    assert (world.time, viewer.controls["food_per_step"].value) == (201, 5000)
+    assert (world.time, viewer.controls["food_per_step"].value) == (201, 500)
 
 
 def test_a_refused_value_is_shown_as_text_and_taken_back(world):

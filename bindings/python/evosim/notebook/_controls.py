@@ -29,7 +29,7 @@ def control(param: Param[Any], value: Any) -> Any:
     if param.type == "integer":
         return widgets.IntSlider(value, low, high, **shared)
     step = 10 ** math.floor(math.log10((high - low) / 200 or 1))
-    return widgets.FloatSlider(value, min=low, max=high, step=step, readout_format=".4~g", **shared)
+    return widgets.FloatSlider(value, min=low, max=high, step=step, readout_format=".3g", **shared)
 
 
 def show(widget: Any, value: Any) -> None:

@@ -27,7 +27,7 @@ def trait(
     if census[column].dtype.kind not in "biuf":
         raise InvalidError(f"{column!r} is not a number; try muller(census, by={column!r})")
     values = census[column].astype(float)
-    edges = _edges(values.to_numpy(np.float64), bins, census[column].dtype.kind != "f")
+    edges = _edges(np.asarray(values, np.float64), bins, census[column].dtype.kind != "f")
     samples = values.groupby(census["step"])
     medians = samples.median()
     shares = [100 * np.histogram(sample, edges)[0] / len(sample) for _, sample in samples]
