@@ -15,6 +15,7 @@ const key_help key_helps[] = {
     {"arrows", "move the view, or scroll a report"},
     {"tab", "more statistics"},
     {"f", "only the picture, only the statistics, or both"},
+    {"g", "glyphs in place of colours, or colours again"},
     {"r", "the world's reports, one after another"},
     {"s", "save a snapshot"},
     {"p", "save a picture"},
@@ -104,6 +105,7 @@ static void change_view(viewer *viewer, int key)
 {
     viewer->mosaic.zoom += key == 'i' && viewer->mosaic.zoom < MOST_ZOOM;
     viewer->mosaic.zoom -= key == 'o' && viewer->mosaic.zoom > 0;
+    viewer->wants_glyphs ^= key == 'g';
     viewer->panel.page += key == '\t';
     viewer->layout = (viewer->layout + (key == 'f')) % LAYOUTS;
     if (key >= KEY_UP && key <= KEY_LEFT)

@@ -27,10 +27,12 @@ static evo_status draw_world_page(viewer *viewer, area all, evo_error *error)
         bool alone =
             viewer->layout == PICTURE_ALONE || scale_in(viewer, beside ? left : above) == 0;
         area picture = alone ? all : beside ? left : above;
-        evo_status status = draw_picture(screen, &picture, &viewer->mosaic, session->world, error);
+        bool glyphs = viewer->wants_glyphs || screen->palette == NO_COLOURS;
+        evo_status status =
+            draw_picture(screen, &picture, glyphs, &viewer->mosaic, session->world, error);
         if (status)
             return status;
-        draw_key(screen, all.height, &viewer->mosaic, session->model);
+        draw_key(screen, all.height, glyphs, &viewer->mosaic, session->model);
         panel = alone    ? (area){0}
                 : beside ? (area){picture.width + 1, 0, all.width - picture.width - 1, all.height}
                          : (area){0, picture.height, all.width, all.height - picture.height};

@@ -102,10 +102,10 @@ void draw_panel(screen *screen, area area, panel *panel, const session *session)
     columns = (size_t)fmin((double)columns, ceil((double)count / area.height));
     // Where they do not all fit, the last place says so.
     size_t room = count <= rows * columns ? count : rows * columns - 1;
-    size_t pages = (count + room - 1) / room;
+    size_t pages = 1 + (count - 1) / room;
     int pitch = (area.width + COLUMN_GAP) / (int)columns;
     int name_width = width_of_names(session, pitch - COLUMN_GAP);
-    panel->page %= pages;
+    panel->page = panel->page < pages ? panel->page : 0;
     for (size_t i = 0, place = panel->page * room; i < room && place < count; i++, place++) {
         struct area row = {area.x + (int)(i / rows) * pitch, area.y + (int)(i % rows),
                            pitch - COLUMN_GAP, 1};

@@ -21,24 +21,22 @@ static void draw_border(screen *screen, area area)
     }
 }
 
-static character glyph_for(const tile *upper, const tile *lower)
+static character glyph_for(tile upper, tile lower)
 {
-    const tile *chosen = lower && !upper->agent && (lower->agent || !upper->glyph) ? lower : upper;
-    bool printable = chosen->glyph > ' ' && chosen->glyph <= '~';
-    return (character){printable ? (uint32_t)chosen->glyph : ' ', PLAIN, PLAIN};
+    tile chosen = !upper.agent && (lower.agent || !upper.glyph) ? lower : upper;
+    bool printable = chosen.glyph > ' ' && chosen.glyph <= '~';
+    return (character){printable ? (uint32_t)chosen.glyph : ' ', PLAIN, PLAIN};
 }
 
-static character block_for(const tile *upper, const tile *lower)
+static character block_for(tile upper, tile lower)
 {
-    return lower && lower->colour == upper->colour
-               ? (character){' ', PLAIN, lower->colour}
-               : (character){UPPER_HALF_BLOCK, upper->colour, lower ? lower->colour : PLAIN};
+    return (character){upper.colour == lower.colour ? ' ' : UPPER_HALF_BLOCK, upper.colour,
+                       lower.colour};
 }
 
-evo_status draw_picture(screen *screen, area *area, mosaic *mosaic, evo_world *world,
+evo_status draw_picture(screen *screen, area *area, bool glyphs, mosaic *mosaic, evo_world *world,
                         evo_error *error)
 {
-    bool glyphs = screen->palette == NO_COLOURS;
     int border = glyphs && area->width > 2 && area->height > 2;
     evo_status status = mosaic_draw(mosaic, world, area->width - 2 * border,
                                     2 * (area->height - 2 * border), error);
@@ -46,8 +44,9 @@ evo_status draw_picture(screen *screen, area *area, mosaic *mosaic, evo_world *w
         return status;
     for (int y = 0; y < mosaic->height; y += 2) {
         for (int x = 0; x < mosaic->width; x++) {
-            const tile *upper = &mosaic->tiles[y * mosaic->width + x];
-            const tile *lower = y + 1 < mosaic->height ? upper + mosaic->width : NULL;
+            const tile *column = &mosaic->tiles[y * mosaic->width + x];
+            tile upper = column[0];
+            tile lower = y + 1 < mosaic->height ? column[mosaic->width] : (tile){.colour = PLAIN};
             screen_put(screen, area->x + border + x, area->y + border + y / 2,
                        glyphs ? glyph_for(upper, lower) : block_for(upper, lower));
         }
@@ -60,9 +59,8 @@ evo_status draw_picture(screen *screen, area *area, mosaic *mosaic, evo_world *w
 }
 
 // It lists what has been seen. Agents are shown in colours that they really have.
-void draw_key(screen *screen, int y, const mosaic *mosaic, const evo_model *model)
+void draw_key(screen *screen, int y, bool glyphs, const mosaic *mosaic, const evo_model *model)
 {
-    bool glyphs = screen->palette == NO_COLOURS;
     const evo_legend *legend;
     for (int i = 0, x = 0; i < MOSAIC_KINDS && (legend = evo_model_legend(model, (size_t)i)); i++) {
         const mosaic_kind *kind = &mosaic->kinds[i];

@@ -51,9 +51,9 @@ void draw_panel(screen *screen, area area, panel *panel, const session *session)
 // picture.c
 
 // The picture starts at the top left of `*area`, which shrinks to it.
-evo_status draw_picture(screen *screen, area *area, mosaic *mosaic, evo_world *world,
+evo_status draw_picture(screen *screen, area *area, bool glyphs, mosaic *mosaic, evo_world *world,
                         evo_error *error);
-void draw_key(screen *screen, int y, const mosaic *mosaic, const evo_model *model);
+void draw_key(screen *screen, int y, bool glyphs, const mosaic *mosaic, const evo_model *model);
 
 // report.c
 
@@ -80,7 +80,7 @@ typedef struct viewer {
     report_view report;
     page page;
     layout layout;
-    bool has_picture;
+    bool has_picture, wants_glyphs;
 
     double speed; // steps a second
     double owed;  // steps, at that speed

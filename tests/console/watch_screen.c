@@ -68,6 +68,8 @@ START_TEST(no_color_gives_glyphs_in_a_border)
     start_watching(ONE_WALL);
     wait_for("seed 1");
     ck_assert(has_seen_colour());
+    type("g");
+    wait_for_row(3, "│   #                │");
     quit();
 }
 
