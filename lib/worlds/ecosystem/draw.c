@@ -49,7 +49,8 @@ static double radius_of(const world *w, size_t row, level level)
 {
     double area = (double)w->rules.width * (double)w->rules.height;
     double grown = clamp(2.0 * w->age[row] / w->life_span[row], 0, 1);
-    return sqrt(area / w->rules.abundance) * 0.003 * (1 + 0.4 * level) * (0.6 + 0.4 * grown);
+    static const double share_of_side[LEVELS] = {0.003, 0.0042, 0.0054, 0.0066};
+    return sqrt(area / w->rules.abundance) * share_of_side[level] * (0.6 + 0.4 * grown);
 }
 
 void evoi_ecosystem_draw(evo_step *step)

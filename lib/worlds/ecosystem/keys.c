@@ -61,14 +61,14 @@ const char *const evoi_ecosystem_keys[] = {
 key_range evoi_ecosystem_range(size_t key)
 {
     static const key_range fixed[KEYS] = {
-        [CHROMOSOME_BITS] = {1, MAX_BITS, true},
-        [ASEXUAL] = {0, 1, true},
-        [FOOD_CHAIN_RANK] = {0, MAX_RANK, true},
-        [FOUNDERS] = {0, MAX_FOUNDERS, true, NOT_SET},
-        [CAPACITY] = {0, MAX_CAPACITY, true, NOT_SET},
-        [MEALS] = {1, 100, true, 1},
-        [HALF_SATURATION] = {1 / LARGEST_VALUE, LARGEST_VALUE, false, 1000},
-        [SCATTER] = {0, LARGEST_VALUE},
+        [CHROMOSOME_BITS] = {1, MAX_BITS, .whole = true},
+        [ASEXUAL] = {0, 1, .whole = true},
+        [FOOD_CHAIN_RANK] = {0, MAX_RANK, .whole = true},
+        [FOUNDERS] = {0, MAX_FOUNDERS, .whole = true, .usual = NOT_SET},
+        [CAPACITY] = {0, MAX_CAPACITY, .whole = true, .usual = NOT_SET},
+        [MEALS] = {1, 100, .whole = true, .usual = 1},
+        [HALF_SATURATION] = {1 / LARGEST_VALUE, LARGEST_VALUE, .usual = 1000},
+        [SCATTER] = {.max = LARGEST_VALUE},
     };
     if (key < MATING_PROBABILITY)
         return (key_range){.max = key == MAX_AGE ? LONGEST_LIFE : LARGEST_VALUE};

@@ -94,6 +94,8 @@ static const size_t *pick(const matching *m, size_t species, sex sex, size_t wan
 static const uint32_t *choose(const matching *m, size_t species, sex sex, size_t wanted)
 {
     const size_t *rows = pick(m, species, sex, wanted);
+    if (!rows)
+        return NULL;
     const size_t *order = evo_step_rank(m->step, fitness_of(m, rows, wanted), wanted);
     uint32_t *chosen = evo_step_scratch(m->step, wanted, sizeof *chosen);
     for (size_t place = 0; chosen && place < wanted; place++)
@@ -126,8 +128,11 @@ const pair *evoi_ecosystem_match(evo_step *step, size_t *count)
     evo_step_parallel(step, w->organisms.count, assign_groups, group_of);
     matching m = {step, w, .pair_count = 0};
     m.candidates = evoi_ecosystem_roster(step, group_of, w->species.count * SEXES + 1);
+    *count = 0;
+    if (!m.candidates.rows)
+        return NULL;
     size_t total = 0;
-    for (size_t species = 0; m.candidates.rows && species < w->species.count; species++)
+    for (size_t species = 0; species < w->species.count; species++)
         total += count_pairs(&m, species);
     m.times_picked = evo_step_scratch(step, w->organisms.count, sizeof *m.times_picked);
     m.pairs = evo_step_scratch(step, total, sizeof *m.pairs);
