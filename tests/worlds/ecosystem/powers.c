@@ -80,6 +80,26 @@ START_TEST(cull_takes_a_count_a_share_or_all_of_one_species)
 }
 END_TEST
 
+// So many deaths at once make the engine free their genomes in another order.
+START_TEST(survivors_of_a_mass_death_keep_their_chromosomes)
+{
+    evo_world *world = empty_world("");
+    add_species(world, "moss", "plant", "");
+    spawn(world, "moss", 51000, 1, NULL);
+    command(world, "cull", "species=moss count=50900");
+    ck_assert_uint_eq(evo_world_population(world), 100);
+    const double *ids = column_of(world, NULL, "id"),
+                 *immunity = column_of(world, NULL, "immunity");
+    for (size_t row = 0; row < 100; row++) {
+        evo_genome *genome;
+        assert_ok(evo_world_genome(world, (uint64_t)ids[row], &genome, &error));
+        assert_quietly(evo_genome_field(genome, 32, 4) == 16 * immunity[row], "row %zu", row);
+        evo_genome_destroy(genome);
+    }
+    evo_world_destroy(world);
+}
+END_TEST
+
 START_TEST(change_sets_the_base_and_reset_returns_to_it)
 {
     evo_world *world = newt_world("", "");
@@ -214,6 +234,7 @@ END_TEST
 
 TESTS(bad_arguments_are_refused_and_change_nothing, spawning_the_unviable_fails_and_names_the_cause,
       cull_takes_a_count_a_share_or_all_of_one_species,
+      survivors_of_a_mass_death_keep_their_chromosomes,
       change_sets_the_base_and_reset_returns_to_it, layout_changes_only_while_a_species_is_extinct,
       name_in_both_kingdoms_needs_its_kingdom, suspension_holds_until_it_is_lifted,
       every_power_survives_a_snapshot,
