@@ -1,4 +1,4 @@
-"""How much mutation is best? Too little is slow to adapt, and too much undoes what was found."""
+"""What does mutation cost? The more of it, the fewer critters, until most worlds die out."""
 
 import os
 
@@ -10,8 +10,8 @@ runs = evosim.sweep(
     "critters",
     {"mutation_rate": [0, 0.02, 0.5]},
     replicates=2 if QUICK else 20,
-    steps=200 if QUICK else 20_000,
-    every=200,
+    steps=100 if QUICK else 5_000,
+    every=50,
     seed=1,
 )
 

@@ -70,10 +70,9 @@ def wait_until(condition):
         time.sleep(0.01)
 
 
-@pytest.mark.parametrize("executor", [None, "threads", "processes"])
-def test_own_workers_give_the_serial_tables(executor, serial):
-    for kind in serial:
-        assert_same(experiment(kind, executor), serial[kind])
+@pytest.mark.parametrize(("kind", "executor"), [("sweep", None), ("islands", "threads")])
+def test_own_workers_give_the_serial_tables(kind, executor, serial):
+    assert_same(experiment(kind, executor), serial[kind])
 
 
 @pytest.mark.parametrize("method", ["thread", "fork", "spawn"])

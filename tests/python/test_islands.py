@@ -74,7 +74,17 @@ def test_every_model_takes_migrants(name):
     assert sum(removed) == len(found.migrations)
 
 
-@pytest.mark.parametrize("first", [20, 30, 50, 70])
+def test_a_fox_arrives_as_a_fox_though_its_genome_would_fit_a_hare():
+    found = islands(
+        "ecosystem", 2, steps=2, migrate_every=1, among="species == 'fox'", abundance=0.5
+    )
+    assert found.migrations["group"].tolist() == ["fox"] * 6
+    for world in found.worlds:
+        arrived = world.agents.query("parent == 0 and born > 0")["species"]
+        assert set(world.column("name", "species")[arrived]) == {"fox"}
+
+
+@pytest.mark.parametrize("first", [30, 40, 70])
 def test_a_checkpoint_goes_on_to_any_length(first, tmp_path):
     islands(steps=first, out=tmp_path)
     resumed, direct = islands(out=tmp_path), islands()

@@ -71,8 +71,11 @@ def test_a_census_does_not_change_the_run(world):
 
 
 def test_a_census_finds_ancestors_across_the_generations_between_its_samples():
-    world = evosim.World("critters", seed=1, lineage="full", food_per_step=5, max_age=30)
-    every_step = evosim.census(world.copy(), 120, columns=["parent"])
+    world, twin = (
+        evosim.World("critters", seed=1, lineage=lineage, food_per_step=5, max_age=30)
+        for lineage in ("full", "off")
+    )
+    every_step = evosim.census(twin, 120, columns=["parent"])
     parents = dict(zip(every_step["id"], every_step["parent"], strict=True))
     census = evosim.census(world, 120, every=60, columns=[])
     earlier, gaps = set(census.query("step == 60")["id"]), []

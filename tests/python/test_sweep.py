@@ -70,6 +70,17 @@ def test_lists_presets_and_functions_can_be_swept():
     assert rules["selection"].tolist() == ["natural", "first"]
 
 
+def test_every_run_gets_the_founders_that_are_given(world):
+    genome = world.genomes()[0]
+    runs = sweep(
+        "critters",
+        genomes=iter([genome]),
+        replicates=2,
+        protocol=lambda world: {"alike": world.genomes().count(genome)},
+    )
+    assert runs["alike"].tolist() == [150, 150]
+
+
 def test_runs_that_die_out_are_marked():
     runs = sweep("critters", {"max_age": [1, 200]}, steps=20, breed_age=5)
     assert runs.groupby("max_age")["extinct"].agg(set).tolist() == [{True}, {False}]

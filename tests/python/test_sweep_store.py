@@ -89,6 +89,16 @@ def test_a_folder_that_holds_a_different_sweep_is_refused_and_kept(changes, mess
     assert (files(tmp_path), (tmp_path / "manifest.json").read_bytes()) == before
 
 
+def test_deleting_a_setting_from_the_manifest_vouches_for_a_change(tmp_path):
+    sweep(tmp_path, protocol=lambda world: None)
+    path, before = tmp_path / "manifest.json", files(tmp_path)
+    manifest = json.loads(path.read_text())
+    del manifest["settings"]["protocol"]
+    path.write_text(json.dumps(manifest))
+    sweep(tmp_path, protocol=lambda world: world.step(0))
+    assert files(tmp_path) == before
+
+
 def test_a_treatment_cannot_change_under_its_name(tmp_path):
     sweep(tmp_path, treatments={"poor": {"food_energy": 5}})
     with pytest.raises(evosim.InvalidError, match=r"poor.*'food_energy': 5.*'food_energy': 6"):

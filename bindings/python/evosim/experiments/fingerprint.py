@@ -14,6 +14,7 @@ from types import CodeType, FunctionType
 from typing import Any
 
 import numpy as np
+import pandas as pd
 
 from ..genome import Genome
 from ..selection import Selector
@@ -21,7 +22,7 @@ from ..world import World
 
 
 def plain(value: Any) -> Any:
-    """A setting as JSON holds it. Genomes and functions become digests."""
+    """A setting as JSON holds it. Genomes, worlds, tables and functions become digests."""
     match value:
         case np.ndarray() | np.generic():
             return plain(value.tolist())
@@ -29,6 +30,12 @@ def plain(value: Any) -> Any:
             return value
         case Genome():
             return f"genome {digest(value.to_json())}"
+        case World():
+            return f"world {value.hash}"
+        case pd.DataFrame() | pd.Series():
+            return f"table {digest(value.to_csv())}"
+        case set() | frozenset():
+            return sorted(map(plain, value), key=digest)
         case Selector():
             return plain(value.rule)
         case Mapping():
@@ -75,10 +82,8 @@ class _Reader:
             return value
         if isinstance(value, bytes | range | PurePath | np.generic):
             return str(value)
-        if isinstance(value, Genome):
+        if isinstance(value, Genome | World | pd.DataFrame | pd.Series):
             return plain(value)
-        if isinstance(value, World):
-            return value.hash
         if isinstance(value, Selector):
             return self.read(value.rule)
         if isinstance(value, np.ndarray) and not value.dtype.hasobject:

@@ -187,8 +187,8 @@ def islands(
             of routes `(source, destination)`.
         among: A `DataFrame.query` on the agents that says who may leave. By default all that have
             a genome.
-        group: The agents' column that names the species or race which a migrant joins. By default
-            the model decides from its genome.
+        group: The agents' column that names the group which a migrant joins. By default a column
+            such as `species` or `race`, if the model has a table of their names.
         seed, executor, workers, progress: As for `sweep`. None of the last three changes results.
         out: A folder with a checkpoint at each migration. A rerun goes on from the latest, also
             with more `steps`.

@@ -46,9 +46,11 @@ def choose_emigrants(world: World, island: int, migration: Migration) -> pd.Data
     def shuffled(count: int) -> Iterable[int]:
         return np.argsort(random.random_raw(count), kind="stable")
 
-    agents = world.agents.query(migration.among) if migration.among else world.agents
+    agents, named = _with_names(world)
+    agents = agents.query(migration.among) if migration.among else agents
+    column = migration.group or named
     ids = agents["id"].to_numpy()
-    groups = agents[migration.group].to_numpy() if migration.group else None
+    groups = agents[column].to_numpy() if column else None
     ends = [end for start, end in migration.routes if start == island]
     # In turns and from a random start, so that a shortage favours no route.
     places = [ends[index] for index in shuffled(len(ends))] * min(migration.migrants, len(ids))
@@ -70,6 +72,20 @@ def exchange(world: World, island: int, moves: pd.DataFrame) -> None:
     # A model that tells groups by their genomes takes one shape of genome at a time.
     for (group, *_), alike in groupby(migrants, lambda m: (m[0], m[1].kind, len(m[1]))):
         world.spawn([genome for _, genome in alike], group=group or None)
+
+
+def _with_names(world: World) -> tuple[pd.DataFrame, str | None]:
+    """The agents, with names in a column such as `race` that counts rows of a table `races`.
+
+    A genome alone does not tell two species apart if their chromosomes are equally long.
+    """
+    agents = world.agents
+    for table in world.model.tables:
+        for column in (table, table.removesuffix("s")):
+            if column in agents and "name" in world.columns(table):
+                agents[column] = world.column("name", table)[agents[column]]
+                return agents, column
+    return agents, None
 
 
 def _genome(world: World, agent: int) -> Genome | None:

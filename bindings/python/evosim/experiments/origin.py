@@ -1,7 +1,7 @@
 """Where the runs of an experiment start, in a form that travels to workers."""
 
 import hashlib
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from pathlib import Path
 from typing import Any
 
@@ -19,7 +19,8 @@ class Origin:
     """A model, a file or a world as it is now, with the parameters that all runs share."""
 
     def __init__(self, source: Source | World, params: Mapping[str, Any]) -> None:
-        self._params = dict(params)
+        # Every run reads them again, which would find an iterator empty.
+        self._params = {k: list(v) if isinstance(v, Iterator) else v for k, v in params.items()}
         self._withheld: set[str] = set()
         self._source: Source | World
         self._content: str | None

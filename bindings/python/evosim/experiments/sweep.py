@@ -84,15 +84,39 @@ class _Method:
 
 @overload
 def sweep(
-    source: Source | World, grid: Grid | None = None, *, protocol: None = None, **options: Any
+    source: Source | World,
+    grid: Grid | None = ...,
+    *,
+    treatments: Mapping[str, Mapping[str, Any]] | None = ...,
+    replicates: int = ...,
+    steps: int | None = ...,
+    every: int = ...,
+    seed: int | None = ...,
+    protocol: None = ...,
+    executor: Where = ...,
+    workers: int | None = ...,
+    out: PathLike | None = ...,
+    snapshots: bool = ...,
+    progress: bool | None = ...,
+    **params: Any,
 ) -> pd.DataFrame: ...
 @overload
 def sweep(
     source: Source | World,
-    grid: Grid | None = None,
+    grid: Grid | None = ...,
     *,
+    treatments: Mapping[str, Mapping[str, Any]] | None = ...,
+    replicates: int = ...,
+    steps: int | None = ...,
+    every: int = ...,
+    seed: int | None = ...,
     protocol: Callable[..., Any],
-    **options: Any,
+    executor: Where = ...,
+    workers: int | None = ...,
+    out: PathLike | None = ...,
+    snapshots: bool = ...,
+    progress: bool | None = ...,
+    **params: Any,
 ) -> Any: ...
 def sweep(
     source: Source | World,

@@ -39,11 +39,13 @@ def brain(
 
     ax = axes(ax)
     _draw_links(ax, network.links, neurons)
-    reach = float(neurons["signal"].abs().max()) or 1.0
+    # Layers differ by orders of magnitude, so one scale would leave all but one of them blank.
+    reach = neurons["signal"].abs().groupby(neurons["layer"]).transform("max")
+    shades = (neurons["signal"] / reach).fillna(0)
     size = min(170, (150 / layers.size().max()) ** 2)
-    style = {"cmap": "RdBu", "vmin": -reach, "vmax": reach, "edgecolors": "black", "zorder": 3}
-    dots = ax.scatter(neurons["x"], neurons["y"], size, neurons["signal"], **style)  # type: ignore[arg-type]
-    ax.figure.colorbar(dots, ax=ax, label="Signal", pad=0.03, shrink=0.7)
+    style = {"cmap": "RdBu", "vmin": -1, "vmax": 1, "edgecolors": "black", "zorder": 3}
+    dots = ax.scatter(neurons["x"], neurons["y"], size, shades, **style)  # type: ignore[arg-type]
+    ax.figure.colorbar(dots, ax=ax, label="Signal (share of its layer's largest)", pad=0.03)
     for index, name in enumerate(names):
         offset, align = (-11, "right") if index < network.inputs else (11, "left")
         place = neurons["x"][index], neurons["y"][index]
@@ -83,12 +85,15 @@ def _draw_links(ax: Axes, links: pd.DataFrame, neurons: pd.DataFrame) -> None:
     for index in np.flatnonzero(recurrent):
         start, end = ends[index]
         is_loop = (start == end).all()
+        spread = is_loop * np.array([0.02 * neurons["x"].max(), 0])
+        lift = is_loop * np.array([0, 0.025])
         arrow = FancyArrowPatch(
-            tuple(start + np.array([0.03, 0.02]) * is_loop),
-            tuple(end + np.array([-0.03, 0.02]) * is_loop),
+            tuple(start + lift + spread),
+            tuple(end + lift - spread),
             arrowstyle="-|>",
-            connectionstyle=f"arc3,rad={2 if is_loop else 0.3}",
-            shrinkB=2 if is_loop else 8,
+            connectionstyle=f"arc3,rad={2.5 if is_loop else 0.3}",
+            shrinkA=0,
+            shrinkB=0 if is_loop else 8,
             mutation_scale=10,
         )
         arrow.set(color=colours[index], linewidth=widths[index])

@@ -13,9 +13,10 @@ from ._style import COLOURS, GREY, Labels, axes, label, literal, require
 _Rows = NDArray[np.intp]
 _FILLS = (*COLOURS[:6], "#F0E442")
 _OTHER = 0
+_CLADE_SHARE, _GROUP_SHARE = 0.1, 0.01
 
 
-def clades(census: pd.DataFrame, threshold: float = 0.05) -> pd.DataFrame:
+def clades(census: pd.DataFrame, threshold: float = _CLADE_SHARE) -> pd.DataFrame:
     """The numbers behind `muller`: `step`, `clade`, its `parent`, and `count` without subclades.
 
     A clade is an agent's descendants along first parents, once they reach `threshold` of the
@@ -49,7 +50,7 @@ def muller(
     census: pd.DataFrame,
     by: str | None = None,
     *,
-    threshold: float = 0.05,
+    threshold: float | None = None,
     relative: bool = True,
     labels: Labels = None,
     ax: Axes | None = None,
@@ -58,7 +59,10 @@ def muller(
 
     Clades nest if the world had `lineage="full"`. Otherwise each founder has one band, or each
     value of the column `by`. Those that never reach `threshold` of the living are pooled in grey.
+    By default that is 10%, or 1% with `by`.
     """
+    if threshold is None:
+        threshold = _CLADE_SHARE if by is None else _GROUP_SHARE
     names: list[str] = []
     if by is None and "ancestor" in census:
         table = clades(census, threshold)
