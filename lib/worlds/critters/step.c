@@ -92,7 +92,8 @@ static void pay_and_turn(const turn *t)
         headings[row] = (headings[row] + (dies ? 0 : quarter_turns[actions[row]])) & 3;
         fates[row] = dies ? DIES_NATURALLY : LIVES;
     }
-    memcpy(t->w->last_action, actions, t->count);
+    if (t->count > 0) // a table that never had a row has no storage
+        memcpy(t->w->last_action, actions, t->count);
 }
 
 // All strikes are aimed before any lands, so two critters can kill each other.
