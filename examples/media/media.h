@@ -27,7 +27,7 @@ evo_status media_video_open(const char *path, size_t width, size_t height, unsig
                             media_video **video, evo_error *error);
 
 // Adds a frame. After a failure, this and media_video_close() repeat the same error.
-// An encoder that dies raises no SIGPIPE, and one that takes nothing for a minute has failed.
+// An encoder that dies raises no SIGPIPE, and one that hangs is ended within two minutes.
 evo_status media_video_add(media_video *video, const uint8_t *pixels, evo_error *error);
 
 // Finishes the file and frees `video`, even on failure. It accepts NULL.
