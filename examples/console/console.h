@@ -40,6 +40,7 @@ typedef struct stream {
     FILE *file;
     bool has_last; // whether it holds a line; if so, the step of the last
     uint64_t last;
+    evo_buffer header, held; // `held` was written before the file was opened
 } stream;
 
 typedef struct camera {
@@ -92,12 +93,15 @@ void tell(const char *format, ...) EVO_PRINTF(1);
 
 // streams.c
 
+// Refuses a file that does not start with `header`, or whose line for the step of `row` is not
+// that. `row` may be NULL.
+evo_status check_stream(const char *path, const char *header, const char *row, evo_error *error);
+
 // `time_of` gives a line's step. With `resumed`, lines up to that step are kept and later ones are
 // dropped, since the run is about to write them again.
 typedef uint64_t line_time_fn(const char *line);
-evo_status check_stream(const char *path, const char *header, evo_error *error);
-evo_status open_stream(stream *stream, const char *path, const char *header,
-                       const uint64_t *resumed, line_time_fn *time_of, evo_error *error);
+evo_status open_stream(stream *stream, const char *path, const uint64_t *resumed,
+                       line_time_fn *time_of, evo_error *error);
 evo_status write_stream(stream *stream, evo_buffer *text, evo_error *error);
 evo_status sync_stream(stream *stream, evo_error *error);
 
@@ -105,9 +109,13 @@ evo_status sync_stream(stream *stream, evo_error *error);
 
 // Refuses an output that cannot be written, or that is also an input or another output.
 evo_status check_paths(const session *session, evo_error *error);
+evo_status check_scenario_path(const session *session, evo_error *error);
 
 // records.c
 
+// The first starts to listen, and checks the files that a resumed run would continue. What happens
+// before the second opens them is held back.
+evo_status plan_records(session *session, evo_error *error);
 evo_status open_records(session *session, evo_error *error);
 evo_status observe_world(session *session, evo_error *error);
 evo_status record_statistics(session *session, evo_error *error);

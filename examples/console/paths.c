@@ -117,9 +117,33 @@ evo_status check_paths(const session *session, evo_error *error)
             if (same_file(other->path, output->path))
                 return evo_error_set(error, EVO_INVALID, "--%s and --%s both name %s",
                                      other->option, output->option, output->path);
+        if (same_file(output->path, "/dev/stdout") || same_file(output->path, "/dev/stderr"))
+            return evo_error_set(
+                error, EVO_INVALID,
+                "--%s names the file that this command prints to; name another, or use a pipe",
+                output->option);
         evo_status status = check_not_input(session, output, error);
         if (status || (status = check_writable(output, error)))
             return status;
     }
     return EVO_OK;
+}
+
+// After a resume, the file that the run first came from is no input, but a replay needs it.
+evo_status check_scenario_path(const session *session, evo_error *error)
+{
+    const char *path = session->options->scenario;
+    evo_buffer text = {0};
+    evo_json *json = NULL;
+    evo_status status = path ? evo_world_write_scenario(session->world, &text, error) : EVO_OK;
+    if (path && !status && !(status = evo_json_parse(text.data, text.size, path, &json, error))) {
+        evo_error ignored = {0};
+        if (same_file(evo_node_text(evo_node_get(evo_json_root(json, &ignored), "source")), path))
+            status =
+                evo_error_set(error, EVO_INVALID,
+                              "--scenario would overwrite %s, which this run began from", path);
+    }
+    evo_json_destroy(json);
+    evo_buffer_free(&text);
+    return status;
 }

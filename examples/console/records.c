@@ -77,7 +77,7 @@ static evo_status observe(evo_world *world, const evo_event *events, size_t coun
                            event->type == EVO_EVENT_EXTINCTION ? "The last one died" : event->text);
     }
     evo_status status = write_stream(&session->events, &text, error);
-    if (status || !session->life_histories.file)
+    if (status || !session->options->life_histories)
         return status;
     // Its only failure leaves the buffer incomplete, which is reported next.
     evo_world_write_csv(world, "dead", false, &text, NULL);
@@ -109,7 +109,17 @@ static uint64_t time_of_death(const char *line)
     return first_field(field ? field : line);
 }
 
-evo_status open_records(session *session, evo_error *error)
+static evo_status append_row(session *session, evo_buffer *row, evo_error *error)
+{
+    evo_status status = measure(session, error);
+    for (size_t i = 0; i < session->statistic_count && !status; i++) {
+        evo_buffer_number(row, session->statistics[i]);
+        evo_buffer_append(row, i + 1 < session->statistic_count ? "," : "\n", 1);
+    }
+    return status;
+}
+
+evo_status plan_records(session *session, evo_error *error)
 {
     const options *options = session->options;
     session->event_types = options->events && !options->event_types ? HEADLINES : 0;
@@ -118,28 +128,32 @@ evo_status open_records(session *session, evo_error *error)
     if (status || (status = observe_world(session, error)))
         return status;
 
-    evo_buffer stats = {0}, dead = {0};
+    evo_buffer *stats = &session->stats.header, *dead = &session->life_histories.header, row = {0};
     for (size_t i = 0; i < session->statistic_count; i++)
-        evo_buffer_print(&stats, "%s%s", evo_model_statistic(session->model, i),
+        evo_buffer_print(stats, "%s%s", evo_model_statistic(session->model, i),
                          i + 1 < session->statistic_count ? "," : "\n");
     if (options->life_histories)
-        evo_world_write_csv(session->world, "dead", true, &dead, NULL);
-    const uint64_t *resumed = evo_config_resumes(session->config) ? &session->start_time : NULL;
-    if (stats.incomplete || dead.incomplete)
-        status = evo_error_set(error, EVO_NO_MEMORY, "out of memory");
-    else if (resumed
-             && (check_stream(options->stats, stats.data, error)
-                 || check_stream(options->events, EVENT_START, error)
-                 || check_stream(options->life_histories, dead.data, error)))
+        evo_world_write_csv(session->world, "dead", true, dead, NULL);
+    if (stats->incomplete || dead->incomplete)
+        return evo_error_set(error, EVO_NO_MEMORY, "out of memory");
+    if (evo_config_resumes(session->config) && !(status = append_row(session, &row, error))
+        && (check_stream(options->stats, stats->data, row.data, error)
+            || check_stream(options->events, EVENT_START, NULL, error)
+            || check_stream(options->life_histories, dead->data, NULL, error)))
         status = EVO_BAD_FILE;
-    else if (open_stream(&session->stats, options->stats, stats.data, resumed, first_field, error)
-             || open_stream(&session->events, options->events, "", resumed, event_time, error)
-             || open_stream(&session->life_histories, options->life_histories, dead.data, resumed,
-                            time_of_death, error))
-        status = EVO_IO;
-    evo_buffer_free(&stats);
-    evo_buffer_free(&dead);
+    evo_buffer_free(&row);
     return status;
+}
+
+evo_status open_records(session *session, evo_error *error)
+{
+    const options *options = session->options;
+    const uint64_t *resumed = evo_config_resumes(session->config) ? &session->start_time : NULL;
+    bool failed = open_stream(&session->stats, options->stats, resumed, first_field, error)
+                  || open_stream(&session->events, options->events, resumed, event_time, error)
+                  || open_stream(&session->life_histories, options->life_histories, resumed,
+                                 time_of_death, error);
+    return failed ? EVO_IO : EVO_OK;
 }
 
 evo_status record_statistics(session *session, evo_error *error)
@@ -148,15 +162,9 @@ evo_status record_statistics(session *session, evo_error *error)
     uint64_t time = evo_world_time(session->world), every = session->options->every;
     if (!stats->file || (every && time % every != 0) || (stats->has_last && stats->last == time))
         return EVO_OK;
-    evo_status status = measure(session, error);
-    if (status)
-        return status;
     evo_buffer row = {0};
-    for (size_t i = 0; i < session->statistic_count; i++) {
-        evo_buffer_number(&row, session->statistics[i]);
-        evo_buffer_append(&row, i + 1 < session->statistic_count ? "," : "\n", 1);
-    }
+    evo_status status = append_row(session, &row, error);
     stats->has_last = true;
     stats->last = time;
-    return write_stream(stats, &row, error);
+    return status ? status : write_stream(stats, &row, error);
 }

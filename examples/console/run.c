@@ -68,12 +68,13 @@ evo_status begin_run(session *session, evo_error *error)
     if ((status = check_results(session, error)) || (status = check_paths(session, error))
         || (status = create_world(session, error)) || (status = aim_camera(session, error)))
         return status;
-    // Before any file is opened, so that a mistaken command costs none its contents.
-    if ((status = prepare_world(session, error)))
+    // Commands run before any file is opened, so that a mistaken one costs no file its contents.
+    if ((status = check_scenario_path(session, error)) || (status = plan_records(session, error))
+        || (status = prepare_world(session, error)) || (status = open_records(session, error)))
         return status;
+    // Not sooner, since opening a pipe that nobody reads can wait for ever.
     catch_signals(session->world);
-    if ((status = open_records(session, error)) || (status = record_statistics(session, error))
-        || (status = start_video(session, error)))
+    if ((status = record_statistics(session, error)) || (status = start_video(session, error)))
         atomic_store(&running, NULL);
     return status;
 }
@@ -143,7 +144,7 @@ evo_status end_run(session *session, evo_status status, evo_error *error)
     evo_error problem;
     if (!evo_world_step(session->world, 0, NULL) && write_results(session, &problem))
         tell("%s", problem.message);
-    return evo_error_set(error, EVO_FAILED, "%s (seed %" PRIu64 ", after step %" PRIu64 ")",
+    return evo_error_set(error, status, "%s (seed %" PRIu64 ", after step %" PRIu64 ")",
                          error->message, evo_world_seed(session->world), time);
 }
 

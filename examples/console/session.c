@@ -54,9 +54,14 @@ static evo_status apply_founders(evo_config *config, const char *path, evo_error
 // A new run that is saved keeps a tree too, or none could be had after a resume.
 static const char *lineage_to_set(const options *options, const evo_config *config)
 {
-    if (options->lineage || strcmp(evo_config_get(config, "lineage"), "off") != 0)
-        return options->lineage;
+    const char *kept = evo_config_get(config, "lineage");
     bool resumes = evo_config_resumes(config);
+    if (resumes && options->lineage && strcmp(options->lineage, "full") == 0
+        && strcmp(kept, "full") != 0)
+        tell("warning: %s was saved with lineage %s, so the tree is full only from here on",
+             options->source, kept);
+    if (options->lineage || strcmp(kept, "off") != 0)
+        return options->lineage;
     if (resumes && options->phylogeny)
         tell("warning: %s has no family tree, so the tree starts from those who are alive in it",
              options->source);
@@ -123,10 +128,13 @@ evo_status create_world(session *session, evo_error *error)
 
 void close_session(session *session)
 {
-    const stream *streams[] = {&session->stats, &session->events, &session->life_histories};
-    for (size_t i = 0; i < sizeof streams / sizeof *streams; i++)
+    stream *streams[] = {&session->stats, &session->events, &session->life_histories};
+    for (size_t i = 0; i < sizeof streams / sizeof *streams; i++) {
         if (streams[i]->file)
             fclose(streams[i]->file);
+        evo_buffer_free(&streams[i]->header);
+        evo_buffer_free(&streams[i]->held);
+    }
     close_camera(&session->camera);
     free(session->statistics);
     evo_world_destroy(session->world);

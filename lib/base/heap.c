@@ -20,12 +20,11 @@ evo_status evoi_heap_afford(const evoi_heap *heap, double bytes, evo_error *erro
     double needed = (double)heap->used + bytes;
     if (needed <= (double)heap->budget)
         return EVO_OK;
-    bool large = heap->budget >= 1000000000;
-    double unit = large ? 1e9 : 1e6;
+    int scale = (heap->budget >= 1000000) + (heap->budget >= 1000000000);
+    double unit = (const double[]){1e3, 1e6, 1e9}[scale];
     return EVOI_FAIL(error, EVO_NO_MEMORY,
-                     "the world needs at least %.1f %s of memory, and the limit is %.1f %s",
-                     needed / unit, large ? "GB" : "MB", (double)heap->budget / unit,
-                     large ? "GB" : "MB");
+                     "the world needs at least %.1f %cB of memory, and the limit is %.1f %cB",
+                     needed / unit, "kMG"[scale], (double)heap -> budget / unit, "kMG"[scale]);
 }
 
 void *evoi_heap_take(evoi_heap *heap, size_t count, size_t size, evo_error *error)

@@ -84,19 +84,11 @@ uint64_t evoi_world_deaths(const evo_world *world)
     return deaths;
 }
 
-void evoi_world_close_accounts(evo_world *world)
-{
-    evoi_counters *counters = &world->counters;
-    uint64_t deaths = evoi_world_deaths(world);
-    counters->latest_births = counters->births - counters->births_before;
-    counters->latest_deaths = deaths - counters->deaths_before;
-    counters->births_before = counters->births;
-    counters->deaths_before = deaths;
-}
-
 static evo_status step_once(evo_world *world, evo_error *error)
 {
     size_t population = evo_world_population(world);
+    world->counters.births_before = world->counters.births;
+    world->counters.deaths_before = evoi_world_deaths(world);
     evo_status status = evoi_world_call(world, EVOI_STEP, world->model->def.step, error);
     if (status)
         return status;
@@ -105,7 +97,6 @@ static evo_status step_once(evo_world *world, evo_error *error)
 
     // The step is whole, so whatever fails from here on leaves a sound world.
     status = evoi_script_play(world, error);
-    evoi_world_close_accounts(world);
     evo_status told = world->failed ? EVO_OK : evoi_observer_tell(world, status ? NULL : error);
     return status ? status : told ? told : evoi_lineage_prune(world, error);
 }

@@ -148,8 +148,10 @@ evo_status evo_config_set(evo_config *config, const char *key, const char *value
     case PRESET:
         return set_preset(config, value, error);
     case SEED:
-        if (evoi_parse_count(key, value, UINT64_MAX, &config->seed, error))
+        if (evoi_parse_count(key, value, UINT64_MAX, &count, error))
             return EVO_INVALID;
+        config->has_hash &= count == config->seed;
+        config->seed = count;
         config->has_seed = true;
         return EVO_OK;
     case THREADS:

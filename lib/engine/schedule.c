@@ -53,17 +53,64 @@ static evo_status check_setting(const stage *stage, const char *key, const char 
     return status;
 }
 
-static void play_set(const stage *stage, evo_node entry, evo_node settings)
+static int append_json(const char *bytes, size_t size, void *buffer)
 {
-    evo_buffer text = {0};
-    for (evo_node node = evo_node_first(settings);
-         evo_node_type_of(node) && evoi_node_spell(node, &text); node = evo_node_next(node)) {
-        if (stage->world)
-            evo_world_set(stage->world, node.key, text.data, entry.error);
-        else if (check_setting(stage, node.key, text.data, entry.error))
+    evo_buffer_append(buffer, bytes, size);
+    return 0;
+}
+
+// An object stands for its own text, so that an argument that is JSON needs no escapes.
+static const char *spell_argument(evo_node node, evo_buffer *text)
+{
+    if (evo_node_type_of(node) != EVO_NODE_OBJECT)
+        return evoi_node_spell(node, text);
+    evoi_locale locale = evoi_locale_enter();
+    bool failed = json_dump_callback(node.value, append_json, text, 0) != 0;
+    evoi_locale_leave(locale);
+    text->incomplete |= failed;
+    return evoi_buffer_status(text, node.error) ? NULL : text->data;
+}
+
+// An object's members as text. An absent object has none.
+typedef struct members {
+    evo_setting *items;
+    evo_buffer *texts;
+    size_t count;
+} members;
+
+static members read_members(evo_node object)
+{
+    size_t most = json_object_size(object.value) + 1;
+    members members = {calloc(most, sizeof *members.items), calloc(most, sizeof *members.texts), 0};
+    if ((!members.items || !members.texts) && !object.error->status)
+        evo_error_set(object.error, EVO_NO_MEMORY, "out of memory");
+    for (evo_node node = evo_node_type_of(object) ? evo_node_first(object) : object;
+         members.items && members.texts && evo_node_type_of(node);
+         node = evo_node_next(node), members.count++)
+        members.items[members.count] =
+            (evo_setting){node.key, spell_argument(node, &members.texts[members.count])};
+    return members;
+}
+
+static void free_members(members *members)
+{
+    for (size_t i = 0; i < members->count; i++)
+        evo_buffer_free(&members->texts[i]);
+    free(members->texts);
+    free(members->items);
+}
+
+static void play_set(const stage *stage, evo_node entry, evo_node object)
+{
+    members settings = read_members(object);
+    if (stage->world && !entry.error->status)
+        evoi_world_set_together(stage->world, settings.items, settings.count, entry.error);
+    for (size_t i = 0; !stage->world && i < settings.count && !entry.error->status; i++) {
+        evo_node node = evo_node_get(object, settings.items[i].key);
+        if (check_setting(stage, node.key, settings.items[i].value, entry.error))
             evoi_node_blame(node);
     }
-    evo_buffer_free(&text);
+    free_members(&settings);
 }
 
 static void run_command(const stage *stage, evo_node name, const evo_setting *arguments,
@@ -84,41 +131,13 @@ static void run_command(const stage *stage, evo_node name, const evo_setting *ar
     evoi_values_free(&values);
 }
 
-static int append_json(const char *bytes, size_t size, void *buffer)
-{
-    evo_buffer_append(buffer, bytes, size);
-    return 0;
-}
-
-// An object stands for its own text, so that an argument that is JSON needs no escapes.
-static const char *spell_argument(evo_node node, evo_buffer *text)
-{
-    if (evo_node_type_of(node) != EVO_NODE_OBJECT)
-        return evoi_node_spell(node, text);
-    evoi_locale locale = evoi_locale_enter();
-    bool failed = json_dump_callback(node.value, append_json, text, 0) != 0;
-    evoi_locale_leave(locale);
-    text->incomplete |= failed;
-    return evoi_buffer_status(text, node.error) ? NULL : text->data;
-}
-
 static void play_command(const stage *stage, evo_node entry, evo_node name)
 {
-    enum { MOST_ARGUMENTS = 64 };
-    evo_setting arguments[MOST_ARGUMENTS];
-    evo_buffer texts[MOST_ARGUMENTS] = {0};
-    size_t count = 0;
-    evo_node given = evo_node_get(entry, "arguments");
     evo_node_text(name);
-    for (evo_node node = evo_node_type_of(given) ? evo_node_first(given) : given;
-         evo_node_type_of(node) && count < MOST_ARGUMENTS; node = evo_node_next(node), count++)
-        arguments[count] = (evo_setting){node.key, spell_argument(node, &texts[count])};
-    if (count == MOST_ARGUMENTS)
-        evo_node_fail(given, "expected fewer than %d", MOST_ARGUMENTS);
+    members arguments = read_members(evo_node_get(entry, "arguments"));
     if (!entry.error->status)
-        run_command(stage, name, arguments, count);
-    for (size_t i = 0; i < count; i++)
-        evo_buffer_free(&texts[i]);
+        run_command(stage, name, arguments.items, arguments.count);
+    free_members(&arguments);
 }
 
 static void play_spawn(const stage *stage, evo_node entry, evo_node what)

@@ -82,9 +82,11 @@ evo_status evoi_script_start(evo_world *world, const evo_config *config, uint64_
 
     evo_status status =
         seed == world->counters.seed ? EVO_OK : evo_world_reseed(world, seed, error);
-    script->has_hash = config->has_hash && seed == config->seed;
-    script->hash = config->hash;
-    script->hash_time = time + config->steps;
+    if (config->has_hash && seed == config->seed) {
+        script->has_hash = true;
+        script->hash = config->hash;
+        script->hash_time = time + config->steps;
+    }
     return status ? status : evoi_script_play(world, error);
 }
 
@@ -148,10 +150,10 @@ static void write_settings(evo_buffer *note, const evo_setting *settings, size_t
     evoi_buffer_text(note, "}");
 }
 
-evo_status evoi_script_note_set(evo_world *world, const char *key, const char *value,
+evo_status evoi_script_note_set(evo_world *world, const evo_setting *settings, size_t count,
                                 evo_error *error)
 {
-    write_settings(begin_note(world, "set"), &(evo_setting){key, value}, 1);
+    write_settings(begin_note(world, "set"), settings, count);
     return end_note(world, error);
 }
 

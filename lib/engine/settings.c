@@ -39,52 +39,67 @@ evo_status evoi_world_bind(evo_world *world, evo_error *error)
     return status;
 }
 
-static evo_status set_parameter(evo_world *world, const char *key, const char *text,
+static evo_status change_values(evoi_values *values, const evo_setting *settings, size_t count,
                                 evo_error *error)
 {
-    size_t index = evoi_values_find(&world->values, key, error);
-    if (index == SIZE_MAX)
-        return EVO_INVALID;
-    const evo_param *param = &world->values.params[index];
-    evoi_value *current = &world->values.items[index], old = *current, value;
-    evo_status status = evoi_value_parse(param, text, &value, error);
-    bool same = !status && strcmp(value.text, old.text) == 0;
-    if (!status && !same && !param->live)
-        status = EVOI_FAIL(error, EVO_INVALID,
-                           "%s cannot change to \"%s\" in mid-run; it was fixed at %s at the start",
-                           key, text, old.text);
-    if (status || same) {
-        evoi_value_free(&value);
-        return status;
+    evo_status status = EVO_OK;
+    for (const evo_setting *setting = settings; setting < settings + count && !status; setting++) {
+        size_t index = evoi_values_find(values, setting->key, error);
+        if (index == SIZE_MAX)
+            return EVO_INVALID;
+        evoi_value value, *old = &values->items[index];
+        status = evoi_value_parse(&values->params[index], setting->value, &value, error);
+        if (!status && !values->params[index].live && strcmp(value.text, old->text) != 0)
+            status =
+                EVOI_FAIL(error, EVO_INVALID,
+                          "%s cannot change to \"%s\" in mid-run; it was fixed at %s at the start",
+                          setting->key, setting->value, old->text);
+        evoi_value_free(old);
+        *old = value;
     }
-    *current = value;
-    if ((status = evoi_world_bind(world, error))) {
-        *current = old;
-        evoi_world_bind(world, NULL);
+    return status;
+}
+
+static evo_status set_parameters(evo_world *world, const evo_setting *settings, size_t count,
+                                 evo_error *error)
+{
+    evoi_values old = world->values, changed;
+    evo_status status = evoi_values_copy(&changed, &old, error);
+    if (!status && !(status = change_values(&changed, settings, count, error))) {
+        world->values = changed;
+        if ((status = evoi_world_bind(world, error))) {
+            world->values = old;
+            evoi_world_bind(world, NULL);
+        }
     }
-    evoi_value_free(status ? &value : &old);
+    for (size_t i = 0; i < count && !status; i++)
+        if (strcmp(settings[i].key, "selection") == 0)
+            status = evo_world_set_selector(world, NULL, error);
+    // Last, since a setting's value may be the old text itself.
+    evoi_values_free(world->values.items == old.items ? &changed : &old);
     return status ? status : evoi_world_rebuild(world, error);
+}
+
+evo_status evoi_world_set_together(evo_world *world, const evo_setting *settings, size_t count,
+                                   evo_error *error)
+{
+    evo_status status = evoi_world_ready(world, true, error);
+    if (status || (status = evoi_script_note_set(world, settings, count, error)))
+        return status;
+    return evoi_script_settle(world, set_parameters(world, settings, count, error));
 }
 
 evo_status evo_world_set(evo_world *world, const char *key, const char *value, evo_error *error)
 {
     if (!key || !value)
         return EVOI_NULL_ARGUMENT(error);
+    if (strcmp(key, "threads") != 0)
+        return evoi_world_set_together(world, &(evo_setting){key, value}, 1, error);
+    uint64_t threads;
     evo_status status = evoi_world_ready(world, true, error);
-    if (status)
-        return status;
-    if (strcmp(key, "threads") == 0) {
-        uint64_t threads;
-        status = evoi_parse_count(key, value, EVOI_MAX_THREADS, &threads, error);
-        if (!status)
-            evoi_world_use_threads(world, (unsigned)threads);
-        return status;
-    }
-    if ((status = evoi_script_note_set(world, key, value, error)))
-        return status;
-    status = evoi_script_settle(world, set_parameter(world, key, value, error));
-    return !status && strcmp(key, "selection") == 0 ? evo_world_set_selector(world, NULL, error)
-                                                    : status;
+    if (!status && !(status = evoi_parse_count(key, value, EVOI_MAX_THREADS, &threads, error)))
+        evoi_world_use_threads(world, (unsigned)threads);
+    return status;
 }
 
 const char *evo_world_get(const evo_world *world, const char *key)

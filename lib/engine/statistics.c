@@ -25,9 +25,12 @@ static void summarise(const evo_world *world, double *values)
 {
     const evoi_counters *counters = &world->counters;
     const uint64_t counts[] = {
-        counters->time,          evo_world_population(world),
-        counters->latest_births, counters->latest_deaths,
-        counters->births,        evoi_world_deaths(world),
+        counters->time,
+        evo_world_population(world),
+        counters->births - counters->births_before,
+        evoi_world_deaths(world) - counters->deaths_before,
+        counters->births,
+        evoi_world_deaths(world),
     };
     size_t next = 0;
     for (size_t i = 0; i < sizeof counts / sizeof *counts; i++)

@@ -96,8 +96,6 @@ evo_status evo_world_create(const evo_config *config, uint64_t seed, evo_world *
     if ((status = fill(*world, config, error))
         || (status = evoi_script_start(*world, config, seed, error)))
         return finish(world, status);
-    if (!evo_config_resumes(config))
-        evoi_world_close_accounts(*world);
     return EVO_OK;
 }
 

@@ -50,8 +50,7 @@ typedef struct evoi_counters {
     uint64_t deaths[EVOI_MAX_NAMES + 1];
 
     // Only statistics use these, so they are not hashed.
-    uint64_t births_before, deaths_before; // the totals when the latest step ended
-    uint64_t latest_births, latest_deaths;
+    uint64_t births_before, deaths_before; // the totals when the latest step began
 } evoi_counters;
 
 enum { EVOI_MAX_CONTROLLERS = 64 };
@@ -108,10 +107,11 @@ evo_status evoi_world_verify(evo_world *world, evo_error *error);
 // Hands the parameters to the model, has it check them, and follows `selection`.
 evo_status evoi_world_bind(evo_world *world, evo_error *error);
 
-void evoi_world_use_threads(evo_world *world, unsigned threads);
+// Changes several parameters, which the model then checks as a whole.
+evo_status evoi_world_set_together(evo_world *world, const evo_setting *settings, size_t count,
+                                   evo_error *error);
 
-// Ends a step's count of births and deaths.
-void evoi_world_close_accounts(evo_world *world);
+void evoi_world_use_threads(evo_world *world, unsigned threads);
 
 uint64_t evoi_world_deaths(const evo_world *world);
 

@@ -18,9 +18,13 @@ static const struct evoi_counter_name {
     const char *name;
     size_t at;
 } evoi_counter_names[] = {
-    EVOI_COUNTER(time),          EVOI_COUNTER(agent_steps),   EVOI_COUNTER(commands),
-    EVOI_COUNTER(births),        EVOI_COUNTER(births_before), EVOI_COUNTER(deaths_before),
-    EVOI_COUNTER(latest_births), EVOI_COUNTER(latest_deaths), {NULL, 0},
+    EVOI_COUNTER(time),
+    EVOI_COUNTER(agent_steps),
+    EVOI_COUNTER(commands),
+    EVOI_COUNTER(births),
+    EVOI_COUNTER(births_before),
+    EVOI_COUNTER(deaths_before),
+    {NULL, 0},
 };
 
 // Fills a world that has been laid out.

@@ -41,33 +41,45 @@ static void restore_counters(evo_world *world, evo_node root)
             UINT64_C(1) << evo_node_choice(evo_node_at(milestones, i), def->milestones);
 }
 
-// Parameters that the user has changed since opening the snapshot are changes in mid-run.
-static void restore_script(evo_world *world, evo_node root)
+static void restore_script(evo_world *world, evo_node saved)
 {
     evoi_script *script = &world->script;
-    evo_node saved = evo_node_get(root, "script"), params = evo_node_get(root, "params");
     script->start_time =
         (uint64_t)evo_node_integer(evo_node_get(saved, "start"), 0, (int64_t)world->counters.time);
     script->unnamed_selector = !evo_node_flag(evo_node_get(saved, "replayable"));
     evoi_buffer_text(&script->opening, evo_node_text(evo_node_get(saved, "opening")));
     evoi_buffer_text(&script->done, evo_node_text(evo_node_get(saved, "done")));
     script->settled = script->done.size;
-    if (!root.error->status)
-        evoi_buffer_status(&script->done, root.error);
+    if ((script->has_hash = evo_node_type_of(evo_node_get(saved, "hash")))) {
+        script->hash = strtoull(evo_node_text(evo_node_get(saved, "hash")), NULL, 16);
+        script->hash_time = count_of(saved, "hash_step");
+    }
+    if (!saved.error->status)
+        evoi_buffer_status(&script->done, saved.error);
+}
 
+// Parameters that the user has changed since opening the snapshot are one change in mid-run.
+static void note_changes(evo_world *world, evo_node root)
+{
+    evo_node params = evo_node_get(root, "params");
+    evo_setting *changes = evoi_step_take(&world->step, world->values.count, sizeof *changes);
+    size_t count = 0;
     evo_buffer text = {0};
-    for (size_t i = 0; i < world->values.count && !root.error->status; i++) {
+    for (size_t i = 0; changes && i < world->values.count; i++) {
         const char *key = world->values.params[i].name, *now = world->values.items[i].text;
         evo_node param = evo_node_get(params, key);
         bool same = evo_node_type_of(param)
                         ? evoi_node_spell(param, &text) && strcmp(text.data, now) == 0
                         : evoi_values_is_default(&world->values, i);
-        if (!same && !root.error->status && !evoi_script_note_set(world, key, now, root.error))
-            evoi_script_settle(world, EVO_OK);
-        if (same && i + 1 == world->values.count)
+        if (!same)
+            changes[count++] = (evo_setting){key, now};
+        else if (strcmp(key, "selection") == 0)
             world->awaits_selector = evo_node_flag(evo_node_get(root, "needs_selector"));
     }
     evo_buffer_free(&text);
+    if (count > 0 && !root.error->status
+        && !evoi_script_note_set(world, changes, count, root.error))
+        evoi_script_settle(world, EVO_OK);
 }
 
 static void restore_lineage(evo_world *world, const snapshot *snapshot, evo_node root,
@@ -112,7 +124,8 @@ static void start(evo_step *step, const evoi_origin *origin)
 
     world->counters.seed = snapshot->seed;
     restore_counters(world, root);
-    restore_script(world, root);
+    restore_script(world, evo_node_get(root, "script"));
+    note_changes(world, root);
     evoi_snapshot_read_tables(world, evo_node_get(root, "tables"), &reader);
     restore_lineage(world, snapshot, root, &reader);
     evoi_reader_finish(&reader, true);

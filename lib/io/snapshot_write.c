@@ -48,6 +48,9 @@ static void describe_script(const evoi_script *script, evo_buffer *json)
                      "\"script\": {\"start\": %" PRIu64 ", \"replayable\": %s,\n\"opening\": ",
                      script->start_time, script->unnamed_selector ? "false" : "true");
     evo_buffer_quote(json, script->opening.data, EVO_JSON);
+    if (script->has_hash)
+        evo_buffer_print(json, ",\n\"hash\": \"%016" PRIx64 "\", \"hash_step\": %" PRIu64,
+                         script->hash, script->hash_time);
     evoi_buffer_text(json, ",\n\"done\": ");
     evo_buffer_quote(json, script->done.data, EVO_JSON);
     evoi_buffer_text(json, "},\n\"schedule\": [");

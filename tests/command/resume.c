@@ -116,6 +116,32 @@ START_TEST(kill_at_any_moment_leaves_a_snapshot_and_loses_no_row)
 }
 END_TEST
 
+START_TEST(opening_commands_are_recorded_as_their_replay_counts_them)
+{
+    evosim(
+        0,
+        "run blobs --seed 1 --steps 2 --command 'disaster x=0 y=0 radius=9999' --stats whole.csv "
+        "--life-histories lives.csv --events e.jsonl --scenario replay.json");
+    evosim(0, "run replay.json --stats part.csv");
+    assert_same_file("whole.csv", "part.csv");
+    assert_contains(read_file("whole.csv"), "\n0,0,30,30,");
+    assert_contains(read_file("lives.csv"), "\n30,");
+    assert_contains(read_file("e.jsonl"), "{\"step\": 0, \"type\": \"extinction\"}");
+}
+END_TEST
+
+START_TEST(statistics_that_an_editor_saved_are_continued)
+{
+    evosim(0, "run critters --seed 1 --steps 6 --stats whole.csv");
+    evosim(0, "run critters --seed 1 --steps 3 --stats plain.csv --save s.evo");
+    await_exit(
+        start_shell("{ printf '\\357\\273\\277'; sed 's/$/\\r/' plain.csv; echo; } >edited.csv"));
+    evosim(0, "run s.evo --steps 3 --stats edited.csv");
+    await_exit(start_shell("tail -c +4 edited.csv | tr -d '\\r' >part.csv"));
+    assert_same_file("whole.csv", "part.csv");
+}
+END_TEST
+
 START_TEST(full_disk_is_an_error_that_costs_no_other_output)
 {
     assert_contains(evosim(1, "run critters --steps 1e15 --stats /dev/full"), "No space left");
@@ -132,4 +158,6 @@ END_TEST
 TESTS(new_process_on_other_threads_goes_on_exactly_in_every_world,
       interrupt_ends_at_a_step_and_saves_everything,
       kill_at_any_moment_leaves_a_snapshot_and_loses_no_row,
+      opening_commands_are_recorded_as_their_replay_counts_them,
+      statistics_that_an_editor_saved_are_continued,
       full_disk_is_an_error_that_costs_no_other_output)

@@ -131,7 +131,7 @@ END_TEST
 
 START_TEST(no_output_overwrites_an_input_or_another_output)
 {
-    evosim(0, "run critters --steps 0 --save s.evo --genomes g.json");
+    evosim(0, "run critters --set founders=9 --steps 0 --save s.evo --genomes g.json");
     write_file("s.json", "{\"source\": \"s.evo\"}");
     ck_assert(symlink("s.json", "link") == 0);
     assert_contains(evosim(2, "run s.json --save link"), "--save would overwrite link");
@@ -140,6 +140,11 @@ START_TEST(no_output_overwrites_an_input_or_another_output)
                     "would overwrite");
     assert_contains(evosim(2, "run critters --stats new --agents ./new"),
                     "--stats and --agents both name");
+    assert_contains(evosim(2, "run critters --agents /dev/stdout"),
+                    "the file that this command prints to");
+    evosim(0, "run critters --seed 2 --steps 9 --stats other.csv");
+    assert_contains(evosim(1, "run s.evo --stats other.csv"),
+                    "has other figures for the snapshot's step");
     write_file("old.csv", "precious\n");
     evosim(1, "run critters --stats old.csv --save no/folder");
     assert_contains(evosim(1, "run s.evo --stats old.csv"), "cannot be continued");

@@ -63,7 +63,7 @@ START_TEST(world_too_big_for_its_memory_is_refused)
 {
     assert_fails(try_critters("width=10000 height=10000 founders=90000000 memory_limit=2e9"),
                  EVO_NO_MEMORY, "GB of memory, and the limit is 2.0 GB");
-    assert_fails(try_critters("memory_limit=100000"), EVO_NO_MEMORY, "the limit is 0.1 MB");
+    assert_fails(try_critters("memory_limit=100000"), EVO_NO_MEMORY, "the limit is 100.0 kB");
     assert_ok(try_critters("memory_limit=2e6"));
     ck_assert_uint_gt(evo_world_memory(world), 150 * 299 * sizeof(float));
 }

@@ -58,13 +58,13 @@ START_TEST(written_scenario_replays_every_change_from_the_start)
     assert_ok(evo_world_save(world, "s.evo", &error));
     evo_world_destroy(world);
     evo_genome_destroy(genome);
-    world = run_world("s.evo", "max_age=30", 77, 15);
+    world = run_world("s.evo", "start_energy=300 max_energy=400", 77, 15);
 
     evo_world *replay = run_world(save_scenario(world, "replay.json"), "", 5, 55);
     ck_assert_uint_eq(evo_world_hash(replay), evo_world_hash(world));
-    assert_contains(
-        read_file("replay.json"),
-        "{\"step\": 40, \"set\": {\"max_age\": \"30\"}},\n    {\"step\": 40, \"seed\": \"77\"}");
+    assert_contains(read_file("replay.json"),
+                    "{\"step\": 40, \"set\": {\"start_energy\": \"300\", \"max_energy\": "
+                    "\"400\"}},\n    {\"step\": 40, \"seed\": \"77\"}");
     assert_contains(read_file("replay.json"), "\"rules\": 1");
     ck_assert_str_eq(read_file(save_scenario(replay, "again.json")), read_file("replay.json"));
     evo_world_destroy(replay);
@@ -84,6 +84,14 @@ START_TEST(replay_checks_its_hash_unless_the_user_changes_something)
     evo_world_destroy(world);
     evo_world_destroy(run_world("s.json", "", 2, 9));
     evo_world_destroy(run_world("s.json", "width=50", 1, 9));
+
+    evo_world_destroy(run_world("s.json", "seed=2", 2, 9));
+    world = run_world("s.json", "", 1, 2);
+    assert_ok(evo_world_save(world, "s.evo", &error));
+    evo_world_destroy(world);
+    world = make_world("s.evo", "", 1);
+    assert_fails(evo_world_step(world, 9, &error), EVO_BAD_FILE, "the replay differs");
+    evo_world_destroy(world);
 
     evo_selector *selector;
     evo_buffer text = {0};

@@ -298,6 +298,11 @@ static void start(evo_step *step, const evo_source *source)
     const rules *r = &((const world *)evo_step_state(step))->rules;
     evo_node root = evo_json_root(source->json, evo_step_error(step));
     uint32_t parts = is_layout(root) ? source->parts & TAKE_WALLS : source->parts;
+    if (parts & TAKE_CREATURES && evo_step_founder_genome(step, 0))
+        evo_step_fail(step, EVO_INVALID,
+                      "%s has creatures of its own, so no founder would get a genome; take only "
+                      "its other parts",
+                      source->path);
     if (parts & TAKE_CREATURES)
         read_creatures(step, root);
     if (source->parts != TAKE_PARAMETERS)
