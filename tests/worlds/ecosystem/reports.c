@@ -37,9 +37,10 @@ START_TEST(species_add_up_to_the_statistics_whatever_the_user_does)
     static const char *const causes[] = {"deaths_eaten", "deaths_starved", "deaths_natural",
                                          "deaths_removed"};
     evo_world *world = make_world("ecosystem", "abundance=0.1", 1);
-    double totals[COUNT(causes)] = {0};
+    double totals[COUNT(causes)] = {0}, births = 0;
     for (uint64_t year = 0; year < 6; year++) {
-        ck_assert_double_eq(sum_over_species(world, "births"), statistic_of(world, "births"));
+        births += sum_over_species(world, "births");
+        ck_assert_double_eq(births, statistic_of(world, "births_total"));
         for (size_t i = 0; i < COUNT(causes); i++) {
             totals[i] += sum_over_species(world, causes[i]);
             ck_assert_double_eq(totals[i], statistic_of(world, causes[i]));
