@@ -69,6 +69,7 @@ evosim.plot.stats(fates, "fixed", x="advantage", labels=LABELS, ax=luck)
 s = np.linspace(-0.1, 0.2, 50)
 luck.plot(s, np.expm1(-2 * s) / np.expm1(-2 * SIZE * s), "k", linewidth=0.7, label="Theory")
 luck.legend(frameon=False)
+spread.set_yticks(np.linspace(0, 1, 6))
 figure.savefig("selection.png", dpi=150)
 print(fates.groupby("advantage")["fixed"].mean())
 

@@ -12,7 +12,7 @@ import evosim
 QUICK = "EVOSIM_QUICK" in os.environ
 SETTLING, YEARS = (2, 14) if QUICK else (100, 200)
 SPECIES = {"rank_0": "clover", "rank_1": "hares", "rank_2": "foxes"}
-LABELS = {"step": "Time (years)", "value": "Numbers (share of their mean)"}
+LABELS = {"step": "Time (years)", "value": "Numbers (1 is their mean)"}
 
 world = evosim.World("ecosystem", seed=1)
 world.step(SETTLING)

@@ -1,7 +1,5 @@
 """The rise and fall of clades, each drawn inside the one that it came from."""
 
-from collections import defaultdict
-
 import numpy as np
 import pandas as pd
 from matplotlib.axes import Axes
@@ -74,7 +72,7 @@ def muller(
     parents = dict(zip(table["clade"], table["parent"], strict=True))
 
     ax = axes(ax)
-    colours = _colours(parents)
+    colours = _colours(counts, parents)
     bands = {
         clade: ax.fill_between(counts.index, low, high, fc=colours[clade], ec="white", lw=0.3)
         for clade, (low, high) in _stack(counts, parents).items()
@@ -131,13 +129,13 @@ def _stack(
     return edges
 
 
-def _colours(parents: dict[int, int]) -> dict[int, str]:
-    """Colours repeat, but never on a clade's parent or on the sister before it."""
+def _colours(counts: pd.DataFrame, parents: dict[int, int]) -> dict[int, str]:
+    """The largest bands get a colour each. The rest repeat them, but not a parent's or child's."""
     colours = {_OTHER: GREY}
-    latest_child: dict[int, str] = defaultdict(str)
-    for turn, clade in enumerate(sorted(parents.keys() - {_OTHER})):
-        parent = parents[clade]
+    by_size = sorted(parents.keys() - {_OTHER}, key=lambda clade: (-counts[clade].sum(), clade))
+    for turn, clade in enumerate(by_size):
+        kin = (other for other in colours if other == parents[clade] or parents[other] == clade)
+        taken = {colours[other] for other in kin}
         candidates = (_FILLS * 2)[turn % len(_FILLS) :]
-        taken = (colours[parent], latest_child[parent])
-        colours[clade] = latest_child[parent] = next(c for c in candidates if c not in taken)
+        colours[clade] = next((c for c in candidates if c not in taken), candidates[0])
     return colours

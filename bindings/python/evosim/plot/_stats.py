@@ -1,7 +1,7 @@
 """Statistics over time, with bands over replicates."""
 
 from collections.abc import Sequence
-from typing import Literal
+from typing import Any, Literal
 
 import numpy as np
 import pandas as pd
@@ -72,8 +72,7 @@ def stats(
     ax.set(xlabel=label(x, labels), ylabel=_shared_label(columns, labels))
     if legend and len(lines) > 1:
         heading = ", ".join(label(name, labels) for name in factors if name != "treatment")
-        names = [name for name, _ in lines]
-        ax.legend(handles, names, title=heading, frameon=False, ncols=1 + (len(lines) - 1) // 8)
+        _add_legend(ax, handles, [name for name, _ in lines], heading)
     most = max(int(rows["count"].max()) for _, rows in lines)
     if most > 1:
         note = ", ".join(filter(None, [f"Mean of {most} runs", _BANDS[band]]))
@@ -102,6 +101,19 @@ def _draw(ax: Axes, rows: pd.DataFrame, x: str, colour: ColorType, index: int) -
     elif rows["low"].notna().any():
         ax.fill_between(rows[x], rows["low"], rows["high"], color=colour, alpha=0.2, linewidth=0)
     return ax.plot(rows[x], rows["mean"], color=colour, linestyle=dashes, marker=marker)[0]
+
+
+def _add_legend(ax: Axes, handles: list[Artist], names: list[str], heading: str) -> None:
+    """Puts it in as few rows as fit, in room that is made for it above the data."""
+    style: dict[str, Any] = {"fontsize": "small", "title_fontsize": "small", "columnspacing": 1}
+    style |= {"loc": "upper left", "alignment": "left", "frameon": False, "borderaxespad": 0.2}
+    for columns in range(min(len(names), 6), 0, -1):
+        size = ax.legend(handles, names, title=heading, ncols=columns, **style).get_window_extent()
+        if size.width < ax.bbox.width:
+            break
+    share = min(size.height / ax.bbox.height, 0.5)
+    ax.update_datalim([(ax.dataLim.x0, ax.dataLim.y0 + ax.dataLim.height / (1 - share))])
+    ax.autoscale_view()
 
 
 def _shared_label(columns: Sequence[str], labels: Labels) -> str:
