@@ -1,3 +1,7 @@
+import subprocess
+import sysconfig
+from pathlib import Path
+
 import pytest
 
 import evosim
@@ -19,3 +23,23 @@ def any_world(request):
     made = evosim.World(request.param, seed=1, threads=1)
     made.step(20)
     return made
+
+
+@pytest.fixture(scope="session")
+def command():
+    """Runs the `evosim` command that came with the package, and returns what it prints."""
+    program = Path(sysconfig.get_path("scripts"), "evosim")
+    return lambda *words: subprocess.check_output([program, *map(str, words)], text=True)
+
+
+@pytest.fixture(scope="session")
+def build_plugin(tmp_path_factory):
+    """Compiles a C file under tests/ against the package's headers, and links it to nothing."""
+
+    def build(source):
+        output = tmp_path_factory.mktemp("plugin") / "plugin.so"
+        options = ["-shared", "-fPIC", "-ffp-contract=off", "-I", evosim.get_include()]
+        subprocess.check_call(["cc", *options, Path(__file__).parents[1] / source, "-o", output])
+        return output
+
+    return build

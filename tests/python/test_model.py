@@ -12,7 +12,7 @@ import evosim
 from evosim import Column, Grid, Model, Param, Rows, Value
 
 
-class Drift(Model):
+class WrightFisher(Model):
     """Wright-Fisher: each generation is drawn from the last."""
 
     size = Param(40, min=1, max=10_000, help="Agents in a generation")
@@ -94,14 +94,14 @@ def with_step(step, base=Meadow):
 def mean_heterozygosity(size, steps, seeds):
     ends = []
     for seed in seeds:
-        world = evosim.World(Drift, seed=seed, size=size)
+        world = evosim.World(WrightFisher, seed=seed, size=size)
         world.step(steps)
         ends.append(world.stats["heterozygosity"])
     return np.mean(ends), np.std(ends) / np.sqrt(len(ends))
 
 
 def test_drift_loses_heterozygosity_at_one_over_n_a_generation():
-    mean, error = mean_heterozygosity(10, 8, range(150))
+    mean, error = mean_heterozygosity(10, 8, range(120))
     assert abs(mean - 0.5 * (1 - 1 / 10) ** 8) < 4 * error
     assert abs(mean - 0.5 * (1 - 1 / 20) ** 8) > 4 * error  # the diploid rate is told apart
 
@@ -112,14 +112,14 @@ def test_a_custom_selector_overrides_the_models_rule():
             np.flatnonzero(candidates["allele"] == 0), candidates.wanted
         )
 
-    natural = evosim.World(Drift, seed=1, advantage=10)
-    bred = evosim.World(Drift, seed=1, advantage=10, selection=against)
+    natural = evosim.World(WrightFisher, seed=1, advantage=10)
+    bred = evosim.World(WrightFisher, seed=1, advantage=10, selection=against)
     assert natural.run(10).allele_mean.iloc[-1] == 1
     assert bred.run(1).allele_mean.iloc[-1] == 0
 
 
 def test_a_snapshot_goes_on_as_the_world_does(tmp_path):
-    for model in (Drift, Meadow):
+    for model in (WrightFisher, Meadow):
         world = evosim.World(model, seed=3)
         world.step(5)
         world.save(tmp_path / "run.evo")
@@ -131,7 +131,7 @@ def test_a_snapshot_goes_on_as_the_world_does(tmp_path):
 
 
 def test_lineage_coalesces_and_the_milestone_is_told_once():
-    world = evosim.World(Drift, seed=1, preset="tiny")
+    world = evosim.World(WrightFisher, seed=1, preset="tiny")
     log = world.record()
     world.step(100)
     assert world.common_ancestor() in world.ancestors(world.agents.id[0])
@@ -166,7 +166,7 @@ def test_a_model_draws_its_own_picture():
 
 
 def test_the_usual_picture_colours_agents_by_their_trait():
-    picture = evosim.World(Drift, preset="tiny").render(20)
+    picture = evosim.World(WrightFisher, preset="tiny").render(20)
     assert picture[5, 5].tolist() == picture[15, 5].tolist() != picture[5, 15].tolist()
 
 

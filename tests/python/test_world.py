@@ -69,3 +69,72 @@ def test_spawned_genomes_arrive_as_founders(world):
 def test_a_world_tells_its_lineage_setting():
     for setting in ("off", "collapsed", "full"):
         assert evosim.World("critters", lineage=setting).copy().lineage == setting
+
+
+def test_a_misspelt_name_gets_a_suggestion():
+    with pytest.raises(ValueError, match='did you mean "mutation_rate"'):
+        evosim.World("critters", mutaton_rate=0.1)
+    with pytest.raises(evosim.Error, match='did you mean "critters"'):
+        evosim.World("criters")
+    with pytest.raises(ValueError, match='did you mean "cells"'):
+        evosim.World("critters").table("cels")
+
+
+def test_keywords_override_a_preset():
+    large = evosim.World("critters", preset="large", founders=np.int64(7))
+    assert large.population == 7
+    assert large.params["width"] > evosim.describe("critters").params["width"].default
+
+
+def test_the_seed_is_the_sources_own_or_fresh_and_another_one_branches(world):
+    assert evosim.World("critters").seed != evosim.World("critters").seed
+    same, branch = evosim.World(world.to_bytes()), evosim.World(world.to_bytes(), seed=2)
+    assert (same.seed, branch.seed) == (1, 2)
+    assert branch.agents.equals(world.agents)
+    assert same.run(50).equals(world.run(50))
+    branch.step(50)
+    assert not branch.agents.equals(world.agents)
+
+
+def test_lineage_is_collapsed_unless_told_otherwise(world):
+    tree = world.phylogeny()
+    assert set(tree.id[np.isinf(tree.destruction_time)]) == set(world.agents.id)
+    assert world.newick().rstrip().endswith(";")
+    traced = evosim.World("critters", lineage_traits=["red"])
+    assert list(traced.phylogeny().red) == list(traced.agents.red)
+    with pytest.raises(evosim.InvalidError, match="lineage"):
+        pickle.loads(pickle.dumps(evosim.World("critters", lineage="off"))).phylogeny()
+
+
+def test_summaries_and_histograms_agree_with_pandas(world):
+    energy = world.agents.groupby("heading", observed=True).energy
+    summary = world.summary("energy", by="heading")
+    assert summary["mean"].to_dict() == pytest.approx(energy.mean().to_dict())
+    assert world.histogram("energy", by="heading").sum().to_dict() == energy.size().to_dict()
+    expected, _ = np.histogram(world.agents.age, 4, (0, 256))
+    assert list(world.histogram("age", 4, (0, 256))["count"]) == list(expected)
+    heading = world.agents.heading[0]
+    assert len(world.genomes(heading=heading)) == energy.size()[heading]
+
+
+def test_an_extinct_world_still_answers(world):
+    world.kill(world.agents.id)
+    assert world.agents.empty
+    assert world.genomes() == []
+    assert world.histogram("energy")["count"].sum() == 0
+    assert world.common_ancestor() is None
+    assert np.isnan(world.run(1).energy_mean).all()
+
+
+def test_files_and_memory_fail_as_their_python_kinds(world, tmp_path):
+    with pytest.raises(OSError, match="missing"):
+        world.save(tmp_path / "missing" / "run.evo")
+    with pytest.raises(MemoryError):
+        evosim.World("critters", memory_limit=1000)
+
+
+def test_a_bar_is_shown_on_request(world, capsys):
+    world.run(30)
+    assert capsys.readouterr().err == ""
+    world.run(30, progress=True)
+    assert "30/30" in capsys.readouterr().err

@@ -41,6 +41,12 @@ class LockedHandle(Handle):
         self._lock = threading.RLock()
         _locked.add(self)
 
+    @property
+    def lock(self) -> "threading.RLock":
+        """For what loops call. Ctrl-C cannot fall between taking this and a `with` block."""
+        _ = self.pointer  # the lock of an abandoned object is never released
+        return self._lock
+
     def __enter__(self) -> CData:
         pointer = self.pointer
         self._lock.acquire()

@@ -4,7 +4,7 @@ import signal
 import threading
 from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import CancelledError
-from contextlib import contextmanager
+from contextlib import AbstractContextManager, contextmanager
 from contextvars import ContextVar
 from types import FrameType
 
@@ -15,6 +15,9 @@ from ._bridge import Array, CData, call, pointer
 from ._native import ffi, lib
 from ._progress import progress_bar
 
+#: Gives the world for one slice. It takes what to call on Ctrl-C.
+Changing = Callable[[Callable[[], None]], AbstractContextManager[CData]]
+
 SLICE_SECONDS = 0.05
 SLICE_ROWS = 1024
 
@@ -23,7 +26,7 @@ cancellation: ContextVar[threading.Event | None] = ContextVar("cancellation", de
 
 
 @contextmanager
-def interrupts_deferred(on_interrupt: Callable[[], None] = lambda: None) -> Iterator[None]:
+def interrupts_deferred(on_interrupt: Callable[[], None]) -> Iterator[None]:
     """Holds Ctrl-C back until the block ends, since inside a callback it would leave half a step.
 
     A second one acts at once, so that a callback which hangs can still be stopped.
@@ -65,18 +68,21 @@ class Run:
     def stop(self) -> None:
         self._stopped = self._state.stop = True
 
-    def finish(self, world: CData, progress: bool | None) -> None:
+    def finish(self, changing: Changing, progress: bool | None) -> None:
         with progress_bar(self._steps, "step", progress) as update:
             while self._state.steps and not self._stopped:
                 if (cancelled := cancellation.get()) and cancelled.is_set():
                     raise CancelledError
-                self._advance(world)
+                self._advance(changing)
                 update(self._steps - self._state.steps)
 
-    def _advance(self, world: CData) -> None:
+    def _end_slice(self) -> None:
+        self._state.stop = True
+
+    def _advance(self, changing: Changing) -> None:
         # A program's own handler for Ctrl-C may not raise, and then the run goes on.
         self._state.stop = self._stopped
-        with interrupts_deferred(lambda: setattr(self._state, "stop", True)):
+        with changing(self._end_slice) as world:
             call(lib.evopy_advance, world, self._state, SLICE_SECONDS)
             if self._state.count:
                 self.rows.append(self._buffer[: self._state.count].copy())

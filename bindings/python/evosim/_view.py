@@ -1,5 +1,6 @@
 """The half of `World` that only looks."""
 
+import keyword
 from collections.abc import Mapping
 from typing import Any
 
@@ -35,8 +36,8 @@ class WorldView:
     model: Description
 
     def _number(self, function: Any) -> int:
-        with self._handle as world:
-            return int(function(world))
+        with self._handle.lock:
+            return int(function(self._handle.pointer))
 
     @property
     def time(self) -> int:
@@ -94,8 +95,9 @@ class WorldView:
 
     def _statistics(self) -> NDArray[np.float64]:
         values = np.empty(len(self.model.statistics))
-        with self._handle as world:
-            call(lib.evo_world_statistics, world, pointer("double", values), len(values))
+        room = pointer("double", values), len(values)
+        with self._handle.lock:
+            call(lib.evo_world_statistics, self._handle.pointer, *room)
         return values
 
     @property
@@ -198,7 +200,7 @@ class WorldView:
 
     def common_ancestor(self, ids: ArrayLike | None = None) -> int | None:
         """The latest agent from which `ids`, or all the living, descend along first parents."""
-        with self._handle:
+        with self._handle.lock:
             return self._tree().common_ancestor(self.column("id") if ids is None else ids)
 
     def render(self, width: int | None = None, height: int | None = None) -> Image:
@@ -219,12 +221,16 @@ class WorldView:
         return render.to_png(self.render())
 
 
+def _unescaped(key: str) -> str:
+    return key[:-1] if key.endswith("_") and keyword.iskeyword(key[:-1]) else key
+
+
 class Arguments:
     """Keywords for a command or report. `counted` is valid while this object lives."""
 
     def __init__(self, arguments: Mapping[str, object]) -> None:
         self._texts = [
-            [ffi.new("char[]", encode(text)) for text in (key, as_text(value))]
+            [ffi.new("char[]", encode(text)) for text in (_unescaped(key), as_text(value))]
             for key, value in arguments.items()
         ]
         self.counted = ffi.new("evo_setting[]", self._texts), len(arguments)

@@ -107,21 +107,16 @@ class World(WorldView):
         self._is_changing = False
 
     @contextmanager
-    def _exclusive(self) -> Iterator[CData]:
-        with self._handle as world:
+    def _changing(self, on_interrupt: Callable[[], None] = lambda: None) -> Iterator[CData]:
+        with self._handle.lock, interrupts_deferred(on_interrupt):
             # The library refuses most such calls itself, but cannot see one from a model's `check`.
             if self._is_changing:
                 raise BusyError("a world cannot do that from inside its own callback")
+            self._is_changing = True
             try:
-                self._is_changing = True
-                yield world
+                yield self._handle.pointer
             finally:
                 self._is_changing = False
-
-    @contextmanager
-    def _changing(self) -> Iterator[CData]:
-        with self._exclusive() as world, interrupts_deferred():
-            yield world
 
     def step(self, steps: int = 1, *, progress: bool | None = None) -> None:
         """Runs so many steps, as `run` does, without keeping statistics."""
@@ -135,19 +130,20 @@ class World(WorldView):
         notebook. Ctrl-C acts between steps and leaves the world usable.
         """
         run = Run(whole("steps", steps), whole("every", every, 1), len(self.model.statistics))
-        with self._handle:
+        with self._handle.lock:
             if self.time % every == 0:
                 run.rows.append(self._statistics().reshape(1, -1))
             self._finish(run, progress)
         return statistics_frame(self.model.statistics, run.rows)
 
     def _finish(self, run: Run, progress: bool | None) -> None:
-        with self._exclusive() as world:
-            self._run = run
+        with self._handle.lock:
+            outer = self._run
             try:
-                run.finish(world, progress)
+                self._run = run
+                run.finish(self._changing, progress)
             finally:
-                self._run = None
+                self._run = outer
 
     def stop(self) -> None:
         """Makes the `run` or `step` under way return early. For an observer, or another thread."""
@@ -156,7 +152,7 @@ class World(WorldView):
 
     def set(self, **params: Any) -> None:
         """Changes live parameters, `selection` or `threads`, in the order given."""
-        with self._handle:
+        with self._handle.lock:
             for key, value in params.items():
                 self._set(key, value.rule if isinstance(value, Selector) else value)
 
@@ -182,7 +178,7 @@ class World(WorldView):
             call(lib.evo_world_reseed, world, seed_number(seed))
 
     def command(self, name: str, /, **arguments: object) -> None:
-        """Runs one of `model.commands`."""
+        """Runs one of `model.commands`. Write an argument such as `with` as `with_`."""
         given = Arguments(arguments)
         with self._changing() as world:
             call(lib.evo_world_command, world, encode(name), *given.counted)
@@ -212,12 +208,12 @@ class World(WorldView):
         and "life_history", for which the function reads `world.table("dead")`. It may look at the
         world and `stop` it, but not change it. Copies of the world are not observed.
         """
-        with self._handle:
+        with self._handle.lock:
             return Observer(self, kinds, function)
 
     def record(self, *kinds: str) -> Recorder:
         """Starts keeping the events of the kinds that `observe` takes."""
-        with self._handle:
+        with self._handle.lock:
             return Recorder(self, kinds)
 
     def watch(self, **options: Any) -> "Viewer":
@@ -257,7 +253,7 @@ class World(WorldView):
         return self.copy()
 
     def __getstate__(self) -> tuple[Any, ...]:
-        with self._handle:
+        with self._handle.lock:
             words = [word for value in self.params.values() for word in as_text(value).split(",")]
             extensions = self._registry.needed_by(self.model.name, words)
             return extensions, self.to_bytes(), self._options, self._selector

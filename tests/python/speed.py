@@ -1,0 +1,63 @@
+"""What Python adds to the library's time. Run it with build/venv/bin/python after ./dev python.
+
+Each figure is processor time on one thread, and the median of ratios taken turn by turn.
+"""
+
+import statistics
+import subprocess
+import tempfile
+import time
+from pathlib import Path
+
+import evosim
+
+HERE = Path(__file__).parent
+TURNS = 9
+
+
+def seconds(work):
+    start = time.process_time()
+    work()
+    return time.process_time() - start
+
+
+def compare_with_c(folder, program, steps, **settings):
+    start = folder / "start.evo"
+    evosim.World("critters", seed=1, **settings).save(start)
+
+    def ratio(every):
+        words = [program, start, str(steps), folder / "end.evo"]
+        final_hash, in_c = subprocess.check_output(words, text=True).split()
+        world = evosim.load(start, threads=1, lineage=settings["lineage"])
+        in_python = seconds(lambda: world.run(steps, every=every, progress=False))
+        assert world.hash == final_hash
+        return in_python / float(in_c)
+
+    for every in (100, 1):
+        ratios = sorted(ratio(every) for _ in range(TURNS))
+        spread = f"{ratios[0]:.2f} to {ratios[-1]:.2f}"
+        print(f"run / C, {settings}, every={every}: {statistics.median(ratios):.3f} ({spread})")
+
+
+def time_agents():
+    crowd = {"founders": 1_000_000, "start_food": 1_000_000, "width": 4096, "height": 4096}
+    world = evosim.World("critters", seed=1, threads=1, **crowd)
+    population = world.population
+    reading = seconds(lambda: world.agents)
+    stepping = seconds(lambda: world.step(10, progress=False))
+    print(f"agents of {population:,} critters: {reading:.3f} s; ten steps: {stepping:.3f} s")
+
+
+def main(folder):
+    program, archive = folder / "resume", HERE.parents[1] / "build/python/lib/libevosim.a"
+    sources = "-I", evosim.get_include(), HERE / "resume.c", archive
+    subprocess.check_call(["cc", "-O2", *sources, "-ljansson", "-lzstd", "-lm", "-o", program])
+    for lineage in ("off", "collapsed"):
+        compare_with_c(folder, program, 20_000, lineage=lineage)
+    compare_with_c(folder, program, 300, preset="large", lineage="collapsed")
+    time_agents()
+
+
+if __name__ == "__main__":
+    with tempfile.TemporaryDirectory() as name:
+        main(Path(name))
