@@ -12,7 +12,7 @@ from pathlib import Path
 import evosim
 
 HERE = Path(__file__).parent
-TURNS = 9
+TURNS = 31
 
 
 def seconds(work):
@@ -26,7 +26,7 @@ def compare_with_c(folder, program, steps, **settings):
     evosim.World("critters", seed=1, **settings).save(start)
 
     def ratio(every):
-        words = [program, start, str(steps), folder / "end.evo"]
+        words = [program, start, str(steps // every), str(every), folder / "end.evo"]
         final_hash, in_c = subprocess.check_output(words, text=True).split()
         world = evosim.load(start, threads=1, lineage=settings["lineage"])
         in_python = seconds(lambda: world.run(steps, every=every, progress=False))
@@ -35,7 +35,7 @@ def compare_with_c(folder, program, steps, **settings):
 
     for every in (100, 1):
         ratios = sorted(ratio(every) for _ in range(TURNS))
-        spread = f"{ratios[0]:.2f} to {ratios[-1]:.2f}"
+        spread = f"quartiles {ratios[TURNS // 4]:.2f} and {ratios[-1 - TURNS // 4]:.2f}"
         print(f"run / C, {settings}, every={every}: {statistics.median(ratios):.3f} ({spread})")
 
 
@@ -53,8 +53,8 @@ def main(folder):
     sources = "-I", evosim.get_include(), HERE / "resume.c", archive
     subprocess.check_call(["cc", "-O2", *sources, "-ljansson", "-lzstd", "-lm", "-o", program])
     for lineage in ("off", "collapsed"):
-        compare_with_c(folder, program, 20_000, lineage=lineage)
-    compare_with_c(folder, program, 300, preset="large", lineage="collapsed")
+        compare_with_c(folder, program, 5_000, lineage=lineage)
+    compare_with_c(folder, program, 100, preset="large", lineage="collapsed")
     time_agents()
 
 

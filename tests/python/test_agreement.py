@@ -49,7 +49,7 @@ def test_a_c_program_has_the_same_history_and_continues_a_snapshot(tmp_path):
     subprocess.check_call(["cc", *sources, "-ljansson", "-lzstd", "-lm", "-o", program])
 
     def run(source):
-        return subprocess.check_output([program, source, "100", theirs], text=True).split()[0]
+        return subprocess.check_output([program, source, "10", "10", theirs], text=True).split()[0]
 
     world = evosim.World("critters", seed=0)
     world.step(100)
