@@ -30,12 +30,13 @@ def leaves_in_csv(path):
     parents = frame["ancestor_list"].str.strip("[]")
     phylogeny = systematics.Systematics(lambda organism: organism, True, True, False, False)
     phylogeny.load_from_file(str(path), "id", True, False)
+    taxa = [*phylogeny.get_active_taxa(), *phylogeny.get_ancestor_taxa()]
     trees = alifedata.alife_dataframe_to_dendropy_trees(frame)
     return {
         "ours": int((~frame["id"].astype(str).isin(parents)).sum()),
         "alifedata": sum(len(tree.leaf_nodes()) for tree in trees),
         "hstrat": len(hstrat.alifestd_find_leaf_ids(frame)),
-        "phylotrackpy": phylogeny.get_num_active(),
+        "phylotrackpy": sum(not taxon.get_num_offspring() for taxon in taxa),
     }
 
 

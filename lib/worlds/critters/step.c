@@ -186,9 +186,10 @@ static void fade_marks(evo_step *step)
 {
     world *w = evo_step_state(step);
     uint8_t *gone = evo_step_scratch(step, w->marks.count, sizeof *gone);
-    for (size_t i = 0; gone && i < w->marks.count; i++)
-        gone[i] = (--w->mark_steps_left[i] == 0)
-                  | (w->contents[cell_at(w, w->mark_x[i], w->mark_y[i])] != EMPTY);
+    for (size_t i = 0; gone && i < w->marks.count; i++) {
+        bool covered = w->contents[cell_at(w, w->mark_x[i], w->mark_y[i])] != EMPTY;
+        gone[i] = --w->mark_steps_left[i] == 0 || covered;
+    }
     evo_step_remove(step, MARKS, gone);
 }
 

@@ -8,9 +8,9 @@ enum { BACKGROUND = 0x14170f };
 typedef enum level { PLANTS, GRAZERS, HUNTERS, TOP_HUNTERS, LEVELS } level;
 
 const evo_legend evoi_ecosystem_legend[] = {
-    [PLANTS] = {"plant", '"', 0x3f9b45},
+    [PLANTS] = {"plant", '"', 0x1f7a5e},
     [GRAZERS] = {"grazer", 'o', 0xeadfc0},
-    [HUNTERS] = {"hunter", 'X', 0xf2622e},
+    [HUNTERS] = {"hunter", 'X', 0xff8c1a},
     [TOP_HUNTERS] = {"top hunter", '@', 0xb678f0},
 };
 

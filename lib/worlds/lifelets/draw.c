@@ -13,11 +13,11 @@ enum { FLASH_STEPS = 4, BODY_RADIUS = 6, BAR_LENGTH = 16 };
 #define DETAIL_SCALE 1.5
 
 const evo_legend evoi_lifelets_legend[] = {
-    [GRAZER] = {"grazer", 'g', 0xf2d43d},   [RAIDER] = {"raider", 'r', 0xff5a4d},
-    [CRIER] = {"crier", 'c', 0xe07bff},     [THORN] = {"thorn", 't', 0xff9f2e},
-    [EVOLVER] = {"evolver", 'e', 0x45c4ff}, [USERS_OWN] = {"other race", 'u', 0xf0f0f0},
-    [GROUND] = {"ground", 0, 0x171d26},     [GROWN] = {"food", '.', 0x3fae55},
-    [REMAINS] = {"remains", '%', 0xb08968}, [CALL] = {"call", 0, 0x8794a6},
+    [GRAZER] = {"grazer", 'g', 0xf5e94a},   [RAIDER] = {"raider", 'r', 0xe8590c},
+    [CRIER] = {"crier", 'c', 0x7a4df0},     [THORN] = {"thorn", 't', 0xd9b98a},
+    [EVOLVER] = {"evolver", 'e', 0x5cc8ff}, [USERS_OWN] = {"other race", 'u', 0xf0f0f0},
+    [GROUND] = {"ground", 0, 0x171d26},     [GROWN] = {"food", '.', 0x24805c},
+    [REMAINS] = {"remains", '%', 0x5a4a7a}, [CALL] = {"call", 0, 0x8794a6},
     [BLOW] = {"blow", 0, 0xffffff},         [GIFT] = {"gift", 0, 0x7dffb0},
 };
 
