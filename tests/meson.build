@@ -42,6 +42,7 @@ if get_option('console').allowed()
   subdir('console')
 endif
 subdir('command')
+subdir('window')
 subdir('bench')
 subdir('fuzz')
 

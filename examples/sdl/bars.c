@@ -109,7 +109,7 @@ static void show_timeline(app *app, box bar)
     session *s = &app->session;
     ui_fill(bar, PANEL);
     bar = inset(bar, MARGIN, 4);
-    ui_text(cut_left(&bar, 34, 0), PLAIN, DIM, "Step");
+    ui_text(cut_left(&bar, 34, GAP), PLAIN, DIM, "Step");
     box field = inset(cut_left(&bar, 92, MARGIN), 0, 2);
     ui_clicked(field, "Type a step to jump to (G)");
     const char *typed =
@@ -132,7 +132,7 @@ static const char *state_of(app *app)
     if (s->hash_version != s->version)
         s->hash = evo_world_hash(world_of(app));
     s->hash_version = s->version;
-    return format("hash %016" PRIx64, s->hash);
+    return format("step %" PRIu64 "  ·  hash %016" PRIx64, time_now(app), s->hash);
 }
 
 void show_status(app *app, box area)

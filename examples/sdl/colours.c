@@ -192,13 +192,20 @@ static void show_ramp(const colouring *c, box area)
     ui_text(figures, SMALL | RIGHT, DIM, number_text(c->high));
 }
 
+static void show_legend(const evo_model *model, box area)
+{
+    const evo_legend *entry, *before = NULL;
+    for (size_t i = 0; (entry = evo_model_legend(model, i)); i++, before = entry)
+        if (!before || before->colour != entry->colour)
+            show_entry(&area, entry->colour, spoken(entry->name), "");
+}
+
 static void show_key(const app *app, box area)
 {
     const colouring *c = &app->session.colouring;
     double population = (double)evo_world_population(world_of(app));
-    const evo_legend *entry;
-    for (size_t i = 0; c->mode == NATURAL && (entry = evo_model_legend(app->session.model, i)); i++)
-        show_entry(&area, entry->colour, spoken(entry->name), "");
+    if (c->mode == NATURAL)
+        show_legend(app->session.model, area);
     for (size_t slot = 0; c->mode == BY_CLADE && slot < PALETTE; slot++)
         if (c->members[slot] > 0)
             show_entry(&area, palette[slot], format("#%" PRIu64, c->clades[slot]),

@@ -115,21 +115,31 @@ void press_key(app *app, const SDL_KeyboardEvent *event)
     }
 }
 
+static void show_caps(box area, const char *keys)
+{
+    for (size_t size; (size = strcspn(keys, " ")) > 0; keys += size + (keys[size] == ' ')) {
+        const char *name = format("%.*s", (int)size, keys);
+        box cap = inset(cut_left(&area, fmaxf(ui_width(SMALL, name) + 12, 20), 4), 0, 2);
+        ui_round(cap, 4, HOVERED);
+        ui_text(cap, SMALL | CENTRED, BRIGHT, name);
+    }
+}
+
 void show_keys(box area)
 {
     // A heading has no keys, and an empty line starts the second column.
     static const char *const lines[][2] = {
         {NULL, "Time"},
         {"Space", "Run or pause"},
-        {".   ,", "One step on, or back"},
-        {"]   [", "Faster, or slower"},
+        {", .", "One step back, or on"},
+        {"[ ]", "Slower, or faster"},
         {"M", "As fast as it goes, or not"},
         {"Backspace", "Rewind five seconds"},
-        {"Home   End", "Go to the start, or the latest step"},
+        {"Home End", "Go to the start, or the latest step"},
         {"G", "Go to a step"},
         {NULL, "View"},
-        {"Wheel   +   −", "Zoom"},
-        {"Drag   Arrows", "Pan; with any tool, drag the right button"},
+        {"Wheel + −", "Zoom"},
+        {"Drag Arrows", "Pan; with any tool, drag the right button"},
         {"0", "Show the whole world"},
         {"F", "Follow the selected agent"},
         {"C", "Colour by clade"},
@@ -139,10 +149,10 @@ void show_keys(box area)
         {NULL, NULL},
         {NULL, "Taking part"},
         {"Click", "Select an agent, or use a tool"},
-        {"1 to 9", "Choose a tool"},
+        {"1–9", "Choose a tool"},
         {"B", "Breed from the selected agent"},
         {"Enter", "Play, in a world that can be played"},
-        {"W A S D   Arrows", "Steer, while playing"},
+        {"WASD Arrows", "Steer, while playing"},
         {"Escape", "Put down the tool, or deselect"},
         {NULL, "Files"},
         {"W", "Choose a world"},
@@ -161,7 +171,7 @@ void show_keys(box area)
         } else if (!lines[i][0]) {
             ui_text(cut_bottom(&line, ROW, 0), BOLD, BRIGHT, lines[i][1]);
         } else {
-            ui_text(cut_left(&line, 124, 0), PLAIN, ACCENT, lines[i][0]);
+            show_caps(cut_left(&line, 128, 0), lines[i][0]);
             ui_text(line, PLAIN, DIM, lines[i][1]);
         }
     }

@@ -16,6 +16,8 @@ static void drop_file(app *app, char *path)
 // or go to the wrong widget.
 static bool take_event(app *app, const SDL_Event *event)
 {
+    if (event->type == SDL_KEYDOWN || event->type == SDL_KEYUP)
+        app->keys[event->key.keysym.scancode] = event->type == SDL_KEYDOWN;
     bool was_typing = ui.focus != NULL;
     if (ui_take_event(event)) {
         // Enter and Escape in a dialog's field go on to the dialog.

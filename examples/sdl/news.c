@@ -29,15 +29,16 @@ void warn(app *app, const char *text)
 
 void show_messages(app *app, box area)
 {
-    area = inset(area, MARGIN, MARGIN);
+    // They keep clear of the edges, where a model may draw its own figures.
+    area = inset(area, MARGIN, 3 * MARGIN + GAP);
     for (struct message *m = app->messages; m < app->messages + MOST_MESSAGES; m++) {
         if (clock_seconds() >= m->until)
             continue;
         float width = fminf(ui_width(PLAIN, m->text), fminf(MESSAGE_WIDTH, area.width - 36));
         float height = ui_paragraph((box){.width = width}, PLAIN, BRIGHT, m->text);
-        box card = cut_bottom(&area, height + 12, GAP);
-        card.width = width + 36;
-        ui_round(card, 6, 0x18000000 | RAISED);
+        box row = cut_top(&area, height + 12, GAP), card = cut_right(&row, width + 36, 0);
+        ui_round(inset(card, -1, -1), 7, HOVERED);
+        ui_round(card, 6, RAISED);
         ui_round((box){card.x + 10, card.y + 12, 8, 8}, 4, m->is_warning ? WARNING : ACCENT);
         ui_paragraph((box){card.x + 26, card.y + 6, width, height}, PLAIN, BRIGHT, m->text);
     }

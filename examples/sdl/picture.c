@@ -177,6 +177,9 @@ void show_picture(app *app)
         return;
     }
     SDL_Rect part = visible_part(app), place = {stage.x + part.x, stage.y + part.y, part.w, part.h};
+    box edge = {(float)place.x / ui.scale, (float)place.y / ui.scale, (float)place.w / ui.scale,
+                (float)place.h / ui.scale};
+    ui_fill(inset(edge, -1, -1), RAISED);
     SDL_RenderCopy(ui.renderer, app->picture.texture, &part, &place);
     record_frame(app);
 }

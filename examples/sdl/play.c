@@ -18,7 +18,7 @@ bool can_play(const app *app)
 // Opposite keys cancel, which also keeps an argument from being given twice.
 static unsigned held_gestures(const app *app)
 {
-    const Uint8 *keys = SDL_GetKeyboardState(NULL);
+    const bool *keys = app->keys;
     int ahead = (keys[SDL_SCANCODE_UP] || keys[SDL_SCANCODE_W])
                 - (keys[SDL_SCANCODE_DOWN] || keys[SDL_SCANCODE_S]);
     int left = (keys[SDL_SCANCODE_LEFT] || keys[SDL_SCANCODE_A])

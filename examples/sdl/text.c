@@ -138,7 +138,7 @@ void ui_text(box area, int style, uint32_t colour, const char *text)
     SDL_Rect room = pixels_of(area), place = {0};
     SDL_QueryTexture(line->texture, NULL, NULL, &place.w, &place.h);
     place.x = room.x + (room.w - place.w) * (style / CENTRED) / 2;
-    place.y = room.y + (room.h - place.h) / 2;
+    place.y = room.y + (room.h - TTF_FontHeight(fonts[line->font])) / 2;
     SDL_SetTextureColorMod(line->texture, (Uint8)(colour >> 16), (Uint8)(colour >> 8),
                            (Uint8)colour);
     SDL_RenderCopy(ui.renderer, line->texture, NULL, &place);

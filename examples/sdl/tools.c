@@ -242,7 +242,8 @@ void show_tools(app *app, box area)
         if (ui_choice(row, name, !s->playing && s->tool == tool && s->control == control,
                       hint_for(app, tool, control)))
             pick_tool(app, i);
-        ui_text(inset(row, 8, 0), SMALL | RIGHT, FAINT, i < 9 ? format("%zu", i + 1) : "");
+        ui_text(inset(row, 8, 0), SMALL | RIGHT, mix(FAINT, DIM, 0.5),
+                i < 9 ? format("%zu", i + 1) : "");
     }
     box slider = cut_top(&area, 22, 4);
     double share = sqrt((app->brush - LEAST_BRUSH) / (MOST_BRUSH - LEAST_BRUSH));

@@ -160,6 +160,7 @@ typedef struct app {
     bool choosing; // the start screen is up
     struct start *start;
     bool quitting;
+    bool keys[SDL_NUM_SCANCODES]; // SDL's own list runs ahead of its events, and misses a quick tap
 
     canvas picture;
     box stage;

@@ -1,0 +1,15 @@
+programs += {
+  'name': 'window/timeline',
+  'sources': timeline_sources,
+  'dependencies': declare_dependency(include_directories: '../../examples/sdl'),
+}
+x11 = dependency('x11', include_type: 'system', required: false)
+if has_window and x11.found()
+  programs += {
+    'name': 'window/window',
+    'slow': true,
+    'sources': files('desktop.c'),
+    'dependencies': x11,
+    'depends': window,
+  }
+endif
