@@ -32,11 +32,11 @@ static void aim_camera(app *app)
     session *s = &app->session;
     camera *camera = &s->camera;
     camera->zoom = SDL_clamp(camera->zoom, 1, MOST_ZOOM);
-    double scale = camera->zoom * fitting_scale(app), reach = camera->zoom > 1 ? 1 : INFINITY;
-    camera->x =
-        confine(camera->x, s->frame.left, s->frame.width, reach * app->picture.width / scale);
-    camera->y =
-        confine(camera->y, s->frame.top, s->frame.height, reach * app->picture.height / scale);
+    double scale = camera->zoom * fitting_scale(app);
+    // A followed agent stays in the middle, even at the edge of the world.
+    double reach = camera->zoom <= 1 ? INFINITY : camera->follows ? 0 : 1 / scale;
+    camera->x = confine(camera->x, s->frame.left, s->frame.width, reach * app->picture.width);
+    camera->y = confine(camera->y, s->frame.top, s->frame.height, reach * app->picture.height);
     s->view = (evo_view){camera->x, camera->y, scale};
     s->stale = true;
 }

@@ -7,3 +7,4 @@ executable(
   dependencies: maths,
 )
 executable('bench', 'bench.c', dependencies: [evosim, maths])
+executable('draw', 'draw.c', dependencies: [evosim, maths])
