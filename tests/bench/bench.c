@@ -32,6 +32,15 @@ typedef struct workload {
 #define BLOBS_1K BLOBS "founders=1000 width=2100 height=1050"
 #define BLOBS_100K BLOBS "founders=100000 width=21000 height=10500 max_population=1000000"
 
+// Evolvers alone, with the default area and food for every 200 of them.
+#define LIFELETS "races=evolver spawn_radius=0 "
+#define LIFELETS_1K                                                                         \
+    LIFELETS "evolver_founders=1000 world_radius=2236 spawn_spread=1581 food_initial=3000 " \
+             "food_rate=10 food_max=10000 births_per_interval=5"
+#define LIFELETS_100K                                                                             \
+    LIFELETS "evolver_founders=100000 world_radius=22360 spawn_spread=15810 food_initial=300000 " \
+             "food_rate=1000 food_max=1000000 births_per_interval=500"
+
 static const workload workloads[] = {
     {"critters, default", "critters", "", 1000, 20000},
     {"critters, default, lineage", "critters", "lineage=collapsed", 1000, 20000},
@@ -47,6 +56,9 @@ static const workload workloads[] = {
     {"ecosystem, 1,000,000", "ecosystem", "abundance=125", 15, 3},
     {"ecosystem, oaks, 10,000", "ecosystem", "preset=grove abundance=5.5", 60, 150},
     {"ecosystem, oaks, 1,000,000", "ecosystem", "preset=grove abundance=550", 20, 3},
+    {"lifelets, default", "lifelets", "", 5000, 2000},
+    {"lifelets, 1,000 evolvers", "lifelets", LIFELETS_1K, 60, 30},
+    {"lifelets, 100,000 evolvers", "lifelets", LIFELETS_100K, 60, 30},
 };
 
 static evo_error error;
