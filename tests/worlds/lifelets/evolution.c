@@ -148,7 +148,7 @@ END_TEST
 START_TEST(all_life_ends_in_the_classic_world)
 {
     if (!full_size())
-        skip_test("the last thorns rest for some 100,000 steps");
+        skip_test("the last lifelets linger for over 100,000 steps");
     sample ends = {0};
     for (uint64_t seed = 1; seed <= FULL_SEEDS; seed++) {
         evo_world *world = make_world("lifelets", "preset=classic", seed);
