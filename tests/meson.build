@@ -45,6 +45,7 @@ subdir('command')
 subdir('window')
 subdir('bench')
 subdir('fuzz')
+subdir('python')
 
 foreach program : programs
   suites = [program['name'].split('/')[-2]]
