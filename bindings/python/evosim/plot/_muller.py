@@ -130,12 +130,19 @@ def _stack(
 
 
 def _colours(counts: pd.DataFrame, parents: dict[int, int]) -> dict[int, str]:
-    """The largest bands get a colour each. The rest repeat them, but not a parent's or child's."""
+    """The largest bands get a colour each. The rest repeat them, but not a neighbour's."""
+    neighbours: dict[int, list[int]] = {clade: [] for clade in parents}
+    latest_child: dict[int, int] = {}
+    for clade in sorted(parents.keys() - {_OTHER}):
+        parent = parents[clade]
+        for other in (parent, latest_child.get(parent, parent)):
+            neighbours[clade].append(other)
+            neighbours[other].append(clade)
+        latest_child[parent] = clade
     colours = {_OTHER: GREY}
     by_size = sorted(parents.keys() - {_OTHER}, key=lambda clade: (-counts[clade].sum(), clade))
     for turn, clade in enumerate(by_size):
-        kin = (other for other in colours if other == parents[clade] or parents[other] == clade)
-        taken = {colours[other] for other in kin}
+        taken = {colours.get(other) for other in neighbours[clade]}
         candidates = (_FILLS * 2)[turn % len(_FILLS) :]
         colours[clade] = next((c for c in candidates if c not in taken), candidates[0])
     return colours
