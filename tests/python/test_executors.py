@@ -102,6 +102,21 @@ def test_a_run_that_always_kills_its_process_is_tried_twice_and_fails_alone(tmp_
     assert len(list(tmp_path.iterdir())) == 2
 
 
+def test_registered_selectors_travel_and_one_that_cannot_fails_only_its_own_runs():
+    lock = threading.Lock()
+    with pool("fork") as executor:
+        executor.submit(int).result()  # so that the workers have not inherited them
+        evosim.register_selector("homebound", lambda candidates: [] if lock else None)
+        evosim.register_selector("eldest", lambda candidates: range(candidates.wanted))
+
+        def switch(world):
+            world.set(selection="eldest")
+
+        assert len(evosim.sweep("critters", protocol=switch, executor=executor)) == 1
+        with pytest.raises(evosim.SweepError, match="cannot pickle"):
+            evosim.sweep("critters", selection="homebound", steps=1, executor=executor)
+
+
 def test_dask_gives_the_serial_tables_even_as_its_workers_are_killed(serial, tmp_path):
     from distributed import Client
 

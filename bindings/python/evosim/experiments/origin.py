@@ -1,13 +1,17 @@
 """Where the runs of an experiment start, in a form that travels to workers."""
 
 import hashlib
+import pickle
 from collections.abc import Iterable, Iterator, Mapping
+from contextlib import suppress
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
 from .._bridge import decode, listed
 from .._config import Config, Source
 from .._native import lib
+from ..registry import Registry
 from ..selection import Selector
 from ..world import World
 from .fingerprint import fingerprint, plain
@@ -22,6 +26,7 @@ class Origin:
         # Every run reads them again, which would find an iterator empty.
         self._params = {k: list(v) if isinstance(v, Iterator) else v for k, v in params.items()}
         self._withheld: set[str] = set()
+        self._named: set[str] = set()
         self._source: Source | World
         self._content: str | None
         if isinstance(source, World):
@@ -47,6 +52,7 @@ class Origin:
 
     def check(self, params: Mapping[str, Any]) -> None:
         """Refuses an unknown name or a value out of range before any run is spent on it."""
+        self._named |= self._python([params]).keys()
         if isinstance(self._source, World):
             self.create(0, params)
             return
@@ -89,6 +95,27 @@ class Origin:
             "params": plain({key: shared[key] for key in shared if key not in _INERT}),
             **{f"code of {name}": fingerprint(code) for name, code in self._python(varied).items()},
         }
+
+    def __getstate__(self) -> tuple[dict[str, Any], list[bytes]]:
+        """Selectors and races that no setting names travel if they can, for a protocol to use.
+
+        One that cannot be pickled, or imported by a worker, must not fail runs that never use it.
+        """
+        known = self.model._registry
+        needed, spares = known.needed_by(self.model.name, self._named), []
+        for extension in known.needed_by(self.model.name):
+            if extension not in needed:
+                with suppress(Exception):
+                    spares.append(pickle.dumps(extension))
+        model = replace(self.model, _registry=Registry(needed))
+        source = model if self._source is self.model else self._source
+        return vars(self) | {"model": model, "_source": source}, spares
+
+    def __setstate__(self, state: tuple[dict[str, Any], list[bytes]]) -> None:
+        vars(self).update(state[0])
+        for spare in state[1]:
+            with suppress(Exception):
+                pickle.loads(spare)
 
     def _inherited(self) -> dict[str, Any]:
         selector = self._source._selector if isinstance(self._source, World) else None
