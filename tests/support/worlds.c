@@ -108,9 +108,9 @@ const char *report_of(evo_world *world, const char *name, const char *arguments)
 
 static double *fresh_numbers(size_t count)
 {
-    evo_buffer *buffer = fresh_buffer();
-    buffer->data = calloc(count + 1, sizeof(double));
-    return (double *)buffer->data;
+    double *numbers = calloc(count + 1, sizeof *numbers);
+    fresh_buffer()->data = (char *)numbers;
+    return numbers;
 }
 
 const double *column_of(const evo_world *world, const char *table, const char *column)

@@ -232,8 +232,10 @@ static void read_creatures(evo_step *step, evo_node root)
     size_t count = evo_node_length(creatures, 0, SIZE_MAX);
     double *keys = evo_step_scratch(step, count, sizeof *keys);
     uint64_t *ids = evo_step_scratch(step, count, sizeof *ids);
+    if (!ids)
+        return;
     int64_t next_id = integer(root, "num_total_creatures", 0, MAX_COUNT);
-    for (size_t i = 0; ids && i < count; i++) {
+    for (size_t i = 0; i < count; i++) {
         int64_t id = integer(evo_node_at(creatures, i), "id", 0, MAX_COUNT);
         next_id = id >= next_id ? id + 1 : next_id;
         keys[i] = id ? (double)-id : -2.0 * (double)MAX_COUNT;

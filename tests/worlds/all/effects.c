@@ -107,7 +107,7 @@ static bool has_an_effect(const struct setting *setting, const evo_param *param,
 
 START_TEST(every_parameter_changes_some_column_or_statistic)
 {
-    uint64_t usual[COUNT(settings)][LOOKS];
+    uint64_t usual[COUNT(settings)][LOOKS] = {0};
     for (size_t s = 0; s < COUNT(settings); s++) {
         evo_world_destroy(make_world(settings[s].world, settings[s].settings, 1));
         differs(&settings[s], "", usual[s]);
