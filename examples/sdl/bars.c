@@ -152,7 +152,7 @@ void show_world(app *app)
 {
     box area = ui.screen, top = cut_top(&area, BAR_HEIGHT, 1);
     box status = cut_bottom(&area, STATUS_HEIGHT, 0), panel = cut_right(&area, PANEL_WIDTH, 1);
-    box tools = cut_left(&area, TOOLS_WIDTH, 1), timeline = cut_bottom(&area, 36, 0);
+    box tools = cut_left(&area, TOOLS_WIDTH, 1), timeline = cut_bottom(&area, 35, 1);
     app->stage = area;
 
     ui_clip(app->stage);

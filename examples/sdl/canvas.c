@@ -55,10 +55,10 @@ evo_status ui_open(int width, int height, const char *font, evo_error *error)
         return EVO_IO;
     // X11 counts a window in pixels however dense they are, and only tells their density.
     float dpi;
-    if (!ui.forced_scale && strcmp(SDL_GetCurrentVideoDriver(), "x11") == 0
+    if (ui.forced_scale == 0 && strcmp(SDL_GetCurrentVideoDriver(), "x11") == 0
         && SDL_GetDisplayDPI(0, &dpi, NULL, NULL) == 0 && dpi >= 180)
         ui.forced_scale = 2;
-    float size = ui.forced_scale ? ui.forced_scale : 1;
+    float size = ui.forced_scale > 0 ? ui.forced_scale : 1;
     ui.window = SDL_CreateWindow("evosim", SDL_WINDOWPOS_CENTERED, SDL_WINDOWPOS_CENTERED,
                                  (int)((float)width * size), (int)((float)height * size),
                                  SDL_WINDOW_RESIZABLE | SDL_WINDOW_ALLOW_HIGHDPI);
@@ -89,7 +89,7 @@ evo_status ui_begin(evo_error *error)
     SDL_GetRendererOutputSize(ui.renderer, &width, &height);
     SDL_GetWindowSize(ui.window, &counted, NULL);
     float density = roundf(4 * (float)width / (float)SDL_max(counted, 1)) / 4;
-    float scale = SDL_max(density, 1) * (ui.forced_scale ? ui.forced_scale : 1);
+    float scale = SDL_max(density, 1) * (ui.forced_scale > 0 ? ui.forced_scale : 1);
     if (scale != ui.scale) {
         ui.scale = scale;
         fonts_close();

@@ -28,11 +28,11 @@ static const char *slide(box area, const evo_param *param, const char *value)
     char *end;
     double number = strtod(value, &end);
     scale s = scale_of(param);
-    double share = (s.unit ? log1p((number - s.min) / s.unit) : number - s.min) / s.length;
+    double share = (s.unit > 0 ? log1p((number - s.min) / s.unit) : number - s.min) / s.length;
     share = end == value ? NAN : share;
     if (!ui_slider(param, area, &share))
         return NULL;
-    double slid = s.min + (s.unit ? s.unit * expm1(share * s.length) : share * s.length);
+    double slid = s.min + (s.unit > 0 ? s.unit * expm1(share * s.length) : share * s.length);
     slid = strtod(format("%.3g", slid), NULL);
     slid = param->type == EVO_INTEGER ? round(slid) : slid;
     slid = SDL_clamp(slid, param->min, param->max);

@@ -57,7 +57,7 @@ evo_status start_session(app *app, evo_config *config, uint64_t seed, evo_error 
     s->config = config;
     s->model = evo_config_model(config);
     s->version = 1;
-    s->speed = app->options.speed ? app->options.speed : evo_model_pace(s->model);
+    s->speed = app->options.speed > 0 ? app->options.speed : evo_model_pace(s->model);
     s->target = NO_TARGET;
     s->pause_at = timeline.start + steps_to_run(app, config);
     s->running = !app->options.paused && s->pause_at > timeline.start;

@@ -63,7 +63,7 @@ static void edit(SDL_Keysym key)
 
 static void move_pointer(int x, int y)
 {
-    float size = ui.forced_scale ? ui.forced_scale : 1;
+    float size = ui.forced_scale > 0 ? ui.forced_scale : 1;
     ui.x = (float)x / size;
     ui.y = (float)y / size;
 }
@@ -265,10 +265,11 @@ void ui_scroll_end(box area, box rest, float *offset)
         float length = fmaxf(area.height * area.height / content, 2 * MARGIN);
         if (ui_clicked(track, NULL))
             ui.held = offset;
-        if (ui.held == offset)
+        bool is_held = ui.held && ui.held == offset;
+        if (is_held)
             *offset = hidden * (ui.y - area.y - length / 2) / (area.height - length);
         float top = area.y + (area.height - length) * SDL_clamp(*offset / hidden, 0, 1);
-        ui_round((box){track.x + 5, top, 4, length}, 2, ui.held == offset ? DIM : FAINT);
+        ui_round((box){track.x + 5, top, 4, length}, 2, is_held ? DIM : FAINT);
     }
     float moved = *offset - (ui_over(area) ? WHEEL_STEP * ui.wheel : 0);
     *offset = SDL_clamp(moved, 0, hidden);

@@ -322,7 +322,7 @@ void show_dialog(app *app);
 // Takes the words.
 void open_report(app *app, evo_buffer words);
 void show_report(app *app, box area);
-void press_key(app *app, const SDL_KeyboardEvent *key);
+void press_key(app *app, const SDL_KeyboardEvent *event);
 void show_keys(box area);
 
 // start.c
