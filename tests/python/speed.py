@@ -48,6 +48,12 @@ def time_agents():
     print(f"agents of {population:,} critters: {reading:.3f} s; ten steps: {stepping:.3f} s")
 
 
+def time_calls():
+    world, calls = evosim.World("critters", founders=0, threads=1), 10_000
+    each = seconds(lambda: [world.step() for _ in range(calls)]) / calls
+    print(f"one call of step on an empty world: {each * 1e6:.0f} microseconds")
+
+
 def main(folder):
     program, archive = folder / "resume", HERE.parents[1] / "build/python/lib/libevosim.a"
     sources = "-I", evosim.get_include(), HERE / "resume.c", archive
@@ -56,6 +62,7 @@ def main(folder):
         compare_with_c(folder, program, 5_000, lineage=lineage)
     compare_with_c(folder, program, 100, preset="large", lineage="collapsed")
     time_agents()
+    time_calls()
 
 
 if __name__ == "__main__":

@@ -293,6 +293,7 @@ def test_a_second_ctrl_c_breaks_into_a_callback_that_hangs(world):
     "misuse",
     [
         lambda world: world.step(-1),
+        lambda world: world.step(0.5),
         lambda world: world.run(1, every=0),
         lambda world: world.kill([-1]),
         lambda world: world.kill([1.5]),

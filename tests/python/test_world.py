@@ -138,3 +138,14 @@ def test_a_bar_is_shown_on_request(world, capsys):
     assert capsys.readouterr().err == ""
     world.run(30, progress=True)
     assert "30/30" in capsys.readouterr().err
+
+
+def test_counts_may_be_whole_floats_and_ids_a_set(world):
+    assert list(world.run(2e1, every=1e1).step) == [200, 210, 220]
+    world.kill(set(world.agents.id))
+    assert world.population == 0
+
+
+def test_assigning_to_a_parameter_is_refused_and_not_ignored(world):
+    with pytest.raises(AttributeError, match=r"set\(mutation_rate=0.5\)"):
+        world.mutation_rate = 0.5

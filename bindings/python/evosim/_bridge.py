@@ -4,7 +4,7 @@ import operator
 import os
 import secrets
 import threading
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Set
 from itertools import count
 from types import TracebackType
 from typing import Any, SupportsIndex, TypeAlias
@@ -123,16 +123,24 @@ def names(strings: CData) -> tuple[str, ...]:
     return tuple(map(decode, listed(strings.__getitem__))) if strings else ()
 
 
-def whole(name: str, value: SupportsIndex, low: int = 0, high: int = 2**64 - 1) -> int:
-    number = operator.index(value)
+def whole(name: str, value: SupportsIndex | float, low: int = 0, high: int = 2**64 - 1) -> int:
+    # 1e6 is a handy way to write a count, and pandas turns the ids in a mixed row into floats.
+    if isinstance(value, float) and (not value.is_integer() or abs(value) > 2**53):
+        raise errors.InvalidError(f"{name} is {value}; expected a whole number")
+    number = int(value) if isinstance(value, float) else operator.index(value)
     if not low <= number <= high:
         raise errors.InvalidError(f"{name} is {number}; expected {low} to {high}")
     return number
 
 
+def require_function(name: str, function: object) -> None:
+    if not callable(function):
+        raise TypeError(f"{name} must be a function, not {function!r}")
+
+
 def indices(name: str, values: ArrayLike) -> NDArray[np.uint64]:
     """Ids or rows, refusing what a cast would silently turn into others."""
-    array = np.atleast_1d(values)
+    array = np.atleast_1d(list(values) if isinstance(values, Set | Iterator) else values)
     if array.ndim != 1 or (array.size and (array.dtype.kind not in "iu" or array.min() < 0)):
         raise errors.InvalidError(f"{name} must be a list of whole numbers from 0, not {array!r}")
     return np.ascontiguousarray(array, np.uint64)

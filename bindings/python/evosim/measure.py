@@ -91,7 +91,8 @@ def count_bins(
     low, high = limits or (groups["min"].min(), groups["max"].max())
     if limits is None and not low < high:
         low, high = np.nan_to_num(low) + np.array([-0.5, 0.5])
-    counts = np.zeros((len(groups), whole("bins", bins, 1)), np.intp)
+    bins = whole("bins", bins, 1)
+    counts = np.zeros((len(groups), bins), np.intp)
     subject = world, encode_optional(table), encode(column), encode_optional(by)
     call(lib.evo_world_histogram, *subject, low, high, bins, pointer("size_t", counts), counts.size)
     edges = pd.IntervalIndex.from_breaks(np.linspace(low, high, bins + 1), "left", name=column)

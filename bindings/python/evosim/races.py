@@ -8,7 +8,18 @@ import pandas as pd
 from numpy.typing import DTypeLike, NDArray
 
 from . import registry
-from ._bridge import Array, CData, call, callback, copy_array, dtype_of, encode, pointer, whole
+from ._bridge import (
+    Array,
+    CData,
+    call,
+    callback,
+    copy_array,
+    dtype_of,
+    encode,
+    pointer,
+    require_function,
+    whole,
+)
 from ._handle import Loan
 from ._native import ffi, lib
 from .errors import InvalidError
@@ -110,6 +121,7 @@ def register_race(
     `decide` fills in a `Batch`'s requests. `memory` is the NumPy type of what each member
     remembers, of at most 256 bytes. Snapshots record the `version`.
     """
+    require_function("decide", decide)
     dtype = np.dtype([] if memory is None else memory)
     if dtype.hasobject:
         raise InvalidError(f"a race cannot remember Python objects, as {dtype} would")

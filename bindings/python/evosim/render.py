@@ -94,7 +94,7 @@ def render(world: CData, width: int | None, height: int | None) -> Image:
     handle = Handle(made, lib.evo_renderer_destroy)
     call(lib.evo_world_draw, world, handle.pointer)
     pixels = copy_array(lib.evo_renderer_pixels(handle.pointer), 3 * math.prod(size), np.uint8)
-    return pixels.reshape(height, width, 3)
+    return pixels.reshape(*size[::-1], 3)
 
 
 def _side(pixels: float) -> int:

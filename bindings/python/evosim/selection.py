@@ -123,7 +123,8 @@ class Selector:
     ) -> NDArray[np.intp]:
         """Indices into `scores`."""
         values = pointer("double", np.ascontiguousarray(scores, float).ravel())
-        picks = np.empty(whole("wanted", wanted), np.intp)
+        wanted = whole("wanted", wanted)
+        picks = np.empty(wanted, np.intp)
         random, picked = stream(seed), ffi.new("size_t *")
         selection = ffi.new(
             "evo_selection *",

@@ -18,6 +18,7 @@ from ._bridge import (
     encode_path,
     indices,
     pointer,
+    require_function,
     save,
     seed_number,
     whole,
@@ -129,7 +130,8 @@ class World(WorldView):
         `progress` shows a bar; by default one appears after a second, on a terminal or in a
         notebook. Ctrl-C acts between steps and leaves the world usable.
         """
-        run = Run(whole("steps", steps), whole("every", every, 1), len(self.model.statistics))
+        every = whole("every", every, 1)
+        run = Run(whole("steps", steps), every, len(self.model.statistics))
         with self._handle.lock:
             if self.time % every == 0:
                 run.rows.append(self._statistics().reshape(1, -1))
@@ -166,6 +168,12 @@ class World(WorldView):
                 self._selector = None
             elif key == "threads":
                 self._options[key] = value
+
+    def __setattr__(self, name: str, value: object) -> None:
+        # Otherwise the assignment would succeed, and change nothing in the run.
+        if "model" in vars(self) and name in self.model.params:
+            raise AttributeError(f"to change a parameter, call set({name}={value!r})")
+        super().__setattr__(name, value)
 
     def _select_with(self, selector: Selector) -> None:
         with self._changing() as world:
@@ -208,6 +216,7 @@ class World(WorldView):
         and "life_history", for which the function reads `world.table("dead")`. It may look at the
         world and `stop` it, but not change it. Copies of the world are not observed.
         """
+        require_function("the observer", function)
         with self._handle.lock:
             return Observer(self, kinds, function)
 
