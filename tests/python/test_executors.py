@@ -102,8 +102,9 @@ def test_a_run_that_always_kills_its_process_is_tried_twice_and_fails_alone(tmp_
     assert len(list(tmp_path.iterdir())) == 2
 
 
-def test_registered_selectors_travel_and_one_that_cannot_fails_only_its_own_runs():
+def test_registered_selectors_travel_and_one_that_cannot_fails_only_its_own_runs(request):
     lock = threading.Lock()
+    request.addfinalizer(lambda: evosim.register_selector("homebound", "uniform"))
     with pool("fork") as executor:
         executor.submit(int).result()  # so that the workers have not inherited them
         evosim.register_selector("homebound", lambda candidates: [] if lock else None)
