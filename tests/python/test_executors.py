@@ -108,10 +108,10 @@ def test_registered_selectors_travel_and_one_that_cannot_fails_only_its_own_runs
     with pool("fork") as executor:
         executor.submit(int).result()  # so that the workers have not inherited them
         evosim.register_selector("homebound", lambda candidates: [] if lock else None)
-        evosim.register_selector("eldest", lambda candidates: range(candidates.wanted))
+        evosim.register_selector("traveller", lambda candidates: range(candidates.wanted))
 
         def switch(world):
-            world.set(selection="eldest")
+            world.set(selection="traveller")
 
         assert len(evosim.sweep("critters", protocol=switch, executor=executor)) == 1
         with pytest.raises(evosim.SweepError, match="cannot pickle"):
