@@ -10,6 +10,7 @@ import time
 from pathlib import Path
 
 import evosim
+from evosim._native import ffi, lib
 
 HERE = Path(__file__).parent
 TURNS = 31
@@ -39,6 +40,18 @@ def compare_with_c(folder, program, steps, **settings):
         print(f"run / C, {settings}, every={every}: {statistics.median(ratios):.3f} ({spread})")
 
 
+def compare_with_bare_call(steps=5_000):
+    world = evosim.World("critters", seed=1, threads=1)
+
+    def ratio():
+        bare, wrapped = world.copy(), world.copy()
+        in_c = seconds(lambda: lib.evo_world_step(bare._handle.pointer, steps, ffi.NULL))
+        return seconds(lambda: wrapped.run(steps, every=100, progress=False)) / in_c
+
+    quartiles = statistics.quantiles([ratio() for _ in range(TURNS)])
+    print("run / evo_world_step in one process, quartiles:", *(f"{q:.3f}" for q in quartiles))
+
+
 def time_agents():
     crowd = {"founders": 1_000_000, "start_food": 1_000_000, "width": 4096, "height": 4096}
     world = evosim.World("critters", seed=1, threads=1, **crowd)
@@ -61,6 +74,7 @@ def main(folder):
     for lineage in ("off", "collapsed"):
         compare_with_c(folder, program, 5_000, lineage=lineage)
     compare_with_c(folder, program, 100, preset="large", lineage="collapsed")
+    compare_with_bare_call()
     time_agents()
     time_calls()
 
