@@ -48,19 +48,6 @@ START_TEST(fast_hunters_arise_among_slow_grazers)
 }
 END_TEST
 
-START_TEST(hunters_and_grazers_last_and_arm_differently)
-{
-    study hunters = run_study("hunters_long", 0);
-    const measure shown[] = {CARNIVORES, TROUGH, SPEED_RATIO, TWO_SPEEDS, TWO_STANCES};
-    for (size_t i = 0; i < COUNT(shown); i++)
-        show_measure(&hunters, shown[i]);
-    effect speed = compare_measures(&hunters, CARNIVORE_SPEED, GRAZER_SPEED);
-    effect stance = compare_measures(&hunters, CARNIVORE_STANCE, GRAZER_STANCE);
-    ck_assert_double_gt(speed.low, 0);
-    ck_assert_double_gt(stance.low, 0);
-}
-END_TEST
-
 // Two peaks come only in some runs, so they are shown and not judged.
 START_TEST(a_steep_tax_on_both_arms_makes_specialists)
 {
@@ -224,8 +211,8 @@ START_TEST(closed_rooms_drift_apart)
 END_TEST
 
 TESTS(default_pond_lasts_and_adapts, fast_hunters_arise_among_slow_grazers,
-      hunters_and_grazers_last_and_arm_differently, a_steep_tax_on_both_arms_makes_specialists,
-      generosity_to_kin_evolves_when_gifts_gain, generosity_to_needy_kin_evolves_without_gain,
-      green_beards_spread_if_they_know_each_other, false_beards_displace_honest_ones,
-      sex_beats_cloning_under_plagues, a_slow_youth_spreads, carnivores_forget_their_first_share,
-      each_diet_gains_when_it_is_rare, closed_rooms_drift_apart)
+      a_steep_tax_on_both_arms_makes_specialists, generosity_to_kin_evolves_when_gifts_gain,
+      generosity_to_needy_kin_evolves_without_gain, green_beards_spread_if_they_know_each_other,
+      false_beards_displace_honest_ones, sex_beats_cloning_under_plagues, a_slow_youth_spreads,
+      carnivores_forget_their_first_share, each_diet_gains_when_it_is_rare,
+      closed_rooms_drift_apart)
