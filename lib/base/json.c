@@ -5,7 +5,6 @@
 #include "base/system.h"
 #include "base/text.h"
 
-#include <errno.h>
 #include <inttypes.h>
 #include <math.h>
 #include <stdlib.h>
@@ -16,34 +15,12 @@ static bool starts_with(const void *bytes, size_t size, const char *mark)
     return size >= strlen(mark) && memcmp(bytes, mark, strlen(mark)) == 0;
 }
 
-typedef struct feed {
-    const char *next, *end;
-    bool starved;
-} feed;
-
-// Short of memory, Jansson reports bad syntax, or drops a character and goes on. Only errno tells,
-// and Jansson clears that at each number, so it is looked at before every byte.
-static size_t feed_a_byte(void *buffer, size_t room, void *context)
-{
-    (void)room;
-    feed *feed = context;
-    feed->starved |= errno == ENOMEM;
-    if (feed->starved || feed->next == feed->end)
-        return 0;
-    *(char *)buffer = *feed->next++;
-    return 1;
-}
-
 static evo_status parse_text(evo_json *json, evo_error *error)
 {
     json_error_t problem;
-    evoi_locale locale = evoi_locale_enter();
-    errno = 0;
-    feed feed = {json->text.data, json->text.data + json->text.size, false};
-    json->root = json_load_callback(feed_a_byte, &feed, JSON_REJECT_DUPLICATES, &problem);
-    bool starved = feed.starved || errno == ENOMEM;
-    evoi_locale_leave(locale);
-    if (json->root && !starved)
+    bool starved;
+    json->root = evoi_json_decode(json->text.data, json->text.size, &problem, &starved);
+    if (json->root)
         return EVO_OK;
 
     const char *name = json->name.data;

@@ -12,6 +12,10 @@ struct evo_json {
     evo_buffer text; // as UTF-8, kept because Jansson forgets where its values stood
 };
 
+// json_loadb(), made safe when memory runs out. NULL on failure: `*starved`, or else `problem`,
+// says why.
+json_t *evoi_json_decode(const char *text, size_t size, json_error_t *problem, bool *starved);
+
 // Appends the keys that lead to `node`, as `creatures[3].age`, and returns its line. For an absent
 // node that is the line of its container.
 size_t evoi_node_locate(evo_node node, evo_buffer *path);
