@@ -1,7 +1,7 @@
 // Speed and memory. Times are CPU time on one thread, and are also given in baselines: the time
 // that baseline.c takes over one network, measured just before and after each case.
 // usage: bench BASELINE_PROGRAM [WORDS]   runs the cases whose names contain WORDS
-#include <evosim/evosim.h>
+#include "timing.h"
 
 #include <math.h>
 #include <stdio.h>
@@ -9,7 +9,6 @@
 #include <string.h>
 #include <sys/resource.h>
 #include <sys/wait.h>
-#include <time.h>
 #include <unistd.h>
 
 enum { REPEATS = 5 };
@@ -20,8 +19,6 @@ typedef struct workload {
 } workload;
 
 // Critters keep the default densities at each size.
-#define CRITTERS_100K \
-    "width=1600 height=1600 founders=93750 start_food=125000 start_walls=93750 food_per_step=625"
 #define CRITTERS_1M                                                                 \
     "width=5120 height=5120 founders=960000 start_food=1280000 start_walls=960000 " \
     "food_per_step=6400"
@@ -56,27 +53,11 @@ static const workload workloads[] = {
     {"ecosystem, 1,000,000", "ecosystem", "abundance=125", 15, 3},
     {"ecosystem, oaks, 10,000", "ecosystem", "preset=grove abundance=5.5", 60, 150},
     {"ecosystem, oaks, 1,000,000", "ecosystem", "preset=grove abundance=550", 20, 3},
+    {"arena, default", "arena", "", 300000, 200000},
     {"lifelets, default", "lifelets", "", 5000, 2000},
     {"lifelets, 1,000 evolvers", "lifelets", LIFELETS_1K, 60, 30},
     {"lifelets, 100,000 evolvers", "lifelets", LIFELETS_100K, 60, 30},
 };
-
-static evo_error error;
-
-static void require(evo_status status)
-{
-    if (status) {
-        fprintf(stderr, "bench: %s\n", error.message);
-        exit(EXIT_FAILURE);
-    }
-}
-
-static double cpu_ns(void)
-{
-    struct timespec now;
-    clock_gettime(CLOCK_PROCESS_CPUTIME_ID, &now);
-    return (double)now.tv_sec * 1e9 + (double)now.tv_nsec;
-}
 
 static double peak_bytes(void)
 {
@@ -94,21 +75,6 @@ static double baseline_ns(const char *program)
     return time;
 }
 
-static evo_world *create(const workload *workload)
-{
-    evo_config *config;
-    evo_world *world;
-    require(evo_config_create(workload->world, &config, &error));
-    require(evo_config_set(config, "threads", "1", &error));
-    char key[64], value[256];
-    const char *rest = workload->settings;
-    for (int used; sscanf(rest, " %63[^=]=%255s%n", key, value, &used) == 2; rest += used)
-        require(evo_config_set(config, key, value, &error));
-    require(evo_world_create(config, 1, &world, &error));
-    evo_config_destroy(config);
-    return world;
-}
-
 static int ascending(const void *a, const void *b)
 {
     return (*(const double *)a > *(const double *)b) - (*(const double *)a < *(const double *)b);
@@ -118,7 +84,7 @@ static int ascending(const void *a, const void *b)
 static void measure(const workload *workload, const char *baseline_program)
 {
     double bytes_before = peak_bytes(), times[REPEATS], baseline = 0, work = 0;
-    evo_world *world = create(workload);
+    evo_world *world = create_world(workload->world, workload->settings);
     double most = (double)evo_world_population(world);
     for (int repeat = -1; repeat < REPEATS; repeat++) {
         double before = (double)evo_world_agent_steps(world), start = cpu_ns();

@@ -1,13 +1,12 @@
 // What a picture of 1280 by 720 costs beside a step, with about 100,000 agents in each world.
 // Both are CPU time on one thread, taken in turns, and the best of several.
 // usage: draw [WORLD]
-#include <evosim/evosim.h>
+#include "timing.h"
 
 #include <math.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
-#include <time.h>
 
 enum { WIDTH = 1280, HEIGHT = 720, AGENTS = 100000, REPEATS = 9 };
 
@@ -17,9 +16,7 @@ static const struct workload {
     const char *world, *settings;
     uint64_t warm_up;
 } workloads[] = {
-    {"critters",
-     "width=1600 height=1600 founders=93750 start_food=125000 start_walls=93750 food_per_step=625",
-     100},
+    {"critters", CRITTERS_100K, 100},
     {"blobs",
      "width=17500 height=8800 founders=100000 max_population=100000 start_size=15 "
      "start_aggression=0 start_attack=0",
@@ -32,35 +29,9 @@ static const struct workload {
      20},
 };
 
-static evo_error error;
-
-static void require(evo_status status)
-{
-    if (status) {
-        fprintf(stderr, "draw: %s\n", error.message);
-        exit(EXIT_FAILURE);
-    }
-}
-
-static double cpu_ms(void)
-{
-    struct timespec now;
-    clock_gettime(CLOCK_PROCESS_CPUTIME_ID, &now);
-    return (double)now.tv_sec * 1e3 + (double)now.tv_nsec / 1e6;
-}
-
 static evo_world *create(const struct workload *workload)
 {
-    evo_config *config;
-    evo_world *world;
-    require(evo_config_create(workload->world, &config, &error));
-    require(evo_config_set(config, "threads", "1", &error));
-    char key[64], value[256];
-    const char *rest = workload->settings;
-    for (int used; sscanf(rest, " %63[^=]=%255s%n", key, value, &used) == 2; rest += used)
-        require(evo_config_set(config, key, value, &error));
-    require(evo_world_create(config, 1, &world, &error));
-    evo_config_destroy(config);
+    evo_world *world = create_world(workload->world, workload->settings);
     require(evo_world_step(world, workload->warm_up, &error));
     if (evo_world_population(world) < AGENTS)
         require(evo_world_spawn(world, NULL, NULL, AGENTS - evo_world_population(world), &error));
@@ -78,11 +49,11 @@ int main(int argc, char **argv)
         evo_world *world = create(&workloads[i]);
         double step = INFINITY, draw = INFINITY;
         for (int repeat = 0; repeat < REPEATS; repeat++) {
-            double start = cpu_ms();
+            double start = cpu_ns() / 1e6;
             require(evo_world_step(world, 1, &error));
-            double middle = cpu_ms();
+            double middle = cpu_ns() / 1e6;
             require(evo_world_draw(world, image, &error));
-            draw = fmin(draw, cpu_ms() - middle);
+            draw = fmin(draw, cpu_ns() / 1e6 - middle);
             step = fmin(step, middle - start);
         }
         printf("%-10s %8zu %8.2f %8.2f %16.2f\n", workloads[i].world, evo_world_population(world),

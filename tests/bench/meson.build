@@ -6,5 +6,5 @@ executable(
   override_options: ['optimization=2'],
   dependencies: maths,
 )
-executable('bench', 'bench.c', dependencies: [evosim, maths])
-executable('draw', 'draw.c', dependencies: [evosim, maths])
+executable('bench', 'bench.c', 'timing.c', dependencies: [evosim, maths])
+executable('draw', 'draw.c', 'timing.c', dependencies: [evosim, maths])
