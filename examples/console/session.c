@@ -1,6 +1,7 @@
 // From the options to a world.
 #include "console.h"
 
+#include <errno.h>
 #include <stdarg.h>
 #include <stdlib.h>
 #include <string.h>
@@ -25,7 +26,9 @@ evo_status print_buffer(evo_buffer *buffer, evo_error *error)
 {
     stream output = {"standard output", stdout, .has_last = false};
     evo_status status = write_stream(&output, buffer, error);
-    return status ? status : sync_stream(&output, error);
+    status = status ? status : sync_stream(&output, error);
+    // A reader such as `head` has seen all that it wants.
+    return status == EVO_IO && errno == EPIPE ? EVO_OK : status;
 }
 
 static evo_status apply_setting(evo_config *config, const char *setting, evo_error *error)

@@ -123,6 +123,10 @@ START_TEST(bad_usage_is_2_and_a_bad_file_or_run_is_1)
         {1, "run critters --steps 1e15 --agents .", ".: cannot write: Is a directory"},
         {1, "run critters --steps 1 >/dev/full", "standard output: cannot write"},
     };
+    // A reader that has left is no error. The loop waits until it has.
+    await_exit(start_shell("(trap '' PIPE; while echo 2>/dev/null; do :; done; \"$evosim\" params "
+                           "blobs; echo $? >status) | true"));
+    ck_assert_str_eq(formatted("%s%s", read_file("err"), read_file("status")), "0\n");
     write_file("cut.json", "{\"world\": \"critt");
     for (size_t i = 0; i < COUNT(cases); i++)
         assert_contains(evosim(cases[i].status, cases[i].arguments), cases[i].words);
