@@ -17,6 +17,11 @@ static bool starts_with(const void *bytes, size_t size, const char *mark)
 
 static evo_status parse_text(evo_json *json, evo_error *error)
 {
+    // Jansson lets a zero byte pass after a number, and all that reads the text would stop there.
+    if (strlen(json->text.data) < json->text.size)
+        return EVOI_FAIL(error, EVO_BAD_FILE,
+                         "%s: not JSON: byte %zu is zero; if this is text, save it as UTF-8",
+                         json->name.data, strlen(json->text.data) + 1);
     json_error_t problem;
     bool starved;
     json->root = evoi_json_decode(json->text.data, json->text.size, &problem, &starved);

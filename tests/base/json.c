@@ -71,6 +71,8 @@ START_TEST(broken_syntax_gets_its_line_and_advice)
     assert_fails(parse("[1,]"), EVO_BAD_FILE, "comma too many");
     assert_fails(parse("{\"a\": 1, \"a\": 2}"), EVO_BAD_FILE, "duplicate");
     assert_fails(parse("[\"caf\xe9\"]"), EVO_BAD_FILE, "save the file as UTF-8");
+    assert_fails(evo_json_parse("[1\0,\"a\"]", 8, "f.json", &json, &error), EVO_BAD_FILE,
+                 "f.json: not JSON: byte 3 is zero");
     static char deep[100000];
     assert_fails(parse(memset(deep, '[', sizeof deep - 1)), EVO_BAD_FILE, "depth");
     assert_fails(evo_json_load("absent.json", &json, &error), EVO_IO, "absent.json: cannot read");
