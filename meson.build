@@ -1,7 +1,12 @@
 project(
   'libevosim',
   'c',
-  version: '0.1.0',
+  version: '.'.join(
+    run_command(
+      ['sed', '-n', 's/^#define EVO_VERSION_[A-Z]* //p', files('include/evosim/status.h')],
+      check: true,
+    ).stdout().split(),
+  ),
   license: 'MIT',
   meson_version: '>=1.0',
   default_options: ['c_std=c11', 'warning_level=3', 'buildtype=release', 'default_library=both'],

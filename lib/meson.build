@@ -47,6 +47,7 @@ libevosim = library(
   # The library's calls to its own functions go straight there.
   link_args: cc.get_supported_link_arguments('-Wl,-Bsymbolic-functions'),
   version: meson.project_version(),
+  soversion: meson.project_version().split('.')[0],
   install: true,
 )
 

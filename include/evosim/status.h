@@ -81,6 +81,12 @@ EVO_API evo_status evo_buffer_save(const evo_buffer *buffer, const char *path, e
 /// Releases the bytes and leaves an empty buffer.
 EVO_API void evo_buffer_free(evo_buffer *buffer);
 
+/// The version of these headers. A program built with them runs with any later library of the same
+/// major version.
+#define EVO_VERSION_MAJOR 1
+#define EVO_VERSION_MINOR 0
+#define EVO_VERSION_PATCH 0
+
 /// The version of the library in use, as "major.minor.patch".
 EVO_API const char *evo_version(void);
 
