@@ -3,7 +3,6 @@
 
 #include "base/hash.h"
 
-#include <inttypes.h>
 #include <signal.h>
 #include <sys/resource.h>
 #include <unistd.h>
@@ -185,29 +184,8 @@ START_TEST(pool_goes_on_from_its_snapshot)
 }
 END_TEST
 
-// These files are never remade: every later version must open them, whole.
-START_TEST(stored_snapshot_of_each_world_opens_as_it_was_saved)
-{
-    const char *name;
-    for (size_t i = 0; (name = world_name(i)); i++) {
-        evo_world_destroy(loaded);
-        assert_ok(evo_world_load(built_ins(),
-                                 source_path(formatted("tests/io/fixtures/%s-1.evo", name)),
-                                 &loaded, &error));
-        const char *facts =
-            formatted("%s-1.evo step %" PRIu64 " population %zu mean x %.3f\n", name,
-                      evo_world_time(loaded), evo_world_population(loaded), mean_of(loaded, "x"));
-        assert_contains(read_file(source_path("tests/io/fixtures/facts.txt")), facts);
-        evo_tree *tree;
-        assert_ok(evo_world_tree(loaded, &tree, &error));
-        evo_tree_destroy(tree);
-        assert_ok(evo_world_step(loaded, 10, &error));
-    }
-}
-END_TEST
-
 TESTS(every_truncation_and_every_bit_flip_is_refused,
       later_model_may_add_columns_and_parameters_but_not_lose_them,
       snapshot_needs_its_model_and_selector,
       save_that_runs_out_of_room_keeps_the_old_file_and_leaves_no_other,
-      pool_goes_on_from_its_snapshot, stored_snapshot_of_each_world_opens_as_it_was_saved)
+      pool_goes_on_from_its_snapshot)

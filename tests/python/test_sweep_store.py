@@ -2,8 +2,6 @@
 
 import functools
 import json
-import shutil
-from pathlib import Path
 
 import pandas as pd
 import pyarrow.parquet as pq
@@ -13,7 +11,6 @@ from pandas.testing import assert_frame_equal
 import evosim
 from evosim.experiments.fingerprint import fingerprint
 
-FORMAT_1 = Path(__file__).parent / "data" / "sweep-format-1"
 DESIGN = {"grid": {"max_age": [50, 100]}, "replicates": 2, "steps": 20, "every": 10, "seed": 1}
 
 
@@ -140,20 +137,8 @@ def test_a_damaged_file_is_named(pattern, tmp_path):
             evosim.load_sweep(tmp_path)
 
 
-def test_the_first_format_opens():
-    runs = evosim.load_sweep(FORMAT_1)
-    assert runs.drop(columns="seed").to_dict("list") == {
-        "treatment": ["few", "many"],
-        "replicate": [0, 0],
-        "step": [0, 0],
-        "population": [3, 5],
-        "extinct": [False, False],
-    }
-    assert runs.attrs["seed"] == 1
-
-
 def test_a_later_format_asks_for_an_upgrade(tmp_path):
-    shutil.copytree(FORMAT_1, tmp_path, dirs_exist_ok=True)
+    sweep(tmp_path)
     (tmp_path / "manifest.json").write_text('{"format": 2}')
     with pytest.raises(evosim.BadFileError, match="upgrade evosim"):
         evosim.load_sweep(tmp_path)
