@@ -73,7 +73,7 @@ int main(int argc, char **argv)
     evo_buffer json = {0};
     evo_pool_options options;
 
-    int failed = evo_genome_create_minimal(2, 2, EVO_TANH, &founder, &error) != EVO_OK;
+    int failed = evo_genome_create_minimal(2, 2, EVO_ACTIVATION_TANH, &founder, &error) != EVO_OK;
     evo_pool_options_init(&options, sizeof options, founder);
     options.steady = true; // enemies die one by one, and none should wait for the rest
     options.noisy = true;  // one may spawn in the player's path

@@ -9,7 +9,7 @@
 static evo_status decide(const evo_race_batch *batch, void *user, evo_error *error)
 {
     (void)user, (void)error;
-    double reach = evo_race_parameter(batch, "attack_range");
+    double reach = evo_race_param(batch, "attack_range");
     for (size_t i = 0; i < batch->count; i++) {
         const evo_lifelet *self = &batch->lifelets[i];
         evo_lifelet_request *ask = &batch->requests[i];

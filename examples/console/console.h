@@ -19,7 +19,7 @@ typedef struct texts {
 
 // A text is NULL, and a count 0, where the user gave none.
 typedef struct options {
-    const char *verb, *source, *take, *seed, *threads, *preset, *founders;
+    const char *verb, *source, *parts, *seed, *threads, *preset, *founder_genomes;
     const char *lineage, *lineage_traits, *memory_limit, *event_types;
     const char *stats, *events, *life_histories;
     const char *agents, *genomes, *save, *phylogeny, *scenario;

@@ -9,7 +9,7 @@ static const char *const type_names[] = {"integer", "real", "flag", "choice", "l
 static void append_padded(evo_buffer *text, const char *word, int width)
 {
     size_t start = text->size;
-    evo_buffer_quote(text, word, EVO_TERMINAL);
+    evo_buffer_quote(text, word, EVO_SYNTAX_TERMINAL);
     int used = (int)(text->size - start);
     evo_buffer_print(text, "%*s", used < width ? width - used : 1, "");
 }
@@ -19,7 +19,7 @@ static void append_line(evo_buffer *text, const char *indent, const char *name, 
 {
     evo_buffer_print(text, "%s", indent);
     append_padded(text, name, width);
-    evo_buffer_quote(text, help, EVO_TERMINAL);
+    evo_buffer_quote(text, help, EVO_SYNTAX_TERMINAL);
     evo_buffer_print(text, "\n");
 }
 
@@ -35,7 +35,7 @@ evo_status list(session *session, evo_error *error)
         }
         evo_buffer_print(&text, "%s{\"name\": \"%s\", \"rules\": %u, \"help\": ", i ? ",\n " : "[",
                          evo_model_name(model), evo_model_rules_version(model));
-        evo_buffer_quote(&text, evo_model_help(model), EVO_JSON);
+        evo_buffer_quote(&text, evo_model_help(model), EVO_SYNTAX_JSON);
         evo_buffer_print(&text, "}");
     }
     evo_buffer_print(&text, "%s", json ? "]\n" : "");
@@ -47,7 +47,7 @@ void append_json_value(evo_buffer *text, const evo_param *param, const char *val
     if (param->type <= EVO_FLAG)
         evo_buffer_print(text, "%s", strcmp(value, "unset") == 0 ? "null" : value);
     else
-        evo_buffer_quote(text, value, EVO_JSON);
+        evo_buffer_quote(text, value, EVO_SYNTAX_JSON);
 }
 
 static void append_param_json(evo_buffer *text, const evo_param *param, const char *value)
@@ -62,11 +62,11 @@ static void append_param_json(evo_buffer *text, const evo_param *param, const ch
     append_json_number(text, ranged ? param->max : NAN);
     for (size_t i = 0; param->choices && param->choices[i]; i++) {
         evo_buffer_print(text, "%s", i ? ", " : ", \"choices\": [");
-        evo_buffer_quote(text, param->choices[i], EVO_JSON);
+        evo_buffer_quote(text, param->choices[i], EVO_SYNTAX_JSON);
         evo_buffer_print(text, "%s", param->choices[i + 1] ? "" : "]");
     }
     evo_buffer_print(text, ", \"live\": %s, \"help\": ", param->live ? "true" : "false");
-    evo_buffer_quote(text, param->help, EVO_JSON);
+    evo_buffer_quote(text, param->help, EVO_SYNTAX_JSON);
     evo_buffer_print(text, "}");
 }
 
@@ -117,8 +117,8 @@ static void append_extras(evo_buffer *text, const evo_model *model)
         evo_buffer_print(text, "%s", i ? "" : "\nImports:\n");
         append_line(text, "  ", importer->name, 24, importer->help);
         for (size_t part = 0; importer->parts && importer->parts[part]; part++) {
-            evo_buffer_print(text, "%s", part ? "," : "    --take                ");
-            evo_buffer_quote(text, importer->parts[part], EVO_TERMINAL);
+            evo_buffer_print(text, "%s", part ? "," : "    --parts               ");
+            evo_buffer_quote(text, importer->parts[part], EVO_SYNTAX_TERMINAL);
             evo_buffer_print(text, "%s", importer->parts[part + 1] ? "" : "\n");
         }
     }

@@ -34,7 +34,7 @@ static void append_world(const session *session, evo_buffer *text)
         if (json)
             append_json_value(text, param, evo_world_get(world, param->name));
         else
-            evo_buffer_quote(text, evo_world_get(world, param->name), EVO_TERMINAL);
+            evo_buffer_quote(text, evo_world_get(world, param->name), EVO_SYNTAX_TERMINAL);
     }
     evo_buffer_print(text, "%s", json ? "}, \"rows\": {" : "\n\nRows:\n");
     const evo_table *table;
@@ -61,7 +61,7 @@ static double *read_column(const session *session, const evo_column *column, evo
 static evo_status append_column(const session *session, const evo_column *column, size_t row,
                                 evo_buffer *text, evo_error *error)
 {
-    evo_syntax syntax = session->options->json ? EVO_JSON : EVO_TERMINAL;
+    evo_syntax syntax = session->options->json ? EVO_SYNTAX_JSON : EVO_SYNTAX_TERMINAL;
     if (column->type == EVO_STRING) {
         evo_buffer_quote(text, evo_world_read_text(session->world, NULL, column->name, row),
                          syntax);

@@ -79,7 +79,7 @@ static evo_status check_not_input(const session *session, const named_path *outp
 {
     const options *options = session->options;
     const char *input;
-    bool clash = same_file(options->founders, output->path);
+    bool clash = same_file(options->founder_genomes, output->path);
     for (size_t i = 0; i < options->plugins.count; i++)
         clash |= same_file(options->plugins.items[i], output->path);
     for (size_t i = 0; (input = evo_config_input(session->config, i)); i++) {

@@ -42,7 +42,7 @@ static void append_number(evo_buffer *text, const char *key, double value)
 
 static void append_event(evo_buffer *text, const evo_event *event)
 {
-    evo_buffer_print(text, EVENT_START "%" PRIu64 ", \"type\": \"%s\"", event->time,
+    evo_buffer_print(text, EVENT_START "%" PRIu64 ", \"type\": \"%s\"", event->step,
                      type_names[__builtin_ctz(event->type)]);
     if (event->name[0])
         evo_buffer_print(text, ", \"%s\": \"%s\"",
@@ -58,7 +58,7 @@ static void append_event(evo_buffer *text, const evo_event *event)
         append_number(text, "amount", event->amount);
     if (event->text[0]) {
         evo_buffer_print(text, ", \"text\": ");
-        evo_buffer_quote(text, event->text, EVO_JSON);
+        evo_buffer_quote(text, event->text, EVO_SYNTAX_JSON);
     }
     evo_buffer_print(text, "}\n");
 }
@@ -73,7 +73,7 @@ static evo_status observe(evo_world *world, const evo_event *events, size_t coun
         if (event->type & session->event_types)
             append_event(&text, event);
         if (event->type & HEADLINES && listener->hear)
-            listener->hear(listener->user, event->time,
+            listener->hear(listener->user, event->step,
                            event->type == EVO_EVENT_EXTINCTION ? "The last one died" : event->text);
     }
     evo_status status = write_stream(&session->events, &text, error);

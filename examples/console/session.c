@@ -49,7 +49,8 @@ static evo_status apply_founders(evo_config *config, const char *path, evo_error
     if (!status && count == 0)
         status = evo_error_set(error, EVO_BAD_FILE, "%s holds no genome", path);
     if (!status)
-        status = evo_config_set_founders(config, (const evo_genome *const *)genomes, count, error);
+        status = evo_config_set_founder_genomes(config, (const evo_genome *const *)genomes, count,
+                                                error);
     evo_genomes_destroy(genomes, count);
     return status;
 }
@@ -89,7 +90,9 @@ static evo_status apply_options(const options *options, evo_config *config, evo_
         status = apply_setting(config, options->settings.items[i], error);
     if (!status && options->phylogeny && strcmp(evo_config_get(config, "lineage"), "off") == 0)
         return evo_error_set(error, EVO_INVALID, "--phylogeny needs a lineage that is not off");
-    return !status && options->founders ? apply_founders(config, options->founders, error) : status;
+    return !status && options->founder_genomes
+               ? apply_founders(config, options->founder_genomes, error)
+               : status;
 }
 
 evo_status open_config(session *session, evo_error *error)
@@ -99,7 +102,7 @@ evo_status open_config(session *session, evo_error *error)
     for (size_t i = 0; i < options->plugins.count && !status; i++)
         status = evo_registry_load_plugin(session->registry, options->plugins.items[i], error);
     if (status || !options->source
-        || (status = evo_config_open(session->registry, options->source, options->take,
+        || (status = evo_config_open(session->registry, options->source, options->parts,
                                      &session->config, error)))
         return status;
     session->model = evo_config_model(session->config);

@@ -94,19 +94,19 @@ static double distance_to_line(const figure *line, double x, double y)
 
 static bool covers(const figure *figure, double x, double y)
 {
-    if (figure->type == EVO_CELL)
+    if (figure->type == EVO_SHAPE_CELL)
         return x >= figure->x && x < figure->x2 && y >= figure->y && y < figure->y2;
-    if (figure->type == EVO_LINE)
+    if (figure->type == EVO_SHAPE_LINE)
         return distance_to_line(figure, x, y) <= figure->width / 2;
     double distance = hypot(x - figure->x, y - figure->y);
     return distance <= figure->radius
-           && (figure->type == EVO_DISC || distance > figure->radius - figure->width);
+           && (figure->type == EVO_SHAPE_DISC || distance > figure->radius - figure->width);
 }
 
 // It takes the tiles whose middles it covers. If it is too small for that, the one under its own.
 static void draw_figure(mosaic *mosaic, const figure *figure)
 {
-    double reach = figure->type == EVO_LINE ? figure->width / 2 : figure->radius;
+    double reach = figure->type == EVO_SHAPE_LINE ? figure->width / 2 : figure->radius;
     double left = fmin(figure->x, figure->x2) - reach, right = fmax(figure->x, figure->x2) + reach;
     double top = fmin(figure->y, figure->y2) - reach, bottom = fmax(figure->y, figure->y2) + reach;
     if (right - left < 1.5 && bottom - top < 1.5) {
@@ -126,7 +126,7 @@ static void draw_figure(mosaic *mosaic, const figure *figure)
 static figure figure_of(const canvas *canvas, evo_shape_type type, const evo_shape *shape)
 {
     const evo_legend *legend = evo_model_legend(canvas->model, shape->legend);
-    bool round = type == EVO_DISC || type == EVO_RING;
+    bool round = type == EVO_SHAPE_DISC || type == EVO_SHAPE_RING;
     figure figure = {
         type,
         .x = shape->x * canvas->scale + canvas->left,
@@ -141,9 +141,9 @@ static figure figure_of(const canvas *canvas, evo_shape_type type, const evo_sha
     if (figure.tile.agent && !figure.tile.glyph)
         figure.tile.glyph = 'o';
     // A cell is small by its longer side, or a thin band of shade would count.
-    figure.small = type == EVO_CELL   ? fmax(figure.x2 - figure.x, figure.y2 - figure.y) < 0.99
-                   : type == EVO_DISC ? figure.radius < 0.5
-                                      : figure.width < 2;
+    figure.small = type == EVO_SHAPE_CELL ? fmax(figure.x2 - figure.x, figure.y2 - figure.y) < 0.99
+                   : type == EVO_SHAPE_DISC ? figure.radius < 0.5
+                                            : figure.width < 2;
     figure.width = figure.small ? 1 : figure.width;
     return figure;
 }
@@ -163,7 +163,7 @@ static evo_status paint(evo_shape_type type, const evo_shape *shapes, size_t cou
 {
     (void)error;
     const canvas *canvas = user;
-    for (size_t i = 0; i < count && type != EVO_LABEL; i++) {
+    for (size_t i = 0; i < count && type != EVO_SHAPE_LABEL; i++) {
         figure figure = figure_of(canvas, type, &shapes[i]);
         if (figure.radius >= 0)
             draw_figure(canvas->mosaic, &figure);

@@ -16,7 +16,7 @@ def meal(world):
     genomes = world.genomes()
     if not genomes:
         return float("nan")
-    garden = evosim.World("lifelets", seed=world.seed, threads=1, genomes=genomes, **GARDEN)
+    garden = evosim.World("lifelets", seed=world.seed, threads=1, founder_genomes=genomes, **GARDEN)
     garden.step(TRIAL)
     return garden.stats["food_eaten"] / GARDEN["evolver_founders"]
 

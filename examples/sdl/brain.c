@@ -48,8 +48,9 @@ static void draw_links(const evo_brain *brain, layer *layers, const evo_shape *s
         evo_shape from = seats[link->from], to = seats[link->to];
         uint32_t clear = (uint32_t)(255 * (1 - faintest) * (1 - share)) << 24;
         if (link->weight != 0 && (count <= MOST_LINKS || share > 0.5))
-            sketch(EVO_LINE, (evo_shape){from.x, from.y, to.x, to.y, .width = 1 + (float)share / 2,
-                                         .colour = clear | colour_of(signal)});
+            sketch(EVO_SHAPE_LINE,
+                   (evo_shape){from.x, from.y, to.x, to.y, .width = 1 + (float)share / 2,
+                               .colour = clear | colour_of(signal)});
     }
 }
 
@@ -65,10 +66,10 @@ void show_brain(const evo_brain *brain, box area)
         draw_links(brain, layers, seats);
         for (size_t id = 0; id < count; id++) {
             evo_shape seat = seats[id];
-            sketch(EVO_DISC,
+            sketch(EVO_SHAPE_DISC,
                    (evo_shape){seat.x, seat.y, .radius = 1.25f * seat.radius, .colour = ground});
             seat.colour = colour_of(signals[id]);
-            sketch(EVO_DISC, seat);
+            sketch(EVO_SHAPE_DISC, seat);
             if (ui_over(middle_of((box){seat.x, seat.y, 0, 0}, 2.5f * seat.radius, 20)))
                 ui_clicked(area, format("Neuron %zu: %s", id, number_text(signals[id])));
         }

@@ -108,18 +108,19 @@ static void draw_curve(const app *app, const plot *plot, size_t statistic, uint3
     const samples *samples = &app->session.samples;
     box area = plot->area;
     float floor = area.y + area.height, now = x_of(plot, (double)time_now(app));
-    for (evo_shape_type type = EVO_CELL; type <= EVO_LINE; type += EVO_LINE - EVO_CELL) {
+    for (evo_shape_type type = EVO_SHAPE_CELL; type <= EVO_SHAPE_LINE;
+         type += EVO_SHAPE_LINE - EVO_SHAPE_CELL) {
         SDL_FPoint last = {NAN, NAN};
         for (size_t i = 0; i < samples->count; i++) {
             const double *sample = sample_at(samples, i);
             double share = (sample[statistic] - plot->low) / (plot->high - plot->low);
             SDL_FPoint next = {x_of(plot, sample[0]), floor - 2 - (area.height - 4) * (float)share};
             uint32_t ink = next.x > now ? mix(PANEL, colour, 0.35) : colour;
-            if (type == EVO_LINE)
+            if (type == EVO_SHAPE_LINE)
                 sketch(type,
                        (evo_shape){last.x, last.y, next.x, next.y, .width = 1.4f, .colour = ink});
             for (int x = (int)ceilf(fmaxf(last.x, area.x));
-                 type == EVO_CELL && !isnan(last.x) && (float)x < next.x; x++) {
+                 type == EVO_SHAPE_CELL && !isnan(last.x) && (float)x < next.x; x++) {
                 float top = last.y + (next.y - last.y) * ((float)x - last.x) / (next.x - last.x);
                 sketch(type,
                        (evo_shape){(float)x, top, (float)x + 1, floor, .colour = 0xdc000000 | ink});
@@ -128,7 +129,7 @@ static void draw_curve(const app *app, const plot *plot, size_t statistic, uint3
         }
     }
     if (time_now(app) < app->session.timeline.end)
-        sketch(EVO_LINE, (evo_shape){now, area.y, now, floor, .width = 1, .colour = DIM});
+        sketch(EVO_SHAPE_LINE, (evo_shape){now, area.y, now, floor, .width = 1, .colour = DIM});
 }
 
 static const char *statistic_name(const void *model, size_t index)

@@ -81,7 +81,7 @@ static void add_line(selection *selection, char *line, const char *id)
 
 static void read_portrait(app *app, selection *selection)
 {
-    const evo_control *control = find_control(app, EVO_INSPECT);
+    const evo_control *control = find_control(app, EVO_GESTURE_INSPECT);
     if (!control)
         return;
     char id[24], *rest;

@@ -118,7 +118,7 @@ static evo_status open_app(app *app, evo_error *error)
     app->choosing = true;
     app->brush = 12;
     if (!status && options->source)
-        status = open_source(app, options->source, options->take, options->settings,
+        status = open_source(app, options->source, options->parts, options->settings,
                              options->setting_count, error);
     ui.forced_scale = (float)options->scale;
     return status ? status : ui_open(options->width, options->height, options->font, error);

@@ -51,14 +51,14 @@ static void note_milestone(app *app, const evo_event *event)
     const char *sentence = event->type == EVO_EVENT_EXTINCTION ? "All life has died out"
                            : event->text[0]                    ? event->text
                                                                : spoken(event->name);
-    struct milestone milestone = {.time = event->time};
+    struct milestone milestone = {.time = event->step};
     SDL_utf8strlcpy(milestone.text, sentence, sizeof milestone.text);
     for (size_t i = 0; i < s->milestone_count; i++)
-        if (s->milestones[i].time == event->time && !strcmp(s->milestones[i].text, milestone.text))
+        if (s->milestones[i].time == event->step && !strcmp(s->milestones[i].text, milestone.text))
             return;
     if (s->milestone_count < MOST_MILESTONES)
         s->milestones[s->milestone_count++] = milestone;
-    tell(app, format("Step %s: %s", number_text((double)event->time), sentence));
+    tell(app, format("Step %s: %s", number_text((double)event->step), sentence));
 }
 
 void forget_news_after(app *app, uint64_t time)
@@ -85,7 +85,7 @@ static void add_effect(app *app, const evo_event *event, bool is_selected)
 {
     session *s = &app->session;
     effect effect = {event->type == EVO_EVENT_DEATH ? NULL : event->name, event->x, event->y,
-                     event->time};
+                     event->step};
     for (size_t i = 0; effect.word && i < effects_kept(s); i++)
         if (s->effects[i].word == effect.word
             && age_of(app, &s->effects[i]) < (is_selected ? 0.4 : 1))
@@ -125,7 +125,7 @@ static evo_status hear(evo_world *world, const evo_event *events, size_t count, 
             add_effect(app, event, is_selected);
         if (event->type == EVO_EVENT_DEATH && event->id == selection->id)
             snprintf(selection->fate, sizeof selection->fate, "Died at step %s: %s",
-                     number_text((double)event->time), event->name);
+                     number_text((double)event->step), event->name);
     }
     return EVO_OK;
 }
@@ -151,7 +151,7 @@ void paint_effects(app *app)
                           .radius = (float)((4 + 9 * age) * point), .width = (float)(1.5 * point)};
         if (!s->effects[i].word && age < 1) {
             ring.colour = mix(0x90000000 | BRIGHT, 0xff000000 | BRIGHT, age);
-            evo_renderer_paint(app->picture.image, EVO_RING, &ring, 1, NULL);
+            evo_renderer_paint(app->picture.image, EVO_SHAPE_RING, &ring, 1, NULL);
         }
     }
 }

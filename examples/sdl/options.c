@@ -4,7 +4,7 @@
 
 // clang-format off
 enum {
-    SEED = 256, PRESET, SET_OPTION, TAKE, PLUGIN, THREADS, LINEAGE, MEMORY_LIMIT, STEPS, SPEED,
+    SEED = 256, PRESET, SET_OPTION, PARTS, PLUGIN, THREADS, LINEAGE, MEMORY_LIMIT, STEPS, SPEED,
     PAUSED, LOOP, REWIND_MEMORY, SIZE, SCALE, FONT, TRANSCRIPT, VERSION, HELP_OPTION,
 };
 // clang-format on
@@ -16,7 +16,7 @@ static const struct known {
     {SEED, "seed", "N", "default: SOURCE's own, else a fresh one; branches a snapshot"},
     {PRESET, "preset", "NAME", "named settings, applied before any --set"},
     {SET_OPTION, "set", "KEY=VALUE", "a parameter; repeatable"},
-    {TAKE, "take", "PARTS", "what to take from an imported file, as in walls,food"},
+    {PARTS, "parts", "LIST", "what to take from an imported file, as in walls,food"},
     {PLUGIN, "plugin", "FILE", "more worlds, selectors or controllers; repeatable"},
     {THREADS, "threads", "N", "default: one a core; never changes the result"},
     {LINEAGE, "lineage", "MODE", "off, collapsed (the default) or full"},
@@ -108,10 +108,10 @@ static evo_status store(const struct known *option, char *value, options *option
     case PLUGIN:
         options->plugins[options->plugin_count++] = value;
         return EVO_OK;
-    case TAKE:
+    case PARTS:
     case FONT:
     case TRANSCRIPT:
-        *(option->code == TAKE   ? &options->take
+        *(option->code == PARTS  ? &options->parts
           : option->code == FONT ? &options->font
                                  : &options->transcript) = value;
         return EVO_OK;
@@ -148,8 +148,8 @@ evo_status parse_options(int argc, char **argv, options *options, evo_error *err
     if (optind < argc)
         return evo_error_set(error, EVO_INVALID, "unexpected argument \"%s\"%s", argv[optind],
                              strchr(argv[optind], '=') ? "; put --set before it" : "");
-    if (!options->source && (options->setting_count || options->take))
+    if (!options->source && (options->setting_count || options->parts))
         return evo_error_set(error, EVO_INVALID, "--%s needs a world or a file",
-                             options->take ? "take" : "set, like --seed and other settings,");
+                             options->parts ? "parts" : "set, like --seed and other settings,");
     return EVO_OK;
 }

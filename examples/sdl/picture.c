@@ -77,7 +77,7 @@ static uint32_t colour_of(drawing *drawing, const evo_shape *shape)
 
 static body body_of(evo_shape_type type, const evo_shape *s)
 {
-    if (type != EVO_CELL && type != EVO_LINE)
+    if (type != EVO_SHAPE_CELL && type != EVO_SHAPE_LINE)
         return (body){s->id, s->x, s->y, s->radius, s->colour, s->legend};
     float radius = fmaxf(fabsf(s->x2 - s->x), fabsf(s->y2 - s->y)) / 2;
     return (body){s->id, (s->x + s->x2) / 2, (s->y + s->y2) / 2, radius, s->colour, s->legend};
@@ -121,7 +121,7 @@ static void mark_selection(app *app)
         {body->x, body->y, .radius = radius, .width = 2 * point, .colour = 0xffffff},
     };
     if (s->selection.id && row_of(app, s->selection.id) != NO_ROW)
-        evo_renderer_paint(app->picture.image, EVO_RING, rings, COUNT(rings), NULL);
+        evo_renderer_paint(app->picture.image, EVO_SHAPE_RING, rings, COUNT(rings), NULL);
 }
 
 static void draw_picture(app *app)

@@ -5,7 +5,8 @@
 static const evo_control *first_held_control(const app *app)
 {
     const evo_control *control = NULL;
-    for (evo_gesture gesture = EVO_HOLD_UP; !control && gesture <= EVO_HOLD_BUTTON; gesture++)
+    for (evo_gesture gesture = EVO_GESTURE_HOLD_UP; !control && gesture <= EVO_GESTURE_HOLD_BUTTON;
+         gesture++)
         control = find_control(app, gesture);
     return control;
 }
@@ -25,16 +26,18 @@ static unsigned held_gestures(const app *app)
                - (keys[SDL_SCANCODE_RIGHT] || keys[SDL_SCANCODE_D]);
     if (ui.focus || ui.covered)
         return 0;
-    return (ahead > 0 ? 1u << EVO_HOLD_UP : 0) | (ahead < 0 ? 1u << EVO_HOLD_DOWN : 0)
-           | (left > 0 ? 1u << EVO_HOLD_LEFT : 0) | (left < 0 ? 1u << EVO_HOLD_RIGHT : 0)
-           | (ui.down && ui.held == &app->stage ? 1u << EVO_HOLD_BUTTON : 0);
+    return (ahead > 0 ? 1u << EVO_GESTURE_HOLD_UP : 0)
+           | (ahead < 0 ? 1u << EVO_GESTURE_HOLD_DOWN : 0)
+           | (left > 0 ? 1u << EVO_GESTURE_HOLD_LEFT : 0)
+           | (left < 0 ? 1u << EVO_GESTURE_HOLD_RIGHT : 0)
+           | (ui.down && ui.held == &app->stage ? 1u << EVO_GESTURE_HOLD_BUTTON : 0);
 }
 
 static bool steer(app *app, unsigned held)
 {
     change change = {.kind = COMMAND};
     add_word(&change.words, first_held_control(app)->command);
-    for (evo_gesture gesture = EVO_HOLD_UP; gesture <= EVO_HOLD_BUTTON; gesture++) {
+    for (evo_gesture gesture = EVO_GESTURE_HOLD_UP; gesture <= EVO_GESTURE_HOLD_BUTTON; gesture++) {
         const evo_control *control = find_control(app, gesture);
         if (control && held & 1u << gesture)
             add_settings(&change.words, control->settings);
@@ -48,7 +51,7 @@ void set_playing(app *app, bool playing)
     session *s = &app->session;
     if (playing == s->playing || !can_play(app))
         return;
-    const evo_control *leave = find_control(app, EVO_LEAVE);
+    const evo_control *leave = find_control(app, EVO_GESTURE_LEAVE);
     s->playing = steer(app, 0) && playing;
     if (s->playing) {
         s->speed = evo_model_pace(s->model);
@@ -64,7 +67,7 @@ void set_playing(app *app, bool playing)
 void play(app *app)
 {
     session *s = &app->session;
-    const evo_control *aim = find_control(app, EVO_AIM);
+    const evo_control *aim = find_control(app, EVO_GESTURE_AIM);
     SDL_FPoint point = {ui.x, ui.y};
     bool points = ui_over(app->stage) || ui.held == &app->stage;
     if (aim && s->running && points && (point.x != s->aim.x || point.y != s->aim.y)) {

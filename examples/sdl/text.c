@@ -144,7 +144,7 @@ void ui_text(box area, int style, uint32_t colour, const char *text)
     SDL_RenderCopy(ui.renderer, line->texture, NULL, &place);
 
     evo_buffer_print(&ui.transcript, "%d %d ", place.x + place.w / 2, place.y + place.h / 2);
-    evo_buffer_quote(&ui.transcript, text, EVO_TERMINAL);
+    evo_buffer_quote(&ui.transcript, text, EVO_SYNTAX_TERMINAL);
     evo_buffer_print(&ui.transcript, "\n");
 }
 

@@ -15,7 +15,7 @@ const evo_control *find_control(const app *app, evo_gesture gesture)
 static const evo_param *argument_of(const app *app, const evo_control *control, const char *name)
 {
     const evo_command *(*list)(const evo_model *, size_t) =
-        control->gesture == EVO_HOVER ? evo_model_report : evo_model_command;
+        control->gesture == EVO_GESTURE_HOVER ? evo_model_report : evo_model_command;
     const evo_command *command;
     const evo_param *argument;
     for (size_t i = 0; (command = list(app->session.model, i)); i++)
@@ -27,7 +27,7 @@ static const evo_param *argument_of(const app *app, const evo_control *control, 
 
 static bool takes_radius(const app *app, const evo_control *control)
 {
-    return control->gesture <= EVO_CLICK && argument_of(app, control, "radius")
+    return control->gesture <= EVO_GESTURE_CLICK && argument_of(app, control, "radius")
            && !(control->settings && strstr(format(" %s", control->settings), " radius="));
 }
 
@@ -141,7 +141,7 @@ static void drag_or_pick(app *app, SDL_FPoint point)
 
 static void describe_place(app *app, SDL_FPoint point)
 {
-    const evo_control *control = find_control(app, EVO_HOVER);
+    const evo_control *control = find_control(app, EVO_GESTURE_HOVER);
     if (!control || !is_in_frame(app, point))
         return;
     evo_buffer words = words_for(app, control, &point), text = {0};
@@ -186,7 +186,7 @@ void use_pointer(app *app)
             select_agent(app, app->pressed_agent);
     } else if (begins) {
         dab(app, point);
-    } else if (is_held && (s->tool == KILLER || s->control->gesture == EVO_DRAG)) {
+    } else if (is_held && (s->tool == KILLER || s->control->gesture == EVO_GESTURE_DRAG)) {
         stroke(app, point);
     }
     if (is_over)
@@ -203,7 +203,7 @@ static bool tool_at(const app *app, size_t index, tool *tool, const evo_control 
     *tool = index == 0 ? POINTER : MODELS_TOOL;
     *control = NULL;
     for (size_t i = 0; index > 0 && (*control = evo_model_control(app->session.model, i)); i++)
-        index -= (*control)->gesture <= EVO_CLICK;
+        index -= (*control)->gesture <= EVO_GESTURE_CLICK;
     *tool = index == 1 ? KILLER : *tool;
     return index <= 1;
 }
@@ -227,7 +227,7 @@ static const char *hint_for(const app *app, tool tool, const evo_control *contro
     const evo_command *command = NULL;
     for (size_t i = 0; !command || strcmp(command->name, control->command) != 0; i++)
         command = evo_model_command(app->session.model, i);
-    return format("%s in the picture. %s", control->gesture == EVO_DRAG ? "Drag" : "Click",
+    return format("%s in the picture. %s", control->gesture == EVO_GESTURE_DRAG ? "Drag" : "Click",
                   command->help ? command->help : "");
 }
 

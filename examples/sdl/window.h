@@ -24,7 +24,7 @@ enum { CHARTS = 5, MOST_SAMPLES = 2048, PALETTE = 8, LONGEST_VALUE = 256, BROOD 
 
 // A text is NULL, and a number 0, where the user gave none.
 typedef struct options {
-    const char *source, *take, *font, *transcript;
+    const char *source, *parts, *font, *transcript;
     const char *plugins[MOST_REPEATS];
     evo_setting settings[MOST_REPEATS];
     size_t plugin_count, setting_count;

@@ -19,9 +19,9 @@ EVO_API evo_status evo_config_open(evo_registry *registry, const char *source, c
                                    evo_config **config, evo_error *error);
 
 /// The same, for a file's contents in memory. Messages call it `name`.
-EVO_API evo_status evo_config_read(evo_registry *registry, const void *bytes, size_t size,
-                                   const char *name, const char *parts, evo_config **config,
-                                   evo_error *error);
+EVO_API evo_status evo_config_parse(evo_registry *registry, const void *bytes, size_t size,
+                                    const char *name, const char *parts, evo_config **config,
+                                    evo_error *error);
 
 EVO_API void evo_config_destroy(evo_config *config);
 
@@ -50,8 +50,9 @@ EVO_API evo_status evo_config_set_number(evo_config *config, const char *key, do
 EVO_API const char *evo_config_get(const evo_config *config, const char *key);
 
 /// Gives the founders copies of these genomes in turn, in place of random ones.
-EVO_API evo_status evo_config_set_founders(evo_config *config, const evo_genome *const *genomes,
-                                           size_t count, evo_error *error);
+EVO_API evo_status evo_config_set_founder_genomes(evo_config *config,
+                                                  const evo_genome *const *genomes, size_t count,
+                                                  evo_error *error);
 
 /// Whether the source names a seed. If so, it is written to `*seed`.
 EVO_API bool evo_config_seed(const evo_config *config, uint64_t *seed);

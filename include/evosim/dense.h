@@ -11,12 +11,12 @@ extern "C" {
 
 /// What a neuron makes of its sum x, in 32-bit floats.
 typedef enum evo_activation {
-    EVO_LINEAR = 0,   ///< x
-    EVO_SIGMOID = 1,  ///< 1 / (1 + exp(-x))
-    EVO_STEP = 2,     ///< 1 if x > 0, else 0
-    EVO_RELU = 3,     ///< x if x > 0, else 0
-    EVO_GAUSSIAN = 4, ///< exp(-x * x)
-    EVO_TANH = 5,     ///< tanh(x)
+    EVO_ACTIVATION_LINEAR = 0,   ///< x
+    EVO_ACTIVATION_SIGMOID = 1,  ///< 1 / (1 + exp(-x))
+    EVO_ACTIVATION_STEP = 2,     ///< 1 if x > 0, else 0
+    EVO_ACTIVATION_RELU = 3,     ///< x if x > 0, else 0
+    EVO_ACTIVATION_GAUSSIAN = 4, ///< exp(-x * x)
+    EVO_ACTIVATION_TANH = 5,     ///< tanh(x)
 } evo_activation;
 
 enum { EVO_DENSE_MAX_LAYERS = 8, EVO_DENSE_MAX_UNITS = 256 };

@@ -22,7 +22,7 @@ typedef enum evo_event_type {
 
 typedef struct evo_event {
     evo_event_type type;
-    uint64_t time;      ///< The world's time once the step is done.
+    uint64_t step;      ///< evo_world_time() once the step is done.
     const char *name;   ///< Of the milestone, cause or encounter. Otherwise "".
     const char *text;   ///< A milestone's sentence, safe to print. Otherwise "".
     uint64_t id, other; ///< The agents involved, or 0.

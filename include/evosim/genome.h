@@ -17,7 +17,11 @@ extern "C" {
 
 typedef struct evo_genome evo_genome;
 
-typedef enum evo_genome_kind { EVO_BITS = 1, EVO_REALS = 2, EVO_GRAPH = 3 } evo_genome_kind;
+typedef enum evo_genome_kind {
+    EVO_GENOME_BITS = 1,
+    EVO_GENOME_REALS = 2,
+    EVO_GENOME_GRAPH = 3
+} evo_genome_kind;
 
 enum {
     EVO_GENOME_MAX_LENGTH = 1 << 24, ///< The most bits, reals or links in one genome.
@@ -61,9 +65,6 @@ EVO_API evo_status evo_genome_write_bits(const evo_genome *genome, evo_buffer *t
 /// `width` bits from `start` as a number, the leftmost highest. Bits past the end read as zeros,
 /// and a width above 32 gives 0.
 EVO_API uint32_t evo_genome_field(const evo_genome *genome, size_t start, size_t width);
-
-/// How many bits are 1.
-EVO_API size_t evo_genome_ones(const evo_genome *genome);
 
 /// @}
 /// @name Reals
@@ -191,9 +192,6 @@ EVO_API evo_status evo_genome_parse(const void *bytes, size_t size, const char *
                                     evo_genome **genome, evo_error *error);
 
 EVO_API evo_status evo_genome_load(const char *path, evo_genome **genome, evo_error *error);
-
-/// Reads a genome that is part of a larger document. On failure: NULL, and the node's error is set.
-EVO_API evo_genome *evo_node_genome(evo_node node);
 
 /// Appends a set of genomes, of any kinds, as one JSON document.
 EVO_API evo_status evo_genomes_write_json(const evo_genome *const *genomes, size_t count,

@@ -82,7 +82,7 @@ typedef struct evo_race_batch {
     evo_lifelet_request *requests;
     void *memories;      ///< Blocks of the race's `memory_size`: zero at birth, then kept.
     evo_random *randoms; ///< Streams keyed by the seed, the step and the id.
-    const void *rules;   ///< For evo_race_parameter().
+    const void *rules;   ///< For evo_race_param().
 } evo_race_batch;
 
 /// Fills in the requests, on the thread that steps the world. A member's request and memory must
@@ -101,7 +101,7 @@ typedef struct evo_race {
 
 /// The value of one of the world's parameters, or NaN if it has none of that name. A flag gives 0
 /// or 1, a choice its index, and `races` their number.
-EVO_API double evo_race_parameter(const evo_race_batch *batch, const char *name);
+EVO_API double evo_race_param(const evo_race_batch *batch, const char *name);
 
 /// Adds a copy of a race, which the parameter `races` can then name.
 EVO_API evo_status evo_registry_add_race(evo_registry *registry, const evo_race *race,

@@ -172,7 +172,7 @@ typedef struct evo_source {
 typedef struct evo_importer {
     const char *name;
     /// Whether the source is meant for this reader, sound or not.
-    bool (*recognise)(const evo_source *source);
+    bool (*detect)(const evo_source *source);
     /// Sets the parameters that the source gives. `error` is never NULL, and starts as EVO_OK.
     evo_status (*configure)(const evo_source *source, evo_config *config, evo_error *error);
     /// Runs in place of the model's `start`.
@@ -192,19 +192,20 @@ typedef struct evo_legend {
 /// What a person does to set off a control. Places are those of the picture. They go in as the
 /// arguments `x` and `y`, rounded down if those are integers.
 typedef enum evo_gesture {
-    EVO_DRAG = 0,    ///< Paints: a command at each place passed, with the brush as any `radius`.
-    EVO_CLICK = 1,   ///< The same, once for each click.
-    EVO_HOVER = 2,   ///< Points: a report on the place.
-    EVO_INSPECT = 3, ///< Selects an agent: a report on its `id`.
+    EVO_GESTURE_DRAG =
+        0, ///< Paints: a command at each place passed, with the brush as any `radius`.
+    EVO_GESTURE_CLICK = 1,   ///< The same, once for each click.
+    EVO_GESTURE_HOVER = 2,   ///< Points: a report on the place.
+    EVO_GESTURE_INSPECT = 3, ///< Selects an agent: a report on its `id`.
     /// This and the next four are held down in play, and share one command. It runs as play begins
     /// and whenever they change, with the settings of those that are held.
-    EVO_HOLD_UP = 4,
-    EVO_HOLD_DOWN = 5,
-    EVO_HOLD_LEFT = 6,
-    EVO_HOLD_RIGHT = 7,
-    EVO_HOLD_BUTTON = 8,
-    EVO_AIM = 9,    ///< Points in play: a command at the place.
-    EVO_LEAVE = 10, ///< Ends play: a command.
+    EVO_GESTURE_HOLD_UP = 4,
+    EVO_GESTURE_HOLD_DOWN = 5,
+    EVO_GESTURE_HOLD_LEFT = 6,
+    EVO_GESTURE_HOLD_RIGHT = 7,
+    EVO_GESTURE_HOLD_BUTTON = 8,
+    EVO_GESTURE_AIM = 9,    ///< Points in play: a command at the place.
+    EVO_GESTURE_LEAVE = 10, ///< Ends play: a command.
 } evo_gesture;
 
 /// Ties a gesture to a command or report, so that a front end can offer it in any world.

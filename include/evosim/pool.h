@@ -52,7 +52,8 @@ EVO_API void evo_pool_options_init(evo_pool_options *options, size_t size,
 
 typedef struct evo_member {
     uint64_t id;         ///< From 1, in order of birth.
-    uint64_t parents[2]; ///< Ids, the fitter first. 0 stands for none.
+    uint64_t parent;     ///< The id of the fitter parent, or 0.
+    uint64_t mate;       ///< The id of the other, or 0.
     uint64_t generation; ///< The pool's generation at its birth.
     uint64_t species;    ///< From 1. The number of a species that has died out is not used again.
     double score;        ///< NaN until it has been told.

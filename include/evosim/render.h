@@ -16,11 +16,11 @@ extern "C" {
 typedef struct evo_renderer evo_renderer;
 
 typedef enum evo_shape_type {
-    EVO_CELL = 0,  ///< A rectangle from (x, y) to (x2, y2).
-    EVO_DISC = 1,  ///< Centred on (x, y).
-    EVO_RING = 2,  ///< The outer `width` of such a disc.
-    EVO_LINE = 3,  ///< From (x, y) to (x2, y2), `width` wide.
-    EVO_LABEL = 4, ///< `text`, centred on (x, y), in letters twice `radius` high.
+    EVO_SHAPE_CELL = 0,  ///< A rectangle from (x, y) to (x2, y2).
+    EVO_SHAPE_DISC = 1,  ///< Centred on (x, y).
+    EVO_SHAPE_RING = 2,  ///< The outer `width` of such a disc.
+    EVO_SHAPE_LINE = 3,  ///< From (x, y) to (x2, y2), `width` wide.
+    EVO_SHAPE_LABEL = 4, ///< `text`, centred on (x, y), in letters twice `radius` high.
 } evo_shape_type;
 
 typedef struct evo_shape {

@@ -13,7 +13,8 @@ extern "C" {
 /// Appends a snapshot: state, parameters, family tree and what is left of the schedule.
 /// Callbacks are not saved. If the world had a selector from evo_world_set_selector(), the loaded
 /// one refuses to step until it is given one again, or `selection` is set.
-EVO_API evo_status evo_world_write(const evo_world *world, evo_buffer *snapshot, evo_error *error);
+EVO_API evo_status evo_world_write_snapshot(const evo_world *world, evo_buffer *snapshot,
+                                            evo_error *error);
 
 /// Saves a snapshot to a file, atomically.
 EVO_API evo_status evo_world_save(const evo_world *world, const char *path, evo_error *error);
@@ -31,15 +32,16 @@ EVO_API evo_status evo_world_write_scenario(const evo_world *world, evo_buffer *
                                             evo_error *error);
 
 /// Appends a snapshot of a gene pool, with the members that still wait for their scores.
-EVO_API evo_status evo_pool_write(const evo_pool *pool, evo_buffer *snapshot, evo_error *error);
+EVO_API evo_status evo_pool_write_snapshot(const evo_pool *pool, evo_buffer *snapshot,
+                                           evo_error *error);
 
 /// Saves one to a file, atomically.
 EVO_API evo_status evo_pool_save(const evo_pool *pool, const char *path, evo_error *error);
 
 /// Reads one from memory. Messages call it `name`. `selector` replaces the pool's own; it may be
 /// NULL unless that was a callback, which cannot be saved.
-EVO_API evo_status evo_pool_read(const void *bytes, size_t size, const char *name,
-                                 const evo_selector *selector, evo_pool **pool, evo_error *error);
+EVO_API evo_status evo_pool_parse(const void *bytes, size_t size, const char *name,
+                                  const evo_selector *selector, evo_pool **pool, evo_error *error);
 
 EVO_API evo_status evo_pool_load(const char *path, const evo_selector *selector, evo_pool **pool,
                                  evo_error *error);

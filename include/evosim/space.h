@@ -37,7 +37,7 @@ typedef struct evo_pair {
 
 /// Whether a search may return the point `index`. Which points it is asked about, and in what
 /// order, is not promised, so it must change nothing.
-typedef bool evo_neighbour_filter(void *context, uint32_t index);
+typedef bool evo_filter_fn(uint32_t index, void *context);
 
 /// Counts the points closer than `radius` to (`x`, `y`), and lists them in `found` in ascending
 /// order. If there are more than `capacity`, the lowest are listed. `found` may be NULL if
@@ -53,13 +53,13 @@ EVO_API size_t evo_neighbours_nearest(const evo_neighbours *neighbours, double x
 
 /// The same, among the points that `filter` accepts. A NULL filter accepts every point.
 EVO_API size_t evo_neighbours_nearest_if(const evo_neighbours *neighbours, double x, double y,
-                                         double radius, evo_neighbour_filter *filter, void *context,
+                                         double radius, evo_filter_fn *filter, void *context,
                                          evo_neighbour *found, size_t capacity);
 
 /// The nearest point closer than `radius` that `filter` accepts, or `EVO_NO_POINT`. A tie goes to
 /// the lower index. A NULL filter accepts every point.
 EVO_API uint32_t evo_neighbours_find(const evo_neighbours *neighbours, double x, double y,
-                                     double radius, evo_neighbour_filter *filter, void *context);
+                                     double radius, evo_filter_fn *filter, void *context);
 
 /// Every point's index once, with near points mostly together: queries made in this order find
 /// their data in the cache. The array lasts as long as the index. Another release may order it

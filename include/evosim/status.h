@@ -62,10 +62,11 @@ EVO_API void evo_buffer_number(evo_buffer *buffer, double number);
 
 /// Where a user's text is going.
 typedef enum evo_syntax {
-    EVO_TERMINAL = 0, ///< Control characters and broken UTF-8 are spelled out, as `\x1b`.
-    EVO_CSV = 1,      ///< The same, as one field. What a spreadsheet would run gains a leading `'`.
-    EVO_JSON = 2,     ///< A string, with its quotes.
-    EVO_DOT = 3,      ///< A Graphviz string, with its quotes.
+    EVO_SYNTAX_TERMINAL = 0, ///< Control characters and broken UTF-8 are spelled out, as `\x1b`.
+    EVO_SYNTAX_CSV =
+        1, ///< The same, as one field. What a spreadsheet would run gains a leading `'`.
+    EVO_SYNTAX_JSON = 2, ///< A string, with its quotes.
+    EVO_SYNTAX_DOT = 3,  ///< A Graphviz string, with its quotes.
 } evo_syntax;
 
 /// Appends `text` so that a reader of `syntax` takes it for text and nothing else.

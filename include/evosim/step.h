@@ -63,8 +63,8 @@ EVO_API void evo_step_size_grid(evo_step *step, size_t table, size_t width, size
 EVO_API void evo_step_size_column(evo_step *step, size_t table, const char *column, size_t length);
 
 /// In `layout`: another shape for a column of networks.
-EVO_API void evo_step_shape_column(evo_step *step, size_t table, const char *column,
-                                   const evo_dense *shape);
+EVO_API void evo_step_size_networks(evo_step *step, size_t table, const char *column,
+                                    const evo_dense *shape);
 
 /// Makes room for a table to hold `rows` rows, or fails at once if they cannot fit in memory.
 EVO_API bool evo_step_reserve(evo_step *step, size_t table, size_t rows);
@@ -90,8 +90,8 @@ EVO_API void evo_step_set_text(evo_step *step, const char **place, const char *t
 
 /// What an imported run has behind it.
 typedef struct evo_past {
-    size_t size; ///< `sizeof(evo_past)`
-    uint64_t time;
+    size_t size;         ///< `sizeof(evo_past)`
+    uint64_t step;       ///< The number of steps done.
     const uint64_t *ids; ///< Of the living, ascending from 1.
     size_t count;
     uint64_t next_id;       ///< Raised, if need be, to follow the last of them.
@@ -132,7 +132,7 @@ EVO_API evo_brain *evo_step_brain(evo_step *step, const evo_networks *networks, 
 EVO_API const evo_genome *evo_step_founder_genome(const evo_step *step, size_t index);
 
 /// How many genomes the user has given. A founder's index wraps around at this number.
-EVO_API size_t evo_step_founder_count(const evo_step *step);
+EVO_API size_t evo_step_founder_genome_count(const evo_step *step);
 
 /// Sets an agent's heritable columns. The engine has checked that founders' genomes fit them,
 /// unless the model has its own `genome` callback or a heritable column of genomes.
@@ -160,10 +160,10 @@ typedef struct evo_candidates {
     size_t wanted;
     bool at_most;
     bool repeats;
-    bool
-        others_may_repeat; ///< Any selector but the natural rule may repeat, whatever `repeats` is.
-    const char *rule;      ///< The model's natural rule, as evo_selector_create() takes it.
-    const char *group;     ///< For the selector to tell groups apart. May be NULL.
+    /// Any selector but the natural rule may repeat, whatever `repeats` is.
+    bool repeats_unless_natural;
+    const char *rule;  ///< The model's natural rule, as evo_selector_create() takes it.
+    const char *group; ///< For the selector to tell groups apart. May be NULL.
     evo_random random;
 } evo_candidates;
 
@@ -179,9 +179,9 @@ EVO_API const size_t *evo_step_rank(evo_step *step, const double *scores, size_t
 /// Draws `wanted` different cells, uniformly and in random order, from those of a grid's column
 /// that hold `value`. `available` must be how many do. Returns the lesser of the two counts, as
 /// scratch memory, with their number in `*drawn`. After a failure that is 0.
-EVO_API const size_t *evo_step_draw_cells(evo_step *step, size_t table, const uint8_t *column,
-                                          uint8_t value, size_t available, size_t wanted,
-                                          evo_random *random, size_t *drawn);
+EVO_API const size_t *evo_step_sample_cells(evo_step *step, size_t table, const uint8_t *column,
+                                            uint8_t value, size_t available, size_t wanted,
+                                            evo_random *random, size_t *drawn);
 
 /// Indexes points for the queries of space.h, until the callback returns. `reach` is the usual
 /// radius of a query. NULL on failure.

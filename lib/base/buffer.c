@@ -116,13 +116,13 @@ void evo_buffer_quote(evo_buffer *buffer, const char *text, evo_syntax syntax)
 {
     text = text ? text : "";
     switch (syntax) {
-    case EVO_CSV:
+    case EVO_SYNTAX_CSV:
         quote_csv(buffer, text);
         break;
-    case EVO_JSON:
+    case EVO_SYNTAX_JSON:
         quote_json(buffer, text);
         break;
-    case EVO_DOT:
+    case EVO_SYNTAX_DOT:
         evoi_buffer_text(buffer, "\"");
         append_spelled(buffer, text, "\"\\", '\\');
         evoi_buffer_text(buffer, "\"");

@@ -56,7 +56,7 @@ evo_status evo_brain_create(const evo_genome *genome, evo_brain **brain, evo_err
         *brain = NULL;
     if (!genome || !brain)
         return EVOI_NULL_ARGUMENT(error);
-    if (genome->kind != EVO_GRAPH)
+    if (genome->kind != EVO_GENOME_GRAPH)
         return EVOI_FAIL(error, EVO_INVALID, "the genome's kind is %s, and a brain needs a graph",
                          evoi_methods_of(genome)->name);
     const evoi_graph *graph = (const evoi_graph *)genome;
@@ -177,7 +177,7 @@ evo_status evo_brain_parse(const void *bytes, size_t size, const char *name, evo
     evo_genome *genome = NULL;
     evo_status status = evo_json_parse(bytes, size, name, &json, error);
     if (!status)
-        status = evoi_genome_from_json(json, EVO_GRAPH, &genome, error);
+        status = evoi_genome_from_json(json, EVO_GENOME_GRAPH, &genome, error);
     if (!status)
         status = evo_brain_create(genome, brain, error);
     evo_genome_destroy(genome);

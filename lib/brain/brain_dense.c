@@ -76,7 +76,7 @@ evo_status evo_brain_create_from_reals(const evo_dense *shape, const evo_genome 
         *brain = NULL;
     if (!shape || !genome || !brain)
         return EVOI_NULL_ARGUMENT(error);
-    if (genome->kind != EVO_REALS)
+    if (genome->kind != EVO_GENOME_REALS)
         return EVOI_FAIL(error, EVO_INVALID, "the genome's kind is %s, and weights must be reals",
                          evoi_methods_of(genome)->name);
     float *weights = malloc(genome->length * sizeof *weights);

@@ -4,8 +4,9 @@
 #include "brain/brain.h"
 
 static const char *const titles[] = {
-    [EVO_LINEAR] = "Linear", [EVO_SIGMOID] = "Logistic",  [EVO_STEP] = "Step01",
-    [EVO_RELU] = "ReLU",     [EVO_GAUSSIAN] = "Gaussian", [EVO_TANH] = "Tanh",
+    [EVO_ACTIVATION_LINEAR] = "Linear",     [EVO_ACTIVATION_SIGMOID] = "Logistic",
+    [EVO_ACTIVATION_STEP] = "Step01",       [EVO_ACTIVATION_RELU] = "ReLU",
+    [EVO_ACTIVATION_GAUSSIAN] = "Gaussian", [EVO_ACTIVATION_TANH] = "Tanh",
 };
 
 static size_t instruction_count(const evo_brain *brain)

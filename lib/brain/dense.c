@@ -10,7 +10,8 @@ size_t evoi_dense_depth(const evo_dense *shape)
 
 size_t evo_dense_weight_count(const evo_dense *shape)
 {
-    if (!shape || (unsigned)shape->hidden > EVO_TANH || (unsigned)shape->output > EVO_TANH)
+    if (!shape || (unsigned)shape->hidden > EVO_ACTIVATION_TANH
+        || (unsigned)shape->output > EVO_ACTIVATION_TANH)
         return 0;
     size_t count = 0, depth = evoi_dense_depth(shape);
     for (size_t layer = 0; layer < depth; layer++) {

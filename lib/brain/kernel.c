@@ -47,9 +47,9 @@ static void run_layer(const evoi_lanes *weights, const evoi_lanes *in, size_t in
         else
             sum_units(first, in, inputs, out + unit, 1);
     }
-    if (activation == EVO_RELU) { // the commonest, with its choice taken out of the loop
+    if (activation == EVO_ACTIVATION_RELU) { // the commonest, with its choice taken out of the loop
         for (size_t unit = 0; unit < units; unit++)
-            out[unit] = evoi_activate(EVO_RELU, out[unit]);
+            out[unit] = evoi_activate(EVO_ACTIVATION_RELU, out[unit]);
     } else {
         for (size_t unit = 0; unit < units; unit++)
             out[unit] = evoi_activate(activation, out[unit]);

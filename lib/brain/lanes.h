@@ -69,24 +69,25 @@ static inline evoi_lanes evoi_lanes_magnitude(evoi_lanes x)
     return evoi_lanes_from_bits(evoi_lanes_to_bits(x) & 0x7fffffffu);
 }
 
-// Only EVO_LINEAR lets NaN through. No result depends on a NaN's sign, in which processors differ.
+// Only EVO_ACTIVATION_LINEAR lets NaN through. No result depends on a NaN's sign, in which
+// processors differ.
 static inline evoi_lanes evoi_activate(evo_activation activation, evoi_lanes x)
 {
     const evoi_lanes zero = {0}, one = evoi_lanes_of(1);
     switch (activation) {
-    case EVO_SIGMOID: {
+    case EVO_ACTIVATION_SIGMOID: {
         evoi_lanes decay = evoi_lanes_decay(-evoi_lanes_magnitude(x));
         evoi_lane_bits positive = EVOI_ABOVE(x, zero);
         return (evoi_lanes_where(positive, one) + evoi_lanes_where(~positive, decay))
                / (one + decay);
     }
-    case EVO_STEP:
+    case EVO_ACTIVATION_STEP:
         return evoi_lanes_where(EVOI_ABOVE(x, zero), one);
-    case EVO_RELU:
+    case EVO_ACTIVATION_RELU:
         return evoi_lanes_where(EVOI_ABOVE(x, zero), x);
-    case EVO_GAUSSIAN:
+    case EVO_ACTIVATION_GAUSSIAN:
         return evoi_lanes_decay(-(x * x));
-    case EVO_TANH: {
+    case EVO_ACTIVATION_TANH: {
         evoi_lanes decay = evoi_lanes_decay(-2.0f * evoi_lanes_magnitude(x));
         evoi_lane_bits sign = EVOI_ABOVE(zero, x) & 0x80000000u;
         return evoi_lanes_from_bits(evoi_lanes_to_bits((one - decay) / (one + decay)) | sign);

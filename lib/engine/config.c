@@ -192,8 +192,8 @@ bool evo_config_resumes(const evo_config *config)
     return config->origin && config->origin->resumes;
 }
 
-evo_status evo_config_set_founders(evo_config *config, const evo_genome *const *genomes,
-                                   size_t count, evo_error *error)
+evo_status evo_config_set_founder_genomes(evo_config *config, const evo_genome *const *genomes,
+                                          size_t count, evo_error *error)
 {
     if (!config || (!genomes && count > 0))
         return EVOI_NULL_ARGUMENT(error);

@@ -81,7 +81,7 @@ static evo_event *record(evo_step *step, evo_event_type type, const char *name, 
     evo_event *event = &observer->events[observer->count++];
     *event = (evo_event){
         .type = type,
-        .time = evoi_step_now(step),
+        .step = evoi_step_now(step),
         .name = name,
         .text = "",
         .id = alive ? agents->id[row] : 0,

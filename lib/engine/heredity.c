@@ -59,7 +59,7 @@ static evo_status read_loci(const evo_world *world, const evo_genome *genome, co
                             evo_error *error)
 {
     static const char *const kinds[] = {"nothing", "bits", "reals", "graph loci"};
-    if (evo_genome_kind_of(genome) != EVO_REALS || evo_genome_length(genome) != loci->count)
+    if (evo_genome_kind_of(genome) != EVO_GENOME_REALS || evo_genome_length(genome) != loci->count)
         return EVOI_FAIL(error, EVO_INVALID, "a genome has %zu %s, but one of %s has %zu reals",
                          evo_genome_length(genome), kinds[evo_genome_kind_of(genome)],
                          world->model->def.name, loci->count);
@@ -101,7 +101,7 @@ const evo_genome *evo_step_founder_genome(const evo_step *step, size_t index)
     return step->founder_count ? step->founders[index % step->founder_count] : NULL;
 }
 
-size_t evo_step_founder_count(const evo_step *step)
+size_t evo_step_founder_genome_count(const evo_step *step)
 {
     return step->founder_count;
 }

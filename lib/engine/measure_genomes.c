@@ -91,7 +91,7 @@ static evo_status align(const evo_genome *const *genomes, size_t count, alignmen
     if (count == 0)
         return EVO_OK;
     set->length = genomes[0]->length;
-    return genomes[0]->kind == EVO_GRAPH ? unite_sites(set, error) : EVO_OK;
+    return genomes[0]->kind == EVO_GENOME_GRAPH ? unite_sites(set, error) : EVO_OK;
 }
 
 static double value_at(const alignment *set, size_t row, size_t locus)

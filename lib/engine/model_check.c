@@ -162,8 +162,9 @@ static void check_front_end(const evo_model *model, evo_error *error)
     check_names(def->controls, error);
     const evo_control *control;
     for (size_t i = 0; !error->status && (control = evo_model_control(model, i)); i++) {
-        bool asks = control->gesture == EVO_HOVER || control->gesture == EVO_INSPECT;
-        require((unsigned)control->gesture <= EVO_LEAVE && control->command, control->name,
+        bool asks =
+            control->gesture == EVO_GESTURE_HOVER || control->gesture == EVO_GESTURE_INSPECT;
+        require((unsigned)control->gesture <= EVO_GESTURE_LEAVE && control->command, control->name,
                 "needs a known gesture and a command", error);
         if (!error->status)
             evoi_model_find(model, asks ? def->reports : def->commands, asks ? "report" : "command",
@@ -196,7 +197,7 @@ evo_status evoi_model_check(const evo_model *model, evo_error *error)
     check_front_end(model, error);
     const evo_importer *importer;
     for (size_t i = 0; (importer = evo_model_importer(model, i)); i++)
-        require(importer->name && importer->recognise && importer->configure && importer->start,
+        require(importer->name && importer->detect && importer->configure && importer->start,
                 importer->name, "lacks its name or one of its three callbacks", error);
     for (size_t i = 0; i < model->statistic_count; i++)
         for (size_t j = 0; j < i; j++)

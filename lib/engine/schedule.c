@@ -6,6 +6,7 @@
 #include "base/sort.h"
 #include "base/system.h"
 #include "engine/world.h"
+#include "genetics/genome.h"
 
 #include <inttypes.h>
 #include <math.h>
@@ -26,7 +27,7 @@ evo_genome **evoi_node_genomes(evo_node list, size_t *count)
     if (!genomes && !list.error->status)
         evo_error_set(list.error, EVO_NO_MEMORY, "out of memory");
     for (size_t i = 0; genomes && i < *count && !list.error->status; i++)
-        genomes[i] = evo_node_genome(evo_node_at(list, i));
+        genomes[i] = evoi_node_genome(evo_node_at(list, i));
     if (!list.error->status)
         return genomes;
     evo_genomes_destroy(genomes, genomes ? *count : 0);

@@ -13,9 +13,9 @@
 static void write_member(evo_buffer *output, const char *before, const char *key, const char *text)
 {
     evoi_buffer_text(output, before);
-    evo_buffer_quote(output, key, EVO_JSON);
+    evo_buffer_quote(output, key, EVO_SYNTAX_JSON);
     evoi_buffer_text(output, ": ");
-    evo_buffer_quote(output, text, EVO_JSON);
+    evo_buffer_quote(output, text, EVO_SYNTAX_JSON);
 }
 
 void evoi_write_params(const evo_world *world, evo_buffer *output)
@@ -53,11 +53,11 @@ static void write_opening(evo_world *world, const evo_config *config)
     if (config->origin)
         write_member(opening, ",\n  ", "source", config->origin->real_path);
     if (config->origin && config->origin->parts[0])
-        write_member(opening, ",\n  ", "take", config->origin->parts);
+        write_member(opening, ",\n  ", "parts", config->origin->parts);
     evoi_buffer_text(opening, ",\n  \"params\": ");
     evoi_write_params(world, opening);
     if (config->founder_count > 0) {
-        evoi_buffer_text(opening, ",\n  \"founders\": ");
+        evoi_buffer_text(opening, ",\n  \"founder_genomes\": ");
         write_genomes(opening, (const evo_genome *const *)config->founders, config->founder_count);
     }
     world->script.start_time = world->counters.time;

@@ -6,7 +6,7 @@
 #include <evosim/world.h>
 
 typedef struct evoi_script {
-    evo_buffer opening; // a scenario's members, from "world" to "founders"
+    evo_buffer opening; // a scenario's members, from "world" to "founder_genomes"
     evo_buffer done;    // entries of a schedule, each followed by a comma and a line's end
     size_t settled;     // how much of `done` is certain to have happened
     uint64_t start_time;

@@ -3,9 +3,9 @@
 #include "space/grid.h"
 #include "space/neighbours.h"
 
-const size_t *evo_step_draw_cells(evo_step *step, size_t table, const uint8_t *column,
-                                  uint8_t value, size_t available, size_t wanted,
-                                  evo_random *random, size_t *drawn)
+const size_t *evo_step_sample_cells(evo_step *step, size_t table, const uint8_t *column,
+                                    uint8_t value, size_t available, size_t wanted,
+                                    evo_random *random, size_t *drawn)
 {
     *drawn = 0;
     wanted = wanted < available ? wanted : available;

@@ -58,7 +58,8 @@ void evo_step_size_column(evo_step *step, size_t table, const char *column, size
         evoi_column_set_length(found, length);
 }
 
-void evo_step_shape_column(evo_step *step, size_t table, const char *column, const evo_dense *shape)
+void evo_step_size_networks(evo_step *step, size_t table, const char *column,
+                            const evo_dense *shape)
 {
     evoi_column *found = column_to_lay_out(step, table, column, true, __func__);
     if (found && !evo_dense_weight_count(shape))
@@ -227,7 +228,7 @@ bool evo_step_restore(evo_step *step, const evo_past *past)
         if (past->ids[i] <= last || past->ids[i] > INT64_MAX)
             evo_step_fail(step, EVO_BAD_FILE, "id %" PRIu64 " is repeated or out of order",
                           past->ids[i]);
-    world->counters.time = past->time;
+    world->counters.time = past->step;
     if (evo_step_add(step, 0, past->count) == EVO_NO_ROW)
         return false;
 

@@ -106,7 +106,7 @@ evo_status evo_genome_create_bits(size_t length, evo_random *random, evo_genome 
     if (length < 1 || length > EVO_GENOME_MAX_LENGTH)
         return EVOI_FAIL(error, EVO_INVALID, "a genome has from 1 to %d bits, not %zu",
                          EVO_GENOME_MAX_LENGTH, length);
-    evo_genome start = {EVO_BITS, (uint32_t)length};
+    evo_genome start = {EVO_GENOME_BITS, (uint32_t)length};
     *genome = calloc(1, bytes(&start));
     if (!*genome)
         return EVOI_NO_MEMORY(error);
@@ -135,7 +135,7 @@ evo_status evo_genome_write_bits(const evo_genome *genome, evo_buffer *text, evo
 {
     if (!genome || !text)
         return EVOI_NULL_ARGUMENT(error);
-    if (genome->kind != EVO_BITS)
+    if (genome->kind != EVO_GENOME_BITS)
         return EVOI_FAIL(error, EVO_INVALID, "the genome's kind is %s, not bits",
                          evoi_methods_of(genome)->name);
     char *digits = evoi_buffer_reserve(text, genome->length);
@@ -149,19 +149,12 @@ evo_status evo_genome_write_bits(const evo_genome *genome, evo_buffer *text, evo
 
 uint32_t evo_genome_field(const evo_genome *genome, size_t start, size_t width)
 {
-    if (!genome || genome->kind != EVO_BITS || start >= genome->length || width < 1 || width > 32)
+    if (!genome || genome->kind != EVO_GENOME_BITS || start >= genome->length || width < 1
+        || width > 32)
         return 0;
     size_t word = start / 64, offset = start % 64;
     uint64_t window = words_of(genome)[word] << offset;
     if (offset + width > 64 && word + 1 < word_count(genome))
         window |= words_of(genome)[word + 1] >> (64 - offset);
     return (uint32_t)(window >> (64 - width));
-}
-
-size_t evo_genome_ones(const evo_genome *genome)
-{
-    size_t ones = 0;
-    for (size_t i = 0; genome && genome->kind == EVO_BITS && i < word_count(genome); i++)
-        ones += (size_t)__builtin_popcountll(words_of(genome)[i]);
-    return ones;
 }

@@ -10,9 +10,9 @@
 
 const evoi_genome_methods *evoi_methods_of(const evo_genome *genome)
 {
-    return genome->kind == EVO_BITS    ? &evoi_bits_methods
-           : genome->kind == EVO_REALS ? &evoi_reals_methods
-                                       : &evoi_graph_methods;
+    return genome->kind == EVO_GENOME_BITS    ? &evoi_bits_methods
+           : genome->kind == EVO_GENOME_REALS ? &evoi_reals_methods
+                                              : &evoi_graph_methods;
 }
 
 evo_status evo_genome_clone(const evo_genome *genome, evo_genome **copy, evo_error *error)
@@ -27,7 +27,7 @@ evo_status evo_genome_clone(const evo_genome *genome, evo_genome **copy, evo_err
 
 void evo_genome_destroy(evo_genome *genome)
 {
-    if (genome && genome->kind == EVO_GRAPH)
+    if (genome && genome->kind == EVO_GENOME_GRAPH)
         free(((evoi_graph *)genome)->neurons);
     free(genome);
 }
@@ -91,7 +91,7 @@ evo_status evoi_genome_check_alike(const evo_genome *first, const evo_genome *se
     if (first->kind != second->kind)
         return EVOI_FAIL(error, EVO_INVALID, "the genomes differ in kind: %s and %s",
                          evoi_methods_of(first)->name, evoi_methods_of(second)->name);
-    if (first->kind == EVO_GRAPH)
+    if (first->kind == EVO_GENOME_GRAPH)
         return EVOI_FAIL(error, EVO_INVALID,
                          "the graphs differ in inputs and outputs: %zu to %zu, and %zu to %zu",
                          evo_genome_inputs(first), evo_genome_outputs(first),

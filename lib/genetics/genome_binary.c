@@ -62,11 +62,11 @@ void evoi_genome_encode(const evo_genome *genome, evo_buffer *bytes)
 {
     evo_genome_kind kind = evo_genome_kind_of(genome);
     evoi_pack_whole(bytes, kind, 1);
-    if (kind == EVO_BITS)
+    if (kind == EVO_GENOME_BITS)
         encode_bits((const evoi_bits *)genome, bytes);
-    else if (kind == EVO_REALS)
+    else if (kind == EVO_GENOME_REALS)
         encode_reals((const evoi_reals *)genome, bytes);
-    else if (kind == EVO_GRAPH)
+    else if (kind == EVO_GENOME_GRAPH)
         encode_graph((const evoi_graph *)genome, bytes);
 }
 
@@ -156,11 +156,11 @@ evo_status evoi_genome_decode(evoi_unpacker *from, evo_genome **genome, evo_erro
     unsigned kind = (unsigned)evoi_unpack_whole(from, 1);
     if (kind == 0)
         return from->cut_off ? cut_off(error) : EVO_OK;
-    if (kind > EVO_GRAPH)
+    if (kind > EVO_GENOME_GRAPH)
         return EVOI_FAIL(error, EVO_BAD_FILE, "a genome is of unknown kind %u", kind);
-    evo_status status = kind == EVO_BITS    ? decode_bits(from, genome, error)
-                        : kind == EVO_REALS ? decode_reals(from, genome, error)
-                                            : decode_graph(from, genome, error);
+    evo_status status = kind == EVO_GENOME_BITS    ? decode_bits(from, genome, error)
+                        : kind == EVO_GENOME_REALS ? decode_reals(from, genome, error)
+                                                   : decode_graph(from, genome, error);
     if (!status)
         return EVO_OK;
     evo_genome_destroy(*genome);

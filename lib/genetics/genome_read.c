@@ -157,13 +157,13 @@ static evo_genome *read_graph(evo_node node)
     return genome;
 }
 
-evo_genome *evo_node_genome(evo_node node)
+evo_genome *evoi_node_genome(evo_node node)
 {
-    int kind = EVO_BITS + evo_node_choice(evo_node_get(node, "kind"), kind_names);
+    int kind = EVO_GENOME_BITS + evo_node_choice(evo_node_get(node, "kind"), kind_names);
     evoi_float_mode mode = evoi_float_enter();
-    evo_genome *genome = kind == EVO_BITS    ? read_bits(node)
-                         : kind == EVO_REALS ? read_reals(node)
-                                             : read_graph(node);
+    evo_genome *genome = kind == EVO_GENOME_BITS    ? read_bits(node)
+                         : kind == EVO_GENOME_REALS ? read_reals(node)
+                                                    : read_graph(node);
     evoi_float_leave(mode);
     return genome;
 }
@@ -182,8 +182,8 @@ evo_status evoi_genome_from_json(const evo_json *json, evo_genome_kind kind, evo
     evo_node root = evo_json_root(json, &outcome);
     if (kind)
         evo_node_choice(evo_node_get(root, "kind"),
-                        (const char *const[]){kind_names[kind - EVO_BITS], NULL});
-    *genome = evo_node_genome(root);
+                        (const char *const[]){kind_names[kind - EVO_GENOME_BITS], NULL});
+    *genome = evoi_node_genome(root);
     return pass_on(&outcome, error);
 }
 
@@ -225,7 +225,7 @@ static evo_status read_set(const evo_json *json, evo_genome ***genomes, size_t *
     size_t length = single ? 1 : evo_node_length(list, 0, INT32_MAX);
     evo_genome **set = take(root, length, sizeof *set);
     for (size_t i = 0; set && i < length && !outcome.status; i++)
-        set[i] = evo_node_genome(single ? root : evo_node_at(list, i));
+        set[i] = evoi_node_genome(single ? root : evo_node_at(list, i));
     if (outcome.status) {
         evo_genomes_destroy(set, length);
     } else {

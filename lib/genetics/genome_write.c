@@ -68,11 +68,11 @@ static void write_genome(const evo_genome *genome, evo_buffer *text)
 {
     evoi_float_mode mode = evoi_float_enter();
     evo_buffer_print(text, "{\"kind\": \"%s\"", evoi_methods_of(genome)->name);
-    if (genome->kind == EVO_BITS) {
+    if (genome->kind == EVO_GENOME_BITS) {
         evoi_buffer_text(text, ", \"bits\": \"");
         evo_genome_write_bits(genome, text, NULL);
         evoi_buffer_text(text, "\"");
-    } else if (genome->kind == EVO_REALS) {
+    } else if (genome->kind == EVO_GENOME_REALS) {
         write_reals((const evoi_reals *)genome, text);
     } else {
         write_graph((const evoi_graph *)genome, text);

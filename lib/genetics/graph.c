@@ -181,7 +181,7 @@ const evoi_genome_methods evoi_graph_methods = {
 static const evoi_graph *graph_or_nothing(const evo_genome *genome)
 {
     static const evoi_graph nothing;
-    return genome && genome->kind == EVO_GRAPH ? graph_of(genome) : &nothing;
+    return genome && genome->kind == EVO_GENOME_GRAPH ? graph_of(genome) : &nothing;
 }
 
 size_t evo_genome_inputs(const evo_genome *genome)

@@ -118,11 +118,12 @@ static evo_status take_neurons(const building *building)
         graph->neurons[graph->neuron_count++] = (evo_neuron){.id = id};
     for (size_t i = 0; i < lists->neuron_count; i++) {
         evo_neuron neuron = lists->neurons[i];
-        if ((unsigned)neuron.activation > EVO_TANH)
+        if ((unsigned)neuron.activation > EVO_ACTIVATION_TANH)
             return refuse_neuron(building, i, "activation", "there is no such function");
         if (!isfinite(neuron.bias))
             return refuse_neuron(building, i, "bias", "it must be finite");
-        if (neuron.id < graph->inputs && (neuron.activation != EVO_LINEAR || neuron.bias != 0))
+        if (neuron.id < graph->inputs
+            && (neuron.activation != EVO_ACTIVATION_LINEAR || neuron.bias != 0))
             return refuse_neuron(building, i, "id", "that is an input, so linear and without bias");
         neuron.bias += 0.0f; // turns -0, which JSON loses, into 0
         if (neuron.id >= graph->inputs)
@@ -212,7 +213,7 @@ evo_status evoi_graph_create(const evoi_graph_lists *lists, evo_genome **genome,
     evo_neuron *neurons = malloc(room * sizeof(evo_neuron) + lists->link_count * sizeof(evo_link));
     uint32_t *scratch = malloc(2 * room * sizeof *scratch);
     if (graph && neurons && scratch) {
-        *graph = (evoi_graph){.genome.kind = EVO_GRAPH,
+        *graph = (evoi_graph){.genome.kind = EVO_GENOME_GRAPH,
                               .inputs = (uint32_t)lists->inputs,
                               .outputs = (uint32_t)lists->outputs,
                               .neurons = neurons,

@@ -7,14 +7,14 @@
 
 #include <math.h>
 
-enum { EVERY_ACTIVATION = (1 << (EVO_TANH + 1)) - 1 };
+enum { EVERY_ACTIVATION = (1 << (EVO_ACTIVATION_TANH + 1)) - 1 };
 
 static evo_mutation defaults_for(const evo_genome *genome)
 {
     double length = genome ? genome->length : 1;
-    if (evo_genome_kind_of(genome) == EVO_REALS)
+    if (evo_genome_kind_of(genome) == EVO_GENOME_REALS)
         return (evo_mutation){.rate = fmin(1, 2 / length), .spread = 0.1, .adaptation = 0.3};
-    if (evo_genome_kind_of(genome) != EVO_GRAPH)
+    if (evo_genome_kind_of(genome) != EVO_GENOME_GRAPH)
         return (evo_mutation){.rate = 1 / length};
     return (evo_mutation){
         .rate = 0.3,
@@ -68,9 +68,10 @@ evo_status evoi_mutation_check(const evo_mutation *mutation, evo_error *error)
     }
     bool drawn = mutation->add_neuron > 0 || mutation->change_activation > 0;
     if (mutation->activations > EVERY_ACTIVATION || (drawn && !mutation->activations))
-        return EVOI_FAIL(error, EVO_INVALID,
-                         "mutation.activations is %#x; it must be a set such as 1 << EVO_TANH",
-                         mutation->activations);
+        return EVOI_FAIL(
+            error, EVO_INVALID,
+            "mutation.activations is %#x; it must be a set such as 1 << EVO_ACTIVATION_TANH",
+            mutation->activations);
     return EVO_OK;
 }
 

@@ -9,9 +9,8 @@
 
 evo_member evoi_member_view(const evoi_member *member)
 {
-    return (evo_member){member->id,         {member->parents[0], member->parents[1]},
-                        member->generation, member->species,
-                        member->score,      member->genome};
+    return (evo_member){member->id,      member->parents[0], member->parents[1], member->generation,
+                        member->species, member->score,      member->genome};
 }
 
 static void move_to(evo_pool *pool, evoi_member *member, evoi_stage stage)

@@ -125,7 +125,7 @@ void evoi_pool_encode(const evo_pool *pool, evo_buffer *bytes)
     }
     const evo_member *best = &pool->best;
     pass_member(&passage, &(evoi_member){best->id,
-                                         {best->parents[0], best->parents[1]},
+                                         {best->parent, best->mate},
                                          best->generation,
                                          best->species,
                                          best->score,

@@ -13,7 +13,7 @@ void evo_pool_options_init(evo_pool_options *options, size_t size, const evo_gen
         .size = size,
         .population = 150,
         .elites = 1,
-        .species = evo_genome_kind_of(genome) == EVO_GRAPH ? 6 : 1,
+        .species = evo_genome_kind_of(genome) == EVO_GENOME_GRAPH ? 6 : 1,
         .patience = 15,
         .crossover = 0.5,
         .randomize = true,

@@ -180,7 +180,7 @@ static evo_genome *assemble(const double *values, size_t length, const evo_bound
     bool shared = true;
     for (size_t i = 1; i < bounds_count; i++)
         shared &= bounds[i].low == bounds->low && bounds[i].high == bounds->high;
-    evoi_reals start = {{EVO_REALS, (uint32_t)length}, .bounds_count = shared ? 1 : length};
+    evoi_reals start = {{EVO_GENOME_REALS, (uint32_t)length}, .bounds_count = shared ? 1 : length};
     evoi_reals *reals = malloc(bytes(&start.genome));
     if (!reals)
         return NULL;
@@ -215,13 +215,13 @@ evo_status evo_genome_create_reals(const double *values, size_t length, const ev
 
 evo_bounds evo_genome_bounds(const evo_genome *genome, size_t index)
 {
-    bool valid = genome && genome->kind == EVO_REALS && index < genome->length;
+    bool valid = genome && genome->kind == EVO_GENOME_REALS && index < genome->length;
     return valid ? bounds_at(genome, index) : (evo_bounds){0, 0};
 }
 
 void evo_genome_mutability(const evo_genome *genome, double *rate, double *spread)
 {
-    bool valid = genome && genome->kind == EVO_REALS;
+    bool valid = genome && genome->kind == EVO_GENOME_REALS;
     if (rate)
         *rate = valid ? reals_of(genome)->rate : 0;
     if (spread)

@@ -24,14 +24,14 @@ static const char *label_of(const evo_column *column, double value)
 static void write_value(evo_buffer *output, const evoi_column *column, size_t index)
 {
     if (column->def.type == EVO_STRING) {
-        evo_buffer_quote(output, ((const char *const *)column->data)[index], EVO_CSV);
+        evo_buffer_quote(output, ((const char *const *)column->data)[index], EVO_SYNTAX_CSV);
         return;
     }
     char text[EVOI_NUMBER_MAX];
     double value = evoi_column_number(column, index);
     const char *label = label_of(&column->def, value);
     if (label)
-        evo_buffer_quote(output, label, EVO_CSV);
+        evo_buffer_quote(output, label, EVO_SYNTAX_CSV);
     else if (column->def.type == EVO_U64)
         evo_buffer_print(output, "%" PRIu64, ((const uint64_t *)column->data)[index]);
     else if (column->def.type == EVO_I64)

@@ -77,7 +77,7 @@ static evo_status choose_parts(import *import, const char *parts, evo_error *err
 {
     static const char *const none[] = {NULL};
     const evo_importer *importer = import->importer;
-    evo_param take = {"take", EVO_LIST, .min = parts != NULL, .max = 32,
+    evo_param take = {"parts", EVO_LIST, .min = parts != NULL, .max = 32,
                       .choices = importer->parts ? importer->parts : none};
     parts = parts ? parts : importer->usual_parts ? importer->usual_parts : "";
     evoi_value value;
@@ -95,7 +95,7 @@ static const evo_model *find_reader(const evo_registry *registry, import *import
     const evo_model *model;
     for (size_t m = 0; (model = evo_registry_model(registry, m)); m++)
         for (size_t i = 0; (import->importer = evo_model_importer(model, i)); i++)
-            if (import->importer->recognise(&import->source))
+            if (import->importer->detect(&import->source))
                 return model;
     return NULL;
 }

@@ -10,9 +10,9 @@
 #include <stdlib.h>
 #include <string.h>
 
-static const char *const keys[] = {"world",   "source", "take",   "description", "seed",
-                                   "steps",   "preset", "params", "founders",    "schedule",
-                                   "library", "rules",  "hash",   NULL};
+static const char *const keys[] = {
+    "world",  "source",          "parts",    "description", "seed",  "steps", "preset",
+    "params", "founder_genomes", "schedule", "library",     "rules", "hash",  NULL};
 
 bool evoi_is_scenario(const evo_json *json)
 {
@@ -33,7 +33,7 @@ static void set(evo_config *config, evo_node node)
 static void open_source(evo_registry *registry, evo_node root, const char *path,
                         evo_config **config)
 {
-    evo_node source = evo_node_get(root, "source"), take = evo_node_get(root, "take");
+    evo_node source = evo_node_get(root, "source"), take = evo_node_get(root, "parts");
     const char *name = evo_node_text(source), *slash = strrchr(path, '/');
     evo_buffer full = {0}, parts = {0};
     evo_buffer_print(&full, "%.*s%s", slash && name[0] != '/' ? (int)(slash + 1 - path) : 0, path,
@@ -57,8 +57,8 @@ static void open_world(evo_registry *registry, evo_node root, const char *path, 
             evo_node_fail(world, "the source is one of %s", (*config)->model->def.name);
         return;
     }
-    if (evo_node_type_of(evo_node_get(root, "take")))
-        evo_node_fail(evo_node_get(root, "take"), "there is no \"source\" to take it from");
+    if (evo_node_type_of(evo_node_get(root, "parts")))
+        evo_node_fail(evo_node_get(root, "parts"), "there is no \"source\" to take them from");
     const char *name = evo_node_text(world);
     const evo_model *model = evoi_registry_find_model(registry, name);
     if (root.error->status)
@@ -74,7 +74,8 @@ static void read_founders(evo_node list, evo_config *config)
     size_t count = 0;
     evo_genome **genomes = evoi_node_genomes(list, &count);
     if (genomes
-        && evo_config_set_founders(config, (const evo_genome *const *)genomes, count, list.error))
+        && evo_config_set_founder_genomes(config, (const evo_genome *const *)genomes, count,
+                                          list.error))
         evoi_node_blame(list);
     evo_genomes_destroy(genomes, count);
 }
@@ -116,8 +117,8 @@ evo_status evoi_scenario_read(evo_registry *registry, const evo_json *json, cons
         (*config)->steps = (uint64_t)evo_node_integer(evo_node_get(root, "steps"), 0, INT64_MAX);
         (*config)->has_steps = true;
     }
-    if (evo_node_type_of(evo_node_get(root, "founders")))
-        read_founders(evo_node_get(root, "founders"), *config);
+    if (evo_node_type_of(evo_node_get(root, "founder_genomes")))
+        read_founders(evo_node_get(root, "founder_genomes"), *config);
     if (evo_node_type_of(evo_node_get(root, "schedule")))
         evoi_schedule_read(evo_node_get(root, "schedule"), *config);
     if (!problem.status)

@@ -6,7 +6,7 @@
 #include "genetics/pool.h"
 #include "io/container.h"
 
-evo_status evo_pool_write(const evo_pool *pool, evo_buffer *snapshot, evo_error *error)
+evo_status evo_pool_write_snapshot(const evo_pool *pool, evo_buffer *snapshot, evo_error *error)
 {
     if (!pool || !snapshot)
         return EVOI_NULL_ARGUMENT(error);
@@ -20,15 +20,15 @@ evo_status evo_pool_write(const evo_pool *pool, evo_buffer *snapshot, evo_error 
 evo_status evo_pool_save(const evo_pool *pool, const char *path, evo_error *error)
 {
     evo_buffer snapshot = {0};
-    evo_status status = evo_pool_write(pool, &snapshot, error);
+    evo_status status = evo_pool_write_snapshot(pool, &snapshot, error);
     if (!status)
         status = evo_buffer_save(&snapshot, path, error);
     evo_buffer_free(&snapshot);
     return status;
 }
 
-evo_status evo_pool_read(const void *bytes, size_t size, const char *name,
-                         const evo_selector *selector, evo_pool **pool, evo_error *error)
+evo_status evo_pool_parse(const void *bytes, size_t size, const char *name,
+                          const evo_selector *selector, evo_pool **pool, evo_error *error)
 {
     if (!name || !pool || (!bytes && size > 0))
         return EVOI_NULL_ARGUMENT(error);
@@ -59,7 +59,7 @@ evo_status evo_pool_load(const char *path, const evo_selector *selector, evo_poo
     evo_buffer bytes = {0};
     evo_status status = evo_buffer_load(&bytes, path, error);
     if (!status)
-        status = evo_pool_read(bytes.data, bytes.size, path, selector, pool, error);
+        status = evo_pool_parse(bytes.data, bytes.size, path, selector, pool, error);
     evo_buffer_free(&bytes);
     return status;
 }

@@ -47,12 +47,12 @@ static void describe_script(const evoi_script *script, evo_buffer *json)
     evo_buffer_print(json,
                      "\"script\": {\"start\": %" PRIu64 ", \"replayable\": %s,\n\"opening\": ",
                      script->start_time, script->unnamed_selector ? "false" : "true");
-    evo_buffer_quote(json, script->opening.data, EVO_JSON);
+    evo_buffer_quote(json, script->opening.data, EVO_SYNTAX_JSON);
     if (script->has_hash)
         evo_buffer_print(json, ",\n\"hash\": \"%016" PRIx64 "\", \"hash_step\": %" PRIu64,
                          script->hash, script->hash_time);
     evoi_buffer_text(json, ",\n\"done\": ");
-    evo_buffer_quote(json, script->done.data, EVO_JSON);
+    evo_buffer_quote(json, script->done.data, EVO_SYNTAX_JSON);
     evoi_buffer_text(json, "},\n\"schedule\": [");
     evoi_schedule_write(script, json);
     evoi_buffer_text(json, "],\n");
@@ -142,7 +142,7 @@ static void put_table(evoi_packer *packer, const evoi_table *table)
     }
 }
 
-evo_status evo_world_write(const evo_world *world, evo_buffer *snapshot, evo_error *error)
+evo_status evo_world_write_snapshot(const evo_world *world, evo_buffer *snapshot, evo_error *error)
 {
     if (!snapshot)
         return EVOI_NULL_ARGUMENT(error);
@@ -165,7 +165,7 @@ evo_status evo_world_write(const evo_world *world, evo_buffer *snapshot, evo_err
 evo_status evo_world_save(const evo_world *world, const char *path, evo_error *error)
 {
     evo_buffer snapshot = {0};
-    evo_status status = evo_world_write(world, &snapshot, error);
+    evo_status status = evo_world_write_snapshot(world, &snapshot, error);
     if (!status)
         status = evo_buffer_save(&snapshot, path, error);
     evo_buffer_free(&snapshot);

@@ -114,8 +114,9 @@ evo_status evo_config_open(evo_registry *registry, const char *source, const cha
     return end(registry, config, status);
 }
 
-evo_status evo_config_read(evo_registry *registry, const void *bytes, size_t size, const char *name,
-                           const char *parts, evo_config **config, evo_error *error)
+evo_status evo_config_parse(evo_registry *registry, const void *bytes, size_t size,
+                            const char *name, const char *parts, evo_config **config,
+                            evo_error *error)
 {
     if (!name || !config || (!bytes && size > 0))
         return EVOI_NULL_ARGUMENT(error);

@@ -272,14 +272,14 @@ evo_status evoi_raster_paint(evo_shape_type type, const evo_shape *shapes, size_
         double x = shape->x * scale + image.left, y = shape->y * scale + image.top;
         double radius = shape->radius * scale;
         ink ink = ink_of(shape->colour);
-        if (type == EVO_DISC)
+        if (type == EVO_SHAPE_DISC)
             paint_disc(&image, x, y, radius, ink);
-        else if (type == EVO_CELL)
+        else if (type == EVO_SHAPE_CELL)
             paint_cell(&image, x, y, shape->x2 * scale + image.left, shape->y2 * scale + image.top,
                        ink);
-        else if (type == EVO_RING)
+        else if (type == EVO_SHAPE_RING)
             paint_ring(&image, x, y, radius, radius - shape->width * scale, ink);
-        else if (type == EVO_LINE)
+        else if (type == EVO_SHAPE_LINE)
             paint_line(&image, x, y, shape->x2 * scale + image.left - x,
                        shape->y2 * scale + image.top - y, shape->width * scale, ink);
         else

@@ -140,7 +140,7 @@ evo_status evo_renderer_paint(evo_renderer *renderer, evo_shape_type type, const
 {
     if (!renderer || (!shapes && count > 0))
         return EVOI_NULL_ARGUMENT(error);
-    if ((unsigned)type > EVO_LABEL)
+    if ((unsigned)type > EVO_SHAPE_LABEL)
         return EVOI_FAIL(error, EVO_INVALID, "%d is not a type of shape", (int)type);
     evo_status status = EVO_OK;
     for (size_t first = 0, end = 0; first < count && !status; first = ++end) {
@@ -176,7 +176,7 @@ double evo_step_frame(evo_step *step, const evo_frame *frame)
 void evo_step_shape(evo_step *step, evo_shape_type type, const evo_shape *shape)
 {
     evoi_drawing *drawing = step->drawing;
-    if (!drawing || !drawing->begun || step->parallel || (unsigned)type > EVO_LABEL) {
+    if (!drawing || !drawing->begun || step->parallel || (unsigned)type > EVO_SHAPE_LABEL) {
         evo_step_fail(
             step, EVO_CALLBACK,
             "%s must draw known shapes, in its `draw`, after its frame and in no parallel phase",

@@ -12,7 +12,7 @@ typedef struct query {
     const evo_neighbours *grid;
     double x, y;
     uint32_t skip;
-    evo_neighbour_filter *filter;
+    evo_filter_fn *filter;
     void *context;
 } query;
 
@@ -54,7 +54,7 @@ static inline void gather(query query, double radius, shortlist *list)
 
 static bool accepts(query query, uint32_t index)
 {
-    return !query.filter || query.filter(query.context, index);
+    return !query.filter || query.filter(index, query.context);
 }
 
 static void sift(query query, shortlist *list)
@@ -296,7 +296,7 @@ size_t evo_neighbours_nearest(const evo_neighbours *neighbours, double x, double
 }
 
 size_t evo_neighbours_nearest_if(const evo_neighbours *neighbours, double x, double y,
-                                 double radius, evo_neighbour_filter *filter, void *context,
+                                 double radius, evo_filter_fn *filter, void *context,
                                  evo_neighbour *found, size_t capacity)
 {
     return nearest((query){neighbours, x, y, EVO_NO_POINT, filter, context}, radius, found,
@@ -304,7 +304,7 @@ size_t evo_neighbours_nearest_if(const evo_neighbours *neighbours, double x, dou
 }
 
 uint32_t evo_neighbours_find(const evo_neighbours *neighbours, double x, double y, double radius,
-                             evo_neighbour_filter *filter, void *context)
+                             evo_filter_fn *filter, void *context)
 {
     if (!can_find(x, y, radius))
         return EVO_NO_POINT;
@@ -320,7 +320,7 @@ uint32_t evo_neighbours_find(const evo_neighbours *neighbours, double x, double 
                 evo_neighbour point = {evoi_squared_distance(neighbours, slot, x, y),
                                        neighbours->index[slot]};
                 if (is_nearer(point, best) && point.squared_distance >= refused
-                    && (!filter || filter(context, point.index))) {
+                    && (!filter || filter(point.index, context))) {
                     best = point;
                     found = point.index;
                 }

@@ -14,13 +14,13 @@ static void assert_quoted(const char *text, evo_syntax syntax, const char *expec
 
 START_TEST(text_stays_text_in_every_syntax)
 {
-    assert_quoted("caf\xc3\xa9 \x1b[2J\xc2\x9b\xff", EVO_TERMINAL,
+    assert_quoted("caf\xc3\xa9 \x1b[2J\xc2\x9b\xff", EVO_SYNTAX_TERMINAL,
                   "caf\xc3\xa9 \\x1b[2J\\x9b\\xff");
-    assert_quoted("", EVO_CSV, "");
-    assert_quoted("a,\"b\"\n", EVO_CSV, "\"a,\"\"b\"\"\\x0a\"");
-    assert_quoted(" =1+1", EVO_CSV, "' =1+1");
-    assert_quoted("a\"\\\n\xc2\x9b\xff", EVO_JSON, "\"a\\\"\\\\\\u000a\\u009b\\ufffd\"");
-    assert_quoted("a\"\\N\n", EVO_DOT, "\"a\\\"\\\\N\\\\x0a\"");
+    assert_quoted("", EVO_SYNTAX_CSV, "");
+    assert_quoted("a,\"b\"\n", EVO_SYNTAX_CSV, "\"a,\"\"b\"\"\\x0a\"");
+    assert_quoted(" =1+1", EVO_SYNTAX_CSV, "' =1+1");
+    assert_quoted("a\"\\\n\xc2\x9b\xff", EVO_SYNTAX_JSON, "\"a\\\"\\\\\\u000a\\u009b\\ufffd\"");
+    assert_quoted("a\"\\N\n", EVO_SYNTAX_DOT, "\"a\\\"\\\\N\\\\x0a\"");
 }
 END_TEST
 

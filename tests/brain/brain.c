@@ -24,8 +24,9 @@ static evo_brain *brain_of(size_t inputs, size_t outputs, const evo_neuron *neur
 // Its ids run against its layers, and its output is fed back.
 static evo_brain *tangled_brain(void)
 {
-    const evo_neuron neurons[] = {
-        {900, EVO_RELU, 1, 0}, {70, EVO_LINEAR, 0, 0}, {2, EVO_LINEAR, 0.5f, 0}};
+    const evo_neuron neurons[] = {{900, EVO_ACTIVATION_RELU, 1, 0},
+                                  {70, EVO_ACTIVATION_LINEAR, 0, 0},
+                                  {2, EVO_ACTIVATION_LINEAR, 0.5f, 0}};
     const evo_link links[] = {{70, 2, 3, false},
                               {0, 900, 2, false},
                               {900, 70, -1, false},
@@ -36,8 +37,9 @@ static evo_brain *tangled_brain(void)
 
 static evo_brain *layered_brain(void)
 {
-    const evo_neuron neurons[] = {
-        {2, EVO_SIGMOID, -1, 0}, {3, EVO_GAUSSIAN, 0, 0}, {4, EVO_STEP, 0.25f, 0}};
+    const evo_neuron neurons[] = {{2, EVO_ACTIVATION_SIGMOID, -1, 0},
+                                  {3, EVO_ACTIVATION_GAUSSIAN, 0, 0},
+                                  {4, EVO_ACTIVATION_STEP, 0.25f, 0}};
     const evo_link links[] = {{1, 4, 1.5f, false}, {4, 2, -2, false}, {3, 2, 0, false}};
     return brain_of(2, 1, neurons, COUNT(neurons), links, COUNT(links));
 }
@@ -124,8 +126,9 @@ START_TEST(dense_brain_has_the_kernels_bits_before_and_after_saving)
     evo_random random = evo_random_seed(1);
     evoi_simd widest;
     assert_ok(evoi_simd_choose(&widest, &error));
-    for (evo_activation hidden = EVO_LINEAR; hidden <= EVO_TANH; hidden++) {
-        for (evo_activation output = EVO_LINEAR; output <= EVO_TANH; output++) {
+    for (evo_activation hidden = EVO_ACTIVATION_LINEAR; hidden <= EVO_ACTIVATION_TANH; hidden++) {
+        for (evo_activation output = EVO_ACTIVATION_LINEAR; output <= EVO_ACTIVATION_TANH;
+             output++) {
             compare_with_kernel(&(evo_dense){{8, 10, 7, 9}, hidden, output},
                                 evoi_kernel_for(widest), &random);
             compare_with_kernel(&(evo_dense){{8, 9}, hidden, output}, evoi_kernel_scalar, &random);
@@ -196,7 +199,7 @@ START_TEST(graphviz_accepts_evolved_brains)
     evo_random random = evo_random_seed(1);
     evo_genome *genome;
     evo_mutation mutation;
-    assert_ok(evo_genome_create_minimal(3, 2, EVO_TANH, &genome, &error));
+    assert_ok(evo_genome_create_minimal(3, 2, EVO_ACTIVATION_TANH, &genome, &error));
     evo_mutation_init(&mutation, sizeof mutation, genome);
     mutation.recurrent = true;
     for (int round = 0; round < 60; round++) {

@@ -59,7 +59,7 @@ START_TEST(every_world_lists_its_parameters_and_can_be_inspected)
         ck_assert_str_eq(
             evo_node_text(evo_node_get(parsed(evosim(0, "inspect s.evo --json")), "hash")), hash);
         ck_assert(number(parsed(evosim(0, "inspect s.evo --agent 1 --json")), "founder") == 1);
-        evosim(0, formatted("run %s --steps 1 --founders g.json", name));
+        evosim(0, formatted("run %s --steps 1 --founder-genomes g.json", name));
     }
     assert_contains(evosim(2, "inspect s.evo --agent 999999"),
                     "no living agent in s.evo has id 999999");
@@ -140,7 +140,7 @@ START_TEST(no_output_overwrites_an_input_or_another_output)
     ck_assert(symlink("s.json", "link") == 0);
     assert_contains(evosim(2, "run s.json --save link"), "--save would overwrite link");
     assert_contains(evosim(2, "run s.json --stats ./s.evo"), "--stats would overwrite ./s.evo");
-    assert_contains(evosim(2, "run critters --founders g.json --genomes g.json"),
+    assert_contains(evosim(2, "run critters --founder-genomes g.json --genomes g.json"),
                     "would overwrite");
     assert_contains(evosim(2, "run critters --stats new --agents ./new"),
                     "--stats and --agents both name");

@@ -94,7 +94,7 @@ START_TEST(scenario_gives_world_seed_steps_and_parameters)
         " \"params\": {\"start_walls\": 7.0, \"preset\": \"classic\"}}";
     evo_config *config;
     uint64_t seed, steps;
-    assert_ok(evo_config_read(NULL, text, sizeof text - 1, "text", NULL, &config, &error));
+    assert_ok(evo_config_parse(NULL, text, sizeof text - 1, "text", NULL, &config, &error));
     ck_assert(evo_config_seed(config, &seed) && seed == UINT64_MAX);
     ck_assert(evo_config_steps(config, &steps) && steps == 1000);
     ck_assert_str_eq(evo_config_get(config, "start_walls"), "7");

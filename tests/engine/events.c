@@ -9,7 +9,7 @@ static evo_status take_notes(evo_world *world, const evo_event *events, size_t c
                              evo_error *problem)
 {
     for (const evo_event *event = events; event < events + count; event++)
-        evo_buffer_print(&told, "%" PRIu64 " %d %s %" PRIu64 " %" PRIu64 " %g %s%s|", event->time,
+        evo_buffer_print(&told, "%" PRIu64 " %d %s %" PRIu64 " %" PRIu64 " %g %s%s|", event->step,
                          event->type, event->name, event->id, event->other, event->amount,
                          event->x >= 0 ? "placed " : "", event->text);
     if (evo_world_rows(world, "dead") > 0)

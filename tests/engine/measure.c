@@ -405,7 +405,7 @@ START_TEST(saved_set_founds_a_world_with_the_same_genomes)
     assert_ok(evo_genomes_parse(text.data, text.size, "set", &loaded, &loaded_count, &error));
     assert_ok(evo_config_create("critters", &config, &error));
     assert_ok(evo_config_set_number(config, "founders", (double)count, &error));
-    assert_ok(evo_config_set_founders(config, (set)loaded, loaded_count, &error));
+    assert_ok(evo_config_set_founder_genomes(config, (set)loaded, loaded_count, &error));
     assert_ok(evo_world_create(config, 2, &garden, &error));
     assert_ok(evo_world_spawn(garden, NULL, (set)genomes, count, &error));
     assert_ok(evo_world_genomes(garden, NULL, NULL, &found, &found_count, NULL, &error));

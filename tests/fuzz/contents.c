@@ -25,10 +25,10 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
     evo_config *config;
     evo_pool *pool;
     if (is_world
-        && !evo_config_read(fuzz_registry(), snapshot.data, snapshot.size, "input", NULL, &config,
-                            NULL))
+        && !evo_config_parse(fuzz_registry(), snapshot.data, snapshot.size, "input", NULL, &config,
+                             NULL))
         fuzz_config(config);
-    if (!is_world && !evo_pool_read(snapshot.data, snapshot.size, "input", NULL, &pool, NULL))
+    if (!is_world && !evo_pool_parse(snapshot.data, snapshot.size, "input", NULL, &pool, NULL))
         use_pool(pool);
     evo_buffer_free(&snapshot);
     return 0;

@@ -40,7 +40,7 @@ static void keep_genome(evo_world *world, size_t row)
     options.population = 4;
     options.elites = 1;
     assert_ok(evo_pool_create((const evo_genome *[]){genome}, 1, &options, 1, &pool, &error));
-    assert_ok(evo_pool_write(pool, &bytes, &error));
+    assert_ok(evo_pool_write_snapshot(pool, &bytes, &error));
     keep_contents(&bytes);
     evo_pool_destroy(pool);
     evo_genome_destroy(genome);
@@ -75,7 +75,7 @@ START_TEST(seeds_are_written)
         assert_ok(evo_world_step(world, i == 2 ? 2 : 15, &error));
         assert_ok(evo_world_write_scenario(world, &bytes, &error));
         keep("source", &bytes);
-        assert_ok(evo_world_write(world, &bytes, &error));
+        assert_ok(evo_world_write_snapshot(world, &bytes, &error));
         keep_contents(&bytes);
         evo_world_destroy(world);
     }

@@ -10,7 +10,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
         || (size > 0 && data[0] >= 0xfe))
         return 0;
     evo_config *config;
-    evo_config_read(fuzz_registry(), data, size, "input", NULL, &config, NULL);
+    evo_config_parse(fuzz_registry(), data, size, "input", NULL, &config, NULL);
     fuzz_config(config);
     return 0;
 }

@@ -21,9 +21,10 @@ static evo_genome *specimen(evo_genome_kind kind)
 {
     evo_genome *genome;
     const evo_bounds bounds[] = {{-1, 1}, {5, 5}, {-1e300, 1e300}};
-    assert_ok(kind == EVO_BITS    ? evo_genome_create_bits(77, NULL, &genome, &error)
-              : kind == EVO_REALS ? evo_genome_create_reals(NULL, 3, bounds, 3, &genome, &error)
-                                  : evo_genome_create_minimal(2, 2, EVO_TANH, &genome, &error));
+    assert_ok(kind == EVO_GENOME_BITS ? evo_genome_create_bits(77, NULL, &genome, &error)
+              : kind == EVO_GENOME_REALS
+                  ? evo_genome_create_reals(NULL, 3, bounds, 3, &genome, &error)
+                  : evo_genome_create_minimal(2, 2, EVO_ACTIVATION_TANH, &genome, &error));
     evo_mutation mutation;
     evo_mutation_init(&mutation, sizeof mutation, genome);
     mutation.recurrent = true;
@@ -42,7 +43,7 @@ static void assert_same(const evo_genome *first, evo_genome *second)
 
 START_TEST(fields_read_leftmost_bit_highest_across_words)
 {
-    evo_genome *genome = specimen(EVO_BITS);
+    evo_genome *genome = specimen(EVO_GENOME_BITS);
     assert_ok(evo_genome_write_bits(genome, &text, &error));
     assert_same(genome, bits_of(text.data));
     for (size_t start = 0; start < 80; start++) {
@@ -114,12 +115,12 @@ END_TEST
 START_TEST(same_split_gives_the_same_neuron_in_any_lineage)
 {
     evo_genome *founder, *first, *second, *child;
-    evo_mutation split = {sizeof split, .add_neuron = 1, .activations = 1 << EVO_RELU};
-    assert_ok(evo_genome_create_minimal(1, 1, EVO_LINEAR, &founder, &error));
+    evo_mutation split = {sizeof split, .add_neuron = 1, .activations = 1 << EVO_ACTIVATION_RELU};
+    assert_ok(evo_genome_create_minimal(1, 1, EVO_ACTIVATION_LINEAR, &founder, &error));
     assert_ok(evo_genome_clone(founder, &first, &error));
     assert_ok(evo_genome_clone(founder, &second, &error));
     assert_ok(evo_genome_mutate(first, &split, &stream, &error));
-    split.activations = 1 << EVO_STEP;
+    split.activations = 1 << EVO_ACTIVATION_STEP;
     assert_ok(evo_genome_mutate(second, &split, &stream, &error));
     ck_assert_double_eq(evo_genome_distance(first, second), 1);  // the activation
     ck_assert_double_eq(evo_genome_distance(first, founder), 4); // a neuron and three links
@@ -135,7 +136,7 @@ START_TEST(mutated_graph_is_always_one_that_could_be_built)
 {
     for (int recurrent = 0; recurrent < 2; recurrent++) {
         evo_genome *genome, *rebuilt;
-        assert_ok(evo_genome_create_minimal(2, 2, EVO_TANH, &genome, &error));
+        assert_ok(evo_genome_create_minimal(2, 2, EVO_ACTIVATION_TANH, &genome, &error));
         evo_mutation mutation = {sizeof mutation, 0.2,  1, 0, 0.9, 0.4, 0.3, 0.25, 0.5, 63,
                                  recurrent,       false};
         size_t neuron_count, link_count, loops = 0;
@@ -161,7 +162,8 @@ START_TEST(json_and_bytes_read_back_as_equal_genomes)
 {
     // The shortest decimals of these change if they are rounded to a double first, or overflow.
     const evo_link links[] = {{0, 1, 7.038531e-26f, false}, {1, 1, FLT_MAX, true}};
-    evo_genome *set[] = {specimen(EVO_BITS), specimen(EVO_REALS), specimen(EVO_GRAPH), NULL};
+    evo_genome *set[] = {specimen(EVO_GENOME_BITS), specimen(EVO_GENOME_REALS),
+                         specimen(EVO_GENOME_GRAPH), NULL};
     evo_genome **loaded, *copy;
     size_t count;
     assert_ok(evo_genome_create_graph(1, 1, &(evo_neuron){.id = 1, .bias = -0.0f}, 1, links, 2,
@@ -191,7 +193,7 @@ END_TEST
 
 START_TEST(damaged_bytes_are_refused_or_read_as_another_genome)
 {
-    for (evo_genome_kind kind = EVO_BITS; kind <= EVO_GRAPH; kind++) {
+    for (evo_genome_kind kind = EVO_GENOME_BITS; kind <= EVO_GENOME_GRAPH; kind++) {
         evo_genome *genome = specimen(kind), *read;
         evoi_genome_encode(genome, &text);
         for (size_t bit = 0; bit < 8 * text.size; bit++) {
@@ -239,7 +241,8 @@ END_TEST
 
 START_TEST(misuse_is_refused_by_name)
 {
-    evo_genome *two = bits_of("01"), *three = bits_of("011"), *reals = specimen(EVO_REALS), *made;
+    evo_genome *two = bits_of("01"), *three = bits_of("011"), *reals = specimen(EVO_GENOME_REALS),
+               *made;
     assert_fails(evo_genome_cross(two, three, &stream, &made, &error), EVO_INVALID, "2 and 3");
     assert_fails(evo_genome_cross(two, reals, &stream, &made, &error), EVO_INVALID,
                  "bits and reals");
@@ -252,8 +255,8 @@ START_TEST(misuse_is_refused_by_name)
     assert_fails(evo_genome_create_bits(0, NULL, &made, &error), EVO_INVALID, "not 0");
     assert_fails(evo_genome_create_reals((double[]){2}, 1, &(evo_bounds){0, 1}, 1, &made, &error),
                  EVO_INVALID, "locus 0 is 2");
-    assert_fails(evo_genome_create_minimal(100000, 100000, EVO_TANH, &made, &error), EVO_INVALID,
-                 "at most 16777216 links");
+    assert_fails(evo_genome_create_minimal(100000, 100000, EVO_ACTIVATION_TANH, &made, &error),
+                 EVO_INVALID, "at most 16777216 links");
     evo_genome_destroy(two);
     evo_genome_destroy(three);
     evo_genome_destroy(reals);
@@ -262,7 +265,7 @@ END_TEST
 
 START_TEST(hosts_rounding_mode_changes_nothing)
 {
-    for (evo_genome_kind kind = EVO_BITS; kind <= EVO_GRAPH; kind++) {
+    for (evo_genome_kind kind = EVO_GENOME_BITS; kind <= EVO_GENOME_GRAPH; kind++) {
         evo_random start = stream;
         evo_genome *nearest = specimen(kind);
         stream = start;

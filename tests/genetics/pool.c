@@ -12,10 +12,10 @@ static evo_pool_options options;
 static evo_genome *founder_of(evo_genome_kind kind)
 {
     evo_genome *genome;
-    assert_ok(kind == EVO_BITS ? evo_genome_create_bits(30, NULL, &genome, &error)
-              : kind == EVO_REALS
+    assert_ok(kind == EVO_GENOME_BITS ? evo_genome_create_bits(30, NULL, &genome, &error)
+              : kind == EVO_GENOME_REALS
                   ? evo_genome_create_reals(NULL, 5, &(evo_bounds){-1, 3}, 1, &genome, &error)
-                  : evo_genome_create_minimal(2, 1, EVO_TANH, &genome, &error));
+                  : evo_genome_create_minimal(2, 1, EVO_ACTIVATION_TANH, &genome, &error));
     evo_pool_options_init(&options, sizeof options, genome);
     return genome;
 }
@@ -126,7 +126,7 @@ START_TEST(size_holds_and_copies_agree_under_any_options)
                                         "tournament", "truncation", "assortative"};
     evo_random random = evo_random_seed(1);
     for (unsigned trial = 0; trial < 150; trial++) {
-        evo_genome *founder = founder_of(EVO_BITS + trial % 3);
+        evo_genome *founder = founder_of(EVO_GENOME_BITS + trial % 3);
         evo_selector *selector;
         assert_ok(evo_selector_create(rules[evo_random_below(&random, 6)], &selector, &error));
         options.selector = selector;
@@ -154,9 +154,9 @@ END_TEST
 
 START_TEST(generations_depend_on_the_seed_and_not_on_the_order_of_telling)
 {
-    evo_pool *forward = small_pool(EVO_GRAPH, false, 1),
-             *backward = small_pool(EVO_GRAPH, false, 1);
-    evo_pool *other = small_pool(EVO_GRAPH, false, 2);
+    evo_pool *forward = small_pool(EVO_GENOME_GRAPH, false, 1),
+             *backward = small_pool(EVO_GENOME_GRAPH, false, 1);
+    evo_pool *other = small_pool(EVO_GENOME_GRAPH, false, 2);
     while (evo_pool_generation(backward) < 30)
         for (size_t i = ask(backward, members, ROOM); i-- > 0;)
             tell(backward, &members[i]);
@@ -172,7 +172,7 @@ END_TEST
 
 static double closest_approach(double adaptation, double *spread)
 {
-    evo_genome *founder = founder_of(EVO_REALS);
+    evo_genome *founder = founder_of(EVO_GENOME_REALS);
     evo_mutation mutation;
     evo_mutation_init(&mutation, sizeof mutation, founder);
     mutation.adaptation = adaptation;
@@ -233,7 +233,7 @@ END_TEST
 START_TEST(lucky_score_lasts_only_if_scores_are_not_noisy)
 {
     for (int trial = 0; trial < 4; trial++) {
-        evo_genome *founder = founder_of(EVO_BITS);
+        evo_genome *founder = founder_of(EVO_GENOME_BITS);
         options.steady = trial / 2;
         options.noisy = trial % 2;
         evo_pool *pool = pool_from(founder, 1);
@@ -249,7 +249,7 @@ END_TEST
 
 START_TEST(champion_comes_first_and_its_copies_are_mutated)
 {
-    evo_genome *champion = founder_of(EVO_GRAPH), *copy;
+    evo_genome *champion = founder_of(EVO_GENOME_GRAPH), *copy;
     assert_ok(evo_genome_clone(champion, &copy, &error));
     options.randomize = false;
     evo_pool *pool = pool_from(copy, 1);
@@ -265,7 +265,7 @@ END_TEST
 
 START_TEST(misuse_is_refused_and_changes_nothing)
 {
-    evo_pool *pool = small_pool(EVO_BITS, false, 1), *before;
+    evo_pool *pool = small_pool(EVO_GENOME_BITS, false, 1), *before;
     run(pool, 1);
     ask(pool, members, 2);
     assert_ok(evo_pool_clone(pool, &before, &error));
@@ -285,7 +285,7 @@ START_TEST(misuse_is_refused_and_changes_nothing)
     evo_pool_destroy(pool);
     evo_pool_destroy(before);
 
-    evo_genome *reals = founder_of(EVO_REALS), *bits = founder_of(EVO_BITS);
+    evo_genome *reals = founder_of(EVO_GENOME_REALS), *bits = founder_of(EVO_GENOME_BITS);
     const evo_genome *founders[] = {bits, reals};
     assert_fails(evo_pool_create(founders, 2, NULL, 1, &pool, &error), EVO_INVALID,
                  "founders 0 and 1: the genomes differ in kind");
@@ -310,7 +310,7 @@ static evo_status pick_oldest(const evo_selection *selection, size_t *picks, siz
 START_TEST(custom_selector_picks_the_parents_and_may_not_meddle)
 {
     evo_selector *selector;
-    evo_genome *founder = founder_of(EVO_BITS);
+    evo_genome *founder = founder_of(EVO_GENOME_BITS);
     assert_ok(evo_selector_create_custom(pick_oldest, NULL, &selector, &error));
     options.selector = selector;
     evo_pool *pool = meddled = pool_from(founder, 1), *before;
@@ -323,7 +323,7 @@ START_TEST(custom_selector_picks_the_parents_and_may_not_meddle)
     meddled = NULL;
     ck_assert_uint_eq(ask(pool, members, ROOM), options.population - 1);
     for (size_t i = 0; i < options.population - 1; i++)
-        ck_assert(members[i].parents[0] == 1 && members[i].generation == 1);
+        ck_assert(members[i].parent == 1 && members[i].generation == 1);
     evo_pool_destroy(pool);
     evo_pool_destroy(before);
 }
@@ -332,7 +332,7 @@ END_TEST
 START_TEST(damaged_bytes_are_refused_or_give_a_pool_that_runs)
 {
     for (int steady = 0; steady < 2; steady++) {
-        evo_pool *pool = small_pool(EVO_GRAPH, steady, 1), *read;
+        evo_pool *pool = small_pool(EVO_GENOME_GRAPH, steady, 1), *read;
         evo_buffer bytes = {0};
         run(pool, 25);
         evoi_pool_encode(pool, &bytes);

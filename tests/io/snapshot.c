@@ -16,7 +16,7 @@ static void save_drift(evo_registry *registry, const char *settings)
     assert_ok(try_world(registry, "drift", settings, 1, &world));
     assert_ok(evo_world_step(world, 9, &error));
     assert_ok(try_command(world, "entitle", "as=\"caf\xc3\xa9\x1b"));
-    assert_ok(evo_world_write(world, &snapshot, &error));
+    assert_ok(evo_world_write_snapshot(world, &snapshot, &error));
     assert_ok(evo_world_save(world, "drift.evo", &error));
     evo_world_destroy(world);
 }
@@ -25,7 +25,7 @@ static evo_status try_bytes(evo_registry *registry, size_t size)
 {
     evo_config *config;
     evo_status status =
-        evo_config_read(registry, snapshot.data, size, "bytes", NULL, &config, &error);
+        evo_config_parse(registry, snapshot.data, size, "bytes", NULL, &config, &error);
     evo_config_destroy(config);
     return status;
 }
@@ -156,7 +156,7 @@ static uint64_t take_a_turn(evo_pool *pool)
 {
     evo_member member;
     assert_ok(evo_pool_ask(pool, &member, 1, NULL, &error));
-    double score = (double)evo_genome_ones(member.genome);
+    double score = count_ones(member.genome);
     uint64_t mark = member.id << 32 | evo_genome_field(member.genome, 0, 32);
     assert_ok(evo_pool_tell(pool, &member.id, &score, 1, &error));
     return mark;

@@ -73,10 +73,10 @@ static const char *glyphs_of(const drawn *list, mosaic mosaic)
 START_TEST(the_smallest_agent_shows_even_on_the_edge_and_under_small_things)
 {
     const drawn list[] = {
-        {EVO_DISC, {11, 11, .radius = 0.01f, .colour = 1, .legend = BODY, .id = 1}},
-        {EVO_DISC, {80, 40, .radius = 0.01f, .colour = 1, .legend = BODY, .id = 2}},
-        {EVO_DISC, {11, 11, .radius = 2, .colour = 1, .legend = THING}},
-        {EVO_LINE, {5, 15, 35, 15, .width = 1, .colour = 1, .legend = THING}},
+        {EVO_SHAPE_DISC, {11, 11, .radius = 0.01f, .colour = 1, .legend = BODY, .id = 1}},
+        {EVO_SHAPE_DISC, {80, 40, .radius = 0.01f, .colour = 1, .legend = BODY, .id = 2}},
+        {EVO_SHAPE_DISC, {11, 11, .radius = 2, .colour = 1, .legend = THING}},
+        {EVO_SHAPE_LINE, {5, 15, 35, 15, .width = 1, .colour = 1, .legend = THING}},
         {0},
     };
     ck_assert_str_eq(glyphs_of(list, (mosaic){0}), "........|#@##....|........|.......@|");
@@ -85,9 +85,9 @@ START_TEST(the_smallest_agent_shows_even_on_the_edge_and_under_small_things)
 START_TEST(large_shapes_take_the_tiles_whose_middles_they_cover)
 {
     const drawn list[] = {
-        {EVO_RING, {20, 20, .radius = 20, .width = 1, .colour = 1, .legend = THING}},
-        {EVO_DISC, {60, 20, .radius = 20, .colour = 1, .legend = BODY, .id = 1}},
-        {EVO_CELL, {58, 0, 80, 12, .colour = 1, .legend = THING}},
+        {EVO_SHAPE_RING, {20, 20, .radius = 20, .width = 1, .colour = 1, .legend = THING}},
+        {EVO_SHAPE_DISC, {60, 20, .radius = 20, .colour = 1, .legend = BODY, .id = 1}},
+        {EVO_SHAPE_CELL, {58, 0, 80, 12, .colour = 1, .legend = THING}},
         {0},
     };
     ck_assert_str_eq(glyphs_of(list, (mosaic){0}), ".##..@##|#..#@@@@|#..#@@@@|.##..@@.|");
@@ -95,7 +95,7 @@ START_TEST(large_shapes_take_the_tiles_whose_middles_they_cover)
 
 START_TEST(a_zoomed_view_stops_at_the_edge_of_the_frame)
 {
-    const drawn list[] = {{EVO_CELL, {75, 37.5f, 80, 40, .colour = 1, .legend = THING}}, {0}};
+    const drawn list[] = {{EVO_SHAPE_CELL, {75, 37.5f, 80, 40, .colour = 1, .legend = THING}}, {0}};
     ck_assert_ptr_null(strchr(glyphs_of(list, (mosaic){.zoom = 2}), '#'));
     ck_assert_str_eq(glyphs_of(list, (mosaic){.zoom = 2, .x = 9, .y = 9}) + 6 * 9,
                      "........|......##|");
@@ -105,12 +105,12 @@ START_TEST(shapes_far_outside_or_of_no_size_are_harmless)
 {
     const float far = FLT_MAX / 8;
     const drawn list[] = {
-        {EVO_DISC, {far, -far, .radius = 1, .colour = 1, .legend = THING}},
-        {EVO_RING, {0, 0, .radius = far, .width = 1, .colour = 1, .legend = THING}},
-        {EVO_LINE, {-far, far, far, far, .colour = 1, .legend = THING}},
-        {EVO_LINE, {5, 5, 5, 5, .colour = 1, .legend = THING}},
-        {EVO_DISC, {25, 5, .radius = -far, .colour = 1, .legend = THING}},
-        {EVO_DISC, {15, 5, .colour = 1, .legend = UINT32_MAX, .id = 1}},
+        {EVO_SHAPE_DISC, {far, -far, .radius = 1, .colour = 1, .legend = THING}},
+        {EVO_SHAPE_RING, {0, 0, .radius = far, .width = 1, .colour = 1, .legend = THING}},
+        {EVO_SHAPE_LINE, {-far, far, far, far, .colour = 1, .legend = THING}},
+        {EVO_SHAPE_LINE, {5, 5, 5, 5, .colour = 1, .legend = THING}},
+        {EVO_SHAPE_DISC, {25, 5, .radius = -far, .colour = 1, .legend = THING}},
+        {EVO_SHAPE_DISC, {15, 5, .colour = 1, .legend = UINT32_MAX, .id = 1}},
         {0},
     };
     ck_assert_str_eq(glyphs_of(list, (mosaic){0}), "#o......|........|........|........|");

@@ -185,7 +185,7 @@ def test_a_command_breeds_and_a_refused_one_changes_nothing():
 
 def test_founders_and_migrants_get_the_genomes_given():
     genome = evosim.Genome.reals([0.25, 0.5, -1], -1, 1)
-    world = evosim.World(Meadow, genomes=[genome])
+    world = evosim.World(Meadow, founder_genomes=[genome])
     other = genome.randomize(1)
     world.spawn([other])
     assert world.genomes() == [genome] * 3 + [other]

@@ -74,7 +74,7 @@ def test_every_run_gets_the_founders_that_are_given(world):
     genome = world.genomes()[0]
     runs = sweep(
         "critters",
-        genomes=iter([genome]),
+        founder_genomes=iter([genome]),
         replicates=2,
         protocol=lambda world: {"alike": world.genomes().count(genome)},
     )

@@ -4,9 +4,9 @@
 static const char *arguments_for(evo_world *world, const evo_control *control)
 {
     const char *settings = control->settings ? control->settings : "";
-    if (control->gesture == EVO_INSPECT)
+    if (control->gesture == EVO_GESTURE_INSPECT)
         return formatted("id=%.0f %s", column_of(world, NULL, "id")[0], settings);
-    bool placed = control->gesture <= EVO_HOVER || control->gesture == EVO_AIM;
+    bool placed = control->gesture <= EVO_GESTURE_HOVER || control->gesture == EVO_GESTURE_AIM;
     return placed ? formatted("x=10 y=10 %s", settings) : settings;
 }
 
@@ -15,7 +15,7 @@ static void check_controls(evo_world *world)
     const evo_control *control;
     for (size_t i = 0; (control = evo_model_control(evo_world_model(world), i)); i++) {
         const char *arguments = arguments_for(world, control);
-        if (control->gesture == EVO_HOVER || control->gesture == EVO_INSPECT)
+        if (control->gesture == EVO_GESTURE_HOVER || control->gesture == EVO_GESTURE_INSPECT)
             ck_assert_str_ne(report_of(world, control->command, arguments), "");
         else
             assert_ok(try_command(world, control->command, arguments));
@@ -64,7 +64,7 @@ static void idle(evo_step *step)
 START_TEST(declaration_that_names_nothing_is_refused)
 {
     const evo_table tables[] = {{"agents", .kind = EVO_AGENTS}};
-    const evo_control controls[] = {{"brush", EVO_DRAG, "paint", NULL}};
+    const evo_control controls[] = {{"brush", EVO_GESTURE_DRAG, "paint", NULL}};
     evo_model_def bare = {sizeof bare,
                           "bare",
                           .rules_version = 1,

@@ -51,7 +51,7 @@ START_TEST(disc_covers_its_area_wherever_it_lies_among_the_pixels)
                           .radius = radii[i % COUNT(radii)]};
         disc.y = 50 + (float)evo_random_below(&random, 100) / 100;
         // Within a twentieth of a pixel, all round its edge.
-        ck_assert_double_eq_tol(area_of(EVO_DISC, disc), EVO_PI * disc.radius * disc.radius,
+        ck_assert_double_eq_tol(area_of(EVO_SHAPE_DISC, disc), EVO_PI * disc.radius * disc.radius,
                                 2 * EVO_PI * disc.radius / 20);
     }
 }
@@ -59,7 +59,7 @@ END_TEST
 
 START_TEST(disc_is_solid_inside_and_soft_at_its_edge)
 {
-    area_of(EVO_DISC, (evo_shape){50, 50.5f, .radius = 20.5f});
+    area_of(EVO_SHAPE_DISC, (evo_shape){50, 50.5f, .radius = 20.5f});
     ck_assert_uint_eq(colour_at(69, 50), WHITE);
     ck_assert_uint_eq(colour_at(70, 50), 0x808080);
     ck_assert_uint_eq(colour_at(71, 50), 0);
@@ -68,21 +68,23 @@ END_TEST
 
 START_TEST(disc_smaller_than_a_pixel_still_shows)
 {
-    ck_assert_double_ge(area_of(EVO_DISC, (evo_shape){7.9f, 3.1f, .radius = 1e-6f}), 0.5);
+    ck_assert_double_ge(area_of(EVO_SHAPE_DISC, (evo_shape){7.9f, 3.1f, .radius = 1e-6f}), 0.5);
     ck_assert_uint_ne(colour_at(7, 3), 0);
 }
 END_TEST
 
 START_TEST(ring_covers_its_area_and_spares_its_hole)
 {
-    ck_assert_double_eq_tol(area_of(EVO_RING, (evo_shape){50.3f, 49.6f, .radius = 30, .width = 4}),
-                            EVO_PI * (30 * 30 - 26 * 26), 2);
+    ck_assert_double_eq_tol(
+        area_of(EVO_SHAPE_RING, (evo_shape){50.3f, 49.6f, .radius = 30, .width = 4}),
+        EVO_PI * (30 * 30 - 26 * 26), 2);
     ck_assert_uint_eq(colour_at(50, 50), 0);
-    ck_assert_double_eq_tol(area_of(EVO_RING, (evo_shape){50, 50, .radius = 30, .width = 0.25f}),
-                            EVO_PI * (30 * 30 - 29.75 * 29.75), 2);
-    ck_assert_double_eq_tol(area_of(EVO_RING, (evo_shape){50, 50, .radius = 10, .width = 99}),
+    ck_assert_double_eq_tol(
+        area_of(EVO_SHAPE_RING, (evo_shape){50, 50, .radius = 30, .width = 0.25f}),
+        EVO_PI * (30 * 30 - 29.75 * 29.75), 2);
+    ck_assert_double_eq_tol(area_of(EVO_SHAPE_RING, (evo_shape){50, 50, .radius = 10, .width = 99}),
                             EVO_PI * 100, 2);
-    ck_assert_double_eq(area_of(EVO_RING, (evo_shape){50, 50, .radius = 10, .width = -1}), 0);
+    ck_assert_double_eq(area_of(EVO_SHAPE_RING, (evo_shape){50, 50, .radius = 10, .width = -1}), 0);
 }
 END_TEST
 
@@ -92,7 +94,7 @@ START_TEST(line_covers_its_area_at_any_angle)
         double angle = turn * EVO_PI / 12;
         evo_shape line = {50, 50, (float)(50 + 40 * cos(angle)), (float)(50 + 40 * sin(angle)),
                           .width = 4};
-        ck_assert_double_eq_tol(area_of(EVO_LINE, line), 40 * 4 + EVO_PI * 2 * 2, 4);
+        ck_assert_double_eq_tol(area_of(EVO_SHAPE_LINE, line), 40 * 4 + EVO_PI * 2 * 2, 4);
     }
 }
 END_TEST
@@ -103,8 +105,9 @@ START_TEST(cells_tile_with_no_seam_and_no_overlap)
     const float side = SIDE / 7.0f;
     for (int y = 0; y < 7; y++)
         for (int x = 0; x < 7; x++)
-            paint(EVO_CELL, (evo_shape){(float)x * side, (float)y * side, (float)(x + 1) * side,
-                                        (float)(y + 1) * side, .colour = 0x80000000 | WHITE});
+            paint(EVO_SHAPE_CELL,
+                  (evo_shape){(float)x * side, (float)y * side, (float)(x + 1) * side,
+                              (float)(y + 1) * side, .colour = 0x80000000 | WHITE});
     for (int i = 0; i < SIDE * SIDE; i++)
         assert_quietly(colour_at(i % SIDE, i / SIDE) == 0x7f7f7f, "pixel %d differs", i);
 }
@@ -112,23 +115,23 @@ END_TEST
 
 START_TEST(cell_thinner_than_a_pixel_covers_its_area)
 {
-    ck_assert_double_eq_tol(area_of(EVO_CELL, (evo_shape){9.8f, 9.8f, .x2 = 10.3f, .y2 = 10.3f}),
-                            0.25, 0.01);
-    ck_assert_double_eq_tol(area_of(EVO_CELL, (evo_shape){9.8f, 10, .x2 = 10.3f, .y2 = 50}), 20,
-                            0.2);
-    ck_assert_double_eq(area_of(EVO_CELL, (evo_shape){50, 50, .x2 = 10, .y2 = 10}), 0);
+    ck_assert_double_eq_tol(
+        area_of(EVO_SHAPE_CELL, (evo_shape){9.8f, 9.8f, .x2 = 10.3f, .y2 = 10.3f}), 0.25, 0.01);
+    ck_assert_double_eq_tol(area_of(EVO_SHAPE_CELL, (evo_shape){9.8f, 10, .x2 = 10.3f, .y2 = 50}),
+                            20, 0.2);
+    ck_assert_double_eq(area_of(EVO_SHAPE_CELL, (evo_shape){50, 50, .x2 = 10, .y2 = 10}), 0);
 }
 END_TEST
 
 START_TEST(transparency_mixes_each_channel_with_what_is_beneath)
 {
     clear(0x2040ff);
-    paint(EVO_CELL, (evo_shape){0, 0, SIDE, 1, .colour = 0xc0ff0000});
+    paint(EVO_SHAPE_CELL, (evo_shape){0, 0, SIDE, 1, .colour = 0xc0ff0000});
     for (int x = 0; x < SIDE; x++)
         assert_quietly(colour_at(x, 0) == 0x5730c0, "pixel %d is %06x", x, colour_at(x, 0));
-    paint(EVO_DISC, (evo_shape){50, 50, .radius = 20, .colour = 0xffff0000});
+    paint(EVO_SHAPE_DISC, (evo_shape){50, 50, .radius = 20, .colour = 0xffff0000});
     ck_assert_uint_eq(colour_at(50, 50), 0x2040ff);
-    paint(EVO_DISC, (evo_shape){50, 50, .radius = 20, .colour = 0x123456});
+    paint(EVO_SHAPE_DISC, (evo_shape){50, 50, .radius = 20, .colour = 0x123456});
     ck_assert_uint_eq(colour_at(50, 50), 0x123456);
 }
 END_TEST
@@ -136,13 +139,14 @@ END_TEST
 START_TEST(huge_shape_has_its_edge_in_the_right_place)
 {
     const double half = SIDE * SIDE / 2.0;
-    ck_assert_double_eq_tol(area_of(EVO_DISC, (evo_shape){50 - 1e7f, 50, .radius = 1e7f}), half, 1);
-    ck_assert_double_eq(area_of(EVO_DISC, (evo_shape){0, 0, .radius = 1e30f}), 2 * half);
-    ck_assert_double_eq(area_of(EVO_CELL, (evo_shape){-1e30f, -1e30f, .x2 = 50, .y2 = 1e30f}),
+    ck_assert_double_eq_tol(area_of(EVO_SHAPE_DISC, (evo_shape){50 - 1e7f, 50, .radius = 1e7f}),
+                            half, 1);
+    ck_assert_double_eq(area_of(EVO_SHAPE_DISC, (evo_shape){0, 0, .radius = 1e30f}), 2 * half);
+    ck_assert_double_eq(area_of(EVO_SHAPE_CELL, (evo_shape){-1e30f, -1e30f, .x2 = 50, .y2 = 1e30f}),
                         half);
-    ck_assert_double_eq(area_of(EVO_RING, (evo_shape){0, 0, .radius = 1e7f, .width = 9}), 0);
-    ck_assert_double_eq_tol(area_of(EVO_LINE, (evo_shape){-1e9f, 50, 1e9f, 50, .width = 4}), 400,
-                            1);
+    ck_assert_double_eq(area_of(EVO_SHAPE_RING, (evo_shape){0, 0, .radius = 1e7f, .width = 9}), 0);
+    ck_assert_double_eq_tol(area_of(EVO_SHAPE_LINE, (evo_shape){-1e9f, 50, 1e9f, 50, .width = 4}),
+                            400, 1);
 }
 END_TEST
 
@@ -150,10 +154,10 @@ START_TEST(shape_is_cut_off_at_the_image_and_never_wraps)
 {
     for (int corner = 0; corner < 4; corner++) {
         evo_shape disc = {corner & 1 ? SIDE : 0, corner & 2 ? SIDE : 0, .radius = 20};
-        ck_assert_double_eq_tol(area_of(EVO_DISC, disc), EVO_PI * 100, 1);
+        ck_assert_double_eq_tol(area_of(EVO_SHAPE_DISC, disc), EVO_PI * 100, 1);
     }
     const float places[][2] = {{-30, 50}, {130, 50}, {50, -30}, {50, 130}, {-1e20f, 1e20f}};
-    for (evo_shape_type type = EVO_CELL; type <= EVO_LABEL; type++) {
+    for (evo_shape_type type = EVO_SHAPE_CELL; type <= EVO_SHAPE_LABEL; type++) {
         for (size_t i = 0; i < COUNT(places); i++) {
             float x = places[i][0], y = places[i][1];
             evo_shape shape = {x, y, x + 9, y + 9, 5, 2, .text = "AB"};
@@ -187,15 +191,17 @@ END_TEST
 START_TEST(label_is_centred_and_drawn_in_whole_dots)
 {
     // A T has seven dots, here of 4 by 4 pixels.
-    ck_assert_double_eq(area_of(EVO_LABEL, (evo_shape){50, 50, .radius = 10, .text = "T"}), 7 * 16);
+    ck_assert_double_eq(area_of(EVO_SHAPE_LABEL, (evo_shape){50, 50, .radius = 10, .text = "T"}),
+                        7 * 16);
     ck_assert_uint_eq(colour_at(44, 40), WHITE);
     ck_assert_uint_eq(colour_at(55, 40), WHITE);
     ck_assert_uint_eq(colour_at(50, 59), WHITE);
     ck_assert_uint_eq(colour_at(44, 59), 0);
-    ck_assert_double_eq(area_of(EVO_LABEL, (evo_shape){50, 50, .radius = 10, .text = "t T"}), 224);
-    ck_assert_double_eq(area_of(EVO_LABEL, (evo_shape){50, 50, .radius = 1, .text = "T"}), 0);
-    double unknown = area_of(EVO_LABEL, (evo_shape){50, 50, .radius = 10, .text = "\xe9"});
-    ck_assert_double_eq(area_of(EVO_LABEL, (evo_shape){50, 50, .radius = 10, .text = "?"}),
+    ck_assert_double_eq(area_of(EVO_SHAPE_LABEL, (evo_shape){50, 50, .radius = 10, .text = "t T"}),
+                        224);
+    ck_assert_double_eq(area_of(EVO_SHAPE_LABEL, (evo_shape){50, 50, .radius = 1, .text = "T"}), 0);
+    double unknown = area_of(EVO_SHAPE_LABEL, (evo_shape){50, 50, .radius = 10, .text = "\xe9"});
+    ck_assert_double_eq(area_of(EVO_SHAPE_LABEL, (evo_shape){50, 50, .radius = 10, .text = "?"}),
                         unknown);
 }
 END_TEST
@@ -219,7 +225,7 @@ START_TEST(view_pans_and_zooms_until_it_is_taken_away)
     clear(0);
     assert_ok(evo_renderer_set_view(image, &(evo_view){10, 20, 8}, &error));
     const evo_shape cell = {10, 20, .x2 = 11, .y2 = 22};
-    ck_assert_double_eq(area_of(EVO_CELL, cell), 8 * 16);
+    ck_assert_double_eq(area_of(EVO_SHAPE_CELL, cell), 8 * 16);
     ck_assert(colour_at(50, 50) == WHITE && colour_at(49, 50) == 0 && colour_at(50, 49) == 0);
     ck_assert_double_eq(evo_renderer_view(image).y, 20);
 
@@ -229,7 +235,7 @@ START_TEST(view_pans_and_zooms_until_it_is_taken_away)
     assert_fails(evo_renderer_set_view(image, &(evo_view){0, 0, 0}, &error), EVO_INVALID, "scale");
     assert_fails(evo_renderer_set_view(image, &(evo_view){NAN, 0, 1}, &error), EVO_INVALID, "nan");
     assert_ok(evo_renderer_set_view(image, NULL, &error));
-    ck_assert_double_eq(area_of(EVO_CELL, cell), 2);
+    ck_assert_double_eq(area_of(EVO_SHAPE_CELL, cell), 2);
 }
 END_TEST
 

@@ -94,7 +94,7 @@ static int by_distance_then_index(const void *left, const void *right)
     return a->index < b->index ? -1 : 1;
 }
 
-static bool is_multiple(void *divisor, uint32_t index)
+static bool is_multiple(uint32_t index, void *divisor)
 {
     return index % *(uint32_t *)divisor == 0;
 }
@@ -134,15 +134,15 @@ static size_t check_queries(scene *scene, const evo_neighbours *grid, double x, 
 
     uint32_t divisor = 1 + (uint32_t)capacity, expected = EVO_NO_POINT;
     for (size_t i = count; i-- > 0;)
-        expected = is_multiple(&divisor, all[i].index) ? all[i].index : expected;
-    evo_neighbour_filter *filter = divisor > 1 ? is_multiple : NULL;
+        expected = is_multiple(all[i].index, &divisor) ? all[i].index : expected;
+    evo_filter_fn *filter = divisor > 1 ? is_multiple : NULL;
     assert_quietly(evo_neighbours_find(grid, x, y, radius, filter, &divisor) == expected,
                    "find misses %u", expected);
 
     got = evo_neighbours_nearest_if(grid, x, y, radius, filter, &divisor, nearest, capacity % 7);
     listed = 0;
     for (size_t i = 0; i < count && listed < capacity % 7; i++) {
-        if (!is_multiple(&divisor, all[i].index))
+        if (!is_multiple(all[i].index, &divisor))
             continue;
         assert_quietly(listed < got && nearest[listed].index == all[i].index, "a filter misleads");
         listed++;
@@ -256,7 +256,7 @@ START_TEST(distant_clusters_and_outliers_do_not_crowd_a_bucket)
 }
 END_TEST
 
-static bool refuse(void *asked, uint32_t index)
+static bool refuse(uint32_t index, void *asked)
 {
     (void)index;
     ++*(int *)asked;

@@ -90,6 +90,14 @@ bool full_size(void)
     return getenv("EVOSIM_TEST_FULL") != NULL;
 }
 
+double count_ones(const evo_genome *genome)
+{
+    int ones = 0;
+    for (size_t start = 0; start < evo_genome_length(genome); start += 32)
+        ones += __builtin_popcount(evo_genome_field(genome, start, 32));
+    return ones;
+}
+
 void sample_add(sample *sample, double value)
 {
     double gap = value - sample->mean;

@@ -3,7 +3,7 @@
 #ifndef SUPPORT_H
 #define SUPPORT_H
 
-#include <evosim/status.h>
+#include <evosim/genome.h>
 
 #include <check.h>
 #include <string.h>
@@ -52,6 +52,9 @@ const char *read_file(const char *path);
 
 // Whether EVOSIM_TEST_FULL is set, which asks statistical tests for their full size.
 bool full_size(void);
+
+// How many of a genome's bits are 1.
+double count_ones(const evo_genome *genome);
 
 // The mean of a sample, and its standard deviation and standard error.
 typedef struct sample {

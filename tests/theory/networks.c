@@ -44,7 +44,7 @@ static void go_steady(evo_pool_options *options, evo_mutation *mutation)
 static void allow_only_tanh(evo_pool_options *options, evo_mutation *mutation)
 {
     (void)options;
-    mutation->activations = 1 << EVO_TANH;
+    mutation->activations = 1 << EVO_ACTIVATION_TANH;
 }
 
 static void forbid_neurons(evo_pool_options *options, evo_mutation *mutation)

@@ -260,7 +260,7 @@ static double climbing_time(double length, int runs, bool quarter_rate)
                                             seed_for(length, run), &pool, &error);
         for (double ones = 0; !status && ones < length;) {
             status = evo_pool_ask(pool, members, 1, NULL, &error);
-            ones = (double)evo_genome_ones(members->genome);
+            ones = count_ones(members->genome);
             status = status ? status : evo_pool_tell(pool, &members->id, &ones, 1, &error);
         }
         assert_quietly(!status, "%s", error.message);

@@ -21,7 +21,7 @@ static double score_exclusive_or(evo_brain *brain, bool *solved)
     return score;
 }
 
-const task exclusive_or = {2, EVO_SIGMOID, score_exclusive_or};
+const task exclusive_or = {2, EVO_ACTIVATION_SIGMOID, score_exclusive_or};
 
 // The cart's place and speed, then each pole's angle and its rate. SI units.
 enum { PLACE, SPEED, LONG_ANGLE, LONG_RATE, SHORT_ANGLE, SHORT_RATE, VARIABLES };
@@ -83,7 +83,7 @@ static double score_two_poles(evo_brain *brain, bool *solved)
     return steps;
 }
 
-const task two_poles = {VARIABLES, EVO_TANH, score_two_poles};
+const task two_poles = {VARIABLES, EVO_ACTIVATION_TANH, score_two_poles};
 
 static evo_error failure;
 

@@ -45,7 +45,7 @@ class Config:
         models = self.registry.handle.pointer
         if isinstance(source, bytes):
             contents = source, len(source), b"<bytes>"
-            made = create("evo_config", lib.evo_config_read, models, *contents, taken)
+            made = create("evo_config", lib.evo_config_parse, models, *contents, taken)
         else:
             made = create("evo_config", lib.evo_config_open, models, encode_path(source), taken)
         self._handle = Handle(made, lib.evo_config_destroy)
@@ -64,9 +64,9 @@ class Config:
         for key, value in settings.items():
             call(lib.evo_config_set, self._pointer, encode(key), encode(as_text(value)))
 
-    def set_founders(self, genomes: Iterable[Genome]) -> None:
-        founders = list(genomes)
-        call(lib.evo_config_set_founders, self._pointer, genome_array(founders), len(founders))
+    def set_founder_genomes(self, genomes: Iterable[Genome]) -> None:
+        kept = list(genomes)
+        call(lib.evo_config_set_founder_genomes, self._pointer, genome_array(kept), len(kept))
 
     def start(self, seed: int | None) -> LockedHandle:
         own = ffi.new("uint64_t *")

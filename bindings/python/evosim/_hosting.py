@@ -133,7 +133,7 @@ class Host(Descriptors):
 
     def _give_genomes(self, model: Model, first: int) -> None:
         visit = model._call
-        if visit.engine(lib.evo_step_founder_count):
+        if visit.engine(lib.evo_step_founder_genome_count):
             visit.release(None)
             for index, row in enumerate(range(first, len(model))):
                 genome = visit.engine(lib.evo_step_founder_genome, index)

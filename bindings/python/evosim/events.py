@@ -46,7 +46,7 @@ def _columns_of(events: Array) -> dict[str, Array]:
     """Columns that no longer point into the library's memory."""
     kinds = np.array(list(KINDS), object)
     return {
-        "step": events["time"].astype(np.int64),
+        "step": events["step"].astype(np.int64),
         "kind": kinds[np.searchsorted(list(KINDS.values()), events["type"])],
         "name": _strings(events["name"]),
         **{name: events[name].astype(np.int64) for name in ("id", "other")},

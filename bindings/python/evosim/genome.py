@@ -29,7 +29,7 @@ from ._native import ffi, lib
 from .errors import InvalidError
 
 ACTIVATIONS = ("linear", "sigmoid", "step", "relu", "gaussian", "tanh")
-_KINDS = {lib.EVO_BITS: "bits", lib.EVO_REALS: "reals", lib.EVO_GRAPH: "graph"}
+_KINDS = {lib.EVO_GENOME_BITS: "bits", lib.EVO_GENOME_REALS: "reals", lib.EVO_GENOME_GRAPH: "graph"}
 
 
 class Genome:

@@ -42,8 +42,8 @@ class Member(NamedTuple):
 
 def _copy_member(member: CData) -> Member:
     genome = Genome._create(lib.evo_genome_clone, member.genome)
-    parent, mate = member.parents
-    return Member(member.id, genome, member.score, parent, mate, member.generation, member.species)
+    pedigree = member.parent, member.mate, member.generation, member.species
+    return Member(member.id, genome, member.score, *pedigree)
 
 
 def _selector_pointer(selector: Selector | None) -> CData:
@@ -211,12 +211,12 @@ class Pool:
 
     def __getstate__(self) -> tuple[bytes, Selector | None]:
         with self._handle as pool:
-            return written(lib.evo_pool_write, pool), self._selector
+            return written(lib.evo_pool_write_snapshot, pool), self._selector
 
     def __setstate__(self, state: tuple[bytes, Selector | None]) -> None:
         snapshot, selector = state
         source = snapshot, len(snapshot), b"<pickle>", _selector_pointer(selector)
-        self._adopt(create("evo_pool", lib.evo_pool_read, *source), selector)
+        self._adopt(create("evo_pool", lib.evo_pool_parse, *source), selector)
 
     def __len__(self) -> int:
         with self._handle as pool:

@@ -72,7 +72,7 @@ class Batch:
 
     def param(self, name: str) -> float:
         """One of the world's numeric parameters."""
-        value = float(lib.evo_race_parameter(self._loan.pointer, encode(name)))
+        value = float(lib.evo_race_param(self._loan.pointer, encode(name)))
         if np.isnan(value):
             raise InvalidError(f"the world has no numeric parameter {name!r}")
         return value

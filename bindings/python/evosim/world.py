@@ -51,7 +51,7 @@ class World(WorldView):
         threads: The most that it uses; by default, one a core. Results do not depend on it.
         preset: One of the model's named settings, which `params` then override.
         selection: A rule such as "tournament:3", a registered name, or a function; see `Selector`.
-        genomes: What the founders get in turn, in place of random ones.
+        founder_genomes: What the founders get in turn, in place of random ones.
         lineage: "collapsed" (the default, unless the source says "full"), "full" or "off".
         lineage_traits: Columns of the agents that the family tree records.
         memory_limit: The most bytes that its storage may take.
@@ -68,7 +68,7 @@ class World(WorldView):
         threads: int | None = None,
         preset: str | None = None,
         selection: SelectorLike | None = None,
-        genomes: Iterable[Genome] | None = None,
+        founder_genomes: Iterable[Genome] | None = None,
         lineage: str | None = None,
         lineage_traits: Iterable[str] | None = None,
         memory_limit: int | None = None,
@@ -88,8 +88,8 @@ class World(WorldView):
             **options,
         }
         config.update(_given(settings) | params)
-        if genomes is not None:
-            config.set_founders(genomes)
+        if founder_genomes is not None:
+            config.set_founder_genomes(founder_genomes)
         self._adopt(config.start(seed), config.describe(), _given(options))
         for warning in config.warnings():
             warnings.warn(warning, stacklevel=2)
@@ -239,7 +239,7 @@ class World(WorldView):
     def to_bytes(self) -> bytes:
         """A snapshot, which `World` takes as a source."""
         with self._handle as world:
-            return written(lib.evo_world_write, world)
+            return written(lib.evo_world_write_snapshot, world)
 
     def save_scenario(self, path: PathLike) -> None:
         """Writes a scenario that replays the world from its start, with each change and command."""

@@ -15,7 +15,7 @@ typedef struct path {
     double range; // no flea this far from the start is
 } path;
 
-static bool touches(void *context, uint32_t flea)
+static bool touches(uint32_t flea, void *context)
 {
     const path *path = context;
     point gap = from_to(path->start, place_of(path->w, FLEA + flea));
@@ -32,7 +32,7 @@ static uint32_t find_without_index(path *path)
     double least = path->range * path->range;
     for (uint32_t flea = 0; flea < w->bodies.count - FLEA; flea++) {
         point gap = from_to(path->start, place_of(w, FLEA + flea));
-        if (dot(gap, gap) < least && touches(path, flea)) {
+        if (dot(gap, gap) < least && touches(flea, path)) {
             nearest = flea;
             least = dot(gap, gap);
         }

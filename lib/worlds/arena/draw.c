@@ -26,7 +26,7 @@ static void draw_ray(evo_step *step, evo_shape from, point along, double length,
     from.x2 = from.x + (float)(length * along.x);
     from.y2 = from.y - (float)(length * along.y);
     from.width = (float)width;
-    evo_step_shape(step, EVO_LINE, &from);
+    evo_step_shape(step, EVO_SHAPE_LINE, &from);
 }
 
 static double radius_of(const world *w, size_t row)
@@ -41,7 +41,7 @@ static void draw_bodies(evo_step *step)
     for (size_t row = w->bodies.count; row-- > 0;) {
         evo_shape body = shape_at(place_of(w, row), radius_of(w, row), w->kind[row]);
         body.id = w->bodies.id[row];
-        evo_step_shape(step, EVO_DISC, &body);
+        evo_step_shape(step, EVO_SHAPE_DISC, &body);
     }
 }
 
@@ -83,7 +83,7 @@ static void draw_flashes(evo_step *step)
                                   w->flashes.kind[i] == KILL ? KEY_KILL : KEY_BITE);
         ring.width = (float)(w->rules.flea_radius / 2);
         ring.colour |= (uint32_t)(200 * faded) << 24;
-        evo_step_shape(step, EVO_RING, &ring);
+        evo_step_shape(step, EVO_SHAPE_RING, &ring);
     }
 }
 
@@ -97,7 +97,7 @@ void evoi_arena_draw(evo_step *step)
 
     evo_shape floor = shape_at((point){-side / 2, side / 2}, 0, KEY_FLOOR);
     floor.x2 = floor.y2 = (float)(side / 2);
-    evo_step_shape(step, EVO_CELL, &floor);
+    evo_step_shape(step, EVO_SHAPE_CELL, &floor);
     if (side >= PANEL_PIXELS * pixel)
         evoi_arena_draw_panels(step);
     draw_flashes(step);

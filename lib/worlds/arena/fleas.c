@@ -9,10 +9,12 @@ enum { MOST_DOUBLINGS = 1000 };
 // Refuses a genome that is not a flea's.
 bool evoi_arena_read_genes(evo_step *step, const evo_genome *genome, double genes[GENES])
 {
-    if (evo_genome_kind_of(genome) != EVO_REALS || evo_genome_loci(genome, genes, GENES) != GENES) {
+    if (evo_genome_kind_of(genome) != EVO_GENOME_REALS
+        || evo_genome_loci(genome, genes, GENES) != GENES) {
         evo_step_fail(step, EVO_INVALID, "a flea's genome has %zu %s; expected %d reals",
                       evo_genome_length(genome),
-                      evo_genome_kind_of(genome) == EVO_REALS ? "reals" : "loci of another kind",
+                      evo_genome_kind_of(genome) == EVO_GENOME_REALS ? "reals"
+                                                                     : "loci of another kind",
                       GENES);
         return false;
     }

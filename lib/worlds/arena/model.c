@@ -92,14 +92,14 @@ static void measure(evo_step *step)
 }
 
 static const evo_control controls[] = {
-    {"flea", EVO_CLICK, "add_flea", NULL},
-    {"walk", EVO_HOLD_UP, "steer", "walk=1"},
-    {"back", EVO_HOLD_DOWN, "steer", "walk=-1"},
-    {"left", EVO_HOLD_LEFT, "steer", "turn=1"},
-    {"right", EVO_HOLD_RIGHT, "steer", "turn=-1"},
-    {"fire", EVO_HOLD_BUTTON, "steer", "fire=true"},
-    {"aim", EVO_AIM, "aim", NULL},
-    {"release", EVO_LEAVE, "release", NULL},
+    {"flea", EVO_GESTURE_CLICK, "add_flea", NULL},
+    {"walk", EVO_GESTURE_HOLD_UP, "steer", "walk=1"},
+    {"back", EVO_GESTURE_HOLD_DOWN, "steer", "walk=-1"},
+    {"left", EVO_GESTURE_HOLD_LEFT, "steer", "turn=1"},
+    {"right", EVO_GESTURE_HOLD_RIGHT, "steer", "turn=-1"},
+    {"fire", EVO_GESTURE_HOLD_BUTTON, "steer", "fire=true"},
+    {"aim", EVO_GESTURE_AIM, "aim", NULL},
+    {"release", EVO_GESTURE_LEAVE, "release", NULL},
 };
 
 const evo_model_def evoi_arena = {

@@ -36,14 +36,14 @@ static void draw_tally(evo_step *step, double x, const char *name, int64_t value
     evo_shape label = {(float)x, -0.025f, .radius = 0.011f,
                        .colour = evoi_arena_legend[KEY_PANEL].colour};
     snprintf(label.text, sizeof label.text, "%.7s", name);
-    draw_shape(step, EVO_LABEL, label);
+    draw_shape(step, EVO_SHAPE_LABEL, label);
     if (value < 1000000)
         snprintf(label.text, sizeof label.text, "%u", (unsigned)value % 1000000);
     else
         snprintf(label.text, sizeof label.text, "%uM", (unsigned)(value / 1000000) % 1000000);
     label.x += 0.115f;
     label.colour = evoi_arena_legend[KEY_GUN].colour;
-    draw_shape(step, EVO_LABEL, label);
+    draw_shape(step, EVO_SHAPE_LABEL, label);
 }
 
 static void draw_history(evo_step *step)
@@ -56,7 +56,7 @@ static void draw_history(evo_step *step)
     for (size_t row = first; row < count; row++) {
         double left = history_box.left + history_box.width * (double)(row - first) / BARS;
         double top = bottom - history_box.height * (double)w->log.score[row] / highest;
-        draw_shape(step, EVO_CELL,
+        draw_shape(step, EVO_SHAPE_CELL,
                    span((point){left, top - 0.002},
                         (point){left + history_box.width / BARS, bottom},
                         0x80000000 | evoi_arena_legend[KEY_PANEL].colour));
@@ -94,7 +94,7 @@ static void draw_link(evo_step *step, point from, point to, double weight, doubl
     evo_shape line = span(from, to, colour_of(weight * signal));
     line.width = 0.003f;
     if (weight != 0)
-        draw_shape(step, EVO_LINE, line);
+        draw_shape(step, EVO_SHAPE_LINE, line);
 }
 
 // A shooter's brain has no memory, so running it here changes nothing to come.
@@ -119,7 +119,7 @@ static void draw_brain(evo_step *step)
     for (size_t id = 0; id < count; id++) {
         evo_shape disc = span(seat_of(id, hidden), seat_of(id, hidden), colour_of(signals[id]));
         disc.radius = (float)fmin(0.012, 0.45 * brain_box.width / (double)(hidden + 1));
-        draw_shape(step, EVO_DISC, disc);
+        draw_shape(step, EVO_SHAPE_DISC, disc);
     }
 }
 

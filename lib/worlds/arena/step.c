@@ -178,7 +178,7 @@ evo_brain *evoi_arena_brain(evo_step *step, size_t row)
             evoi_arena_think(w, brain, outputs);
         return brain;
     }
-    static const evo_dense one_neuron = {{INPUTS, 1}, EVO_LINEAR, EVO_LINEAR};
+    static const evo_dense one_neuron = {{INPUTS, 1}, EVO_ACTIVATION_LINEAR, EVO_ACTIVATION_LINEAR};
     float weights[GENES];
     for (size_t gene = 0; gene < GENES; gene++)
         weights[gene] = (float)w->genes[gene][row];

@@ -22,9 +22,9 @@ void evoi_arena_start(evo_step *step)
     const world *w = evo_step_state(step);
     layers founder;
     double genes[GENES];
-    for (size_t i = 0; i < evo_step_founder_count(step) && !evo_step_failed(step); i++) {
+    for (size_t i = 0; i < evo_step_founder_genome_count(step) && !evo_step_failed(step); i++) {
         const evo_genome *genome = evo_step_founder_genome(step, i);
-        if (evo_genome_kind_of(genome) == EVO_GRAPH) {
+        if (evo_genome_kind_of(genome) == EVO_GENOME_GRAPH) {
             if (evoi_arena_unpack(step, genome, EVO_INVALID, &founder))
                 found_shooters(step, &founder);
         } else if (evoi_arena_read_genes(step, genome, genes)) {
@@ -54,7 +54,7 @@ bool evoi_arena_has_room(evo_step *step, size_t fleas)
 static bool is_for_shooter(const char *group, const evo_genome *genome)
 {
     return group ? strcmp(group, evoi_arena_kinds[SHOOTER]) == 0
-                 : evo_genome_kind_of(genome) == EVO_GRAPH;
+                 : evo_genome_kind_of(genome) == EVO_GENOME_GRAPH;
 }
 
 // Checks all that is to be spawned, and returns how many are shooters.
@@ -64,9 +64,10 @@ static size_t admit(evo_step *step, size_t count, const char *group, layers *sho
     if (group && !is_for_shooter(group, NULL) && strcmp(group, evoi_arena_kinds[FLEA]) != 0)
         evo_step_fail(step, EVO_INVALID, "the arena has no group \"%s\"; expected shooter or flea",
                       group);
-    size_t shooters = evo_step_founder_count(step) == 0 && is_for_shooter(group, NULL) ? count : 0;
+    size_t shooters =
+        evo_step_founder_genome_count(step) == 0 && is_for_shooter(group, NULL) ? count : 0;
     evoi_arena_unpack(step, w->founder, EVO_INVALID, shooter);
-    for (size_t i = 0; i < evo_step_founder_count(step); i++) {
+    for (size_t i = 0; i < evo_step_founder_genome_count(step); i++) {
         const evo_genome *genome = evo_step_founder_genome(step, i);
         double genes[GENES];
         if (is_for_shooter(group, genome))

@@ -69,7 +69,7 @@ static void choose_mothers(evo_step *step, const turn *turn, size_t old_count, b
     brood->mothers = evo_step_select(step, &candidates, &brood->count);
 }
 
-static bool would_do(void *context, uint32_t row)
+static bool would_do(uint32_t row, void *context)
 {
     const suitor *mother = context;
     const world *w = mother->world;

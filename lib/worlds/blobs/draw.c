@@ -39,7 +39,7 @@ static void draw_light(evo_step *step)
         double light = r->light * (1 + r->light_gradient * (1 - (2 * top + height) / r->height));
         evo_shape shade = {0, (float)top, (float)r->width, (float)(top + height),
                            .colour = with_opacity(0x04181c, 0.8 * (1 - sqrt(light / 0.009)))};
-        evo_step_shape(step, EVO_CELL, &shade);
+        evo_step_shape(step, EVO_SHAPE_CELL, &shade);
     }
 }
 
@@ -59,7 +59,7 @@ static void draw_splatters(evo_step *step)
                 w->splatter_x[row] + across * drops[i][0],
                 w->splatter_y[row] + radius * drops[i][1], .radius = radius * drops[i][2],
                 .colour = with_opacity(w->splatter_colour[row], opacity), .legend = SPLATTER};
-            evo_step_shape(step, EVO_DISC, &drop);
+            evo_step_shape(step, EVO_SHAPE_DISC, &drop);
         }
     }
 }
@@ -75,7 +75,7 @@ static void draw_body(evo_step *step, const world *w, size_t row)
     evo_shape body = circle_of(w, row);
     body.colour = with_opacity(colour_of(w, row), most(0.8, w->power[row] / threshold_of(w, row)));
     body.id = w->blobs.id[row];
-    evo_step_shape(step, EVO_DISC, &body);
+    evo_step_shape(step, EVO_SHAPE_DISC, &body);
 }
 
 static void draw_rings(evo_step *step, const world *w, size_t row)
@@ -83,13 +83,13 @@ static void draw_rings(evo_step *step, const world *w, size_t row)
     evo_shape ring = circle_of(w, row);
     ring.width = w->maturity[row] * ring.radius / 10;
     if (ring.width > 0)
-        evo_step_shape(step, EVO_RING, &ring);
+        evo_step_shape(step, EVO_SHAPE_RING, &ring);
     if (w->mark_steps[row] > 0) {
         ring.width = ring.radius / 5;
         ring.radius += ring.width;
         ring = in_own_colour(ring, w->mark[row] == GAVE ? GIFT : BATTLE,
                              (double)w->mark_steps[row] / MARK_STEPS);
-        evo_step_shape(step, EVO_RING, &ring);
+        evo_step_shape(step, EVO_SHAPE_RING, &ring);
     }
 }
 
@@ -106,9 +106,9 @@ static void draw_face(evo_step *step, const world *w, size_t row)
                           .width = r / 6,  .colour = 0xffffff, .legend = HUNTER};
         hair = in_own_colour(hair, TUFT, 1);
         if (w->has[BEARD][row])
-            evo_step_shape(step, EVO_LINE, &hair);
+            evo_step_shape(step, EVO_SHAPE_LINE, &hair);
         if (w->has[CARNIVORE][row] && side != 0)
-            evo_step_shape(step, EVO_LINE, &fang);
+            evo_step_shape(step, EVO_SHAPE_LINE, &fang);
     }
 }
 
@@ -120,10 +120,10 @@ static void draw_barriers(evo_step *step, double scale)
         float x = (float)(r->width * (double)barrier / (double)(r->barriers + 1));
         evo_shape part = {x, 0, x, solid, .width = (float)clamp(1 / scale, 4, MAX_SIDE)};
         part = in_own_colour(part, BARRIER, 1);
-        evo_step_shape(step, EVO_LINE, &part);
+        evo_step_shape(step, EVO_SHAPE_LINE, &part);
         part.y = height - solid;
         part.y2 = height;
-        evo_step_shape(step, EVO_LINE, &part);
+        evo_step_shape(step, EVO_SHAPE_LINE, &part);
     }
 }
 

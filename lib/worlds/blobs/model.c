@@ -269,9 +269,9 @@ static void measure(evo_step *step)
 }
 
 static const evo_control controls[] = {
-    {"blob", EVO_CLICK, "add", NULL},
-    {"disaster", EVO_CLICK, "disaster", NULL},
-    {"portrait", EVO_INSPECT, "blob", NULL},
+    {"blob", EVO_GESTURE_CLICK, "add", NULL},
+    {"disaster", EVO_GESTURE_CLICK, "disaster", NULL},
+    {"portrait", EVO_GESTURE_INSPECT, "blob", NULL},
 };
 
 const evo_model_def evoi_blobs = {

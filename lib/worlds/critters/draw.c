@@ -17,7 +17,7 @@ static void draw_cell(evo_step *step, size_t x, size_t y, content content)
                       (float)y + 1,
                       .colour = evoi_critters_legend[content].colour,
                       .legend = content};
-    evo_step_shape(step, EVO_CELL, &cell);
+    evo_step_shape(step, EVO_SHAPE_CELL, &cell);
 }
 
 static evo_shape body_of(const world *w, size_t row)
@@ -48,7 +48,7 @@ void evoi_critters_draw(evo_step *step)
 
     for (size_t row = 0; row < w->critters.count; row++) {
         evo_shape body = body_of(w, row);
-        evo_step_shape(step, EVO_DISC, &body);
+        evo_step_shape(step, EVO_SHAPE_DISC, &body);
     }
     for (size_t row = 0; scale >= TICK_SCALE && row < w->critters.count; row++) {
         evo_shape body = body_of(w, row);
@@ -59,6 +59,6 @@ void evoi_critters_draw(evo_step *step)
                           .width = 0.18f,
                           .colour = 0xffffff,
                           .legend = CRITTER};
-        evo_step_shape(step, EVO_LINE, &tick);
+        evo_step_shape(step, EVO_SHAPE_LINE, &tick);
     }
 }

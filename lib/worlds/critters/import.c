@@ -60,7 +60,7 @@ static void require_keys(evo_node object, const char *const *keys)
             evo_node_fail(evo_node_get(object, *keys), "every save has it");
 }
 
-static bool recognise(const evo_source *source)
+static bool detect(const evo_source *source)
 {
     if (!source->json)
         return false;
@@ -315,7 +315,7 @@ static void start(evo_step *step, const evo_source *source)
 }
 
 const evo_importer evoi_critters_importers[] = {
-    {"evolution_sim", recognise, configure, start,
+    {"evolution_sim", detect, configure, start,
      (const char *const[]){"parameters", "creatures", "walls", "food", NULL},
      "parameters,creatures,walls,food", "A world or wall layout saved by evolution-sim"},
 };

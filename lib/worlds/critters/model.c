@@ -76,7 +76,7 @@ static const evo_column critter_columns[] = {
     {"green", EVO_U8, AT(green), EVO_HERITABLE, .max = 255, .help = "Its colour's green"},
     {"blue", EVO_U8, AT(blue), EVO_HERITABLE, .max = 255, .help = "Its colour's blue"},
     {"brain", EVO_NETWORKS, AT(brains), EVO_HERITABLE, .min = -MAX_WEIGHT, .max = MAX_WEIGHT,
-     .network = {{INPUTS, HIDDEN, HIDDEN, ACTIONS}, EVO_RELU, EVO_RELU},
+     .network = {{INPUTS, HIDDEN, HIDDEN, ACTIONS}, EVO_ACTIVATION_RELU, EVO_ACTIVATION_RELU},
      .help = "The weights of its network"},
 };
 
@@ -136,10 +136,10 @@ static void start(evo_step *step)
 }
 
 static const evo_control controls[] = {
-    {"food", EVO_DRAG, "paint", "with=food"},
-    {"wall", EVO_DRAG, "paint", "with=wall"},
-    {"erase", EVO_DRAG, "paint", "with=empty"},
-    {"cell", EVO_HOVER, "cell", NULL},
+    {"food", EVO_GESTURE_DRAG, "paint", "with=food"},
+    {"wall", EVO_GESTURE_DRAG, "paint", "with=wall"},
+    {"erase", EVO_GESTURE_DRAG, "paint", "with=empty"},
+    {"cell", EVO_GESTURE_HOVER, "cell", NULL},
 };
 
 const evo_model_def evoi_critters = {

@@ -13,8 +13,8 @@ static const size_t *draw_empty_cells(evo_step *step, size_t wanted, evo_random 
                                       size_t *drawn)
 {
     const world *w = evo_step_state(step);
-    return evo_step_draw_cells(step, CELLS, w->contents, EMPTY, empty_cells(w), wanted, random,
-                               drawn);
+    return evo_step_sample_cells(step, CELLS, w->contents, EMPTY, empty_cells(w), wanted, random,
+                                 drawn);
 }
 
 // Sharing no row or column with the cell two back keeps a strand from running straight or doubling

@@ -69,7 +69,7 @@ void evoi_ecosystem_draw(evo_step *step)
                               .colour = colours[w->species_of[row]],
                               .legend = level,
                               .id = w->organisms.id[row]};
-            evo_step_shape(step, EVO_DISC, &body);
+            evo_step_shape(step, EVO_SHAPE_DISC, &body);
         }
     }
 }

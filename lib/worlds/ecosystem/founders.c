@@ -17,7 +17,7 @@ static size_t bits_of(const world *w, size_t species)
 
 static bool fits(const world *w, size_t species, const evo_genome *chromosome)
 {
-    return evo_genome_kind_of(chromosome) == EVO_BITS
+    return evo_genome_kind_of(chromosome) == EVO_GENOME_BITS
            && evo_genome_length(chromosome) == bits_of(w, species);
 }
 
@@ -149,7 +149,7 @@ static size_t species_for(evo_step *step, size_t index)
 void evoi_ecosystem_populate(evo_step *step)
 {
     world *w = evo_step_state(step);
-    size_t given = evo_step_founder_count(step);
+    size_t given = evo_step_founder_genome_count(step);
     for (size_t i = 0; i < given; i++)
         species_for(step, i);
     const evo_genome **fitting = evo_step_scratch(step, given, sizeof *fitting);
@@ -171,7 +171,7 @@ void evoi_ecosystem_spawn(evo_step *step, size_t count, const char *group)
 {
     const world *w = evo_step_state(step);
     size_t species = group ? evoi_ecosystem_find(step, group) : species_for(step, 0);
-    size_t given = evo_step_founder_count(step);
+    size_t given = evo_step_founder_genome_count(step);
     const evo_genome **genomes = evo_step_scratch(step, given, sizeof *genomes);
     for (size_t i = 0; genomes && i < given; i++)
         genomes[i] = evo_step_founder_genome(step, i);

@@ -129,7 +129,7 @@ static void read_folder(import *import)
 }
 
 // A lone file is recognised only to tell the user what to give in its place.
-static bool recognise(const evo_source *source)
+static bool detect(const evo_source *source)
 {
     if (source->json) {
         evo_error error = {0};
@@ -164,6 +164,6 @@ import import = {source, .step = step };
 }
 
 const evo_importer evoi_ecosystem_importers[] = {
-    {"species_folder", recognise, configure, start, (const char *const[]){"current", NULL},
+    {"species_folder", detect, configure, start, (const char *const[]){"current", NULL},
      .help = "A folder of Ecosystem's species. Take `current` to resume from each current.json"},
 };

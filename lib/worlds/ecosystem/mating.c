@@ -68,7 +68,7 @@ static const size_t *pick(const matching *m, size_t species, sex sex, size_t wan
         .scores = fitness_of(m, rows, count),
         .count = count,
         .wanted = wanted,
-        .others_may_repeat = true,
+        .repeats_unless_natural = true,
         .rule = "roulette",
         .group = name,
         .random = evo_step_random(m->step, DRAW_SELECTION, group),

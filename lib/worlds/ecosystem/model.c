@@ -150,10 +150,10 @@ static void start(evo_step *step)
 }
 
 static const evo_control controls[] = {
-    {"clover", EVO_CLICK, "spawn", "species=clover count=20"},
-    {"hare", EVO_CLICK, "spawn", "species=hare count=20"},
-    {"fox", EVO_CLICK, "spawn", "species=fox count=20"},
-    {"portrait", EVO_INSPECT, "organism", NULL},
+    {"clover", EVO_GESTURE_CLICK, "spawn", "species=clover count=20"},
+    {"hare", EVO_GESTURE_CLICK, "spawn", "species=hare count=20"},
+    {"fox", EVO_GESTURE_CLICK, "spawn", "species=fox count=20"},
+    {"portrait", EVO_GESTURE_INSPECT, "organism", NULL},
 };
 
 static const char *group_of(evo_step *step, size_t row)

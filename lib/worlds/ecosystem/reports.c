@@ -24,7 +24,7 @@ static void begin_line(evo_step *step, size_t species)
     evo_buffer *output = evo_step_output(step);
     evo_buffer_print(output, "%" PRIu64 ",%s,", evo_step_time(step),
                      evoi_ecosystem_kingdoms[w->kingdom[species]]);
-    evo_buffer_quote(output, w->name[species], EVO_CSV);
+    evo_buffer_quote(output, w->name[species], EVO_SYNTAX_CSV);
 }
 
 static void write_field(evo_buffer *output, double number)
@@ -156,7 +156,7 @@ static void describe_organism(evo_step *step, const void *fields)
     evo_buffer *output = evo_step_output(step);
     kingdom kingdom = w->kingdom[w->species_of[row]];
     evo_buffer_print(output, "id %" PRIu64 "\nspecies %s/", id, evoi_ecosystem_kingdoms[kingdom]);
-    evo_buffer_quote(output, w->name[w->species_of[row]], EVO_TERMINAL);
+    evo_buffer_quote(output, w->name[w->species_of[row]], EVO_SYNTAX_TERMINAL);
     evo_buffer_print(output,
                      "\nsex %s\nage %u\nlife_span %u\ngeneration %u\nparent %" PRIu64
                      "\nmate %" PRIu64 "\nchildren %u\nchromosome ",

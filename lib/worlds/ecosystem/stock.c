@@ -160,7 +160,7 @@ static const char *fault_of(const world *w, size_t row)
     size_t species = w->species_of[row];
     if (species >= w->species.count)
         return "is of no known species";
-    if (evo_genome_kind_of(w->chromosome[row]) != EVO_BITS
+    if (evo_genome_kind_of(w->chromosome[row]) != EVO_GENOME_BITS
         || (double)evo_genome_length(w->chromosome[row]) != w->base[species][CHROMOSOME_BITS])
         return "lacks the chromosome of its species";
     if (w->x[row] > (double)w->rules.width || w->y[row] > (double)w->rules.height)

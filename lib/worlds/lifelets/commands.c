@@ -78,7 +78,7 @@ static void list_races(evo_step *step, const void *fields)
     const uint64_t *const counts[] = {w->races.calls, w->races.gifts,    w->races.blows,
                                       w->races.fouls, w->races.children, w->races.newcomers};
     for (size_t race = 0; race < w->races.rows.count; race++) {
-        evo_buffer_quote(output, w->races.name[race], EVO_CSV);
+        evo_buffer_quote(output, w->races.name[race], EVO_SYNTAX_CSV);
         evo_buffer_print(output, ",%" PRIu64, w->races.members[race]);
         for (size_t i = 0; i < sizeof amounts / sizeof *amounts; i++) {
             evo_buffer_print(output, ",");
@@ -103,7 +103,7 @@ static void describe_lifelet(evo_step *step, const void *fields)
     }
     evo_buffer *output = evo_step_output(step);
     evo_buffer_print(output, "lifelet %" PRIu64 "\nrace ", id);
-    evo_buffer_quote(output, w->races.name[w->race[row]], EVO_TERMINAL);
+    evo_buffer_quote(output, w->races.name[w->race[row]], EVO_SYNTAX_TERMINAL);
     evo_buffer_print(output,
                      "\nage %" PRIu64 "\nplace %.1f %.1f\nhealth %.1f\nenergy %.1f\nsight %.1f\n"
                      "asked to move %.2f %.2f%s\n",

@@ -62,11 +62,11 @@ static void draw_ground_and_food(const canvas *c)
     const world *w = c->w;
     evo_shape ground = mark(0, 0, GROUND);
     ground.radius = (float)w->rules.world_radius;
-    evo_step_shape(c->step, EVO_DISC, &ground);
+    evo_step_shape(c->step, EVO_SHAPE_DISC, &ground);
     for (size_t i = 0; i < w->food.rows.count; i++) {
         evo_shape piece = mark(w->food.x[i], w->food.y[i], w->food.remains[i] ? REMAINS : GROWN);
         piece.radius = at_least(c, w->food.remains[i] ? 4 : 2.5, 1);
-        evo_step_shape(c->step, EVO_DISC, &piece);
+        evo_step_shape(c->step, EVO_SHAPE_DISC, &piece);
     }
 }
 
@@ -76,10 +76,12 @@ static void draw_calls(const canvas *c, evo_shape_type type)
     for (size_t i = 0; i < w->messages.rows.count; i++) {
         double age = w->messages.age[i], left = 1 - (age - 1) / w->messages.lifetime[i];
         evo_shape call = mark(w->messages.x[i], w->messages.y[i], CALL);
-        call.colour = faded(c->colours[w->messages.race[i]], (type == EVO_RING ? 0.4 : 0.8) * left);
-        call.radius = type == EVO_RING ? (float)(w->rules.message_speed * age) : at_least(c, 5, 4);
+        call.colour =
+            faded(c->colours[w->messages.race[i]], (type == EVO_SHAPE_RING ? 0.4 : 0.8) * left);
+        call.radius =
+            type == EVO_SHAPE_RING ? (float)(w->rules.message_speed * age) : at_least(c, 5, 4);
         call.width = at_least(c, 1, 1);
-        call.text[0] = (char)(type == EVO_LABEL ? w->messages.symbol[i] : 0);
+        call.text[0] = (char)(type == EVO_SHAPE_LABEL ? w->messages.symbol[i] : 0);
         evo_step_shape(c->step, type, &call);
     }
 }
@@ -92,7 +94,7 @@ static void draw_sight(const canvas *c)
         ring.colour = faded(c->colours[w->race[row]], 0.12);
         ring.radius = (float)w->sight[row];
         ring.width = at_least(c, 0.5, 1);
-        evo_step_shape(c->step, EVO_RING, &ring);
+        evo_step_shape(c->step, EVO_SHAPE_RING, &ring);
     }
 }
 
@@ -104,7 +106,7 @@ static void draw_bodies(const canvas *c)
         body.colour = c->colours[w->race[row]];
         body.radius = at_least(c, BODY_RADIUS, 2);
         body.id = w->lifelets.id[row];
-        evo_step_shape(c->step, EVO_DISC, &body);
+        evo_step_shape(c->step, EVO_SHAPE_DISC, &body);
     }
 }
 
@@ -113,7 +115,7 @@ static void draw_line(const canvas *c, evo_shape line, double dx, double dy)
     line.x2 = line.x + (float)dx;
     line.y2 = line.y + (float)dy;
     line.width = at_least(c, 1.2, 1);
-    evo_step_shape(c->step, EVO_LINE, &line);
+    evo_step_shape(c->step, EVO_SHAPE_LINE, &line);
 }
 
 static void draw_flash(const canvas *c, size_t row, uint64_t done_at, uint64_t id, uint32_t legend)
@@ -152,9 +154,9 @@ void evoi_lifelets_draw(evo_step *step)
     draw_ground_and_food(&c);
     if (c.scale >= DETAIL_SCALE)
         draw_sight(&c);
-    draw_calls(&c, EVO_RING);
+    draw_calls(&c, EVO_SHAPE_RING);
     if (c.scale >= SYMBOL_SCALE)
-        draw_calls(&c, EVO_LABEL);
+        draw_calls(&c, EVO_SHAPE_LABEL);
     draw_bodies(&c);
     for (size_t row = 0; row < w->lifelets.count; row++) {
         draw_flash(&c, row, w->struck_at[row], w->attack_target[row], BLOW);

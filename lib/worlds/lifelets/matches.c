@@ -31,7 +31,7 @@ static evo_status set_up(evo_registry *registry, evo_buffer *races,
     if (!status)
         status = evo_config_set(config, "races", races->data, error);
     if (!status)
-        status = evo_config_set_founders(config, genomes, genome_count, error);
+        status = evo_config_set_founder_genomes(config, genomes, genome_count, error);
     if (!status)
         status = evo_world_create(config, seed, match, error);
     evo_config_destroy(config);

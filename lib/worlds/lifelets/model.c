@@ -37,7 +37,7 @@ static const evo_column lifelet_columns[] = {
     {"attack_target", EVO_U64, AT(attack_target), .help = "Who took that blow"},
     {"memory", EVO_U8, AT(memory), EVO_HIDDEN, .help = "What it remembers"},
     {"brain", EVO_NETWORKS, AT(brains), EVO_HERITABLE, .min = -MAX_WEIGHT, .max = MAX_WEIGHT,
-     .network = {{INPUTS, HIDDEN, OUTPUTS}, EVO_TANH, EVO_TANH},
+     .network = {{INPUTS, HIDDEN, OUTPUTS}, EVO_ACTIVATION_TANH, EVO_ACTIVATION_TANH},
      .help = "The weights of an evolver's network"},
 };
 
@@ -179,9 +179,9 @@ static void rebuild(evo_step *step)
 }
 
 static const evo_control controls[] = {
-    {"food", EVO_DRAG, "feed", "pieces=3"},
-    {"lifelet", EVO_CLICK, "place", NULL},
-    {"portrait", EVO_INSPECT, "lifelet", NULL},
+    {"food", EVO_GESTURE_DRAG, "feed", "pieces=3"},
+    {"lifelet", EVO_GESTURE_CLICK, "place", NULL},
+    {"portrait", EVO_GESTURE_INSPECT, "lifelet", NULL},
 };
 
 static const char *group_of(evo_step *step, size_t row)

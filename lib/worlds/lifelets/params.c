@@ -132,7 +132,7 @@ static double value_of(const rules *r, const char *name)
     return NAN;
 }
 
-double evo_race_parameter(const evo_race_batch *batch, const char *name)
+double evo_race_param(const evo_race_batch *batch, const char *name)
 {
     return batch && name ? value_of(batch->rules, name) : NAN;
 }

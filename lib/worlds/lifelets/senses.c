@@ -37,7 +37,7 @@ bool evoi_lifelets_survey(evo_step *step, scene *scene)
     return !evo_step_failed(step);
 }
 
-static bool hears(void *context, uint32_t message)
+static bool hears(uint32_t message, void *context)
 {
     const listener *listener = context;
     const wave *wave = &listener->waves[message];

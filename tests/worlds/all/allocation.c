@@ -106,7 +106,7 @@ static evo_status save(const subject *subject, uint64_t *result)
 {
     evo_buffer bytes = {0};
     evo_tree *tree = NULL;
-    evo_status status = evo_world_write(subject->world, &bytes, &error);
+    evo_status status = evo_world_write_snapshot(subject->world, &bytes, &error);
     if (!status && !(status = evo_world_write_scenario(subject->world, &bytes, &error))
         && !(status = evo_world_tree(subject->world, &tree, &error))
         && !(status = evo_tree_write_newick(tree, &bytes, &error)))
@@ -121,8 +121,8 @@ static evo_status load(const subject *subject, uint64_t *result)
 {
     evo_config *config;
     evo_world *world = NULL;
-    evo_status status = evo_config_read(subject->registry, subject->snapshot.data,
-                                        subject->snapshot.size, "bytes", NULL, &config, &error);
+    evo_status status = evo_config_parse(subject->registry, subject->snapshot.data,
+                                         subject->snapshot.size, "bytes", NULL, &config, &error);
     if (!status)
         status = evo_world_create(config, 1, &world, &error);
     evo_config_destroy(config);
@@ -185,7 +185,7 @@ START_TEST(each_failed_allocation_is_an_error_with_no_leak)
         subject->registry = registry;
         assert_ok(try_world(registry, subject->name, subject->settings, 1, &subject->world));
         assert_ok(evo_world_step(subject->world, subject->steps, &error));
-        assert_ok(evo_world_write(subject->world, &subject->snapshot, &error));
+        assert_ok(evo_world_write_snapshot(subject->world, &subject->snapshot, &error));
         attempt_fn *const attempts[] = {create, clone_and_step, save, load};
         for (size_t i = 0; i < COUNT(attempts); i++)
             failures += fail_each(attempts[i], subject);

@@ -55,9 +55,9 @@ static evo_status run_and_reload(evo_world *world, const char *settings)
     evo_buffer snapshot = {0};
     evo_config *config = NULL;
     evo_world *loaded = NULL;
-    if (!status && !(status = evo_world_write(world, &snapshot, &error))
-        && !(status = evo_config_read(built_ins(), snapshot.data, snapshot.size, "snapshot", NULL,
-                                      &config, &error))
+    if (!status && !(status = evo_world_write_snapshot(world, &snapshot, &error))
+        && !(status = evo_config_parse(built_ins(), snapshot.data, snapshot.size, "snapshot", NULL,
+                                       &config, &error))
         && !(status = evo_world_create(config, 1, &loaded, &error)))
         assert_quietly(evo_world_hash(loaded) == evo_world_hash(world), "reloading changed it:%s",
                        settings);

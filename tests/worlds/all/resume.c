@@ -86,7 +86,7 @@ START_TEST(observers_see_every_birth_and_death_and_change_nothing)
             evo_buffer snapshot = {0};
             assert_ok(evo_world_step(world, steps / 6, &error));
             assert_ok(evo_world_draw(world, renderer, &error));
-            assert_ok(evo_world_write(world, &snapshot, &error));
+            assert_ok(evo_world_write_snapshot(world, &snapshot, &error));
             evo_buffer_free(&snapshot);
             ck_assert(statistic_of(world, "births_total") == tally.births
                       && statistic_of(world, "deaths_total") == tally.deaths);

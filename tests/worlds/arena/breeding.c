@@ -39,7 +39,7 @@ END_TEST
 
 // What the children of a pool hold, beside parents whose weights are all `usual`.
 typedef struct brood {
-    double zeros, kept, activations[EVO_TANH + 1];
+    double zeros, kept, activations[EVO_ACTIVATION_TANH + 1];
     double mixed; // neurons whose bias is the usual one, though they are not linear
     sample changes;
 } brood;
@@ -62,7 +62,8 @@ static brood breed_many(evo_world *world, double usual)
         const evo_neuron *neurons = evo_genome_neurons(genome, &count);
         for (size_t i = 2; i < count; i++) {
             brood.activations[neurons[i].activation]++;
-            brood.mixed += neurons[i].bias == usual && neurons[i].activation != EVO_LINEAR;
+            brood.mixed +=
+                neurons[i].bias == usual && neurons[i].activation != EVO_ACTIVATION_LINEAR;
         }
         evo_genome_destroy(genome);
     }
@@ -74,7 +75,7 @@ static brood breed_many(evo_world *world, double usual)
 static evo_world *make_pool(const char *settings, float weight, float other_weight,
                             evo_activation other)
 {
-    evo_genome *one = make_even_shooter(64, weight, EVO_LINEAR);
+    evo_genome *one = make_even_shooter(64, weight, EVO_ACTIVATION_LINEAR);
     evo_genome *two = make_even_shooter(64, other_weight, other);
     evo_world *world;
     assert_ok(try_founders(formatted(ONE_ROUND "%s", settings),
@@ -94,19 +95,20 @@ static void assert_normal(const sample *changes, double deviation)
 START_TEST(round_of_mutation_cuts_changes_and_redraws_at_its_rates)
 {
     const char *settings = "mutation_strength=0.5 disconnect_rate=0.4 activation_rate=0.6";
-    brood brood = breed_many(make_pool(settings, 1, 1, EVO_LINEAR), 1);
+    brood brood = breed_many(make_pool(settings, 1, 1, EVO_ACTIVATION_LINEAR), 1);
     assert_share(brood.zeros, CHILDREN * WEIGHTS, 0.2);
     assert_share(brood.changes.count, CHILDREN * WEIGHTS, 0.8 * 0.5);
     assert_normal(&brood.changes, 0.5);
-    for (int activation = EVO_SIGMOID; activation <= EVO_TANH; activation++)
+    for (int activation = EVO_ACTIVATION_SIGMOID; activation <= EVO_ACTIVATION_TANH; activation++)
         assert_share(brood.activations[activation], CHILDREN * NEURONS,
-                     activation == EVO_TANH ? 0 : 0.3 / 5);
+                     activation == EVO_ACTIVATION_TANH ? 0 : 0.3 / 5);
 }
 END_TEST
 
 START_TEST(absent_link_appears_at_its_rate)
 {
-    brood brood = breed_many(make_pool("connect_rate=0.5 weight_sd=3", 0, 0, EVO_LINEAR), 0);
+    brood brood =
+        breed_many(make_pool("connect_rate=0.5 weight_sd=3", 0, 0, EVO_ACTIVATION_LINEAR), 0);
     assert_share(brood.changes.count, CHILDREN * WEIGHTS, 0.12 * 0.5);
     assert_normal(&brood.changes, 3);
 }
@@ -131,12 +133,13 @@ static evo_status pick_both_ends(const evo_selection *selection, size_t *picks, 
 
 START_TEST(two_parents_give_each_weight_and_activation_evenly)
 {
-    evo_world *world = make_pool("crossover_chance=1 mutation_strength=0", 1, 2, EVO_RELU);
+    evo_world *world =
+        make_pool("crossover_chance=1 mutation_strength=0", 1, 2, EVO_ACTIVATION_RELU);
     use_selector(world, pick_both_ends, NULL);
     brood brood = breed_many(world, 1);
     assert_share(brood.kept, CHILDREN * WEIGHTS, 0.5);
     ck_assert(brood.changes.mean == 1 && brood.zeros == 0);
-    assert_share(brood.activations[EVO_RELU], CHILDREN * NEURONS, 0.5);
+    assert_share(brood.activations[EVO_ACTIVATION_RELU], CHILDREN * NEURONS, 0.5);
     assert_share(brood.mixed, CHILDREN * NEURONS, 0.25);
 }
 END_TEST
@@ -144,8 +147,8 @@ END_TEST
 START_TEST(child_of_two_mutates_at_half_strength)
 {
     const char *settings = "crossover_chance=1 mutation_strength=0.8 disconnect_rate=1";
-    assert_share(breed_many(make_pool(settings, 1, 1, EVO_LINEAR), 1).zeros, CHILDREN * WEIGHTS,
-                 0.4);
+    assert_share(breed_many(make_pool(settings, 1, 1, EVO_ACTIVATION_LINEAR), 1).zeros,
+                 CHILDREN * WEIGHTS, 0.4);
 }
 END_TEST
 

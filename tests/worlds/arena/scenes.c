@@ -66,7 +66,8 @@ evo_status try_founders(const char *settings, evo_genome *const *genomes, size_t
     char *pairs = strdup(settings), *rest;
     for (char *key = strtok_r(pairs, "= ", &rest); key; key = strtok_r(NULL, "= ", &rest))
         assert_ok(evo_config_set(config, key, strtok_r(NULL, " ", &rest), &error));
-    assert_ok(evo_config_set_founders(config, (const evo_genome *const *)genomes, count, &error));
+    assert_ok(
+        evo_config_set_founder_genomes(config, (const evo_genome *const *)genomes, count, &error));
     evo_status status = evo_world_create(config, seed, world, &error);
     free(pairs);
     evo_config_destroy(config);

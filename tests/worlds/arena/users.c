@@ -167,7 +167,7 @@ END_TEST
 static evo_genome *minimal(size_t inputs)
 {
     evo_genome *genome;
-    assert_ok(evo_genome_create_minimal(inputs, 3, EVO_LINEAR, &genome, &error));
+    assert_ok(evo_genome_create_minimal(inputs, 3, EVO_ACTIVATION_LINEAR, &genome, &error));
     return genome;
 }
 
@@ -181,7 +181,8 @@ START_TEST(what_does_not_fit_is_refused_and_changes_nothing)
     } cases[] = {
         {minimal(4), NULL, "has 4 inputs and 3 outputs"},
         {minimal(2), NULL, "link from 0 to 2"},
-        {make_even_shooter(4, 1, EVO_RELU), NULL, "4 hidden neurons, but hidden_neurons is 3"},
+        {make_even_shooter(4, 1, EVO_ACTIVATION_RELU), NULL,
+         "4 hidden neurons, but hidden_neurons is 3"},
         {make_flea(0, 5000, 0), NULL, "locus 1 is 5000; expected -1000 to 1000"},
         {minimal(2), "flea", "expected 3 reals"},
         {make_flea(0, 0, 0), "shooter", "expected a graph"},
@@ -252,8 +253,8 @@ static evo_status take_in(evo_shape_type type, const evo_shape *shapes, size_t c
     for (const evo_shape *shape = shapes; shape < shapes + count; shape++) {
         if (shape->id && seen->bodies++ == 0)
             seen->last_body = *shape;
-        seen->links += shape->legend == PANEL && type == EVO_LINE;
-        if (shape->legend == PANEL && type == EVO_DISC && seen->neurons++ == 0)
+        seen->links += shape->legend == PANEL && type == EVO_SHAPE_LINE;
+        if (shape->legend == PANEL && type == EVO_SHAPE_DISC && seen->neurons++ == 0)
             seen->first_neuron = *shape;
     }
     return EVO_OK;

@@ -102,7 +102,7 @@ static evo_status note_milestones(evo_world *world, const evo_event *events, siz
     for (size_t i = 0; i < count; i++)
         for (size_t j = 0; j < COUNT(milestones); j++)
             if (strcmp(events[i].name, milestones[j]) == 0)
-                values[FIRST_BIRTH + j] = (double)events[i].time;
+                values[FIRST_BIRTH + j] = (double)events[i].step;
     return EVO_OK;
 }
 

@@ -163,7 +163,7 @@ static evo_status write_down(evo_world *world, const evo_event *events, size_t c
 {
     (void)world, (void)problem;
     for (const evo_event *event = events; event < events + count; event++)
-        evo_buffer_print(diary, "%d %s %d %d %.0f %s\n", (int)event->time, event->name,
+        evo_buffer_print(diary, "%d %s %d %d %.0f %s\n", (int)event->step, event->name,
                          (int)event->id, (int)event->other, event->amount, event->text);
     return EVO_OK;
 }
@@ -211,7 +211,7 @@ static evo_status sort_shapes(evo_shape_type type, const evo_shape *shapes, size
         picture->counts[shapes[i].legend]++;
         if (shapes[i].id == 1)
             picture->body = shapes[i];
-        if (type == EVO_RING && shapes[i].colour == 0 && shapes[i].x == picture->body.x)
+        if (type == EVO_SHAPE_RING && shapes[i].colour == 0 && shapes[i].x == picture->body.x)
             picture->outline = shapes[i];
     }
     return EVO_OK;

@@ -51,7 +51,7 @@ END_TEST
 START_TEST(any_parts_can_be_taken_and_the_rest_is_laid_afresh)
 {
     write_file("save.json", scene_json(map, actors));
-    write_file("walls.json", "{\"source\": \"save.json\", \"take\": [\"walls\", \"food\"], "
+    write_file("walls.json", "{\"source\": \"save.json\", \"parts\": [\"walls\", \"food\"], "
                              "\"params\": {\"founders\": 12}}");
     evo_world *world = make_world("walls.json", "", 1);
     ck_assert(evo_world_time(world) == 0 && evo_world_population(world) == 12);
@@ -60,7 +60,7 @@ START_TEST(any_parts_can_be_taken_and_the_rest_is_laid_afresh)
     evo_world_destroy(world);
 
     world = make_world(
-        write_file("rules.json", "{\"source\": \"save.json\", \"take\": \"parameters\"}"),
+        write_file("rules.json", "{\"source\": \"save.json\", \"parts\": \"parameters\"}"),
         "width=9", 1);
     ck_assert(evo_world_population(world) == 1 && statistic_of(world, "walls") == 3);
     evo_world_destroy(world);

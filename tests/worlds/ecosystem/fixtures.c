@@ -93,9 +93,9 @@ evo_world *saved_and_loaded(const evo_world *world)
     evo_buffer snapshot = {0};
     evo_config *config;
     evo_world *loaded;
-    assert_ok(evo_world_write(world, &snapshot, &error));
+    assert_ok(evo_world_write_snapshot(world, &snapshot, &error));
     assert_ok(
-        evo_config_read(NULL, snapshot.data, snapshot.size, "snapshot", NULL, &config, &error));
+        evo_config_parse(NULL, snapshot.data, snapshot.size, "snapshot", NULL, &config, &error));
     assert_ok(evo_world_create(config, evo_world_seed(world), &loaded, &error));
     evo_config_destroy(config);
     evo_buffer_free(&snapshot);

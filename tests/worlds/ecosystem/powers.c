@@ -217,9 +217,9 @@ START_TEST(genomes_travel_to_the_species_that_they_fit)
     evo_config *config;
     assert_ok(evo_config_create("ecosystem", &config, &error));
     assert_ok(evo_config_set(config, "abundance", "0.02", &error));
-    assert_ok(evo_config_set_founders(config, given, 2, &error));
+    assert_ok(evo_config_set_founder_genomes(config, given, 2, &error));
     assert_fails(evo_world_create(config, 2, &garden, &error), EVO_INVALID, "of no species");
-    assert_ok(evo_config_set_founders(config, given, 1, &error));
+    assert_ok(evo_config_set_founder_genomes(config, given, 1, &error));
     assert_ok(evo_world_create(config, 2, &garden, &error));
     ck_assert_double_eq(census_of(garden, "animal,hare", "immunity_mean"), immunity);
     ck_assert_double_eq(census_of(garden, "plant,clover", "population"), 80);

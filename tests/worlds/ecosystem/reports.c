@@ -128,7 +128,7 @@ static evo_status count_shapes(evo_shape_type type, const evo_shape *shapes, siz
     (void)problem;
     picture *p = user;
     for (const evo_shape *s = shapes; s < shapes + count; s++) {
-        assert_quietly(type == EVO_DISC && s->id && s->radius > 0, "that is no body");
+        assert_quietly(type == EVO_SHAPE_DISC && s->id && s->radius > 0, "that is no body");
         assert_quietly(s->legend >= p->legend, "the eaten cover the eaters");
         p->of_legend[s->legend]++;
         p->colours += s->colour != p->colour;

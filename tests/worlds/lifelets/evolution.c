@@ -24,7 +24,8 @@ static double assay(evo_world *world, uint64_t seed)
     evo_world *trial;
     assert_ok(
         evo_config_open(NULL, source_path("scenarios/lifelets/assay.json"), NULL, &config, &error));
-    assert_ok(evo_config_set_founders(config, (const evo_genome *const *)genomes, ASSAYED, &error));
+    assert_ok(evo_config_set_founder_genomes(config, (const evo_genome *const *)genomes, ASSAYED,
+                                             &error));
     assert_ok(evo_world_create(config, 1000 + seed, &trial, &error));
     advance(trial, 1000);
     double eaten = statistic_of(trial, "food_eaten") / ASSAYED;

@@ -55,11 +55,11 @@ static evo_status count_steps(const evo_race_batch *batch, void *asked, evo_erro
         if (memories[i][2]++ != batch->lifelets[i].age)
             return evo_error_set(problem, EVO_INVALID, "amnesia");
     assert_quietly(batch->count <= EVO_RACE_MAX_BATCH, "a batch of %zu", batch->count);
-    assert_near(evo_race_parameter(batch, "talk_delay"), 30);
-    assert_near(evo_race_parameter(batch, "sight_radius"), 1.5);
-    assert_near(evo_race_parameter(batch, "races"), 2);
-    assert_near(evo_race_parameter(batch, "heredity"), 1);
-    ck_assert(isnan(evo_race_parameter(batch, "sight")));
+    assert_near(evo_race_param(batch, "talk_delay"), 30);
+    assert_near(evo_race_param(batch, "sight_radius"), 1.5);
+    assert_near(evo_race_param(batch, "races"), 2);
+    assert_near(evo_race_param(batch, "heredity"), 1);
+    ck_assert(isnan(evo_race_param(batch, "sight")));
     *(size_t *)asked += batch->count;
     return EVO_OK;
 }

@@ -55,7 +55,7 @@ static evo_status paint(evo_shape_type type, const evo_shape *shapes, size_t cou
     for (const evo_shape *shape = shapes; shape < shapes + count; shape++)
         evo_buffer_print(&p->shapes, "%s %s%s %g\n",
                          evo_model_legend(p->model, shape->legend)->name, types[type], shape->text,
-                         type == EVO_LINE ? shape->x2 : shape->radius);
+                         type == EVO_SHAPE_LINE ? shape->x2 : shape->radius);
     return EVO_OK;
 }
 

@@ -59,7 +59,7 @@ class Origin:
         settings = self._with(params)
         config = Config(self._source, settings.pop("parts", None))
         texts = {key: value for key, value in settings.items() if not _is_code(value)}
-        config.update({k: v for k, v in texts.items() if v is not None and k != "genomes"})
+        config.update({k: v for k, v in texts.items() if v is not None and k != "founder_genomes"})
 
     def create(self, seed: int, params: Mapping[str, Any], lineage: bool = True) -> World:
         """Without `lineage`, a new world is spared a family tree that nobody would see."""
