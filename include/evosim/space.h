@@ -25,6 +25,7 @@ typedef struct evo_neighbours evo_neighbours;
 
 /// A point that a search found. This struct is frozen.
 typedef struct evo_neighbour {
+    double dx, dy; ///< From the place searched around to the point.
     double squared_distance;
     uint32_t index;
 } evo_neighbour;

@@ -22,7 +22,8 @@ const evo_neighbours *evo_step_neighbours(evo_step *step, const double *x, const
 {
     if (!evoi_step_serial(step, __func__))
         return NULL;
-    return evoi_neighbours_build(x, y, count, reach, &step->world->scratch, &step->error);
+    return evoi_neighbours_build(x, y, count, reach, &step->world->threads, &step->world->scratch,
+                                 &step->error);
 }
 
 const evo_pair *evo_step_contacts(evo_step *step, const double *x, const double *y,
@@ -31,6 +32,6 @@ const evo_pair *evo_step_contacts(evo_step *step, const double *x, const double 
     *pair_count = 0;
     if (!evoi_step_serial(step, __func__))
         return NULL;
-    return evoi_neighbours_pairs(x, y, radius, count, pair_count, &step->world->scratch,
-                                 &step->error);
+    return evoi_neighbours_pairs(x, y, radius, count, pair_count, &step->world->threads,
+                                 &step->world->scratch, &step->error);
 }

@@ -1,4 +1,8 @@
 sources += files(
   'grid.c',
+  'neighbours.c',
+  'neighbours_crowd.c',
+  'neighbours_pairs.c',
+  'neighbours_query.c',
+  'piles.c',
 )
-sources += files('neighbours.c', 'neighbours_pairs.c', 'neighbours_query.c')

@@ -4,18 +4,20 @@
 #define EVOI_NEIGHBOURS_H
 
 #include "base/scratch.h"
+#include "base/threads.h"
 
 #include <evosim/space.h>
 
 // `reach` is the typical radius of a query, and affects speed alone. If it is not a positive finite
 // number, the points are taken to be evenly spread. NULL on failure.
 evo_neighbours *evoi_neighbours_build(const double *x, const double *y, size_t count, double reach,
-                                      evoi_scratch *scratch, evo_error *error);
+                                      evoi_threads *threads, evoi_scratch *scratch,
+                                      evo_error *error);
 
 // The pairs of discs whose centres are closer than the sum of their radii, sorted by `first` and
 // then `second`. A disc whose radius is negative or NaN touches nothing. NULL only on failure.
 evo_pair *evoi_neighbours_pairs(const double *x, const double *y, const double *radius,
-                                size_t count, size_t *pair_count, evoi_scratch *scratch,
-                                evo_error *error);
+                                size_t count, size_t *pair_count, evoi_threads *threads,
+                                evoi_scratch *scratch, evo_error *error);
 
 #endif

@@ -1,41 +1,76 @@
-// The layout of the neighbour index. The cell at (column, row) belongs to the bucket
-// (row * stride + column) modulo the number of buckets, and points are sorted by bucket, so a run
-// of cells in a row is a run of slots. A world with more cells than buckets folds over itself: that
-// costs a few more distance tests, where larger cells would put a whole cluster into one.
+// The layout of the neighbour index. Places are rounded to whole ticks, and ticks to cells. The
+// cell at (column, row) belongs to the bucket row * stride + column, and points are sorted by
+// bucket, so a run of cells in a row is a run of slots. A world with too many cells folds over
+// itself: that costs a few more distance tests, where larger cells would put a whole cluster into
+// one.
 #ifndef EVOI_NEIGHBOURS_GRID_H
 #define EVOI_NEIGHBOURS_GRID_H
 
 #include "space/neighbours.h"
+#include "space/piles.h"
 
-// Slots are tested this many at a time, since most runs are short and the end of a loop of
-// unforeseeable length costs more than a few wasted tests. The arrays are padded to allow it.
-enum { EVOI_SLOT_BLOCK = 4 };
+enum {
+    EVOI_ROW_SHIFT = 8, // turns ticks into rows
+    EVOI_SIEVE = 16,    // slots that are sifted at once; `marks` is padded to allow it
+    EVOI_CROWD = 128,   // a bucket with more points is arranged as a tree
+};
 
+typedef struct evoi_place {
+    double x, y;
+} evoi_place;
+
+// The low bits of a place's ticks.
+typedef struct evoi_mark {
+    uint16_t x, y;
+} evoi_mark;
+
+typedef struct evoi_box {
+    double left, top, right, bottom;
+} evoi_box;
+
+// In ticks. Whatever lies beyond counts as lying on the edge.
 typedef struct evoi_axis {
-    double scale;     // cells per unit of length
-    double low, high; // the extent of the points, in cells
+    double low, high;
+    int64_t last;
 } evoi_axis;
 
 struct evo_neighbours {
+    double scale; // ticks in a unit of length
     evoi_axis across, down;
     double row_height;
-    uint64_t stride;
-    uint64_t buckets; // a power of two
-    uint64_t used;    // no point is in a later bucket
+    unsigned column_shift;
+    uint64_t stride, buckets;
+    uint64_t mask; // folds a cell's number into a bucket's
     bool folded;
     uint32_t *starts; // each bucket's first slot; points that are not finite follow the last
-    double *x, *y;    // by slot
-    uint32_t *index;  // by slot
+    evoi_place *places;
+    evoi_mark *marks;
+    uint32_t *index;
+    struct evoi_branch *branches; // see neighbours_crowd.h
 };
 
-// Never falls as `position` rises. A point that passes the distance test lies between the rounded
-// values of centre - radius and centre + radius, so a search needs no margin for rounding.
-static inline uint64_t evoi_axis_cell(const evoi_axis *axis, double position)
+// Never falls as `position` rises, and never stretches a distance by more than a tick and a bit.
+static inline int64_t evoi_tick(const evoi_axis *axis, double scale, double position)
 {
-    double cell = position * axis->scale;
-    cell = cell > axis->low ? cell : axis->low;
-    cell = cell < axis->high ? cell : axis->high;
-    return (uint64_t)(int64_t)(cell - axis->low);
+    double tick = position * scale;
+    tick = tick > axis->low ? tick : axis->low;
+    tick = tick < axis->high ? tick : axis->high;
+    return (int64_t)(tick - axis->low);
+}
+
+// A disc in ticks.
+typedef struct evoi_disc {
+    int64_t x, y, radius;
+} evoi_disc;
+
+// Widened by more than rounding can move two places apart, so it misses nothing.
+static inline evoi_disc evoi_disc_around(const evo_neighbours *grid, evoi_place place,
+                                         double radius)
+{
+    double ticks = radius * grid->scale;
+    return (evoi_disc){evoi_tick(&grid->across, grid->scale, place.x),
+                       evoi_tick(&grid->down, grid->scale, place.y),
+                       (int64_t)(ticks < 0x1p52 ? ticks : 0x1p52) + 3};
 }
 
 // The runs of buckets that cover a box. No bucket is in two of them.
@@ -44,60 +79,83 @@ typedef struct evoi_window {
     uint64_t wrapped; // buckets at the start of the table that the last run still owes
 } evoi_window;
 
-typedef struct evoi_span {
-    size_t begin, end;
-} evoi_span;
-
-static inline evoi_window evoi_window_over(const evo_neighbours *grid, double left, double top,
-                                           double right, double bottom)
+static inline uint64_t evoi_cell_from(int64_t tick, unsigned shift)
 {
-    uint64_t column = evoi_axis_cell(&grid->across, left);
-    uint64_t row = evoi_axis_cell(&grid->down, top);
-    uint64_t width = evoi_axis_cell(&grid->across, right) - column + 1;
-    uint64_t rows = evoi_axis_cell(&grid->down, bottom) - row + 1;
-    evoi_window window = {.bucket = row * grid->stride + column, .width = width, .rows = rows};
-    uint64_t length = (rows - 1) * grid->stride + width;
-    if (rows > grid->buckets || length > grid->buckets)
+    return (uint64_t)(tick > 0 ? tick : 0) >> shift;
+}
+
+static inline uint64_t evoi_cell_to(const evoi_axis *axis, int64_t tick, unsigned shift)
+{
+    return (uint64_t)(tick < axis->last ? tick : axis->last) >> shift;
+}
+
+// Covers a disc from the tick `top` down.
+static inline evoi_window evoi_window_below(const evo_neighbours *grid, evoi_disc disc, int64_t top)
+{
+    uint64_t column = evoi_cell_from(disc.x - disc.radius, grid->column_shift);
+    uint64_t row = evoi_cell_from(top, EVOI_ROW_SHIFT);
+    evoi_window window = {
+        .bucket = row * grid->stride + column,
+        .width = evoi_cell_to(&grid->across, disc.x + disc.radius, grid->column_shift) - column + 1,
+        .rows = evoi_cell_to(&grid->down, disc.y + disc.radius, EVOI_ROW_SHIFT) - row + 1,
+    };
+    if (!grid->folded)
+        return window;
+    uint64_t length = (window.rows - 1) * grid->stride + window.width;
+    if (window.rows > grid->buckets || length > grid->buckets)
         return (evoi_window){.width = grid->buckets, .rows = 1};
-    if (width >= grid->stride)
+    if (window.width >= grid->stride)
         return (evoi_window){.bucket = window.bucket, .width = length, .rows = 1};
     return window;
 }
 
-static inline evoi_window evoi_window_around(const evo_neighbours *grid, double x, double y,
-                                             double radius)
+static inline evoi_window evoi_window_over(const evo_neighbours *grid, evoi_disc disc)
 {
-    return evoi_window_over(grid, x - radius, y - radius, x + radius, y + radius);
+    return evoi_window_below(grid, disc, disc.y - disc.radius);
 }
 
-static inline bool evoi_window_next(const evo_neighbours *grid, evoi_window *window,
-                                    evoi_span *span)
+static inline bool evoi_window_is_done(const evoi_window *window)
 {
-    if (window->wrapped) {
-        *span = (evoi_span){0, grid->starts[window->wrapped]};
+    return !(window->rows | window->wrapped);
+}
+
+// The next run of buckets. After the last it is empty, without a branch to guess at.
+static inline evoi_span evoi_window_next(const evo_neighbours *grid, evoi_window *window)
+{
+    if (__builtin_expect(window->wrapped != 0, false)) {
+        evoi_span rest = {0, window->wrapped};
         window->wrapped = 0;
-        return true;
+        return rest;
     }
-    if (!window->rows)
-        return false;
-    uint64_t first = window->bucket & (grid->buckets - 1);
-    uint64_t last = first + window->width;
-    if (last > grid->buckets) {
-        window->wrapped = last - grid->buckets;
-        last = grid->buckets;
-    }
-    *span = (evoi_span){grid->starts[first], grid->starts[last]};
+    uint64_t is_open = window->rows > 0;
+    uint64_t first = window->bucket & grid->mask & -is_open;
+    uint64_t end = first + (window->width & -is_open);
     window->bucket += grid->stride;
-    window->rows--;
-    return true;
+    window->rows -= is_open;
+    if (__builtin_expect(end > grid->buckets, false)) {
+        window->wrapped = end - grid->buckets;
+        end = grid->buckets;
+    }
+    return (evoi_span){first, end};
 }
 
-static inline double evoi_squared_distance(const evo_neighbours *grid, size_t slot, double x,
-                                           double y)
+static inline evoi_span evoi_slots_of(const evo_neighbours *grid, evoi_span buckets)
 {
-    double dx = grid->x[slot] - x;
-    double dy = grid->y[slot] - y;
-    return dx * dx + dy * dy;
+    return (evoi_span){grid->starts[buckets.begin], grid->starts[buckets.end]};
+}
+
+static inline evo_neighbour evoi_neighbour_at(const evo_neighbours *grid, size_t slot,
+                                              evoi_place from)
+{
+    double dx = grid->places[slot].x - from.x, dy = grid->places[slot].y - from.y;
+    return (evo_neighbour){dx, dy, dx * dx + dy * dy, grid->index[slot]};
+}
+
+// The i-th of a sample of `count` items. Steps of the golden ratio fall in with no period that the
+// items may have.
+static inline size_t evoi_sample(uint32_t i, size_t count)
+{
+    return (size_t)((uint64_t)(uint32_t)(i * 0x9e3779b9U) * count >> 32);
 }
 
 #endif

@@ -1,31 +1,46 @@
 // Each pair is found once. Of two ordinary discs, the one in the earlier slot finds the other. A
 // large disc finds all that are smaller, so that the rest need not search as far as its radius.
-#include "space/neighbours_grid.h"
+#include "space/neighbours_sieve.h"
 
 #include <math.h>
-#include <string.h>
+#include <stdatomic.h>
 
-enum { SAMPLE = 32, LARGE_IN_SAMPLE = 2 };
+enum {
+    SAMPLE = 32,
+    LARGE_IN_SAMPLE = 2,
+    PAIRS_PER_DISC = 4, // where there are more, the first search only counts them
+    DISCS_PER_RANGE = 256,
+    LOOK_AHEAD = 16,
+    BATCH = 256,
+    FEW_PARTNERS = 24,
+};
 
 typedef struct search {
     const evo_neighbours *grid;
-    const double *radius;   // by index
-    const double *ordinary; // by slot: the radius, or NaN unless the disc is ordinary
-    double cutoff;          // the largest ordinary radius
-    evo_pair *pairs;        // of slots, until they are sorted
-    size_t count, capacity;
-    evoi_scratch *scratch;
-    evo_error *error;
+    const double *radius;
+    double cutoff;   // the largest ordinary radius
+    evo_pair *pairs; // in whatever order the threads deliver them
+    size_t capacity;
+    atomic_size_t count; // which may pass the capacity
 } search;
+
+// Pairs of slots that have passed the sieve. Testing many at once spares a branch for each disc.
+typedef struct batch {
+    size_t count;
+    evo_pair pairs[BATCH + 2 * EVOI_SIEVE];
+} batch;
+
+typedef struct sorting {
+    evo_pair *pairs, *spare;
+    evoi_piles piles;
+} sorting;
 
 // A radius that few discs pass. It affects speed alone, so a sample will do.
 static double choose_cutoff(const double *radius, size_t count)
 {
     double largest[LARGE_IN_SAMPLE + 1] = {0};
     for (uint32_t i = 0; count && i < SAMPLE; i++) {
-        // Steps of the golden ratio fall in with no period that the radii may have.
-        uint64_t fraction = (uint32_t)(i * 0x9e3779b9U);
-        double value = radius[fraction * count >> 32];
+        double value = radius[evoi_sample(i, count)];
         for (size_t place = 0; place <= LARGE_IN_SAMPLE; place++) {
             if (value > largest[place]) {
                 double displaced = largest[place];
@@ -37,144 +52,196 @@ static double choose_cutoff(const double *radius, size_t count)
     return largest[LARGE_IN_SAMPLE];
 }
 
-static bool grow(search *search, size_t more)
-{
-    size_t capacity = 2 * search->capacity + more;
-    evo_pair *pairs = evoi_scratch_take(search->scratch, capacity, sizeof *pairs, search->error);
-    if (!pairs)
-        return false;
-    if (search->count)
-        memcpy(pairs, search->pairs, search->count * sizeof *pairs);
-    search->pairs = pairs;
-    search->capacity = capacity;
-    return true;
-}
-
-static inline bool make_room(search *search, evoi_span span)
-{
-    size_t more = span.end - span.begin + EVOI_SLOT_BLOCK;
-    return search->capacity - search->count >= more || grow(search, more);
-}
-
-static bool search_from_ordinary(search *search, size_t own)
+static void deliver(search *search, batch *batch)
 {
     const evo_neighbours *grid = search->grid;
-    const double *ordinary = search->ordinary;
-    double x = grid->x[own], y = grid->y[own], radius = ordinary[own];
-    double reach = radius + search->cutoff;
+    size_t count = 0;
+    for (size_t i = 0; i < batch->count; i++) {
+        evo_pair slots = batch->pairs[i];
+        evo_neighbour other = evoi_neighbour_at(grid, slots.second, grid->places[slots.first]);
+        uint32_t own = grid->index[slots.first];
+        double radius = search->radius[own], others = search->radius[other.index];
+        double own_rank = radius > search->cutoff ? radius : search->cutoff;
+        double other_rank = others > search->cutoff ? others : search->cutoff;
+        bool finds =
+            (other_rank < own_rank) | ((other_rank <= own_rank) & (slots.first < slots.second));
+        uint32_t lower = own < other.index ? own : other.index;
+        batch->pairs[count] = (evo_pair){lower, own ^ other.index ^ lower};
+        count += finds & (others >= 0)
+                 & (other.squared_distance < (radius + others) * (radius + others));
+    }
+    batch->count = 0;
+    size_t first = atomic_fetch_add(&search->count, count);
+    if (first + count <= search->capacity)
+        memcpy(search->pairs + first, batch->pairs, count * sizeof *batch->pairs);
+}
+
+static inline evoi_sieve open_sieve(const evo_neighbours *grid, size_t own, double radius,
+                                    double cutoff)
+{
+    bool is_large = radius > cutoff;
+    evoi_disc disc =
+        evoi_disc_around(grid, grid->places[own], radius + (is_large ? radius : cutoff));
     // Unless the grid is folded, the rows above hold only earlier slots.
-    double top = grid->folded ? y - reach : y;
-    evoi_window window = evoi_window_over(grid, x - reach, top, x + reach, y + reach);
-    for (evoi_span span; evoi_window_next(grid, &window, &span);) {
-        if (!make_room(search, span))
-            return false;
-        evo_pair *next = search->pairs + search->count;
-        size_t slot = span.begin > own ? span.begin : own + 1;
-        do {
-#pragma GCC unroll 4
-            for (int i = 0; i < EVOI_SLOT_BLOCK; i++, slot++) {
-                double sum = radius + ordinary[slot];
-                *next = (evo_pair){(uint32_t)own, (uint32_t)slot};
-                next += (evoi_squared_distance(grid, slot, x, y) < sum * sum) & (slot < span.end);
-            }
-        } while (slot < span.end);
-        search->count = (size_t)(next - search->pairs);
-    }
-    return true;
+    int64_t top = is_large || grid->folded ? disc.y - disc.radius : disc.y;
+    return evoi_sieve_open(grid, disc, evoi_window_below(grid, disc, top), is_large ? 0 : own + 1);
 }
 
-static bool search_from_large(search *search, size_t own)
+static inline void note_hits(const evoi_sieve *sieve, size_t own, uint32_t hits, batch *batch)
 {
-    const evo_neighbours *grid = search->grid;
-    double x = grid->x[own], y = grid->y[own], radius = search->radius[grid->index[own]];
-    evoi_window window = evoi_window_around(grid, x, y, 2 * radius);
-    for (evoi_span span; evoi_window_next(grid, &window, &span);) {
-        if (!make_room(search, span))
-            return false;
-        evo_pair *next = search->pairs + search->count;
-        for (size_t slot = span.begin; slot < span.end; slot++) {
-            double other = search->radius[grid->index[slot]];
-            double sum = radius + other;
-            int smaller = (other >= 0) & ((other < radius) | ((other == radius) & (slot > own)));
-            *next = (evo_pair){(uint32_t)own, (uint32_t)slot};
-            next += smaller & (evoi_squared_distance(grid, slot, x, y) < sum * sum);
+    // Most discs have at most this many, and writing them whether or not they exist costs less than
+    // a branch that goes either way.
+    enum { USUAL_HITS = 3 };
+    size_t count = batch->count;
+    do {
+        for (int i = 0; i < USUAL_HITS; i++, hits &= hits - 1) {
+            size_t slot = evoi_sieve_slot(sieve, hits | 1U << 31);
+            batch->pairs[count] = (evo_pair){(uint32_t)own, (uint32_t)slot};
+            count += hits != 0;
         }
-        search->count = (size_t)(next - search->pairs);
-    }
-    return true;
+    } while (hits);
+    batch->count = count;
 }
 
-static void counts_to_starts(size_t *counts, size_t discs)
+static void search_slots(void *context, size_t begin, size_t end)
 {
-    size_t total = 0;
-    for (size_t i = 0; i < discs; i++) {
-        size_t count = counts[i];
-        counts[i] = total;
-        total += count;
+    search *search = context;
+    const evo_neighbours grid = *search->grid;
+    const double *radii = search->radius, cutoff = search->cutoff;
+    batch batch;
+    batch.count = 0;
+    for (size_t own = begin; own < end; own++) {
+        __builtin_prefetch(&radii[grid.index[own + LOOK_AHEAD < end ? own + LOOK_AHEAD : own]]);
+        double radius = radii[grid.index[own]];
+        if (!(radius >= 0))
+            continue;
+        evoi_sieve sieve = open_sieve(&grid, own, radius, cutoff);
+        do {
+            note_hits(&sieve, own, evoi_sieve_shake(&sieve), &batch);
+            if (batch.count >= BATCH)
+                deliver(search, &batch);
+        } while (!evoi_sieve_is_done(&sieve));
+    }
+    deliver(search, &batch);
+}
+
+static inline uint32_t first_of_pair(const void *pack, size_t pair)
+{
+    return ((const sorting *)pack)->pairs[pair].first;
+}
+
+static inline uint32_t first_of_spare(const void *pack, size_t pair)
+{
+    return ((const sorting *)pack)->spare[pair].first;
+}
+
+static inline void move_to_spare(const void *pack, size_t from, size_t to)
+{
+    const sorting *s = pack;
+    s->spare[to] = s->pairs[from];
+}
+
+static inline void move_back(const void *pack, size_t from, size_t to)
+{
+    const sorting *s = pack;
+    s->pairs[to] = s->spare[from];
+}
+
+static void deal_pairs(void *context, size_t begin, size_t end)
+{
+    const sorting *s = context;
+    for (size_t hand = begin; hand < end; hand++)
+        evoi_piles_deal(&s->piles, hand, first_of_pair, move_to_spare, s);
+}
+
+static inline uint64_t key_of(evo_pair pair)
+{
+    return (uint64_t)pair.first << 32 | pair.second;
+}
+
+// Insertion among every `gap`-th pair.
+static inline void insert_pairs(evo_pair *pairs, size_t count, size_t gap)
+{
+    for (size_t i = gap; i < count; i++) {
+        evo_pair pair = pairs[i];
+        size_t place = i;
+        for (; place >= gap && key_of(pairs[place - gap]) > key_of(pair); place -= gap)
+            pairs[place] = pairs[place - gap];
+        pairs[place] = pair;
     }
 }
 
-// Two counting sorts, which stay linear however many discs one disc touches.
-static bool sort_pairs(search *search, size_t discs)
+// They are in the order of `first`. Insertion finishes that at once where each disc has few
+// partners, and a disc with many is prepared for it by the wider gaps of a Shell sort.
+static void sort_partners(const evoi_piles *piles, evo_pair *pairs, evoi_span span)
 {
-    evo_pair *pairs = search->pairs;
-    size_t count = search->count;
-    evo_pair *spare = evoi_scratch_take(search->scratch, count, sizeof *spare, search->error);
-    if (!spare)
-        return false;
-    size_t *by_first = evoi_scratch_take(search->scratch, discs, 2 * sizeof(size_t), search->error);
-    if (!by_first)
-        return false;
-    size_t *by_second = by_first + discs;
-    memset(by_first, 0, discs * 2 * sizeof(size_t));
-    for (size_t i = 0; i < count; i++) {
-        uint32_t a = search->grid->index[pairs[i].first];
-        uint32_t b = search->grid->index[pairs[i].second];
-        pairs[i] = (evo_pair){a < b ? a : b, a < b ? b : a};
-        by_first[pairs[i].first]++;
-        by_second[pairs[i].second]++;
+    for (size_t at = span.begin; at + FEW_PARTNERS < span.end; at++) {
+        if (pairs[at].first != pairs[at + FEW_PARTNERS].first)
+            continue;
+        size_t count = piles->starts[pairs[at].first + 1] - at;
+        for (size_t gap = count / 3; gap > 1; gap = gap * 5 / 11)
+            insert_pairs(pairs + at, count, gap | 1);
+        at += count - 1;
     }
-    counts_to_starts(by_first, discs);
-    counts_to_starts(by_second, discs);
-    for (size_t i = 0; i < count; i++)
-        spare[by_second[pairs[i].second]++] = pairs[i];
-    for (size_t i = 0; i < count; i++)
-        pairs[by_first[spare[i].first]++] = spare[i];
+    insert_pairs(pairs + span.begin, span.end - span.begin, 1);
+}
+
+static void sort_piles(void *context, size_t begin, size_t end)
+{
+    const sorting *s = context;
+    for (size_t pile = begin; pile < end; pile++)
+        sort_partners(&s->piles, s->pairs,
+                      evoi_piles_sort(&s->piles, pile, first_of_spare, move_back, s));
+}
+
+static bool sort_pairs(evo_pair *pairs, size_t count, size_t discs, evoi_threads *threads,
+                       evoi_scratch *scratch, evo_error *error)
+{
+    if (count < 2)
+        return true;
+    sorting s = {pairs, .spare = evoi_scratch_take(scratch, count, sizeof *pairs, error)};
+    uint32_t *starts =
+        s.spare ? evoi_scratch_take(scratch, discs + 1, sizeof *starts, error) : NULL;
+    if (!starts || !evoi_piles_plan(&s.piles, count, discs, starts, scratch, error))
+        return false;
+    evoi_threads_run(threads, s.piles.hand_count, 1, deal_pairs, &s);
+    evoi_threads_run(threads, s.piles.pile_count, 1, sort_piles, &s);
     return true;
 }
 
 evo_pair *evoi_neighbours_pairs(const double *x, const double *y, const double *radius,
-                                size_t count, size_t *pair_count, evoi_scratch *scratch,
-                                evo_error *error)
+                                size_t count, size_t *pair_count, evoi_threads *threads,
+                                evoi_scratch *scratch, evo_error *error)
 {
     *pair_count = 0;
-    double cutoff = choose_cutoff(radius, count);
-    // A disc searches only downwards, so rows need be half as tall as for a whole circle.
-    const evo_neighbours *grid = evoi_neighbours_build(x, y, count, cutoff, scratch, error);
-    if (!grid)
-        return NULL;
-    double *ordinary = evoi_scratch_take(scratch, count + EVOI_SLOT_BLOCK, sizeof *ordinary, error);
-    if (!ordinary)
-        return NULL;
-    size_t placed = grid->starts[grid->buckets];
-    for (size_t slot = 0; slot < placed + EVOI_SLOT_BLOCK; slot++) {
-        double value = slot < placed ? radius[grid->index[slot]] : NAN;
-        ordinary[slot] = value >= 0 && value <= cutoff ? value : NAN;
-    }
-
-    search search = {grid, radius, ordinary, cutoff, .scratch = scratch, .error = error};
-    if (!grow(&search, count))
-        return NULL;
-    for (size_t slot = 0; slot < placed; slot++) {
-        if (!isnan(ordinary[slot])) {
-            if (!search_from_ordinary(&search, slot))
-                return NULL;
-        } else if (radius[grid->index[slot]] > cutoff && !search_from_large(&search, slot)) {
+    search search = {.radius = radius, .cutoff = choose_cutoff(radius, count)};
+    evoi_scratch start = *scratch, kept;
+    size_t found = count * PAIRS_PER_DISC;
+    do {
+        if (found > UINT32_MAX) {
+            evo_error_set(error, EVO_INVALID, "%zu discs touch in more than the limit of %lu pairs",
+                          count, (unsigned long)UINT32_MAX);
             return NULL;
         }
-    }
-    if (!sort_pairs(&search, count))
+        evoi_scratch_rewind(scratch, &start);
+        search.capacity = found;
+        search.pairs = evoi_scratch_take(scratch, found, sizeof *search.pairs, error);
+        kept = *scratch;
+        // A disc searches only downwards, so rows need be half as tall as for a whole circle.
+        if (!search.pairs
+            || !(search.grid =
+                     evoi_neighbours_build(x, y, count, search.cutoff, threads, scratch, error)))
+            return NULL;
+        atomic_store(&search.count, 0);
+        evoi_threads_run(threads, search.grid->starts[search.grid->buckets], DISCS_PER_RANGE,
+                         search_slots, &search);
+        found = atomic_load(&search.count);
+    } while (found > search.capacity);
+
+    evoi_scratch_rewind(scratch, &kept);
+    if (!sort_pairs(search.pairs, found, count, threads, scratch, error))
         return NULL;
-    *pair_count = search.count;
+    evoi_scratch_rewind(scratch, &kept);
+    *pair_count = found;
     return search.pairs;
 }

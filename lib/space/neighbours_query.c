@@ -1,71 +1,77 @@
-#include "space/neighbours_grid.h"
-
-#include <math.h>
-#include <string.h>
+#include "space/neighbours_crowd.h"
+#include "space/neighbours_sieve.h"
 
 // Up to this many candidates, comparing each with all beats a sort that branches.
 enum { SHORTLIST = 64, LANES = 4 };
 
-typedef int32_t lanes __attribute__((vector_size(LANES * sizeof(int32_t))));
+// Where two rows hold more slots than this, a search is better off pruning than sifting.
+enum { MOST_TO_SIFT = 4 * EVOI_CROWD };
 
-typedef struct query {
-    const evo_neighbours *grid;
-    double x, y;
-    uint32_t skip;
-    evo_filter_fn *filter;
-    void *context;
-} query;
+typedef int32_t lanes __attribute__((vector_size(LANES * sizeof(int32_t))));
 
 // The points that one search met. When it is `full` there may be more.
 typedef struct shortlist {
     size_t count;
     bool full;
-    double squared[SHORTLIST + EVOI_SLOT_BLOCK];
-    uint32_t index[SHORTLIST + EVOI_SLOT_BLOCK];
+    evo_neighbour points[SHORTLIST + 2 * EVOI_SIEVE];
 } shortlist;
 
-static bool can_find(double x, double y, double radius)
+#define INLINE __attribute__((always_inline)) static inline
+
+static bool can_find(evoi_place place, double radius)
 {
-    return radius > 0 && isfinite(x) && isfinite(y);
+    return radius > 0 && isfinite(place.x) && isfinite(place.y);
 }
 
-static inline void gather(query query, double radius, shortlist *list)
+INLINE evoi_sieve open_sieve(const evoi_query *query, double radius)
 {
-    const evo_neighbours *grid = query.grid;
-    double limit = radius * radius;
+    evoi_disc disc = evoi_disc_around(query->grid, query->place, radius);
+    return evoi_sieve_open(query->grid, disc, evoi_window_over(query->grid, disc), 0);
+}
+
+// Squared distances are in the same order as their bits.
+static inline uint64_t bits_of(double squared)
+{
+    uint64_t bits;
+    memcpy(&bits, &squared, sizeof bits);
+    return bits;
+}
+
+INLINE void gather(const evoi_query *query, double radius, shortlist *list)
+{
+    evoi_sieve sieve = open_sieve(query, radius);
     size_t count = 0;
-    evoi_window window = evoi_window_around(grid, query.x, query.y, radius);
-    for (evoi_span span; count <= SHORTLIST && evoi_window_next(grid, &window, &span);) {
-        size_t slot = span.begin;
-        do {
-#pragma GCC unroll 4
-            for (int i = 0; i < EVOI_SLOT_BLOCK; i++, slot++) {
-                double squared = evoi_squared_distance(grid, slot, query.x, query.y);
-                uint32_t index = grid->index[slot];
-                list->squared[count] = squared;
-                list->index[count] = index;
-                count += (size_t)((squared < limit) & (slot < span.end) & (index != query.skip));
-            }
-        } while (slot < span.end && count <= SHORTLIST);
-    }
+    do {
+        for (uint32_t hits = evoi_sieve_shake(&sieve); hits; hits &= hits - 1) {
+            evo_neighbour point =
+                evoi_neighbour_at(query->grid, evoi_sieve_slot(&sieve, hits), query->place);
+            list->points[count] = point;
+            count +=
+                (point.squared_distance < radius * radius) & evoi_query_accepts(query, point.index);
+        }
+        list->full = (count > SHORTLIST) | (evoi_sieve_backlog(&sieve) > MOST_TO_SIFT);
+    } while (!list->full & !evoi_sieve_is_done(&sieve));
     list->count = count;
-    list->full = count > SHORTLIST;
 }
 
-static bool accepts(query query, uint32_t index)
+size_t evo_neighbours_within(const evo_neighbours *neighbours, double x, double y, double radius,
+                             uint32_t *found, size_t capacity)
 {
-    return !query.filter || query.filter(index, query.context);
-}
-
-static void sift(query query, shortlist *list)
-{
-    size_t kept = 0;
-    for (size_t i = 0; i < list->count; i++) {
-        list->squared[kept] = list->squared[i];
-        list->index[kept] = list->index[i];
-        kept += accepts(query, list->index[i]);
+    evoi_query query = {neighbours, {x, y}, .skip = EVO_NO_POINT};
+    if (!can_find(query.place, radius))
+        return 0;
+    shortlist list;
+    gather(&query, radius, &list);
+    if (list.full)
+        return evoi_crowd_within(&query, radius, found, capacity);
+    for (size_t i = 0; i < list.count; i++) {
+        size_t rank = 0;
+        for (size_t other = 0; other < list.count; other++)
+            rank += list.points[other].index < list.points[i].index;
+        if (rank < capacity)
+            found[rank] = list.points[i].index;
     }
-    list->count = kept;
+    return list.count;
 }
 
 // For each key, how many are lower. Both arrays have room for a whole number of pairs of lanes.
@@ -82,140 +88,16 @@ static inline void rank_keys(const int32_t *keys, size_t count, int32_t *ranks)
     }
 }
 
-// Puts `index` in place of the root of a heap whose root is its highest.
-static void sink_index(uint32_t *heap, size_t count, size_t root, uint32_t index)
-{
-    for (size_t child; (child = 2 * root + 1) < count; root = child) {
-        child += child + 1 < count && heap[child + 1] > heap[child];
-        if (heap[child] < index)
-            break;
-        heap[root] = heap[child];
-    }
-    heap[root] = index;
-}
-
-static void heap_indices(uint32_t *heap, size_t count)
-{
-    for (size_t root = count / 2; root-- > 0;)
-        sink_index(heap, count, root, heap[root]);
-}
-
-static size_t within_crowd(query query, double radius, uint32_t *found, size_t capacity)
-{
-    const evo_neighbours *grid = query.grid;
-    size_t count = 0;
-    evoi_window window = evoi_window_around(grid, query.x, query.y, radius);
-    for (evoi_span span; evoi_window_next(grid, &window, &span);) {
-        for (size_t slot = span.begin; slot < span.end; slot++) {
-            if (!(evoi_squared_distance(grid, slot, query.x, query.y) < radius * radius))
-                continue;
-            if (count == capacity)
-                heap_indices(found, capacity);
-            if (count < capacity)
-                found[count] = grid->index[slot];
-            else if (capacity && grid->index[slot] < found[0])
-                sink_index(found, capacity, 0, grid->index[slot]);
-            count++;
-        }
-    }
-    size_t listed = count < capacity ? count : capacity;
-    heap_indices(found, listed);
-    while (listed-- > 1) {
-        uint32_t last = found[listed];
-        found[listed] = found[0];
-        sink_index(found, listed, 0, last);
-    }
-    return count;
-}
-
-size_t evo_neighbours_within(const evo_neighbours *neighbours, double x, double y, double radius,
-                             uint32_t *found, size_t capacity)
-{
-    if (!can_find(x, y, radius))
-        return 0;
-    query query = {neighbours, x, y, .skip = EVO_NO_POINT};
-    shortlist list;
-    gather(query, radius, &list);
-    if (list.full)
-        return within_crowd(query, radius, found, capacity);
-    for (size_t i = 0; i < list.count; i++) {
-        size_t rank = 0;
-        for (size_t other = 0; other < list.count; other++)
-            rank += list.index[other] < list.index[i];
-        if (rank < capacity)
-            found[rank] = list.index[i];
-    }
-    return list.count;
-}
-
-static bool is_nearer(evo_neighbour a, evo_neighbour b)
-{
-    return a.squared_distance < b.squared_distance
-           || (a.squared_distance == b.squared_distance && a.index < b.index);
-}
-
-// Puts `point` in place of the root of a heap whose root is its furthest.
-static void sink_point(evo_neighbour *heap, size_t count, size_t root, evo_neighbour point)
-{
-    for (size_t child; (child = 2 * root + 1) < count; root = child) {
-        child += child + 1 < count && is_nearer(heap[child], heap[child + 1]);
-        if (is_nearer(heap[child], point))
-            break;
-        heap[root] = heap[child];
-    }
-    heap[root] = point;
-}
-
-static void heap_points(evo_neighbour *heap, size_t count)
-{
-    for (size_t root = count / 2; root-- > 0;)
-        sink_point(heap, count, root, heap[root]);
-}
-
-static size_t nearest_in_crowd(query query, double radius, evo_neighbour *found, size_t capacity)
-{
-    const evo_neighbours *grid = query.grid;
-    size_t count = 0;
-    evo_neighbour worst = {radius * radius, 0};
-    evoi_window window = evoi_window_around(grid, query.x, query.y, radius);
-    for (evoi_span span; evoi_window_next(grid, &window, &span);) {
-        for (size_t slot = span.begin; slot < span.end; slot++) {
-            evo_neighbour point = {evoi_squared_distance(grid, slot, query.x, query.y),
-                                   grid->index[slot]};
-            if (!is_nearer(point, worst) || point.index == query.skip
-                || !accepts(query, point.index))
-                continue;
-            if (count == capacity) {
-                sink_point(found, count, 0, point);
-            } else {
-                found[count++] = point;
-                if (count < capacity)
-                    continue;
-                heap_points(found, count);
-            }
-            worst = found[0];
-        }
-    }
-    heap_points(found, count);
-    for (size_t left = count; left-- > 1;) {
-        evo_neighbour last = found[left];
-        found[left] = found[0];
-        sink_point(found, left, 0, last);
-    }
-    return count;
-}
-
 // Ranks by the leading bits of each distance, made distinct by the place in the list. That leaves
 // only ties and near ties out of order, and an exact insertion sort finds little to move.
 static size_t sort_shortlist(const shortlist *list, evo_neighbour *found, size_t capacity)
 {
     size_t count = list->count;
     int32_t keys[SHORTLIST + 2 * LANES], ranks[SHORTLIST];
-    for (size_t i = 0; i < count; i++) {
-        uint64_t bits;
-        memcpy(&bits, &list->squared[i], sizeof bits);
-        keys[i] = (int32_t)((bits >> 32) / SHORTLIST * SHORTLIST + i);
-    }
+    for (size_t i = 0; i < count; i++)
+        keys[i] =
+            (int32_t)((bits_of(list->points[i].squared_distance) >> 32) / SHORTLIST * SHORTLIST
+                      + i);
     memset(keys + count, 0, 2 * sizeof(lanes));
     rank_keys(keys, count, ranks);
     uint8_t order[SHORTLIST] = {0};
@@ -224,111 +106,109 @@ static size_t sort_shortlist(const shortlist *list, evo_neighbour *found, size_t
 
     size_t listed = 0;
     for (size_t i = 0; i < count; i++) {
-        evo_neighbour point = {list->squared[order[i]], list->index[order[i]]};
+        const evo_neighbour *point = &list->points[order[i]];
         if (listed < capacity)
             listed++;
-        else if (!is_nearer(point, found[listed - 1]))
+        else if (!evoi_is_nearer(point, &found[listed - 1]))
             continue;
         size_t place = listed - 1;
-        for (; place > 0 && is_nearer(point, found[place - 1]); place--)
+        for (; place > 0 && evoi_is_nearer(point, &found[place - 1]); place--)
             found[place] = found[place - 1];
-        found[place] = point;
+        found[place] = *point;
     }
     return listed;
 }
 
-// Where points are sparse, most searches end here.
-static size_t pick_nearest(const shortlist *list, evo_neighbour *found)
+// Returns 0 if there are fewer than `needed`, rather than sort them in vain.
+INLINE size_t nearest_few(const evoi_query *query, double radius, size_t needed,
+                          evo_neighbour *found, size_t capacity)
 {
-    if (list->count == 0)
+    shortlist list;
+    gather(query, radius, &list);
+    if (list.full)
+        return evoi_crowd_nearest(query, radius, found, capacity);
+    if (list.count < needed || list.count == 0)
         return 0;
-    evo_neighbour best = {list->squared[0], list->index[0]};
-    for (size_t i = 1; i < list->count; i++) {
-        evo_neighbour point = {list->squared[i], list->index[i]};
-        best = is_nearer(point, best) ? point : best;
-    }
-    *found = best;
+    if (list.count > 1)
+        return sort_shortlist(&list, found, capacity);
+    *found = list.points[0];
+    return 1;
+}
+
+// Needs no list, and no branch but the loop's own: a tie is rare enough to be left to the long way.
+INLINE size_t nearest_one(const evoi_query *query, double radius, evo_neighbour *found)
+{
+    const evo_neighbours *grid = query->grid;
+    evoi_sieve sieve = open_sieve(query, radius);
+    uint64_t limit = bits_of(radius * radius), least = limit;
+    size_t best = 0;
+    bool is_unsure = false;
+    do {
+        for (uint32_t hits = evoi_sieve_shake(&sieve); hits; hits &= hits - 1) {
+            size_t slot = evoi_sieve_slot(&sieve, hits);
+            evo_neighbour point = evoi_neighbour_at(grid, slot, query->place);
+            uint64_t refused = (uint64_t)evoi_query_accepts(query, point.index) - 1;
+            uint64_t bits = bits_of(point.squared_distance) | refused;
+            is_unsure |= bits == least;
+            best ^= (best ^ slot) & -(size_t)(bits < least);
+            least = bits < least ? bits : least;
+        }
+        is_unsure |= evoi_sieve_backlog(&sieve) > MOST_TO_SIFT;
+    } while (!is_unsure & !evoi_sieve_is_done(&sieve));
+    if (is_unsure)
+        return evoi_crowd_nearest(query, radius, found, 1);
+    if (least == limit)
+        return 0;
+    *found = evoi_neighbour_at(grid, best, query->place);
     return 1;
 }
 
 // A search looks close by first, and widens until it has enough. This is how far it looks when it
 // would like to try `wanted`: all the way, if that costs little more.
-static double next_radius(query query, double wanted, double radius)
+static inline double next_radius(const evoi_query *query, double wanted, double radius)
 {
     if (radius <= 1.5 * wanted)
         return radius;
-    evoi_window window = evoi_window_around(query.grid, query.x, query.y, wanted);
-    return window.width >= query.grid->used ? radius : wanted;
+    evoi_window window =
+        evoi_window_over(query->grid, evoi_disc_around(query->grid, query->place, wanted));
+    return window.width * window.rows >= query->grid->buckets ? radius : wanted;
 }
 
-// Among evenly spread points, this holds about twice as many as are wanted.
-static double first_radius(query query, size_t wanted, double radius)
+INLINE size_t nearest(const evoi_query *query, double radius, evo_neighbour *found, size_t capacity)
 {
-    return next_radius(query, query.grid->row_height * 0.2 * sqrt((double)wanted + 2), radius);
-}
-
-static inline size_t nearest(query query, double radius, evo_neighbour *found, size_t capacity)
-{
-    if (!capacity || !can_find(query.x, query.y, radius))
+    if (!capacity || !can_find(query->place, radius))
         return 0;
-    double tried = first_radius(query, capacity, radius);
-    for (;;) {
-        shortlist list;
-        gather(query, tried, &list);
-        if (query.filter && !list.full)
-            sift(query, &list);
-        if (list.full) {
-            size_t count = nearest_in_crowd(query, tried, found, capacity);
-            if (count == capacity || tried == radius)
-                return count;
-        } else if (tried == radius || list.count >= capacity) {
-            return list.count < 2 || capacity == 1 ? pick_nearest(&list, found)
-                                                   : sort_shortlist(&list, found, capacity);
-        }
-        tried = next_radius(query, 2 * tried, radius);
+    // Among evenly spread points, this holds about twice as many as are wanted.
+    double wanted = query->grid->row_height * 0.2 * sqrt((double)capacity + 2);
+    for (;; wanted *= 2) {
+        double tried = next_radius(query, wanted, radius);
+        size_t needed = tried == radius ? 0 : capacity;
+        size_t count = capacity == 1 ? nearest_one(query, tried, found)
+                                     : nearest_few(query, tried, needed, found, capacity);
+        if (count >= needed)
+            return count;
     }
 }
 
 size_t evo_neighbours_nearest(const evo_neighbours *neighbours, double x, double y, double radius,
                               uint32_t skip, evo_neighbour *found, size_t capacity)
 {
-    return nearest((query){neighbours, x, y, .skip = skip}, radius, found, capacity);
+    return nearest(&(evoi_query){neighbours, {x, y}, .skip = skip}, radius, found, capacity);
 }
 
 size_t evo_neighbours_nearest_if(const evo_neighbours *neighbours, double x, double y,
                                  double radius, evo_filter_fn *filter, void *context,
                                  evo_neighbour *found, size_t capacity)
 {
-    return nearest((query){neighbours, x, y, EVO_NO_POINT, filter, context}, radius, found,
+    return nearest(&(evoi_query){neighbours, {x, y}, EVO_NO_POINT, filter, context}, radius, found,
                    capacity);
 }
 
 uint32_t evo_neighbours_find(const evo_neighbours *neighbours, double x, double y, double radius,
                              evo_filter_fn *filter, void *context)
 {
-    if (!can_find(x, y, radius))
-        return EVO_NO_POINT;
-    query query = {neighbours, x, y, .skip = EVO_NO_POINT};
-    double refused = 0; // the filter has turned down everything nearer
-    double tried = first_radius(query, 1, radius);
-    for (;;) {
-        evo_neighbour best = {tried * tried, 0};
-        uint32_t found = EVO_NO_POINT;
-        evoi_window window = evoi_window_around(neighbours, x, y, tried);
-        for (evoi_span span; evoi_window_next(neighbours, &window, &span);) {
-            for (size_t slot = span.begin; slot < span.end; slot++) {
-                evo_neighbour point = {evoi_squared_distance(neighbours, slot, x, y),
-                                       neighbours->index[slot]};
-                if (is_nearer(point, best) && point.squared_distance >= refused
-                    && (!filter || filter(point.index, context))) {
-                    best = point;
-                    found = point.index;
-                }
-            }
-        }
-        if (found != EVO_NO_POINT || tried == radius)
-            return found;
-        refused = tried * tried;
-        tried = next_radius(query, 2 * tried, radius);
-    }
+    evo_neighbour found;
+    return evo_neighbours_nearest_if(neighbours, x, y, radius, filter, context, &found, 1)
+               ? found.index
+               : EVO_NO_POINT;
 }

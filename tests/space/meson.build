@@ -1,1 +1,1 @@
-programs += {'name': 'space/neighbours', 'insides': true}
+programs += {'name': 'space/neighbours', 'insides': true, 'threaded': true}

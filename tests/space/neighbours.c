@@ -13,6 +13,8 @@ enum { EVEN, LATTICE, ONE_SPOT, TWO_CLUSTERS, SPARSE, UPRIGHT, LEVEL, OUTLIERS, 
 static const double oddities[] = {0,       -1,       NAN,   INFINITY, -INFINITY,
                                   DBL_MAX, -DBL_MAX, 1e154, 5e-324};
 
+static evoi_threads alone = {.count = 1};
+
 typedef struct scene {
     evo_random random;
     int layout;
@@ -109,7 +111,8 @@ static size_t check_queries(scene *scene, const evo_neighbours *grid, double x, 
     size_t count = 0;
     for (uint32_t i = 0; i < scene->count; i++)
         if (radius > 0 && squared_distance(scene, i, x, y) < radius * radius)
-            all[count++] = (evo_neighbour){squared_distance(scene, i, x, y), i};
+            all[count++] = (evo_neighbour){scene->x[i] - x, scene->y[i] - y,
+                                           squared_distance(scene, i, x, y), i};
 
     uint32_t within[MOST];
     within[capacity] = EVO_NO_POINT;
@@ -126,7 +129,8 @@ static size_t check_queries(scene *scene, const evo_neighbours *grid, double x, 
         if (all[i].index == skip)
             continue;
         assert_quietly(listed < got && nearest[listed].index == all[i].index
-                           && nearest[listed].squared_distance == all[i].squared_distance,
+                           && nearest[listed].squared_distance == all[i].squared_distance
+                           && nearest[listed].dx == all[i].dx && nearest[listed].dy == all[i].dy,
                        "nearest differs at %zu", listed);
         listed++;
     }
@@ -158,7 +162,7 @@ START_TEST(queries_agree_with_brute_force)
         scene scene;
         open_scene(&scene, seed);
         const evo_neighbours *grid = evoi_neighbours_build(
-            scene.x, scene.y, scene.count, draw_length(&scene), &scene.scratch, &error);
+            scene.x, scene.y, scene.count, draw_length(&scene), &alone, &scene.scratch, &error);
         ck_assert_ptr_nonnull(grid);
         folded += grid->folded;
         for (uint32_t i = 0; i < QUERIES; i++) {
@@ -193,7 +197,7 @@ START_TEST(pairs_agree_with_brute_force)
             radius[i] = evo_random_chance(&scene.random, unusual) ? draw_length(&scene) : usual;
         size_t count, next = 0;
         const evo_pair *pairs = evoi_neighbours_pairs(scene.x, scene.y, radius, scene.count, &count,
-                                                      &scene.scratch, &error);
+                                                      &alone, &scene.scratch, &error);
         ck_assert_ptr_nonnull(pairs);
         for (size_t a = 0; a < scene.count; a++) {
             for (size_t b = a + 1; b < scene.count; b++) {
@@ -225,7 +229,7 @@ START_TEST(pairs_fail_cleanly_on_any_budget_that_is_too_small)
         evoi_heap heap = {.budget = budget};
         evoi_scratch scratch = {.heap = &heap};
         error.status = EVO_OK;
-        pairs = evoi_neighbours_pairs(zero, zero, radius, MOST, &count, &scratch, &error);
+        pairs = evoi_neighbours_pairs(zero, zero, radius, MOST, &count, &alone, &scratch, &error);
         ck_assert_int_eq(error.status, pairs ? EVO_OK : EVO_NO_MEMORY);
         ck_assert_uint_eq(count, pairs ? MOST * (MOST - 1) / 2 : 0);
         evoi_scratch_free(&scratch);
@@ -245,13 +249,13 @@ START_TEST(distant_clusters_and_outliers_do_not_crowd_a_bucket)
         y[i] = row + 1e6 * (i % 2);
     }
     x[0] = y[1] = -1e300;
-    evoi_heap heap = {.budget = 64 * POINTS};
+    evoi_heap heap = {.budget = 128 * POINTS};
     evoi_scratch scratch = {.heap = &heap};
-    const evo_neighbours *grid = evoi_neighbours_build(x, y, POINTS, 1, &scratch, &error);
+    const evo_neighbours *grid = evoi_neighbours_build(x, y, POINTS, 1, &alone, &scratch, &error);
     ck_assert_ptr_nonnull(grid);
-    // Four points from a cell of each cluster, and the two outliers.
+    // A cell of each cluster holds 16 points, and one at the edge a few more.
     for (size_t i = 0; i < grid->buckets; i++)
-        assert_quietly(grid->starts[i + 1] - grid->starts[i] <= 10, "bucket %zu is crowded", i);
+        assert_quietly(grid->starts[i + 1] - grid->starts[i] <= 48, "bucket %zu is crowded", i);
     evoi_scratch_free(&scratch);
 }
 END_TEST
@@ -268,7 +272,7 @@ START_TEST(search_that_has_met_every_point_does_not_widen_again)
     evoi_heap heap = {.budget = SIZE_MAX / 2};
     evoi_scratch scratch = {.heap = &heap};
     const evo_neighbours *grid =
-        evoi_neighbours_build(&(double){3}, &(double){4}, 1, 80, &scratch, &error);
+        evoi_neighbours_build(&(double){3}, &(double){4}, 1, 80, &alone, &scratch, &error);
     int asked = 0;
     evo_neighbour found;
     ck_assert_uint_eq(evo_neighbours_nearest_if(grid, 3, 4, 80, refuse, &asked, &found, 1), 0);
@@ -277,6 +281,107 @@ START_TEST(search_that_has_met_every_point_does_not_widen_again)
 }
 END_TEST
 
-TESTS(queries_agree_with_brute_force, search_that_has_met_every_point_does_not_widen_again,
+enum { MANY = 20000 };
+
+// Enough to be sorted in several piles: half are spread out, and the rest make tight crowds, of
+// which the first stands on one spot.
+static void scatter_many(double *x, double *y, double crowd_width)
+{
+    evo_random random = evo_random_seed(1);
+    for (size_t i = 0; i < MANY; i++) {
+        size_t crowd = i / 2 % 50;
+        double width = i % 2 ? 1000 : crowd == 0 ? 0 : crowd_width;
+        double corner = i % 2 ? 0 : 20 * (double)crowd;
+        x[i] = corner + evo_random_uniform(&random, 0, width);
+        y[i] = corner + evo_random_uniform(&random, 0, width);
+    }
+}
+
+START_TEST(many_pairs_on_several_threads_agree_with_brute_force)
+{
+    static double x[MANY], y[MANY], radius[MANY];
+    scatter_many(x, y, 5);
+    for (size_t i = 0; i < MANY; i++)
+        radius[i] = i % 997 == 0 ? 30 : (double)(i % 5) / 4;
+    evoi_heap heap = {.budget = SIZE_MAX / 2};
+    evoi_scratch scratch = {.heap = &heap};
+    evoi_threads threads = {.count = 3};
+    size_t count, next = 0;
+    const evo_pair *pairs =
+        evoi_neighbours_pairs(x, y, radius, MANY, &count, &threads, &scratch, &error);
+    ck_assert_uint_gt(count, 4 * MANY);
+    for (size_t a = 0; a < MANY; a += 47) {
+        while (next < count && pairs[next].first < a)
+            next++;
+        for (size_t b = a + 1; b < MANY; b++) {
+            double dx = x[a] - x[b], dy = y[a] - y[b], sum = radius[a] + radius[b];
+            if (dx * dx + dy * dy >= sum * sum)
+                continue;
+            assert_quietly(next < count && pairs[next].first == a && pairs[next].second == b,
+                           "%zu and %zu are missing", a, b);
+            next++;
+        }
+        assert_quietly(next == count || pairs[next].first > a, "%zu has a pair too many", a);
+    }
+    evoi_threads_stop(&threads);
+    evoi_scratch_free(&scratch);
+}
+END_TEST
+
+START_TEST(nearest_among_many_crowds_agree_with_brute_force)
+{
+    static double x[MANY], y[MANY];
+    static evo_neighbour all[MANY];
+    scatter_many(x, y, 0.01);
+    evoi_heap heap = {.budget = SIZE_MAX / 2};
+    evoi_scratch scratch = {.heap = &heap};
+    evoi_threads threads = {.count = 3};
+    const evo_neighbours *grid = evoi_neighbours_build(x, y, MANY, 30, &threads, &scratch, &error);
+    for (uint32_t own = 0; own < MANY; own += 125) {
+        size_t count = 0, wanted = own % 3 ? 16 : 1;
+        for (uint32_t i = 0; i < MANY; i++) {
+            double dx = x[i] - x[own], dy = y[i] - y[own];
+            if (i != own && dx * dx + dy * dy < 30 * 30)
+                all[count++] = (evo_neighbour){dx, dy, dx * dx + dy * dy, i};
+        }
+        qsort(all, count, sizeof *all, by_distance_then_index);
+        evo_neighbour found[16];
+        size_t got = evo_neighbours_nearest(grid, x[own], y[own], 30, own, found, wanted);
+        ck_assert_uint_eq(got, count < wanted ? count : wanted);
+        for (size_t i = 0; i < got; i++)
+            assert_quietly(found[i].index == all[i].index, "%u differs at %zu", own, i);
+    }
+    evoi_threads_stop(&threads);
+    evoi_scratch_free(&scratch);
+}
+END_TEST
+
+static bool accept(uint32_t index, void *asked)
+{
+    return !refuse(index, asked);
+}
+
+// The sieve may try one batch before it sees the crowd. Without the tree, a search would ask about
+// every point that comes nearer than those before it, which here is all of them.
+START_TEST(search_in_a_crowd_meets_few_of_its_points)
+{
+    static double x[MANY], y[MANY];
+    for (size_t i = 0; i < MANY; i++)
+        x[i] = i % 10 == 0 ? 1000 : 1e-9 * (double)(MANY - i);
+    evoi_heap heap = {.budget = SIZE_MAX / 2};
+    evoi_scratch scratch = {.heap = &heap};
+    const evo_neighbours *grid = evoi_neighbours_build(x, y, MANY, 80, &alone, &scratch, &error);
+    int asked = 0;
+    evo_neighbour found[16];
+    ck_assert_uint_eq(evo_neighbours_nearest_if(grid, 0, 0, 80, accept, &asked, found, 16), 16);
+    ck_assert_uint_eq(found[0].index, MANY - 1);
+    ck_assert_int_lt(asked, 100);
+    evoi_scratch_free(&scratch);
+}
+END_TEST
+
+TESTS(many_pairs_on_several_threads_agree_with_brute_force,
+      nearest_among_many_crowds_agree_with_brute_force, search_in_a_crowd_meets_few_of_its_points,
+      queries_agree_with_brute_force, search_that_has_met_every_point_does_not_widen_again,
       pairs_agree_with_brute_force, pairs_fail_cleanly_on_any_budget_that_is_too_small,
       distant_clusters_and_outliers_do_not_crowd_a_bucket)

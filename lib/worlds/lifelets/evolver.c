@@ -55,7 +55,7 @@ focus evoi_lifelets_sense(const scene *scene, size_t row, const view *view, floa
 {
     const world *w = scene->w;
     evo_random random = evo_step_random(scene->step, DRAW_DECISION, w->lifelets.id[row]);
-    const evo_neighbour none = {0, EVO_NO_POINT};
+    const evo_neighbour none = {.index = EVO_NO_POINT};
     focus focus = {*(const point *)memory_of(w, row), none, none};
     if (w->age[row] == 0)
         focus.heading = random_direction(&random);

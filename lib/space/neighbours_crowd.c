@@ -1,0 +1,228 @@
+#include "space/neighbours_crowd.h"
+
+#include "base/mix.h"
+
+enum { LEAF = 4 * EVOI_SLOTS_PER_BRANCH };
+
+// The nearest so far. Once there are enough they are a heap, whose root is the furthest.
+typedef struct search {
+    const evoi_query *query;
+    evo_neighbour *found;
+    size_t count, capacity;
+    evo_neighbour to_beat;
+} search;
+
+// The two halves of branch n are the branches 2n + 1 and 2n + 2.
+static evoi_span half_of(evoi_span slots, size_t side)
+{
+    size_t middle = (slots.begin + slots.end) / 2;
+    return side ? (evoi_span){middle, slots.end} : (evoi_span){slots.begin, middle};
+}
+
+static evoi_branch *tree_of(const evo_neighbours *grid, evoi_span slots)
+{
+    return grid->branches + slots.begin / EVOI_SLOTS_PER_BRANCH;
+}
+
+static bool comes_before(const evo_neighbours *grid, size_t a, size_t b, bool by_x)
+{
+    double first = by_x ? grid->places[a].x : grid->places[a].y;
+    double second = by_x ? grid->places[b].x : grid->places[b].y;
+    return first < second || (first == second && grid->index[a] < grid->index[b]);
+}
+
+static void swap_slots(const evo_neighbours *grid, size_t a, size_t b)
+{
+    evoi_place place = grid->places[a];
+    uint32_t index = grid->index[a];
+    grid->places[a] = grid->places[b];
+    grid->index[a] = grid->index[b];
+    grid->places[b] = place;
+    grid->index[b] = index;
+}
+
+// Quickselect, until the first half of the slots all come before the second.
+static void halve(const evo_neighbours *grid, evoi_span slots, bool by_x)
+{
+    size_t middle = half_of(slots, 1).begin;
+    while (slots.begin < middle && middle < slots.end) {
+        size_t size = slots.end - slots.begin, pivot = slots.end - 1, split = slots.begin;
+        swap_slots(grid, slots.begin + (size_t)(evoi_mix(size * slots.end) % size), pivot);
+        for (size_t slot = slots.begin; slot < pivot; slot++)
+            if (comes_before(grid, slot, pivot, by_x))
+                swap_slots(grid, slot, split++);
+        swap_slots(grid, split, pivot);
+        if (split < middle)
+            slots.begin = split + 1;
+        else
+            slots.end = split;
+    }
+}
+
+static void grow_branch(const evo_neighbours *grid, evoi_branch *tree, size_t at, evoi_span slots)
+{
+    evoi_box bounds = evoi_no_box();
+    uint32_t lowest = EVO_NO_POINT;
+    for (size_t slot = slots.begin; slot < slots.end; slot++) {
+        evoi_box_take_in(&bounds, grid->places[slot]);
+        lowest = grid->index[slot] < lowest ? grid->index[slot] : lowest;
+    }
+    tree[at] = (evoi_branch){bounds, lowest};
+    if (slots.end - slots.begin <= LEAF)
+        return;
+    halve(grid, slots, bounds.right - bounds.left > bounds.bottom - bounds.top);
+    for (size_t side = 0; side < 2; side++)
+        grow_branch(grid, tree, 2 * at + 1 + side, half_of(slots, side));
+}
+
+void evoi_crowd_arrange(const evo_neighbours *grid, evoi_span slots)
+{
+    grow_branch(grid, tree_of(grid, slots), 0, slots);
+}
+
+// Puts `point` in place of the root of a heap.
+static void sink_point(evo_neighbour *heap, size_t count, size_t root, evo_neighbour point)
+{
+    for (size_t child; (child = 2 * root + 1) < count; root = child) {
+        child += child + 1 < count && evoi_is_nearer(&heap[child], &heap[child + 1]);
+        if (evoi_is_nearer(&heap[child], &point))
+            break;
+        heap[root] = heap[child];
+    }
+    heap[root] = point;
+}
+
+static void heap_points(evo_neighbour *heap, size_t count)
+{
+    for (size_t root = count / 2; root-- > 0;)
+        sink_point(heap, count, root, heap[root]);
+}
+
+static void search_slots(search *s, evoi_span slots)
+{
+    for (size_t slot = slots.begin; slot < slots.end; slot++) {
+        evo_neighbour point = evoi_neighbour_at(s->query->grid, slot, s->query->place);
+        if (!evoi_is_nearer(&point, &s->to_beat) || !evoi_query_accepts(s->query, point.index))
+            continue;
+        if (s->count == s->capacity) {
+            sink_point(s->found, s->count, 0, point);
+        } else {
+            s->found[s->count++] = point;
+            if (s->count < s->capacity)
+                continue;
+            heap_points(s->found, s->count);
+        }
+        s->to_beat = s->found[0];
+    }
+}
+
+static double gap_between(double position, double low, double high)
+{
+    return position < low ? low - position : position > high ? high - position : 0;
+}
+
+// No point of the branch is nearer than this.
+static evo_neighbour best_hope(const evoi_branch *branch, evoi_place from)
+{
+    double dx = gap_between(from.x, branch->bounds.left, branch->bounds.right);
+    double dy = gap_between(from.y, branch->bounds.top, branch->bounds.bottom);
+    return (evo_neighbour){dx, dy, dx * dx + dy * dy, branch->lowest_index};
+}
+
+static void search_branch(search *s, const evoi_branch *tree, size_t at, evoi_span slots)
+{
+    if (slots.end - slots.begin <= LEAF) {
+        search_slots(s, slots);
+        return;
+    }
+    evo_neighbour hopes[] = {best_hope(&tree[2 * at + 1], s->query->place),
+                             best_hope(&tree[2 * at + 2], s->query->place)};
+    size_t side = evoi_is_nearer(&hopes[1], &hopes[0]);
+    for (int turn = 0; turn < 2; turn++, side = !side)
+        if (evoi_is_nearer(&hopes[side], &s->to_beat))
+            search_branch(s, tree, 2 * at + 1 + side, half_of(slots, side));
+}
+
+static void search_buckets(search *s, evoi_span buckets)
+{
+    const evo_neighbours *grid = s->query->grid;
+    evoi_span slots = evoi_slots_of(grid, buckets);
+    size_t count = slots.end - slots.begin;
+    if (count <= EVOI_CROWD) {
+        search_slots(s, slots);
+    } else if (buckets.end - buckets.begin == 1) {
+        search_branch(s, tree_of(grid, slots), 0, slots);
+    } else {
+        search_buckets(s, half_of(buckets, 0));
+        search_buckets(s, half_of(buckets, 1));
+    }
+}
+
+size_t evoi_crowd_nearest(const evoi_query *query, double radius, evo_neighbour *found,
+                          size_t capacity)
+{
+    const evo_neighbours *grid = query->grid;
+    search s = {query, found, 0, capacity, {.squared_distance = radius * radius}};
+    evoi_window window = evoi_window_over(grid, evoi_disc_around(grid, query->place, radius));
+    while (!evoi_window_is_done(&window))
+        search_buckets(&s, evoi_window_next(grid, &window));
+    heap_points(found, s.count);
+    for (size_t left = s.count; left-- > 1;) {
+        evo_neighbour last = found[left];
+        found[left] = found[0];
+        sink_point(found, left, 0, last);
+    }
+    return s.count;
+}
+
+// Puts `index` in place of the root of a heap whose root is its highest.
+static void sink_index(uint32_t *heap, size_t count, size_t root, uint32_t index)
+{
+    for (size_t child; (child = 2 * root + 1) < count; root = child) {
+        child += child + 1 < count && heap[child + 1] > heap[child];
+        if (heap[child] < index)
+            break;
+        heap[root] = heap[child];
+    }
+    heap[root] = index;
+}
+
+static void heap_indices(uint32_t *heap, size_t count)
+{
+    for (size_t root = count / 2; root-- > 0;)
+        sink_index(heap, count, root, heap[root]);
+}
+
+static void sort_indices(uint32_t *indices, size_t count)
+{
+    heap_indices(indices, count);
+    while (count-- > 1) {
+        uint32_t last = indices[count];
+        indices[count] = indices[0];
+        sink_index(indices, count, 0, last);
+    }
+}
+
+size_t evoi_crowd_within(const evoi_query *query, double radius, uint32_t *found, size_t capacity)
+{
+    const evo_neighbours *grid = query->grid;
+    size_t count = 0;
+    evoi_window window = evoi_window_over(grid, evoi_disc_around(grid, query->place, radius));
+    while (!evoi_window_is_done(&window)) {
+        evoi_span slots = evoi_slots_of(grid, evoi_window_next(grid, &window));
+        for (size_t slot = slots.begin; slot < slots.end; slot++) {
+            evo_neighbour point = evoi_neighbour_at(grid, slot, query->place);
+            if (!(point.squared_distance < radius * radius))
+                continue;
+            if (count == capacity)
+                heap_indices(found, capacity);
+            if (count < capacity)
+                found[count] = point.index;
+            else if (capacity && point.index < found[0])
+                sink_index(found, capacity, 0, point.index);
+            count++;
+        }
+    }
+    sort_indices(found, count < capacity ? count : capacity);
+    return count;
+}

@@ -1,0 +1,60 @@
+// Searches among more points than a short list holds.
+//
+// No size of cell suits points that stand on one spot, or nearly so. So the slots of a crowded
+// bucket are arranged as a k-d tree: a branch's slots are halved across the longer side of their
+// bounds, and points that tie there are halved by index.
+#ifndef EVOI_NEIGHBOURS_CROWD_H
+#define EVOI_NEIGHBOURS_CROWD_H
+
+#include "space/neighbours_grid.h"
+
+#include <math.h>
+
+// A tree has fewer branches than one for this many slots, so its first slot says where they are.
+enum { EVOI_SLOTS_PER_BRANCH = 8 };
+
+typedef struct evoi_branch {
+    evoi_box bounds;
+    uint32_t lowest_index;
+} evoi_branch;
+
+typedef struct evoi_query {
+    const evo_neighbours *grid;
+    evoi_place place;
+    uint32_t skip;
+    evo_filter_fn *filter;
+    void *context;
+} evoi_query;
+
+void evoi_crowd_arrange(const evo_neighbours *grid, evoi_span slots);
+
+// As evo_neighbours_nearest_if() and evo_neighbours_within().
+size_t evoi_crowd_nearest(const evoi_query *query, double radius, evo_neighbour *found,
+                          size_t capacity);
+size_t evoi_crowd_within(const evoi_query *query, double radius, uint32_t *found, size_t capacity);
+
+static inline bool evoi_query_accepts(const evoi_query *query, uint32_t index)
+{
+    return (index != query->skip) & (!query->filter || query->filter(index, query->context));
+}
+
+static inline bool evoi_is_nearer(const evo_neighbour *a, const evo_neighbour *b)
+{
+    return a->squared_distance < b->squared_distance
+           || (a->squared_distance == b->squared_distance && a->index < b->index);
+}
+
+static inline evoi_box evoi_no_box(void)
+{
+    return (evoi_box){INFINITY, INFINITY, -INFINITY, -INFINITY};
+}
+
+static inline void evoi_box_take_in(evoi_box *box, evoi_place place)
+{
+    box->left = place.x < box->left ? place.x : box->left;
+    box->top = place.y < box->top ? place.y : box->top;
+    box->right = place.x > box->right ? place.x : box->right;
+    box->bottom = place.y > box->bottom ? place.y : box->bottom;
+}
+
+#endif

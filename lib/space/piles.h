@@ -1,0 +1,110 @@
+// A stable counting sort in two rounds, as several people would sort a pack of cards. Each deals a
+// hand into piles by the high bits of the keys; then each collects one pile from every hand, and
+// sorts that. Both rounds run on any number of threads, and each hand or pile fits in the cache.
+#ifndef EVOI_PILES_H
+#define EVOI_PILES_H
+
+#include "base/scratch.h"
+
+#include <string.h>
+
+typedef struct evoi_piles {
+    size_t card_count, key_count;
+    size_t hand_count, hand_size;
+    size_t pile_count;
+    unsigned shift;   // turns a key into its pile
+    uint32_t *bounds; // for each hand, where each of its piles begins, and where the last ends
+    uint32_t *starts; // for each key, where its cards begin once sorted; then `card_count`
+} evoi_piles;
+
+typedef struct evoi_span {
+    size_t begin, end;
+} evoi_span;
+
+// Both rounds are inline, so that these become part of their loops.
+typedef uint32_t evoi_key_fn(const void *pack, size_t card);
+typedef void evoi_move_fn(const void *pack, size_t from, size_t to);
+
+// `starts` has room for `key_count` + 1, and there is at least one key. False on failure.
+bool evoi_piles_plan(evoi_piles *piles, size_t card_count, size_t key_count, uint32_t *starts,
+                     evoi_scratch *scratch, evo_error *error);
+
+static inline evoi_span evoi_span_of(size_t part, size_t size, size_t total)
+{
+    size_t begin = part * size;
+    return (evoi_span){begin, total - begin < size ? total : begin + size};
+}
+
+static inline evoi_span evoi_piles_cards(const evoi_piles *piles, size_t hand)
+{
+    return evoi_span_of(hand, piles->hand_size, piles->card_count);
+}
+
+static inline evoi_span evoi_piles_keys(const evoi_piles *piles, size_t pile)
+{
+    return evoi_span_of(pile, (size_t)1 << piles->shift, piles->key_count);
+}
+
+static inline uint32_t *evoi_piles_bounds(const evoi_piles *piles, size_t hand)
+{
+    return piles->bounds + hand * (piles->pile_count + 1);
+}
+
+static inline void evoi_counts_to_starts(uint32_t *counts, size_t length, size_t first)
+{
+    uint32_t total = (uint32_t)first;
+    for (size_t i = 0; i < length; i++) {
+        uint32_t count = counts[i];
+        counts[i] = total;
+        total += count;
+    }
+}
+
+// The first round: moves a hand's cards to the same stretch of a spare array, in piles.
+static inline void evoi_piles_deal(const evoi_piles *piles, size_t hand, evoi_key_fn *key_of,
+                                   evoi_move_fn *move, const void *pack)
+{
+    evoi_span cards = evoi_piles_cards(piles, hand);
+    uint32_t *bounds = evoi_piles_bounds(piles, hand);
+    bounds[0] = (uint32_t)cards.begin;
+    if (piles->pile_count == 1) {
+        bounds[1] = (uint32_t)cards.end;
+        for (size_t card = cards.begin; card < cards.end; card++)
+            move(pack, card, card);
+        return;
+    }
+    // Filling a pile takes its entry from its own start to that of the next.
+    uint32_t *next = memset(bounds + 1, 0, piles->pile_count * sizeof *bounds);
+    unsigned shift = piles->shift;
+    for (size_t card = cards.begin; card < cards.end; card++)
+        next[key_of(pack, card) >> shift]++;
+    evoi_counts_to_starts(next, piles->pile_count, cards.begin);
+    for (size_t card = cards.begin; card < cards.end; card++)
+        move(pack, card, next[key_of(pack, card) >> shift]++);
+}
+
+// The second round: moves a pile's cards from the spare array to their places, and returns those.
+// Of `starts` it writes the entry after each of the pile's keys.
+static inline evoi_span evoi_piles_sort(const evoi_piles *piles, size_t pile, evoi_key_fn *key_of,
+                                        evoi_move_fn *move, const void *pack)
+{
+    evoi_span keys = evoi_piles_keys(piles, pile);
+    uint32_t *next = piles->starts + 1;
+    memset(next + keys.begin, 0, (keys.end - keys.begin) * sizeof *next);
+    size_t earlier = 0;
+    for (size_t hand = 0; hand < piles->hand_count; hand++) {
+        const uint32_t *bounds = evoi_piles_bounds(piles, hand);
+        earlier += bounds[pile] - bounds[0];
+        for (size_t card = bounds[pile], end = bounds[pile + 1]; card < end; card++)
+            next[key_of(pack, card)]++;
+    }
+    evoi_counts_to_starts(next + keys.begin, keys.end - keys.begin, earlier);
+    for (size_t hand = 0; hand < piles->hand_count; hand++) {
+        const uint32_t *bounds = evoi_piles_bounds(piles, hand);
+        for (size_t card = bounds[pile], end = bounds[pile + 1]; card < end; card++)
+            move(pack, card, next[key_of(pack, card)]++);
+    }
+    return (evoi_span){earlier, next[keys.end - 1]};
+}
+
+#endif
