@@ -3,6 +3,7 @@
 #ifndef EVOSIM_CONFIG_H
 #define EVOSIM_CONFIG_H
 
+#include <evosim/allocator.h>
 #include <evosim/registry.h>
 
 #ifdef __cplusplus
@@ -35,7 +36,7 @@ EVO_API const evo_model *evo_config_model(const evo_config *config);
 /// | `preset` | applies one of the model's presets |
 /// | `seed` | what evo_config_seed() gives |
 /// | `threads` | the most threads a world uses; 0, the default, is one a core |
-/// | `memory_limit` | the most bytes a world's storage takes; 0, the default, is all there is |
+/// | `memory_limit` | the most bytes that a world holds; 0, the default, is all there is |
 /// | `lineage` | `off`, the default, `collapsed` or `full`: see lineage.h |
 /// | `lineage_traits` | columns of the agents that the family tree records, with commas between |
 EVO_API evo_status evo_config_set(evo_config *config, const char *key, const char *value,
@@ -53,6 +54,11 @@ EVO_API const char *evo_config_get(const evo_config *config, const char *key);
 EVO_API evo_status evo_config_set_founder_genomes(evo_config *config,
                                                   const evo_genome *const *genomes, size_t count,
                                                   evo_error *error);
+
+/// Worlds made from now on, and their clones, take their memory from `allocator`, which is copied.
+/// Its `user` must outlive them. NULL goes back to the system's memory.
+EVO_API evo_status evo_config_set_allocator(evo_config *config, const evo_allocator *allocator,
+                                            evo_error *error);
 
 /// Whether the source names a seed. If so, it is written to `*seed`.
 EVO_API bool evo_config_seed(const evo_config *config, uint64_t *seed);

@@ -3,6 +3,7 @@
 #ifndef EVOSIM_H
 #define EVOSIM_H
 
+#include <evosim/allocator.h>
 #include <evosim/brain.h>
 #include <evosim/config.h>
 #include <evosim/dense.h>

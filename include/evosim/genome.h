@@ -4,6 +4,9 @@
 /// A call that makes a genome gives it to the caller to destroy, and leaves NULL on failure.
 /// Threads may share a genome that none of them changes. Calls that return no status give 0 or NULL
 /// for a genome that is NULL or of another kind.
+///
+/// A clone, a child or a brain takes its memory where its (first) parent did. So a model that
+/// breeds from its world's genomes stays within the world's allocator, limit and reserve.
 #ifndef EVOSIM_GENOME_H
 #define EVOSIM_GENOME_H
 
@@ -113,6 +116,12 @@ EVO_API evo_status evo_genome_create_graph(size_t inputs, size_t outputs, const 
                                            size_t neuron_count, const evo_link *links,
                                            size_t link_count, evo_genome **genome,
                                            evo_error *error);
+
+/// Replaces a graph's neurons and links, given as for evo_genome_create_graph(). On failure the
+/// graph is as it was.
+EVO_API evo_status evo_genome_set_graph(evo_genome *genome, const evo_neuron *neurons,
+                                        size_t neuron_count, const evo_link *links,
+                                        size_t link_count, evo_error *error);
 
 /// Where evolving a topology starts: no hidden neuron, and a link of weight 0 from every input to
 /// every output.

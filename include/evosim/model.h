@@ -69,7 +69,8 @@ typedef struct evo_preset {
     const char *help;
 } evo_preset;
 
-/// A column's type. Its field in the state points to such values, row after row.
+/// A column's type. Its field in the state points to such values, row after row. A genome or brain
+/// that was made from nothing moves into the world's memory after the callback that made it.
 typedef enum evo_type {
     EVO_U8 = 1,
     EVO_U16 = 2,
@@ -256,7 +257,9 @@ typedef struct evo_model_def {
     /// Draws. See render.h.
     void (*draw)(evo_step *step);
     /// Adds founders of a group, such as a species, or of the usual one if `group` is NULL.
-    /// Their genomes come from evo_step_founder_genome(). It refuses as a command does.
+    /// Their genomes come from evo_step_founder_genome(). It refuses as a command does. If memory
+    /// runs out the engine takes back the new rows, so it changes nothing else until it has all
+    /// the memory that it needs.
     void (*spawn)(evo_step *step, size_t count, const char *group);
     /// A new copy of an agent's genome, or NULL if it has none. For a model whose heritable columns
     /// do not say it all.

@@ -31,6 +31,15 @@ EVO_API evo_status evo_world_clone(const evo_world *world, evo_world **copy, evo
 
 EVO_API void evo_world_destroy(evo_world *world);
 
+/// Takes memory and starts threads now, so that evo_world_step() need do neither. It makes room for
+/// `agents` at once, counting those that a step adds before it removes the dead. For all else it
+/// sets aside an allowance that follows `agents`, the observer and `lineage`, plus `extra` bytes.
+///
+/// A world that outgrows this runs on unchanged, and allocates what it lacks. So does a step that
+/// plays an entry of a scenario's schedule. A clone or a loaded world starts with no reserve.
+EVO_API evo_status evo_world_reserve(evo_world *world, size_t agents, size_t extra,
+                                     evo_error *error);
+
 /// Runs `steps` steps, extinct or not. After an error inside a step, the world has failed: its
 /// columns can still be read, but all else returns EVO_FAILED.
 EVO_API evo_status evo_world_step(evo_world *world, uint64_t steps, evo_error *error);
@@ -64,7 +73,8 @@ EVO_API evo_status evo_world_report(evo_world *world, const char *name,
                                     evo_error *error);
 
 /// Adds `count` founders, one for each of `genomes`, or with random ones if that is NULL. `group`
-/// names a species or race where the model has them, and may be NULL.
+/// names a species or race where the model has them, and may be NULL. If they do not fit in memory,
+/// none is added and the world stays sound, unless the model had by then changed something else.
 EVO_API evo_status evo_world_spawn(evo_world *world, const char *group,
                                    const evo_genome *const *genomes, size_t count,
                                    evo_error *error);
@@ -102,7 +112,7 @@ EVO_API uint64_t evo_world_agent_steps(const evo_world *world);
 /// A digest of the parameters, seed, counters and state columns. It is the same on every machine.
 EVO_API uint64_t evo_world_hash(const evo_world *world);
 
-/// The bytes that the world's tables and working memory take, apart from genome objects.
+/// The bytes that the world holds, whether in use or in reserve. `memory_limit` caps this.
 EVO_API size_t evo_world_memory(const evo_world *world);
 
 /// The most threads that it uses.

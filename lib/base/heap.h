@@ -1,14 +1,42 @@
 // Memory that is counted against a budget. Linux promises more than it has and kills the process
 // that takes it at its word, so a world asks its budget before it asks the system.
+//
+// It comes in two forms. A *block* is an array, of which a world has few. An *object* is a genome,
+// a brain or a text, of which it may have millions; each knows its heap, so that calls which have
+// no world can copy and free it.
 #ifndef EVOI_HEAP_H
 #define EVOI_HEAP_H
 
-#include <evosim/status.h>
+#include <evosim/allocator.h>
 
+#include "base/reserve.h"
+
+#include <stdatomic.h>
+
+enum { EVOI_OBJECT_CLASSES = 36 };
+
+// Start from `{.budget = bytes}`. Any thread may use it.
 typedef struct evoi_heap {
-    size_t used;
     size_t budget;
+    evo_allocator host; // without functions, the system is asked
+    atomic_size_t used; // all that either has given
+    atomic_bool locked;
+    evoi_reserve reserve;
+
+    struct evoi_slab *slabs; // the blocks that small objects are cut from, the newest first
+    char *uncut, *slab_end;  // of the newest
+    size_t slab_bytes;
+    struct evoi_object *spare[EVOI_OBJECT_CLASSES]; // those that were given back, by size
+    size_t object_count, object_bytes;              // of those in use
+    bool abandoned;
 } evoi_heap;
+
+// A heap that lies in its own memory. `host` may have no functions.
+evoi_heap *evoi_heap_create(const evo_allocator *host, size_t budget, evo_error *error);
+
+// Once all its blocks are back. A model may have kept a copy of a genome for its user, so the heap
+// lasts until its last object is back too. Accepts NULL.
+void evoi_heap_destroy(evoi_heap *heap);
 
 // `count` zeroed items, aligned to a cache line. On failure returns NULL with EVO_NO_MEMORY.
 void *evoi_heap_take(evoi_heap *heap, size_t count, size_t size, evo_error *error);
@@ -23,5 +51,38 @@ void evoi_heap_give(evoi_heap *heap, void *block);
 
 // Refuses at once what the budget could not hold if it were taken piece by piece.
 evo_status evoi_heap_afford(const evoi_heap *heap, double bytes, evo_error *error);
+
+// Sees to it that the reserve has `bytes` in one piece. Blocks come from there while they fit.
+evo_status evoi_heap_reserve(evoi_heap *heap, double bytes, evo_error *error);
+
+// An object that is not zeroed. With a NULL heap it comes from malloc. On failure returns NULL
+// with EVO_NO_MEMORY.
+void *evoi_object_take(evoi_heap *heap, size_t size, evo_error *error);
+
+// The same, holding a copy.
+void *evoi_object_copy(evoi_heap *heap, const void *bytes, size_t size, evo_error *error);
+
+// Moves the object at `*address` (a pointer to any kind of pointer, perhaps NULL) to one in `heap`
+// that is at least as large. On failure the old one stands.
+evo_status evoi_object_resize(evoi_heap *heap, void *address, size_t size, evo_error *error);
+
+// Accepts NULL.
+void evoi_object_give(void *object);
+
+evoi_heap *evoi_object_heap(const void *object);
+size_t evoi_object_size(const void *object);
+
+// What heap.c offers objects.c. The last two want the lock held.
+void evoi_heap_lock(evoi_heap *heap);
+void evoi_heap_unlock(evoi_heap *heap);
+void *evoi_heap_take_locked(evoi_heap *heap, size_t count, size_t size, evo_error *error);
+void evoi_heap_give_locked(evoi_heap *heap, void *block);
+
+// Ends a heap that has nothing in use.
+void evoi_heap_dissolve(evoi_heap *heap);
+
+typedef struct evoi_slab {
+    struct evoi_slab *older;
+} evoi_slab;
 
 #endif

@@ -75,5 +75,5 @@ void evoi_scratch_reset(evoi_scratch *scratch)
 void evoi_scratch_free(evoi_scratch *scratch)
 {
     evoi_scratch_rewind(scratch, &(evoi_scratch){0});
-    scratch->peak = 0;
+    scratch->peak = scratch->next_size = 0;
 }

@@ -7,4 +7,7 @@
 // last. The result is scratch memory, and NULL only on failure.
 size_t *evoi_rank(const double *keys, size_t count, evoi_scratch *scratch, evo_error *error);
 
+// As qsort, for items of up to 32 bytes, but without allocating.
+void evoi_sort(void *items, size_t count, size_t size, int (*compare)(const void *, const void *));
+
 #endif

@@ -105,6 +105,14 @@ void evoi_threads_stop(evoi_threads *threads)
     threads->crew = NULL;
 }
 
+void evoi_threads_start(evoi_threads *threads)
+{
+    if (threads->crew && threads->crew->process != evoi_process_id())
+        evoi_threads_stop(threads);
+    if (!threads->crew && threads->count > 1)
+        threads->crew = start_crew(threads->count - 1);
+}
+
 static void share(evoi_crew *crew, job *job)
 {
     pthread_mutex_lock(&crew->lock);
@@ -135,10 +143,8 @@ void evoi_threads_run(evoi_threads *threads, size_t count, size_t grain, evoi_lo
     loop(context, 0, probe);
     bool worth_it = (evoi_clock_ns() - start) * ((count - probe) / probe) > WORTH_WAKING_NS;
 
-    if (worth_it && threads->crew && threads->crew->process != evoi_process_id())
-        evoi_threads_stop(threads);
-    if (worth_it && !threads->crew)
-        threads->crew = start_crew(threads->count - 1);
+    if (worth_it)
+        evoi_threads_start(threads);
     if (!worth_it || !threads->crew) {
         loop(context, probe, count);
         return;
@@ -154,6 +160,11 @@ void evoi_threads_run(evoi_threads *threads, size_t count, size_t grain, evoi_lo
 {
     (void)threads, (void)grain;
     loop(context, 0, count);
+}
+
+void evoi_threads_start(evoi_threads *threads)
+{
+    (void)threads;
 }
 
 void evoi_threads_stop(evoi_threads *threads)

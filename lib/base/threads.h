@@ -20,6 +20,9 @@ typedef void evoi_loop_fn(void *context, size_t begin, size_t end);
 void evoi_threads_run(evoi_threads *threads, size_t count, size_t grain, evoi_loop_fn *loop,
                       void *context);
 
+// Starts the threads now, if they can be had.
+void evoi_threads_start(evoi_threads *threads);
+
 // Ends the threads. The pool stays usable.
 void evoi_threads_stop(evoi_threads *threads);
 

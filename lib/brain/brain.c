@@ -5,14 +5,12 @@
 #include "base/error.h"
 #include "brain/lanes.h"
 
-#include <stdlib.h>
-
-static evo_brain *allocate(const evoi_graph *graph)
+static evo_brain *allocate(const evoi_graph *graph, evoi_heap *heap, evo_error *error)
 {
     size_t neurons = graph->neuron_count;
-    evo_brain *brain =
-        malloc(sizeof *brain + graph->link_count * sizeof(evo_link)
-               + neurons * (sizeof(evo_neuron) + sizeof(evoi_instruction) + 2 * sizeof(float)));
+    size_t size = sizeof(evo_brain) + graph->link_count * sizeof(evo_link)
+                  + neurons * (sizeof(evo_neuron) + sizeof(evoi_instruction) + 2 * sizeof(float));
+    evo_brain *brain = evoi_object_take(heap, size, error);
     if (!brain)
         return NULL;
     *brain = (evo_brain){.graph = *graph};
@@ -50,6 +48,25 @@ static void compile(evo_brain *brain, const evoi_graph *graph, uint32_t *starts)
     }
 }
 
+static evo_brain *build(const evoi_graph *graph, evoi_heap *heap, evo_error *error)
+{
+    evo_brain *brain = allocate(graph, heap, error);
+    if (!brain)
+        return NULL;
+    // The signals' room is free until the reset.
+    compile(brain, graph, (uint32_t *)brain->signals);
+    evo_brain_reset(brain);
+    return brain;
+}
+
+evo_brain *evoi_brain_copy(const evo_brain *brain, evoi_heap *heap, evo_error *error)
+{
+    evo_brain *copy = build(&brain->graph, heap, error);
+    if (copy)
+        memcpy(copy->signals, brain->signals, brain->graph.neuron_count * sizeof(float));
+    return copy;
+}
+
 evo_status evo_brain_create(const evo_genome *genome, evo_brain **brain, evo_error *error)
 {
     if (brain)
@@ -59,14 +76,8 @@ evo_status evo_brain_create(const evo_genome *genome, evo_brain **brain, evo_err
     if (genome->kind != EVO_GENOME_GRAPH)
         return EVOI_FAIL(error, EVO_INVALID, "the genome's kind is %s, and a brain needs a graph",
                          evoi_methods_of(genome)->name);
-    const evoi_graph *graph = (const evoi_graph *)genome;
-    *brain = allocate(graph);
-    if (!*brain)
-        return EVOI_NO_MEMORY(error);
-    // The signals' room is free until the reset.
-    compile(*brain, graph, (uint32_t *)(*brain)->signals);
-    evo_brain_reset(*brain);
-    return EVO_OK;
+    *brain = build((const evoi_graph *)genome, evoi_object_heap(genome), error);
+    return *brain ? EVO_OK : EVO_NO_MEMORY;
 }
 
 evo_status evo_brain_clone(const evo_brain *brain, evo_brain **copy, evo_error *error)
@@ -75,15 +86,13 @@ evo_status evo_brain_clone(const evo_brain *brain, evo_brain **copy, evo_error *
         *copy = NULL;
     if (!brain || !copy)
         return EVOI_NULL_ARGUMENT(error);
-    evo_status status = evo_brain_create(&brain->graph.genome, copy, error);
-    if (!status)
-        memcpy((*copy)->signals, brain->signals, brain->graph.neuron_count * sizeof(float));
-    return status;
+    *copy = evoi_brain_copy(brain, evoi_object_heap(brain), error);
+    return *copy ? EVO_OK : EVO_NO_MEMORY;
 }
 
 void evo_brain_destroy(evo_brain *brain)
 {
-    free(brain);
+    evoi_object_give(brain);
 }
 
 size_t evo_brain_inputs(const evo_brain *brain)

@@ -1,4 +1,4 @@
-// A graph compiled to a flat program, in one allocation.
+// A graph compiled to a flat program, in one object, which is also that of its graph.
 #ifndef EVOI_BRAIN_H
 #define EVOI_BRAIN_H
 
@@ -17,5 +17,8 @@ struct evo_brain {
     float *signals;            // of each neuron, and then again for the evaluation before
     bool recurrent;
 };
+
+// A clone in another heap, which may be NULL. On failure returns NULL with EVO_NO_MEMORY.
+evo_brain *evoi_brain_copy(const evo_brain *brain, evoi_heap *heap, evo_error *error);
 
 #endif

@@ -27,7 +27,9 @@ evo_step *evoi_world_enter(evo_world *world, evoi_call call)
     step->key = evoi_key_branch(key, occasion);
     step->call = call;
     step->float_mode = evoi_float_enter();
-    step->changed = false;
+    step->changed = step->removed = false;
+    for (size_t i = 0; i < world->table_count; i++)
+        world->tables[i].first_new_id = world->tables[i].next_id;
     step->had_agents = world->tables[0].count > 0;
     step->error.status = EVO_OK;
     step->output = NULL;
@@ -41,7 +43,7 @@ evo_status evoi_world_leave(evo_world *world, evo_error *error)
 {
     evo_step *step = &world->step;
     evoi_call call = step->call;
-    if (call >= EVOI_START && !step->error.status)
+    if (call >= EVOI_START && !step->error.status && !evoi_world_adopt(world, false, &step->error))
         evoi_observe_end(step);
     evo_status status = step->error.status;
     step->call = EVOI_IDLE;
@@ -72,6 +74,8 @@ evo_status evoi_world_call(evo_world *world, evoi_call call, void (*callback)(ev
 evo_status evoi_world_rebuild(evo_world *world, evo_error *error)
 {
     evo_status status = evoi_world_call(world, EVOI_OBSERVE, world->model->def.rebuild, error);
+    if (!status)
+        status = evoi_world_adopt(world, true, error);
     world->failed |= status != EVO_OK;
     return status;
 }

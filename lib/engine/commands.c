@@ -21,7 +21,7 @@ static evo_status perform(evo_world *world, const char *name, const evo_setting 
     evoi_values values;
     void *fields = NULL;
     status = evoi_values_of_arguments(&values, command, arguments, count, error);
-    if (!status && !(fields = evoi_heap_take(&world->heap, 1, command->arguments_size, error)))
+    if (!status && !(fields = evoi_heap_take(world->heap, 1, command->arguments_size, error)))
         status = EVO_NO_MEMORY;
     if (!status && !output)
         status = evoi_script_note_command(world, name, arguments, count, error);
@@ -34,7 +34,7 @@ static evo_status perform(evo_world *world, const char *name, const evo_setting 
         if (!output)
             evoi_script_settle(world, status);
     }
-    evoi_heap_give(&world->heap, fields);
+    evoi_heap_give(world->heap, fields);
     evoi_values_free(&values);
     return status;
 }
@@ -58,6 +58,33 @@ evo_status evo_world_report(evo_world *world, const char *name, const evo_settin
     return status ? status : evoi_buffer_status(output, error);
 }
 
+typedef struct checkpoint {
+    evoi_counters counters;
+    size_t events;
+    uint64_t surroundings;
+} checkpoint;
+
+// Genomes move into the world's memory after `spawn` returns, when it may have changed other tables
+// in good faith. So in a model that has them, that is checked.
+static uint64_t hash_surroundings(const evo_world *world)
+{
+    return world->tables[0].has_objects ? evoi_hash_tables(0, world, 1) : 0;
+}
+
+// Takes back the rows of a spawn that ran out of memory, so that the world is sound again.
+static void undo_spawn(evo_world *world, const checkpoint *before)
+{
+    for (size_t i = 0; i < world->table_count; i++)
+        evoi_table_drop_new(&world->tables[i]);
+    world->counters = before->counters;
+    world->observer.count = before->events;
+    world->observer.next_birth = world->tables[0].next_id;
+    evoi_scratch_free(&world->scratch);
+    world->failed = hash_surroundings(world) != before->surroundings;
+    if (!world->failed)
+        evoi_world_rebuild(world, NULL);
+}
+
 evo_status evo_world_spawn(evo_world *world, const char *group, const evo_genome *const *genomes,
                            size_t count, evo_error *error)
 {
@@ -72,11 +99,14 @@ evo_status evo_world_spawn(evo_world *world, const char *group, const evo_genome
     if ((status = evoi_world_check_genomes(world, genomes, genomes ? count : 0, error))
         || (status = evoi_script_note_spawn(world, group, genomes, count, error)))
         return status;
+    const checkpoint before = {world->counters, world->observer.count, hash_surroundings(world)};
     evo_step *step = evoi_world_enter(world, EVOI_COMMAND);
     step->founders = genomes;
     step->founder_count = genomes ? count : 0;
     world->model->def.spawn(step, count, group);
     status = evoi_script_settle(world, evoi_world_leave(world, error));
+    if (status == EVO_NO_MEMORY && !step->removed)
+        undo_spawn(world, &before);
     return status ? status : evoi_observer_tell(world, error);
 }
 

@@ -192,6 +192,21 @@ bool evo_config_resumes(const evo_config *config)
     return config->origin && config->origin->resumes;
 }
 
+evo_status evo_config_set_allocator(evo_config *config, const evo_allocator *allocator,
+                                    evo_error *error)
+{
+    if (!config)
+        return EVOI_NULL_ARGUMENT(error);
+    if (allocator && allocator->size < offsetof(evo_allocator, user) + sizeof allocator->user)
+        return EVOI_FAIL(error, EVO_INVALID,
+                         "allocator.size is %zu; set it to sizeof(evo_allocator)", allocator->size);
+    if (allocator && (!allocator->allocate || !allocator->release))
+        return EVOI_FAIL(error, EVO_INVALID, "allocator.%s is NULL",
+                         allocator->allocate ? "release" : "allocate");
+    config->options.allocator = allocator ? *allocator : (evo_allocator){0};
+    return EVO_OK;
+}
+
 evo_status evo_config_set_founder_genomes(evo_config *config, const evo_genome *const *genomes,
                                           size_t count, evo_error *error)
 {

@@ -11,6 +11,7 @@
 typedef struct evoi_options {
     unsigned threads;    // 0 is one a core
     size_t memory_limit; // 0 is all there is
+    evo_allocator allocator;
     evoi_lineage_options lineage;
 } evoi_options;
 

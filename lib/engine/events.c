@@ -24,7 +24,7 @@ static evo_status create_dead_table(evo_world *world, evo_error *error)
 {
     const evoi_table *agents = &world->tables[0];
     evo_column *columns =
-        evoi_heap_take(&world->heap, agents->column_count + 2, sizeof *columns, error);
+        evoi_heap_take(world->heap, agents->column_count + 2, sizeof *columns, error);
     if (!columns)
         return EVO_NO_MEMORY;
     size_t count = 0;
@@ -35,8 +35,8 @@ static evo_status create_dead_table(evo_world *world, evo_error *error)
     columns[count++] = (evo_column){"cause", EVO_U8, .labels = world->model->def.causes,
                                     .help = "What it died of"};
     evo_table dead = {"dead", EVO_ROWS, .columns = {columns, count, sizeof *columns}};
-    evo_status status = evoi_table_init(&world->observer.dead, &dead, &world->heap, NULL, error);
-    evoi_heap_give(&world->heap, columns);
+    evo_status status = evoi_table_init(&world->observer.dead, &dead, world->heap, NULL, error);
+    evoi_heap_give(world->heap, columns);
     return status;
 }
 
@@ -71,7 +71,7 @@ static evo_event *record(evo_step *step, evo_event_type type, const char *name, 
         return NULL;
     if (observer->count == observer->capacity) {
         size_t capacity = 2 * observer->capacity + 64;
-        if (evoi_heap_resize(&world->heap, &observer->events, observer->count, capacity,
+        if (evoi_heap_resize(world->heap, &observer->events, observer->count, capacity,
                              sizeof(evo_event), &step->error))
             return NULL;
         observer->capacity = capacity;

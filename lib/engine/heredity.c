@@ -1,9 +1,8 @@
 // An agent's heritable columns as one genome, and back. Columns of numbers and networks give the
 // loci of a genome of reals, in the order of their declaration.
-#include <evosim/brain.h>
-
 #include "base/error.h"
 #include "base/text.h"
+#include "brain/brain.h"
 #include "engine/world.h"
 
 #include <inttypes.h>
@@ -46,8 +45,8 @@ typedef struct loci {
 static bool take_loci(evo_world *world, loci *loci, evo_error *error)
 {
     loci->count = count_loci(world);
-    loci->values = evoi_heap_take(&world->heap, loci->count,
-                                  sizeof(double) + sizeof(evo_bounds) + sizeof(float), error);
+    loci->values = evoi_object_take(
+        world->heap, loci->count * (sizeof(double) + sizeof(evo_bounds) + sizeof(float)), error);
     if (!loci->values)
         return false;
     loci->bounds = (evo_bounds *)(loci->values + loci->count);
@@ -92,7 +91,7 @@ evo_status evoi_world_check_genomes(evo_world *world, const evo_genome *const *g
     evo_status status = take_loci(world, &loci, error) ? EVO_OK : EVO_NO_MEMORY;
     for (size_t i = 0; i < count && !status; i++)
         status = read_loci(world, genomes[i], &loci, error);
-    evoi_heap_give(&world->heap, loci.values);
+    evoi_object_give(loci.values);
     return status;
 }
 
@@ -134,12 +133,12 @@ void evo_step_set_genome(evo_step *step, size_t row, const evo_genome *genome)
     loci loci;
     if (column) {
         evo_genome **place = (evo_genome **)column->data + row, *old = *place;
-        evo_genome_clone(genome, place, &step->error);
+        *place = evoi_genome_copy(genome, world->heap, &step->error);
         evo_genome_destroy(old);
     } else if (take_loci(world, &loci, &step->error)) {
         if (!read_loci(world, genome, &loci, &step->error))
             write_loci(world, row, &loci);
-        evoi_heap_give(&world->heap, loci.values);
+        evoi_object_give(loci.values);
     }
 }
 
@@ -149,7 +148,7 @@ static evo_genome *gather_genome(evo_step *step, size_t row)
     evo_genome *genome = NULL;
     const evoi_column *column = genome_column(world);
     if (column && ((evo_genome **)column->data)[row])
-        evo_genome_clone(((evo_genome **)column->data)[row], &genome, &step->error);
+        genome = evoi_genome_copy(((evo_genome **)column->data)[row], NULL, &step->error);
     loci loci;
     if (column || count_loci(world) == 0 || !take_loci(world, &loci, &step->error))
         return genome;
@@ -174,14 +173,19 @@ static evo_genome *gather_genome(evo_step *step, size_t row)
     if (complete)
         evo_genome_create_reals(loci.values, loci.count, loci.bounds, loci.count, &genome,
                                 &step->error);
-    evoi_heap_give(&world->heap, loci.values);
+    evoi_object_give(loci.values);
     return genome;
 }
 
 evo_genome *evoi_step_genome(evo_step *step, size_t row)
 {
     const evo_model_def *def = &step->world->model->def;
-    return (def->genome ? def->genome : gather_genome)(step, row);
+    evo_genome *made = (def->genome ? def->genome : gather_genome)(step, row);
+    if (!made || !evoi_object_heap(made))
+        return made;
+    evo_genome *copy = evoi_genome_copy(made, NULL, evo_step_error(step));
+    evo_genome_destroy(made);
+    return copy;
 }
 
 // Enters the world to look at one agent. NULL if that cannot be done.
@@ -228,10 +232,10 @@ evo_status evo_world_brain(evo_world *world, uint64_t id, evo_brain **brain, evo
     evo_brain *made = world->model->def.brain ? world->model->def.brain(step, row) : NULL;
     if (!made)
         evo_step_fail(step, EVO_INVALID, "agent %" PRIu64 " has no brain", id);
-    if ((status = evoi_world_leave(world, error)))
-        evo_brain_destroy(made);
-    else
-        *brain = made;
+    if (!(status = evoi_world_leave(world, error))
+        && !(*brain = evoi_brain_copy(made, NULL, error)))
+        status = EVO_NO_MEMORY;
+    evo_brain_destroy(made);
     return status;
 }
 

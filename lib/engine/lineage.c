@@ -57,9 +57,9 @@ evo_status evoi_lineage_reserve(evo_world *world, size_t count, evo_error *error
     if (count <= lineage->capacity)
         return EVO_OK;
     size_t capacity = count + count / 4;
-    if (evoi_heap_resize(&world->heap, &lineage->nodes, lineage->count, capacity,
+    if (evoi_heap_resize(world->heap, &lineage->nodes, lineage->count, capacity,
                          sizeof *lineage->nodes, error)
-        || evoi_heap_resize(&world->heap, &lineage->traits, lineage->count, capacity,
+        || evoi_heap_resize(world->heap, &lineage->traits, lineage->count, capacity,
                             world->options.lineage.trait_count * sizeof(double), error))
         return EVO_NO_MEMORY;
     lineage->capacity = capacity;
@@ -109,15 +109,8 @@ void evoi_lineage_record(evo_step *step, const size_t *rows, size_t count)
     }
 }
 
-evo_status evoi_lineage_prune(evo_world *world, evo_error *error)
+static void keep_the_dead(evoi_lineage *lineage, const evo_tree *tree)
 {
-    evoi_lineage *lineage = &world->lineage;
-    if (lineage->count < 2 * lineage->kept + evo_world_population(world) + LEAST_WORTH_PRUNING)
-        return EVO_OK;
-    evo_tree *tree;
-    evo_status status = evoi_tree_build(world, &tree, error);
-    if (status)
-        return status;
     size_t traits = tree->trait_count;
     lineage->count = 0;
     for (size_t i = 0; i < tree->count; i++) {
@@ -128,8 +121,19 @@ evo_status evoi_lineage_prune(evo_world *world, evo_error *error)
         lineage->nodes[lineage->count++] = tree->nodes[i];
     }
     lineage->kept = lineage->count;
-    evo_tree_destroy(tree);
-    return EVO_OK;
+}
+
+evo_status evoi_lineage_prune(evo_world *world, evo_error *error)
+{
+    evoi_lineage *lineage = &world->lineage;
+    if (lineage->count < 2 * lineage->kept + evo_world_population(world) + LEAST_WORTH_PRUNING)
+        return EVO_OK;
+    evo_tree tree;
+    evo_status status = evoi_tree_build(world, world->heap, &tree, error);
+    if (!status)
+        keep_the_dead(lineage, &tree);
+    evoi_tree_clear(&tree);
+    return status;
 }
 
 evo_status evoi_lineage_copy(evo_world *copy, const evo_world *world, evo_error *error)
@@ -149,6 +153,6 @@ evo_status evoi_lineage_copy(evo_world *copy, const evo_world *world, evo_error 
 
 void evoi_lineage_free(evo_world *world)
 {
-    evoi_heap_give(&world->heap, world->lineage.nodes);
-    evoi_heap_give(&world->heap, world->lineage.traits);
+    evoi_heap_give(world->heap, world->lineage.nodes);
+    evoi_heap_give(world->heap, world->lineage.traits);
 }

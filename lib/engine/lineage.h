@@ -26,7 +26,7 @@ typedef struct evoi_lineage {
 } evoi_lineage;
 
 struct evo_tree {
-    evoi_heap heap;
+    evoi_heap *heap;
     evo_tree_node *nodes;
     double *traits;
     size_t *parents; // each node's parent as an index, or SIZE_MAX
@@ -55,8 +55,10 @@ void evoi_lineage_free(evo_world *world);
 // An agent's node and traits, as they now stand.
 void evoi_lineage_describe(const evo_world *world, size_t row, evo_tree_node *node, double *traits);
 
-// evo_world_tree(), whatever the world is doing.
-evo_status evoi_tree_build(const evo_world *world, evo_tree **tree, evo_error *error);
+// Fills a tree from `heap`. Clear it even after a failure.
+evo_status evoi_tree_build(const evo_world *world, evoi_heap *heap, evo_tree *tree,
+                           evo_error *error);
+void evoi_tree_clear(evo_tree *tree);
 
 // The index of a node, or SIZE_MAX.
 size_t evoi_tree_index(const evo_tree *tree, uint64_t id);

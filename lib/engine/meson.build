@@ -9,6 +9,7 @@ sources += files(
   'lineage.c',
   'measure.c',
   'measure_genomes.c',
+  'memory.c',
   'model.c',
   'model_check.c',
   'read.c',

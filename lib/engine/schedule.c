@@ -234,7 +234,7 @@ void evoi_schedule_read(evo_node schedule, evo_config *config)
 }
 
 // The entry of the line at `*at`, which moves on to the next line.
-static const char *take_line(const evo_buffer *lines, size_t *at, size_t *size)
+static const char *take_line(const evoi_text *lines, size_t *at, size_t *size)
 {
     const char *entry = strchr(lines->data + *at, ' ') + 1;
     *size = strcspn(entry, "\n");

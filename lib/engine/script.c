@@ -44,10 +44,30 @@ static void write_genomes(evo_buffer *output, const evo_genome *const *genomes, 
     evoi_buffer_text(output, "]");
 }
 
-// A seed is quoted, since many readers of JSON would round it.
-static void write_opening(evo_world *world, const evo_config *config)
+evo_status evoi_script_append(evo_world *world, evoi_text *text, const char *more, evo_error *error)
 {
-    evo_buffer *opening = &world->script.opening;
+    size_t length = more ? strlen(more) : 0, size = text->size + length + 1;
+    if ((!text->data || size > evoi_object_size(text->data))
+        && evoi_object_resize(world->heap, &text->data, size + text->size / 2, error))
+        return EVO_NO_MEMORY;
+    memcpy(text->data + text->size, more ? more : "", length + 1);
+    text->size += length;
+    return EVO_OK;
+}
+
+// Appends a draft, and frees it.
+static evo_status file(evo_world *world, evoi_text *text, evo_buffer *draft, evo_error *error)
+{
+    evo_status status = draft->incomplete ? EVOI_NO_MEMORY(error)
+                                          : evoi_script_append(world, text, draft->data, error);
+    evo_buffer_free(draft);
+    return status;
+}
+
+// A seed is quoted, since many readers of JSON would round it.
+static evo_status write_opening(evo_world *world, const evo_config *config, evo_error *error)
+{
+    evo_buffer *opening = &(evo_buffer){0};
     evo_buffer_print(opening, "  \"world\": \"%s\",\n  \"seed\": \"%" PRIu64 "\"",
                      world->model->def.name, world->counters.seed);
     if (config->origin)
@@ -61,6 +81,7 @@ static void write_opening(evo_world *world, const evo_config *config)
         write_genomes(opening, (const evo_genome *const *)config->founders, config->founder_count);
     }
     world->script.start_time = world->counters.time;
+    return file(world, &world->script.opening, opening, error);
 }
 
 evo_status evoi_script_start(evo_world *world, const evo_config *config, uint64_t seed,
@@ -68,11 +89,9 @@ evo_status evoi_script_start(evo_world *world, const evo_config *config, uint64_
 {
     evoi_script *script = &world->script;
     uint64_t time = world->counters.time;
-    if (!evo_config_resumes(config))
-        write_opening(world, config);
-    evo_buffer_append(&script->due, config->schedule.data, config->schedule.size);
-    if (script->opening.incomplete || script->due.incomplete)
-        return EVOI_NO_MEMORY(error);
+    if ((!evo_config_resumes(config) && write_opening(world, config, error))
+        || evoi_script_append(world, &script->due, config->schedule.data, error))
+        return EVO_NO_MEMORY;
     uint64_t first = script->due.size ? strtoull(script->due.data, NULL, 10) : time;
     if (first < time)
         return EVOI_FAIL(error, EVO_INVALID,
@@ -90,36 +109,35 @@ evo_status evoi_script_start(evo_world *world, const evo_config *config, uint64_
     return status ? status : evoi_script_play(world, error);
 }
 
-evo_status evoi_script_copy(evoi_script *copy, const evoi_script *script, evo_error *error)
+evo_status evoi_script_copy(evo_world *copy, const evoi_script *script, evo_error *error)
 {
-    *copy = *script;
-    copy->opening = copy->done = copy->due = (evo_buffer){0};
-    evo_buffer_append(&copy->opening, script->opening.data, script->opening.size);
-    evo_buffer_append(&copy->done, script->done.data, script->done.size);
-    evo_buffer_append(&copy->due, script->due.data, script->due.size);
-    bool whole = !copy->opening.incomplete && !copy->done.incomplete && !copy->due.incomplete;
-    return whole ? EVO_OK : EVOI_NO_MEMORY(error);
+    evoi_script *own = &copy->script;
+    *own = *script;
+    own->opening = own->done = own->due = (evoi_text){0};
+    bool failed = evoi_script_append(copy, &own->opening, script->opening.data, error)
+                  || evoi_script_append(copy, &own->done, script->done.data, error)
+                  || evoi_script_append(copy, &own->due, script->due.data, error);
+    return failed ? EVO_NO_MEMORY : EVO_OK;
 }
 
 void evoi_script_free(evoi_script *script)
 {
-    evo_buffer_free(&script->opening);
-    evo_buffer_free(&script->done);
-    evo_buffer_free(&script->due);
+    evoi_object_give(script->opening.data);
+    evoi_object_give(script->done.data);
+    evoi_object_give(script->due.data);
 }
 
-static evo_buffer *begin_note(evo_world *world, const char *key)
+static evo_buffer begin_note(const evo_world *world, const char *key)
 {
-    evo_buffer_print(&world->script.done,
-                     "    {\"step\": %" PRIu64 ", \"%s\": ", world->counters.time, key);
-    return &world->script.done;
+    evo_buffer note = {0};
+    evo_buffer_print(&note, "    {\"step\": %" PRIu64 ", \"%s\": ", world->counters.time, key);
+    return note;
 }
 
-static evo_status end_note(evo_world *world, evo_error *error)
+static evo_status end_note(evo_world *world, evo_buffer *note, evo_error *error)
 {
-    evoi_buffer_text(&world->script.done, "},\n");
-    return world->script.done.incomplete ? evoi_script_settle(world, EVOI_NO_MEMORY(error))
-                                         : EVO_OK;
+    evoi_buffer_text(note, "},\n");
+    return file(world, &world->script.done, note, error);
 }
 
 evo_status evoi_script_settle(evo_world *world, evo_status status)
@@ -130,9 +148,8 @@ evo_status evoi_script_settle(evo_world *world, evo_status status)
         script->has_hash &= script->playing;
     } else if (script->done.data) {
         script->done.size = script->settled;
-        evoi_buffer_commit(&script->done, 0);
+        script->done.data[script->settled] = '\0';
     }
-    script->done.incomplete = false;
     return status;
 }
 
@@ -153,47 +170,49 @@ static void write_settings(evo_buffer *note, const evo_setting *settings, size_t
 evo_status evoi_script_note_set(evo_world *world, const evo_setting *settings, size_t count,
                                 evo_error *error)
 {
-    write_settings(begin_note(world, "set"), settings, count);
-    return end_note(world, error);
+    evo_buffer note = begin_note(world, "set");
+    write_settings(&note, settings, count);
+    return end_note(world, &note, error);
 }
 
 evo_status evoi_script_note_seed(evo_world *world, uint64_t seed, evo_error *error)
 {
-    evo_buffer_print(begin_note(world, "seed"), "\"%" PRIu64 "\"", seed);
-    return end_note(world, error);
+    evo_buffer note = begin_note(world, "seed");
+    evo_buffer_print(&note, "\"%" PRIu64 "\"", seed);
+    return end_note(world, &note, error);
 }
 
 evo_status evoi_script_note_command(evo_world *world, const char *name,
                                     const evo_setting *arguments, size_t count, evo_error *error)
 {
-    evo_buffer *note = begin_note(world, "command");
-    evo_buffer_print(note, "\"%s\", \"arguments\": ", name);
-    write_settings(note, arguments, count);
-    return end_note(world, error);
+    evo_buffer note = begin_note(world, "command");
+    evo_buffer_print(&note, "\"%s\", \"arguments\": ", name);
+    write_settings(&note, arguments, count);
+    return end_note(world, &note, error);
 }
 
 evo_status evoi_script_note_spawn(evo_world *world, const char *group,
                                   const evo_genome *const *genomes, size_t count, evo_error *error)
 {
-    evo_buffer *note = begin_note(world, "spawn");
+    evo_buffer note = begin_note(world, "spawn");
     if (genomes)
-        write_genomes(note, genomes, count);
+        write_genomes(&note, genomes, count);
     else
-        evo_buffer_print(note, "%zu", count);
+        evo_buffer_print(&note, "%zu", count);
     if (group)
-        write_member(note, ", ", "group", group);
-    return end_note(world, error);
+        write_member(&note, ", ", "group", group);
+    return end_note(world, &note, error);
 }
 
 evo_status evoi_script_note_kill(evo_world *world, const uint64_t *ids, size_t count,
                                  evo_error *error)
 {
-    evo_buffer *note = begin_note(world, "kill");
-    evoi_buffer_text(note, "[");
+    evo_buffer note = begin_note(world, "kill");
+    evoi_buffer_text(&note, "[");
     for (size_t i = 0; i < count; i++)
-        evo_buffer_print(note, "%s%" PRIu64, i ? ", " : "", ids[i]);
-    evoi_buffer_text(note, "]");
-    return end_note(world, error);
+        evo_buffer_print(&note, "%s%" PRIu64, i ? ", " : "", ids[i]);
+    evoi_buffer_text(&note, "]");
+    return end_note(world, &note, error);
 }
 
 evo_status evo_world_write_scenario(const evo_world *world, evo_buffer *output, evo_error *error)

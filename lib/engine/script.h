@@ -5,16 +5,21 @@
 
 #include <evosim/world.h>
 
+// Text in a world's heap. A zero byte follows it.
+typedef struct evoi_text {
+    char *data;
+    size_t size;
+} evoi_text;
+
 typedef struct evoi_script {
-    evo_buffer opening; // a scenario's members, from "world" to "founder_genomes"
-    evo_buffer done;    // entries of a schedule, each followed by a comma and a line's end
-    size_t settled;     // how much of `done` is certain to have happened
+    evoi_text opening; // a scenario's members, from "world" to "founder_genomes"
+    evoi_text done;    // entries of a schedule, each followed by a comma and a line's end
+    size_t settled;    // how much of `done` is certain to have happened
     uint64_t start_time;
     bool unnamed_selector; // one took part, which no scenario can name
 
-    evo_buffer
-        due;     // lines that each hold a step, a space and an entry, in the order of their steps
-    size_t next; // the first line that has not been played
+    evoi_text due; // lines that each hold a step, a space and an entry, in the order of their steps
+    size_t next;   // the first line that has not been played
     bool playing;
 
     bool has_hash; // while this is a replay that nobody has interfered with
@@ -26,7 +31,11 @@ typedef struct evoi_script {
 evo_status evoi_script_start(evo_world *world, const evo_config *config, uint64_t seed,
                              evo_error *error);
 
-evo_status evoi_script_copy(evoi_script *copy, const evoi_script *script, evo_error *error);
+// Adds to one of the script's texts.
+evo_status evoi_script_append(evo_world *world, evoi_text *text, const char *more,
+                              evo_error *error);
+
+evo_status evoi_script_copy(evo_world *copy, const evoi_script *script, evo_error *error);
 void evoi_script_free(evoi_script *script);
 
 // A change is noted before it is tried, so that one which cannot be noted is not made. Then

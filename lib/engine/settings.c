@@ -11,6 +11,8 @@ void evoi_world_use_threads(evo_world *world, unsigned threads)
     world->options.threads = threads;
     threads = !EVOI_THREADS ? 1 : threads ? threads : evoi_core_count();
     world->threads.count = threads < EVOI_MAX_THREADS ? threads : EVOI_MAX_THREADS;
+    if (world->heap->reserve.regions)
+        evoi_threads_start(&world->threads);
 }
 
 evo_status evoi_world_bind(evo_world *world, evo_error *error)
@@ -65,7 +67,8 @@ static evo_status set_parameters(evo_world *world, const evo_setting *settings, 
 {
     evoi_values old = world->values, changed;
     evo_status status = evoi_values_copy(&changed, &old, error);
-    if (!status && !(status = change_values(&changed, settings, count, error))) {
+    if (!status && !(status = change_values(&changed, settings, count, error))
+        && !(status = evoi_values_move(&changed, world->heap, error))) {
         world->values = changed;
         if ((status = evoi_world_bind(world, error))) {
             world->values = old;

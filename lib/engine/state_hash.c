@@ -47,6 +47,18 @@ static uint64_t hash_column(uint64_t hash, const evoi_column *column, size_t row
     }
 }
 
+uint64_t evoi_hash_tables(uint64_t hash, const evo_world *world, size_t first)
+{
+    for (const evoi_table *table = world->tables + first;
+         table < world->tables + world->table_count; table++) {
+        hash = evoi_hash_word(hash, table->next_id);
+        for (size_t i = 0; i < table->column_count; i++)
+            if (evoi_column_is_state(&table->columns[i].def))
+                hash = hash_column(hash, &table->columns[i], table->count);
+    }
+    return hash;
+}
+
 uint64_t evo_world_hash(const evo_world *world)
 {
     uint64_t hash = evoi_hash_text(0, world->model->def.name);
@@ -60,12 +72,5 @@ uint64_t evo_world_hash(const evo_world *world)
     hash = evoi_hash_bytes(hash, counters, offsetof(evoi_counters, deaths));
     hash = evoi_hash_bytes(hash, counters->deaths,
                            world->model->cause_count * sizeof *counters->deaths);
-    for (const evoi_table *table = world->tables; table < world->tables + world->table_count;
-         table++) {
-        hash = evoi_hash_word(hash, table->next_id);
-        for (size_t i = 0; i < table->column_count; i++)
-            if (evoi_column_is_state(&table->columns[i].def))
-                hash = hash_column(hash, &table->columns[i], table->count);
-    }
-    return hash;
+    return evoi_hash_tables(hash, world, 0);
 }

@@ -2,7 +2,6 @@
 #include "engine/world.h"
 
 #include <inttypes.h>
-#include <stdlib.h>
 #include <string.h>
 
 evoi_table *evoi_step_table(evo_step *step, size_t index, bool grid, const char *function)
@@ -174,6 +173,7 @@ void evo_step_remove(evo_step *step, size_t table, const uint8_t *fates)
         return;
     size_t count = list_doomed(fates, found->count, rows);
     step->changed |= count > 0;
+    step->removed |= count > 0;
     if (found->kind == EVO_AGENTS) {
         evo_world *world = step->world;
         for (size_t i = 0; i < count; i++) {
@@ -206,12 +206,11 @@ void evo_step_set_text(evo_step *step, const char **place, const char *text)
 {
     if (!evoi_step_serial(step, __func__))
         return;
-    char *copy = text ? strdup(text) : NULL;
-    if (text && !copy) {
-        evo_step_fail(step, EVO_NO_MEMORY, "out of memory");
+    evoi_heap *heap = step->world->heap;
+    char *copy = text ? evoi_object_copy(heap, text, strlen(text) + 1, &step->error) : NULL;
+    if (text && !copy)
         return;
-    }
-    free((char *)*place);
+    evoi_object_give((char *)*place);
     *place = copy;
 }
 

@@ -1,10 +1,10 @@
 #include "engine/table.h"
 
 #include <evosim/brain.h>
-#include <evosim/genome.h>
 
 #include "base/error.h"
 #include "engine/model.h"
+#include "genetics/genome.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -59,6 +59,8 @@ evo_status evoi_table_init(evoi_table *table, const evo_table *def, evoi_heap *h
         if (column->def.type == EVO_NETWORKS)
             evoi_column_set_shape(column, &column->def.network);
         table->has_networks |= column->def.type == EVO_NETWORKS;
+        table->has_objects |=
+            !evoi_type_is_number(column->def.type) && column->def.type != EVO_NETWORKS;
         if (def->kind == EVO_SINGLE)
             column->data = table->state + column->def.at;
         else
@@ -71,7 +73,7 @@ evo_status evoi_table_init(evoi_table *table, const evo_table *def, evoi_heap *h
 static void release(evoi_column *column, size_t row)
 {
     if (column->def.type == EVO_STRING)
-        free(((char **)column->data)[row]);
+        evoi_object_give(((char **)column->data)[row]);
     else if (column->def.type == EVO_GENOME)
         evo_genome_destroy(((evo_genome **)column->data)[row]);
     else if (column->def.type == EVO_BRAIN)
@@ -113,15 +115,21 @@ size_t evoi_table_find(const evoi_table *table, uint64_t id)
     return ids[row] == id ? row : SIZE_MAX;
 }
 
+double evoi_table_row_bytes(const evoi_table *table)
+{
+    double bytes = 0;
+    for (size_t i = 0; i < table->column_count; i++)
+        bytes += (double)(table->columns[i].row_size
+                          + table->columns[i].networks.weight_count * sizeof(float));
+    return bytes;
+}
+
 static evo_status grow(evoi_table *table, size_t rows, evo_error *error)
 {
     size_t capacity = table->capacity + table->capacity / 4 + 16;
     capacity = capacity < rows || table->kind == EVO_GRID ? rows : capacity;
-    double row_size = 0;
-    for (size_t i = 0; i < table->column_count; i++)
-        row_size += (double)(table->columns[i].row_size
-                             + table->columns[i].networks.weight_count * sizeof(float));
-    if (evoi_heap_afford(table->heap, row_size * (double)(rows - table->capacity), error))
+    double bytes = evoi_table_row_bytes(table) * (double)(rows - table->capacity);
+    if (evoi_heap_afford(table->heap, bytes, error))
         return EVO_NO_MEMORY;
     if (rows > EVOI_MAX_ROWS)
         return EVOI_FAIL(error, EVO_NO_MEMORY, "%zu %s are more than the limit of %zu", rows,
@@ -241,18 +249,49 @@ void evoi_table_remove(evoi_table *table, size_t *rows, size_t count)
     publish_count(table);
 }
 
-static evo_status copy_objects(evoi_column *copy, const evoi_column *column, size_t rows,
-                               evo_error *error)
+size_t evoi_table_first_new(const evoi_table *table)
 {
-    evo_status status = EVO_OK;
-    for (size_t row = 0; row < rows && !status; row++) {
-        const void *object = ((void **)column->data)[row];
-        if (object && column->def.type == EVO_GENOME)
-            status = evo_genome_clone(object, (evo_genome **)copy->data + row, error);
-        else if (object && !(((char **)copy->data)[row] = strdup(object)))
-            status = EVOI_NO_MEMORY(error);
+    if (!evoi_table_has_ids(table))
+        return 0;
+    const uint64_t *ids = table->columns[0].data;
+    size_t row = table->count;
+    while (row > 0 && ids[row - 1] >= table->first_new_id)
+        row--;
+    return row;
+}
+
+void evoi_table_drop_new(evoi_table *table)
+{
+    size_t first = evoi_table_first_new(table);
+    if (!evoi_table_has_ids(table) || first == table->count)
+        return;
+    for (size_t i = 0; i < table->column_count; i++) {
+        evoi_column *column = &table->columns[i];
+        for (size_t row = first; !evoi_type_is_number(column->def.type) && row < table->count;
+             row++)
+            release(column, row);
+        memset((char *)column->data + first * column->row_size, 0,
+               (table->count - first) * column->row_size);
     }
-    return status;
+    table->count = first;
+    table->next_id = table->first_new_id;
+    publish_count(table);
+}
+
+static evo_status copy_objects(evoi_column *copy, const evoi_column *column, size_t rows,
+                               evoi_heap *heap, evo_error *error)
+{
+    void *const *objects = column->data, **copies = copy->data;
+    for (size_t row = 0; row < rows; row++) {
+        if (!objects[row])
+            continue;
+        copies[row] = column->def.type == EVO_GENOME
+                          ? evoi_genome_copy(objects[row], heap, error)
+                          : evoi_object_copy(heap, objects[row], strlen(objects[row]) + 1, error);
+        if (!copies[row])
+            return EVO_NO_MEMORY;
+    }
+    return EVO_OK;
 }
 
 static evo_status copy_networks(evoi_column *copy, const evoi_column *column, size_t rows,
@@ -281,9 +320,10 @@ evo_status evoi_table_copy(evoi_table *copy, const evoi_table *table, evo_error 
             continue;
         if (evoi_type_is_number(column->def.type))
             memcpy(copy->columns[i].data, column->data, table->count * column->row_size);
+        else if (column->def.type == EVO_NETWORKS)
+            status = copy_networks(&copy->columns[i], column, table->count, error);
         else
-            status = (column->def.type == EVO_NETWORKS ? copy_networks : copy_objects)(
-                &copy->columns[i], column, table->count, error);
+            status = copy_objects(&copy->columns[i], column, table->count, copy->heap, error);
     }
     return status;
 }

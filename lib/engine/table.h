@@ -26,10 +26,11 @@ typedef struct evoi_table {
     size_t at;
     evoi_column *columns; // `id` comes first, where rows have ids
     size_t column_count;
-    bool has_networks;
+    bool has_networks, has_objects; // objects are genomes, brains and strings
     size_t count, capacity;
     evo_grid grid;
     uint64_t next_id;
+    uint64_t first_new_id; // `next_id` when the latest call to the model began
 } evoi_table;
 
 // Leaves `*table` safe to free after a failure.
@@ -57,6 +58,15 @@ evo_status evoi_table_add(evoi_table *table, size_t count, evo_error *error);
 // Removes the first `count` of `rows`, which ascend. The array has room for every row of the table,
 // and the rest of it is overwritten.
 void evoi_table_remove(evoi_table *table, size_t *rows, size_t count);
+
+// The first row that the latest call to the model added, or 0 if rows have no ids.
+size_t evoi_table_first_new(const evoi_table *table);
+
+// Takes back those rows, and their ids.
+void evoi_table_drop_new(evoi_table *table);
+
+// What one more row takes, apart from its objects.
+double evoi_table_row_bytes(const evoi_table *table);
 
 // Copies the state columns into an empty table of the same layout.
 evo_status evoi_table_copy(evoi_table *copy, const evoi_table *table, evo_error *error);

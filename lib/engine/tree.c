@@ -34,10 +34,10 @@ static evo_status gather(evo_tree *tree, const evo_world *world, evoi_scratch *s
         keys[i] = -(double)dead->nodes[i].id;
     const size_t *order = keys ? evoi_rank(keys, dead->count, scratch, error) : NULL;
     size_t total = dead->count + living->count, traits = tree->trait_count;
-    if (!order || !(tree->nodes = evoi_heap_take(&tree->heap, total, sizeof *tree->nodes, error))
-        || !(tree->traits = evoi_heap_take(&tree->heap, total, traits * sizeof(double), error))
-        || !(tree->parents = evoi_heap_take(&tree->heap, total, sizeof *tree->parents, error))
-        || !(tree->is_tip = evoi_heap_take(&tree->heap, total, sizeof *tree->is_tip, error)))
+    if (!order || !(tree->nodes = evoi_heap_take(tree->heap, total, sizeof *tree->nodes, error))
+        || !(tree->traits = evoi_heap_take(tree->heap, total, traits * sizeof(double), error))
+        || !(tree->parents = evoi_heap_take(tree->heap, total, sizeof *tree->parents, error))
+        || !(tree->is_tip = evoi_heap_take(tree->heap, total, sizeof *tree->is_tip, error)))
         return EVO_NO_MEMORY;
 
     for (size_t next = 0, row = 0; tree->count < total; tree->count++) {
@@ -113,34 +113,57 @@ static void drop_unneeded(evo_tree *tree, bool full, const uint8_t *lines, size_
     tree->count = kept;
 }
 
-evo_status evoi_tree_build(const evo_world *world, evo_tree **tree, evo_error *error)
+evo_status evoi_tree_build(const evo_world *world, evoi_heap *heap, evo_tree *tree,
+                           evo_error *error)
 {
-    evo_tree *made = *tree = calloc(1, sizeof *made);
-    if (!made)
-        return EVOI_NO_MEMORY(error);
     const evoi_lineage_options *options = &world->options.lineage;
-    made->heap = world->heap; // so that it counts against what is left of the budget
-    made->trait_count = options->trait_count;
+    *tree = (evo_tree){heap, .trait_count = options->trait_count};
     for (size_t i = 0; i < options->trait_count; i++)
-        evoi_format(made->trait_names[i], sizeof made->trait_names[i], "%s",
+        evoi_format(tree->trait_names[i], sizeof tree->trait_names[i], "%s",
                     world->tables[0].columns[options->traits[i]].def.name);
 
-    evoi_scratch scratch = {.heap = &made->heap};
-    size_t *moved = gather(made, world, &scratch, error)
+    evoi_scratch scratch = {.heap = heap};
+    size_t *moved = gather(tree, world, &scratch, error)
                         ? NULL
-                        : evoi_scratch_take(&scratch, made->count, sizeof *moved + 1, error);
+                        : evoi_scratch_take(&scratch, tree->count, sizeof *moved + 1, error);
     if (moved) {
-        uint8_t *lines = (uint8_t *)(moved + made->count);
-        mark_pool_entries(made, world);
-        count_lines(made, options->mode == EVOI_FULL, lines);
-        drop_unneeded(made, options->mode == EVOI_FULL, lines, moved);
+        uint8_t *lines = (uint8_t *)(moved + tree->count);
+        mark_pool_entries(tree, world);
+        count_lines(tree, options->mode == EVOI_FULL, lines);
+        drop_unneeded(tree, options->mode == EVOI_FULL, lines, moved);
     }
     evoi_scratch_free(&scratch);
-    if (moved)
-        return EVO_OK;
-    evo_tree_destroy(made);
-    *tree = NULL;
-    return EVO_NO_MEMORY;
+    return moved ? EVO_OK : EVO_NO_MEMORY;
+}
+
+void evoi_tree_clear(evo_tree *tree)
+{
+    evoi_heap_give(tree->heap, tree->nodes);
+    evoi_heap_give(tree->heap, tree->traits);
+    evoi_heap_give(tree->heap, tree->parents);
+    evoi_heap_give(tree->heap, tree->is_tip);
+}
+
+// A caller's tree may outlive its world, so it has a heap of its own.
+typedef struct own_tree {
+    evo_tree tree;
+    evoi_heap heap;
+} own_tree;
+
+static evo_status create(const evo_world *world, evo_tree **tree, evo_error *error)
+{
+    own_tree *made = calloc(1, sizeof *made);
+    if (!made)
+        return EVOI_NO_MEMORY(error);
+    // It counts against what is left of the world's budget.
+    made->heap.budget = world->heap->budget;
+    made->heap.used = world->heap->used - world->heap->reserve.free;
+    evo_status status = evoi_tree_build(world, &made->heap, &made->tree, error);
+    if (status)
+        evo_tree_destroy(&made->tree);
+    else
+        *tree = &made->tree;
+    return status;
 }
 
 evo_status evo_world_tree(const evo_world *world, evo_tree **tree, evo_error *error)
@@ -153,17 +176,13 @@ evo_status evo_world_tree(const evo_world *world, evo_tree **tree, evo_error *er
         return EVOI_FAIL(
             error, EVO_INVALID,
             "this world keeps no family tree; set lineage to collapsed or full before it starts");
-    return status ? status : evoi_tree_build(world, tree, error);
+    return status ? status : create(world, tree, error);
 }
 
 void evo_tree_destroy(evo_tree *tree)
 {
-    if (!tree)
-        return;
-    evoi_heap_give(&tree->heap, tree->nodes);
-    evoi_heap_give(&tree->heap, tree->traits);
-    evoi_heap_give(&tree->heap, tree->parents);
-    evoi_heap_give(&tree->heap, tree->is_tip);
+    if (tree)
+        evoi_tree_clear(tree);
     free(tree);
 }
 

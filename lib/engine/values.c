@@ -20,8 +20,8 @@ size_t evoi_param_size(evo_param_type type)
 
 static evo_status keep_text(evoi_value *value, const char *text, evo_error *error)
 {
-    value->text = strdup(text);
-    return value->text ? EVO_OK : EVOI_NO_MEMORY(error);
+    value->text = evoi_object_copy(NULL, text, strlen(text) + 1, error);
+    return value->text ? EVO_OK : EVO_NO_MEMORY;
 }
 
 static evo_status parse_number(const evo_param *param, const char *text, evoi_value *value,
@@ -94,9 +94,9 @@ static evo_status parse_list(const evo_param *param, const char *text, evoi_valu
     if ((double)count < param->min || (double)count > param->max)
         return EVOI_FAIL(error, EVO_INVALID, "%s is \"%s\"; expected %.0f to %.0f items",
                          param->name, text, param->min, param->max);
-    const char **items = malloc(count * sizeof *items + size);
+    const char **items = evoi_object_take(NULL, count * sizeof *items + size, error);
     if (!items)
-        return EVOI_NO_MEMORY(error);
+        return EVO_NO_MEMORY;
     value->list = (evo_list){count, items};
     split(memcpy(items + count, text, size), items, count);
 
@@ -111,8 +111,10 @@ static evo_status parse_list(const evo_param *param, const char *text, evoi_valu
     evoi_buffer_text(&joined, "");
     for (size_t i = 0; i < count; i++)
         evo_buffer_print(&joined, "%s%s", i ? "," : "", items[i]);
-    value->text = joined.data;
-    return evoi_buffer_status(&joined, error);
+    evo_status status =
+        joined.incomplete ? EVOI_NO_MEMORY(error) : keep_text(value, joined.data, error);
+    evo_buffer_free(&joined);
+    return status;
 }
 
 evo_status evoi_value_parse(const evo_param *param, const char *text, evoi_value *value,
@@ -136,8 +138,8 @@ evo_status evoi_value_parse(const evo_param *param, const char *text, evoi_value
 
 void evoi_value_free(evoi_value *value)
 {
-    free(value->text);
-    free((void *)value->list.items);
+    evoi_object_give(value->text);
+    evoi_object_give((void *)value->list.items);
     *value = (evoi_value){0};
 }
 
@@ -162,8 +164,11 @@ static const char *default_text(const evo_param *param, char spelled[EVOI_NUMBER
 // Takes each value from `from`, or if that is NULL from the defaults.
 static evo_status fill(evoi_values *values, const evoi_value *from, evo_error *error)
 {
-    values->items = calloc(values->count + 1, sizeof *values->items);
-    evo_status status = values->items ? EVO_OK : EVOI_NO_MEMORY(error);
+    values->items = evoi_object_take(NULL, values->count * sizeof *values->items, error);
+    if (!values->items)
+        return EVO_NO_MEMORY;
+    memset(values->items, 0, values->count * sizeof *values->items);
+    evo_status status = EVO_OK;
     for (size_t i = 0; i < values->count && !status; i++) {
         const evo_param *param = &values->params[i];
         char spelled[EVOI_NUMBER_MAX];
@@ -193,8 +198,31 @@ void evoi_values_free(evoi_values *values)
 {
     for (size_t i = 0; values->items && i < values->count; i++)
         evoi_value_free(&values->items[i]);
-    free(values->items);
+    evoi_object_give(values->items);
     values->items = NULL;
+}
+
+static evo_status move_list(evo_list *list, evoi_heap *heap, evo_error *error)
+{
+    const char **items = evoi_object_copy(heap, list->items, evoi_object_size(list->items), error);
+    if (!items)
+        return EVO_NO_MEMORY;
+    for (size_t i = 0; i < list->count; i++)
+        items[i] = (const char *)items + (list->items[i] - (const char *)list->items);
+    evoi_object_give((void *)list->items);
+    list->items = items;
+    return EVO_OK;
+}
+
+evo_status evoi_values_move(evoi_values *values, evoi_heap *heap, evo_error *error)
+{
+    if (evoi_object_resize(heap, &values->items, evoi_object_size(values->items), error))
+        return EVO_NO_MEMORY;
+    for (evoi_value *value = values->items; value < values->items + values->count; value++)
+        if ((value->text && evoi_object_resize(heap, &value->text, strlen(value->text) + 1, error))
+            || (value->list.items && move_list(&value->list, heap, error)))
+            return EVO_NO_MEMORY;
+    return EVO_OK;
 }
 
 size_t evoi_values_find(const evoi_values *values, const char *key, evo_error *error)

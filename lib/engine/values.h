@@ -4,10 +4,12 @@
 
 #include <evosim/world.h>
 
+#include "base/heap.h"
+
 typedef struct evoi_value {
     double number; // also a flag, or a choice's index; NaN if unset
     char *text;    // in its one spelling; NULL for a required argument that was not given
-    evo_list list; // one allocation
+    evo_list list; // one object
     bool fixed;    // by the file that the world starts from
 } evoi_value;
 
@@ -31,6 +33,9 @@ evo_status evoi_values_init(evoi_values *values, evo_array params, const char *o
                             evo_error *error);
 evo_status evoi_values_copy(evoi_values *copy, const evoi_values *values, evo_error *error);
 void evoi_values_free(evoi_values *values);
+
+// Values start outside any heap. This moves them into one; after a failure, only some.
+evo_status evoi_values_move(evoi_values *values, evoi_heap *heap, evo_error *error);
 
 // The index of a parameter. If there is none, returns SIZE_MAX with EVO_INVALID and a suggestion.
 size_t evoi_values_find(const evoi_values *values, const char *key, evo_error *error);

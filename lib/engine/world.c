@@ -4,21 +4,19 @@
 #include "base/error.h"
 #include "base/system.h"
 
-#include <stdlib.h>
-
 static evo_status lay_out(evo_world *world, evo_error *error)
 {
     const evo_model_def *def = &world->model->def;
-    world->state = evoi_heap_take(&world->heap, 1, def->state_size, error);
+    world->state = evoi_heap_take(world->heap, 1, def->state_size, error);
     if (world->state)
-        world->tables = evoi_heap_take(&world->heap, def->tables.count, sizeof(evoi_table), error);
+        world->tables = evoi_heap_take(world->heap, def->tables.count, sizeof(evoi_table), error);
     if (!world->tables)
         return EVO_NO_MEMORY;
     evo_status status = evoi_world_bind(world, error);
     for (size_t i = 0; i < def->tables.count && !status; i++)
         status =
             evoi_table_init(&world->tables[world->table_count++], evo_model_table(world->model, i),
-                            &world->heap, world->state, error);
+                            world->heap, world->state, error);
     if (!status)
         status = evoi_world_call(world, EVOI_LAYOUT, def->layout, error);
     for (size_t i = 0; i < world->table_count && !status; i++) {
@@ -34,20 +32,25 @@ static evo_status construct(evo_registry *registry, const evo_model *model,
                             const evoi_values *values, evoi_options options, evo_world **world,
                             evo_error *error)
 {
-    evo_world *made = *world = calloc(1, sizeof *made);
-    if (!made)
-        return EVOI_NO_MEMORY(error);
+    size_t budget = options.memory_limit ? options.memory_limit : evoi_memory_size();
+    evoi_heap *heap = evoi_heap_create(&options.allocator, budget, error);
+    evo_world *made = *world = heap ? evoi_heap_take(heap, 1, sizeof *made, error) : NULL;
+    if (!made) {
+        evoi_heap_destroy(heap);
+        return EVO_NO_MEMORY;
+    }
     made->registry = evoi_registry_share(registry);
     made->model = model;
     made->options = options;
-    made->heap.budget = options.memory_limit ? options.memory_limit : evoi_memory_size();
-    made->scratch.heap = made->observer.memory.heap = &made->heap;
+    made->heap = made->scratch.heap = made->observer.memory.heap = heap;
     made->step.world = made;
     evoi_world_use_threads(made, options.threads);
 
     evo_status status = evoi_simd_choose(&made->simd, error);
     if (!status)
         status = evoi_values_copy(&made->values, values, error);
+    if (!status)
+        status = evoi_values_move(&made->values, heap, error);
     return status ? status : lay_out(made, error);
 }
 
@@ -111,7 +114,7 @@ static evo_status copy_contents(evo_world *copy, const evo_world *world, evo_err
     for (size_t i = 0; i < world->table_count && !status; i++)
         status = evoi_table_copy(&copy->tables[i], &world->tables[i], error);
     if (status || (status = evoi_lineage_copy(copy, world, error))
-        || (status = evoi_script_copy(&copy->script, &world->script, error))
+        || (status = evoi_script_copy(copy, &world->script, error))
         || (status = evo_world_observe(copy, observer->types, observer->callback, observer->user,
                                        error)))
         return status;
@@ -141,11 +144,13 @@ void evo_world_destroy(evo_world *world)
     for (size_t i = 0; i < world->table_count; i++)
         evoi_table_free(&world->tables[i]);
     evoi_scratch_free(&world->scratch);
-    evoi_heap_give(&world->heap, world->tables);
-    evoi_heap_give(&world->heap, world->state);
+    evoi_heap_give(world->heap, world->tables);
+    evoi_heap_give(world->heap, world->state);
     evoi_values_free(&world->values);
     evo_registry_destroy(world->registry);
-    free(world);
+    evoi_heap *heap = world->heap;
+    evoi_heap_give(heap, world);
+    evoi_heap_destroy(heap);
 }
 
 const evo_model *evo_world_model(const evo_world *world)
@@ -175,7 +180,7 @@ uint64_t evo_world_agent_steps(const evo_world *world)
 
 size_t evo_world_memory(const evo_world *world)
 {
-    return world->heap.used;
+    return world->heap->used;
 }
 
 unsigned evo_world_threads(const evo_world *world)

@@ -28,6 +28,7 @@ struct evo_step {
     evoi_float_mode float_mode;
     uint64_t key;
     bool changed;    // rows have come or gone
+    bool removed;    // some have gone
     bool had_agents; // when the call began
     evo_error error;
 
@@ -75,7 +76,7 @@ struct evo_world {
     evoi_script script;
 
     evoi_options options;
-    evoi_heap heap;
+    evoi_heap *heap;
     evoi_scratch scratch;
     evoi_threads threads;
     evoi_simd simd;
@@ -101,6 +102,10 @@ evo_status evoi_world_call(evo_world *world, evoi_call call, void (*callback)(ev
 // Calls the model's `rebuild`. If that fails, so has the world.
 evo_status evoi_world_rebuild(evo_world *world, evo_error *error);
 
+// Moves genomes and brains that a model made from nothing into the world's heap. Unless `all_rows`,
+// it looks only at single values and at rows that the present call has added.
+evo_status evoi_world_adopt(evo_world *world, bool all_rows, evo_error *error);
+
 // Checks state that came from a file: the columns' ranges, then the model's `verify`.
 evo_status evoi_world_verify(evo_world *world, evo_error *error);
 
@@ -112,6 +117,9 @@ evo_status evoi_world_set_together(evo_world *world, const evo_setting *settings
                                    evo_error *error);
 
 void evoi_world_use_threads(evo_world *world, unsigned threads);
+
+// Takes the digest so far and returns the next, with the state of the tables from `first` on.
+uint64_t evoi_hash_tables(uint64_t hash, const evo_world *world, size_t first);
 
 uint64_t evoi_world_deaths(const evo_world *world);
 
@@ -130,7 +138,7 @@ size_t evoi_world_row(const evo_world *world, uint64_t id, evo_error *error);
 evo_status evoi_world_check_genomes(evo_world *world, const evo_genome *const *genomes,
                                     size_t count, evo_error *error);
 
-// A new copy of an agent's genome. NULL if it has none, or on failure.
+// A new copy of an agent's genome, outside the world's heap. NULL if it has none, or on failure.
 evo_genome *evoi_step_genome(evo_step *step, size_t row);
 
 // What the calls of step.h start with. False if the callback has failed, or is made to fail here:

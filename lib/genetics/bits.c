@@ -1,11 +1,9 @@
-// Genomes of bits. Each is one allocation of 8 bytes plus its bits.
+// Genomes of bits. Each is one object of 8 bytes plus its bits.
 #include "base/buffer.h"
 #include "base/error.h"
 #include "base/hash.h"
 #include "base/mix.h"
 #include "genetics/genome.h"
-
-#include <stdlib.h>
 
 static size_t word_count(const evo_genome *genome)
 {
@@ -30,12 +28,6 @@ static uint64_t mask_of(size_t bit)
 static size_t bytes(const evo_genome *genome)
 {
     return sizeof(evoi_bits) + word_count(genome) * sizeof(uint64_t);
-}
-
-static evo_genome *clone(const evo_genome *genome)
-{
-    evo_genome *copy = malloc(bytes(genome));
-    return copy ? memcpy(copy, genome, bytes(genome)) : NULL;
 }
 
 static double locus(const evo_genome *genome, size_t bit)
@@ -81,8 +73,10 @@ static void cross(evo_genome *child, const evo_genome *second, evo_random *rando
         words[i] ^= (words[i] ^ words_of(second)[i]) & evoi_draw(random);
 }
 
-static bool mutate(evo_genome *genome, const evo_mutation *mutation, evo_random *random)
+static evo_status mutate(evo_genome *genome, const evo_mutation *mutation, evo_random *random,
+                         evo_error *error)
 {
+    (void)error;
     uint64_t *words = words_to_change(genome);
     size_t length = genome->length;
     for (size_t bit = 0; (bit = evoi_next_mutation(random, mutation->rate, bit, length)) < length;
@@ -90,11 +84,11 @@ static bool mutate(evo_genome *genome, const evo_mutation *mutation, evo_random 
         uint64_t *word = &words[bit / 64];
         *word = mutation->one_way ? *word | mask_of(bit) : *word ^ mask_of(bit);
     }
-    return true;
+    return EVO_OK;
 }
 
 const evoi_genome_methods evoi_bits_methods = {
-    "bits", bytes, clone, locus, hash, equal, alike, distance, randomize, cross, mutate,
+    "bits", locus, hash, equal, alike, distance, randomize, cross, mutate,
 };
 
 evo_status evo_genome_create_bits(size_t length, evo_random *random, evo_genome **genome,
@@ -107,9 +101,10 @@ evo_status evo_genome_create_bits(size_t length, evo_random *random, evo_genome 
         return EVOI_FAIL(error, EVO_INVALID, "a genome has from 1 to %d bits, not %zu",
                          EVO_GENOME_MAX_LENGTH, length);
     evo_genome start = {EVO_GENOME_BITS, (uint32_t)length};
-    *genome = calloc(1, bytes(&start));
+    *genome = evoi_object_take(NULL, bytes(&start), error);
     if (!*genome)
-        return EVOI_NO_MEMORY(error);
+        return EVO_NO_MEMORY;
+    memset(*genome, 0, bytes(&start));
     **genome = start;
     if (random)
         randomize(*genome, random);

@@ -4,6 +4,7 @@
 #include "base/cpu.h"
 #include "base/error.h"
 #include "base/hash.h"
+#include "genetics/graph.h"
 
 #include <math.h>
 #include <stdlib.h>
@@ -15,21 +16,28 @@ const evoi_genome_methods *evoi_methods_of(const evo_genome *genome)
                                               : &evoi_graph_methods;
 }
 
+evo_genome *evoi_genome_copy(const evo_genome *genome, evoi_heap *heap, evo_error *error)
+{
+    return genome->kind == EVO_GENOME_GRAPH
+               ? evoi_graph_copy((const evoi_graph *)genome, heap, error)
+               : evoi_object_copy(heap, genome, evoi_object_size(genome), error);
+}
+
 evo_status evo_genome_clone(const evo_genome *genome, evo_genome **copy, evo_error *error)
 {
     if (copy)
         *copy = NULL;
     if (!genome || !copy)
         return EVOI_NULL_ARGUMENT(error);
-    *copy = evoi_methods_of(genome)->clone(genome);
-    return *copy ? EVO_OK : EVOI_NO_MEMORY(error);
+    *copy = evoi_genome_copy(genome, evoi_object_heap(genome), error);
+    return *copy ? EVO_OK : EVO_NO_MEMORY;
 }
 
 void evo_genome_destroy(evo_genome *genome)
 {
     if (genome && genome->kind == EVO_GENOME_GRAPH)
-        free(((evoi_graph *)genome)->neurons);
-    free(genome);
+        evoi_object_give(((evoi_graph *)genome)->neurons);
+    evoi_object_give(genome);
 }
 
 void evo_genomes_destroy(evo_genome **genomes, size_t count)
@@ -57,11 +65,6 @@ size_t evo_genome_loci(const evo_genome *genome, double *loci, size_t count)
         loci[i] = evoi_methods_of(genome)->locus(genome, i);
     evoi_float_leave(mode);
     return length;
-}
-
-size_t evoi_genome_bytes(const evo_genome *genome)
-{
-    return genome ? evoi_methods_of(genome)->bytes(genome) : 0;
 }
 
 uint64_t evoi_genome_hash(uint64_t hash, const evo_genome *genome)

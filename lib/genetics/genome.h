@@ -4,9 +4,10 @@
 
 #include <evosim/genome.h>
 
+#include "base/heap.h"
 #include "genetics/packing.h"
 
-// The first member of each kind's struct.
+// The first member of each kind's struct, which is an object in the sense of heap.h.
 struct evo_genome {
     evo_genome_kind kind;
     uint32_t length;
@@ -28,15 +29,15 @@ typedef struct evoi_reals {
 typedef struct evoi_graph {
     evo_genome genome;
     uint32_t inputs, outputs, neuron_count, link_count;
-    evo_neuron *neurons; // the start of one block, which also holds the links
+    evo_neuron *neurons; // the start of one object, which also holds the links
     evo_link *links;
 } evoi_graph;
 
 // Takes the digest so far and returns the next. A NULL genome has a digest too.
 uint64_t evoi_genome_hash(uint64_t hash, const evo_genome *genome);
 
-// The memory that a genome takes, for a budget.
-size_t evoi_genome_bytes(const evo_genome *genome);
+// A clone in another heap, which may be NULL. On failure returns NULL with EVO_NO_MEMORY.
+evo_genome *evoi_genome_copy(const evo_genome *genome, evoi_heap *heap, evo_error *error);
 
 // Appends a compact binary form that knows its own end. NULL is written, and read back, as one
 // byte.
@@ -58,8 +59,6 @@ evo_status evoi_mutation_check(const evo_mutation *mutation, evo_error *error);
 // What differs between the kinds. Arguments have been checked, and the floating-point mode is set.
 typedef struct evoi_genome_methods {
     const char *name;
-    size_t (*bytes)(const evo_genome *genome);
-    evo_genome *(*clone)(const evo_genome *genome); // NULL without memory
     double (*locus)(const evo_genome *genome, size_t locus);
     uint64_t (*hash)(uint64_t hash, const evo_genome *genome);
     bool (*equal)(const evo_genome *first, const evo_genome *second);
@@ -67,8 +66,9 @@ typedef struct evoi_genome_methods {
     double (*distance)(const evo_genome *first, const evo_genome *second);
     void (*randomize)(evo_genome *genome, evo_random *random);
     void (*cross)(evo_genome *child, const evo_genome *second, evo_random *random);
-    // False without memory, and the genome is then as it was.
-    bool (*mutate)(evo_genome *genome, const evo_mutation *mutation, evo_random *random);
+    // Fails only without memory, and the genome is then as it was.
+    evo_status (*mutate)(evo_genome *genome, const evo_mutation *mutation, evo_random *random,
+                         evo_error *error);
 } evoi_genome_methods;
 
 extern const evoi_genome_methods evoi_bits_methods, evoi_reals_methods, evoi_graph_methods;

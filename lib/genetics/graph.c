@@ -5,7 +5,6 @@
 #include "base/mix.h"
 
 #include <math.h>
-#include <stdlib.h>
 
 // What a difference of weights counts for, beside one of structure.
 #define WEIGHT_IMPORTANCE 0.4
@@ -19,44 +18,36 @@ static const evoi_graph *graph_of(const evo_genome *genome)
 }
 
 // Gives `graph` lists of its own, and leaves the old ones to the caller.
-static bool copy_lists(evoi_graph *graph, size_t more_neurons, size_t more_links)
+static evo_status copy_lists(evoi_graph *graph, size_t more_neurons, size_t more_links,
+                             evo_error *error)
 {
     size_t neuron_room = graph->neuron_count + more_neurons;
-    evo_neuron *neurons = malloc(neuron_room * sizeof(evo_neuron)
-                                 + (graph->link_count + more_links) * sizeof(evo_link));
+    size_t size =
+        neuron_room * sizeof(evo_neuron) + (graph->link_count + more_links) * sizeof(evo_link);
+    evo_neuron *neurons = evoi_object_take(evoi_object_heap(graph), size, error);
     if (!neurons)
-        return false;
+        return EVO_NO_MEMORY;
     graph->links =
         memcpy(neurons + neuron_room, graph->links, graph->link_count * sizeof(evo_link));
     graph->neurons = memcpy(neurons, graph->neurons, graph->neuron_count * sizeof(evo_neuron));
-    return true;
+    return EVO_OK;
 }
 
-bool evoi_graph_grow(evoi_graph *graph, size_t neurons, size_t links)
+evo_status evoi_graph_grow(evoi_graph *graph, size_t neurons, size_t links, evo_error *error)
 {
     evo_neuron *old = graph->neurons;
-    if (!copy_lists(graph, neurons, links))
-        return false;
-    free(old);
-    return true;
+    evo_status status = copy_lists(graph, neurons, links, error);
+    if (!status)
+        evoi_object_give(old);
+    return status;
 }
 
-static size_t bytes(const evo_genome *genome)
+evo_genome *evoi_graph_copy(const evoi_graph *graph, evoi_heap *heap, evo_error *error)
 {
-    const evoi_graph *graph = graph_of(genome);
-    return sizeof *graph + graph->neuron_count * sizeof(evo_neuron)
-           + graph->link_count * sizeof(evo_link);
-}
-
-static evo_genome *clone(const evo_genome *genome)
-{
-    evoi_graph *copy = malloc(sizeof *copy);
-    if (!copy)
-        return NULL;
-    *copy = *graph_of(genome);
-    if (copy_lists(copy, 0, 0))
+    evoi_graph *copy = evoi_object_copy(heap, graph, sizeof *graph, error);
+    if (copy && !copy_lists(copy, 0, 0, error))
         return &copy->genome;
-    free(copy);
+    evoi_object_give(copy);
     return NULL;
 }
 
@@ -175,7 +166,7 @@ static void cross(evo_genome *child, const evo_genome *second, evo_random *rando
 }
 
 const evoi_genome_methods evoi_graph_methods = {
-    "graph", bytes, clone, locus, hash, equal, alike, distance, randomize, cross, evoi_graph_mutate,
+    "graph", locus, hash, equal, alike, distance, randomize, cross, evoi_graph_mutate,
 };
 
 static const evoi_graph *graph_or_nothing(const evo_genome *genome)

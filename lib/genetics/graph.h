@@ -27,8 +27,10 @@ typedef struct evoi_graph_fault {
 evo_status evoi_graph_create(const evoi_graph_lists *lists, evo_genome **genome,
                              evoi_graph_fault *fault, evo_error *error);
 
-// Moves the lists to a block with room for so many more. False without memory.
-bool evoi_graph_grow(evoi_graph *graph, size_t neurons, size_t links);
+evo_genome *evoi_graph_copy(const evoi_graph *graph, evoi_heap *heap, evo_error *error);
+
+// Moves the lists to an object with room for so many more.
+evo_status evoi_graph_grow(evoi_graph *graph, size_t neurons, size_t links, evo_error *error);
 
 // The index of the first neuron whose id is `id` or more.
 static inline size_t evoi_neuron_place(const evoi_graph *graph, uint32_t id)
@@ -64,6 +66,7 @@ static inline int evoi_link_order(const evo_link *first, const evo_link *second)
 // Returns a link that closes a loop without being recurrent, or NULL.
 const evo_link *evoi_graph_settle(evoi_graph *graph, uint32_t *scratch);
 
-bool evoi_graph_mutate(evo_genome *genome, const evo_mutation *mutation, evo_random *random);
+evo_status evoi_graph_mutate(evo_genome *genome, const evo_mutation *mutation, evo_random *random,
+                             evo_error *error);
 
 #endif

@@ -1,6 +1,7 @@
 // Builds a graph genome from lists: sorts them, checks them and finds the layers.
 #include "base/cpu.h"
 #include "base/error.h"
+#include "base/sort.h"
 #include "genetics/graph.h"
 
 #include <math.h>
@@ -129,7 +130,7 @@ static evo_status take_neurons(const building *building)
         if (neuron.id >= graph->inputs)
             graph->neurons[graph->neuron_count++] = neuron;
     }
-    qsort(graph->neurons, graph->neuron_count, sizeof(evo_neuron), compare_neurons);
+    evoi_sort(graph->neurons, graph->neuron_count, sizeof(evo_neuron), compare_neurons);
     for (size_t i = graph->inputs + 1; i < graph->neuron_count; i++) {
         if (graph->neurons[i].id != graph->neurons[i - 1].id)
             continue;
@@ -167,7 +168,7 @@ static evo_status take_links(const building *building)
         link.weight += 0.0f;
         graph->links[graph->link_count++] = link;
     }
-    qsort(graph->links, graph->link_count, sizeof(evo_link), compare_links);
+    evoi_sort(graph->links, graph->link_count, sizeof(evo_link), compare_links);
     for (size_t i = 1; i < graph->link_count; i++)
         if (evoi_link_order(&graph->links[i - 1], &graph->links[i]) == 0)
             return refuse_link(building, &graph->links[i], "to", "the same link is listed twice");
@@ -200,38 +201,64 @@ static evo_status check_sizes(const evoi_graph_lists *lists, evo_error *error)
     return EVO_OK;
 }
 
+// Fills `graph`, with lists from its own heap. On failure it is as it was.
+static evo_status fill(evoi_graph *graph, const evoi_graph_lists *lists, evoi_graph_fault *fault,
+                       evo_error *error)
+{
+    evo_status status = check_sizes(lists, error);
+    if (status)
+        return status;
+    evoi_heap *heap = evoi_object_heap(graph);
+    size_t room = lists->inputs + lists->neuron_count;
+    evo_neuron *neurons = evoi_object_take(
+        heap, room * sizeof(evo_neuron) + lists->link_count * sizeof(evo_link), error);
+    uint32_t *scratch = neurons ? evoi_object_take(heap, 2 * room * sizeof *scratch, error) : NULL;
+    status = EVO_NO_MEMORY;
+    if (scratch) {
+        evoi_graph built = {.genome.kind = EVO_GENOME_GRAPH,
+                            .inputs = (uint32_t)lists->inputs,
+                            .outputs = (uint32_t)lists->outputs,
+                            .neurons = neurons,
+                            .links = (evo_link *)(neurons + room)};
+        evoi_float_mode mode = evoi_float_enter();
+        status = build(&(building){lists, &built, fault, error}, scratch);
+        evoi_float_leave(mode);
+        if (!status) {
+            neurons = graph->neurons;
+            *graph = built;
+        }
+    }
+    evoi_object_give(scratch);
+    evoi_object_give(neurons);
+    return status;
+}
+
 evo_status evoi_graph_create(const evoi_graph_lists *lists, evo_genome **genome,
                              evoi_graph_fault *fault, evo_error *error)
 {
     *genome = NULL;
     *fault = (evoi_graph_fault){0};
-    evo_status status = check_sizes(lists, error);
+    evoi_graph *graph = evoi_object_copy(NULL, &(evoi_graph){0}, sizeof *graph, error);
+    evo_status status = graph ? fill(graph, lists, fault, error) : EVO_NO_MEMORY;
     if (status)
-        return status;
-    size_t room = lists->inputs + lists->neuron_count;
-    evoi_graph *graph = malloc(sizeof *graph);
-    evo_neuron *neurons = malloc(room * sizeof(evo_neuron) + lists->link_count * sizeof(evo_link));
-    uint32_t *scratch = malloc(2 * room * sizeof *scratch);
-    if (graph && neurons && scratch) {
-        *graph = (evoi_graph){.genome.kind = EVO_GENOME_GRAPH,
-                              .inputs = (uint32_t)lists->inputs,
-                              .outputs = (uint32_t)lists->outputs,
-                              .neurons = neurons,
-                              .links = (evo_link *)(neurons + room)};
-        evoi_float_mode mode = evoi_float_enter();
-        status = build(&(building){lists, graph, fault, error}, scratch);
-        evoi_float_leave(mode);
-    } else {
-        status = EVOI_NO_MEMORY(error);
-    }
-    free(scratch);
-    if (status) {
-        free(neurons);
-        free(graph);
-    } else {
+        evoi_object_give(graph);
+    else
         *genome = &graph->genome;
-    }
     return status;
+}
+
+evo_status evo_genome_set_graph(evo_genome *genome, const evo_neuron *neurons, size_t neuron_count,
+                                const evo_link *links, size_t link_count, evo_error *error)
+{
+    if (!genome || !neurons || (!links && link_count > 0))
+        return EVOI_NULL_ARGUMENT(error);
+    if (genome->kind != EVO_GENOME_GRAPH)
+        return EVOI_FAIL(error, EVO_INVALID, "the genome's kind is %s, not graph",
+                         evoi_methods_of(genome)->name);
+    evoi_graph *graph = (evoi_graph *)genome;
+    evoi_graph_lists lists = {graph->inputs, graph->outputs, neurons,
+                              neuron_count,  links,          link_count};
+    return fill(graph, &lists, &(evoi_graph_fault){0}, error);
 }
 
 evo_status evo_genome_create_graph(size_t inputs, size_t outputs, const evo_neuron *neurons,

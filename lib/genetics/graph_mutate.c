@@ -2,8 +2,6 @@
 #include "base/mix.h"
 #include "genetics/graph.h"
 
-#include <stdlib.h>
-
 // A graph that is nearly full may have no place for another link.
 enum { LINK_TRIES = 20 };
 
@@ -101,18 +99,20 @@ static void remove_neuron(evoi_graph *graph, evo_random *random)
     graph->link_count = kept;
 }
 
-static bool mutate_structure(evoi_graph *graph, const evo_mutation *mutation, evo_random *random)
+static evo_status mutate_structure(evoi_graph *graph, const evo_mutation *mutation,
+                                   evo_random *random, evo_error *error)
 {
     bool link_added = evoi_draw_unit(random) < mutation->add_link;
     bool link_removed = evoi_draw_unit(random) < mutation->remove_link;
     bool neuron_added = evoi_draw_unit(random) < mutation->add_neuron;
     bool neuron_removed = evoi_draw_unit(random) < mutation->remove_neuron;
     if (!link_added && !link_removed && !neuron_added && !neuron_removed)
-        return true;
-    uint32_t *scratch = malloc(2 * ((size_t)graph->neuron_count + 1) * sizeof *scratch);
-    if (!scratch || !evoi_graph_grow(graph, 1, 2)) {
-        free(scratch);
-        return false;
+        return EVO_OK;
+    size_t size = 2 * ((size_t)graph->neuron_count + 1) * sizeof(uint32_t);
+    uint32_t *scratch = evoi_object_take(evoi_object_heap(graph), size, error);
+    if (!scratch || evoi_graph_grow(graph, 1, 2, error)) {
+        evoi_object_give(scratch);
+        return EVO_NO_MEMORY;
     }
     // First, while the layers are still right.
     if (link_added && graph->link_count < EVO_GENOME_MAX_LENGTH)
@@ -125,15 +125,16 @@ static bool mutate_structure(evoi_graph *graph, const evo_mutation *mutation, ev
         && graph->neuron_count < EVO_GENOME_MAX_NEURONS)
         add_neuron(graph, mutation, random);
     evoi_graph_settle(graph, scratch);
-    free(scratch);
-    return true;
+    evoi_object_give(scratch);
+    return EVO_OK;
 }
 
-bool evoi_graph_mutate(evo_genome *genome, const evo_mutation *mutation, evo_random *random)
+evo_status evoi_graph_mutate(evo_genome *genome, const evo_mutation *mutation, evo_random *random,
+                             evo_error *error)
 {
     evoi_graph *graph = (evoi_graph *)genome;
-    if (!mutate_structure(graph, mutation, random))
-        return false;
+    if (mutate_structure(graph, mutation, random, error))
+        return EVO_NO_MEMORY;
     if (graph->neuron_count > first_hidden(graph)
         && evoi_draw_unit(random) < mutation->change_activation) {
         size_t place = draw_from(random, first_hidden(graph), graph->neuron_count);
@@ -146,5 +147,5 @@ bool evoi_graph_mutate(evo_genome *genome, const evo_mutation *mutation, evo_ran
                            : &graph->neurons[graph->inputs + i - graph->link_count].bias;
         *locus += (float)(mutation->spread * evo_random_normal(random));
     }
-    return true;
+    return EVO_OK;
 }

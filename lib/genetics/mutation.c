@@ -87,8 +87,8 @@ evo_status evo_genome_mutate(evo_genome *genome, const evo_mutation *mutation, e
     }
     evoi_float_mode mode = evoi_float_enter();
     evo_status status = evoi_mutation_check(mutation, error);
-    if (!status && !evoi_methods_of(genome)->mutate(genome, mutation, random))
-        status = EVOI_NO_MEMORY(error);
+    if (!status)
+        status = evoi_methods_of(genome)->mutate(genome, mutation, random, error);
     evoi_float_leave(mode);
     return status;
 }

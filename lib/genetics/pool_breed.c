@@ -99,7 +99,7 @@ static evo_status abandon(const breeding *breeding, evo_status status)
 static evoi_member *add_copy(breeding *breeding, const evo_genome *genome)
 {
     evoi_pool_counters *counters = &breeding->pool->counters;
-    evo_genome *copy = evoi_methods_of(genome)->clone(genome);
+    evo_genome *copy = evoi_genome_copy(genome, NULL, NULL);
     if (!copy)
         return NULL;
     evoi_member *child = &breeding->children[breeding->born++];
@@ -112,7 +112,7 @@ static evoi_member *add_copy(breeding *breeding, const evo_genome *genome)
 
 static bool mutate(evo_pool *pool, evo_genome *genome)
 {
-    return evoi_methods_of(genome)->mutate(genome, &pool->mutation, &pool->counters.random);
+    return !evoi_methods_of(genome)->mutate(genome, &pool->mutation, &pool->counters.random, NULL);
 }
 
 static bool add_child(breeding *breeding, const evoi_member *parent, const evoi_member *mate)

@@ -8,7 +8,6 @@
 #include "genetics/genome.h"
 
 #include <math.h>
-#include <stdlib.h>
 
 // Below this a step is lost in the rounding of the value that it is added to.
 #define SMALLEST_SPREAD 1e-15
@@ -37,12 +36,6 @@ static size_t number_count(const evo_genome *genome)
 static size_t bytes(const evo_genome *genome)
 {
     return sizeof(evoi_reals) + number_count(genome) * sizeof(double);
-}
-
-static evo_genome *clone(const evo_genome *genome)
-{
-    evo_genome *copy = malloc(bytes(genome));
-    return copy ? memcpy(copy, genome, bytes(genome)) : NULL;
 }
 
 static double locus(const evo_genome *genome, size_t index)
@@ -129,8 +122,10 @@ static double adapt(double own, double initial, double least, double adaptation,
     return clamp((own > 0 ? own : initial) * factor, fmin(initial, least), 1);
 }
 
-static bool mutate(evo_genome *genome, const evo_mutation *mutation, evo_random *random)
+static evo_status mutate(evo_genome *genome, const evo_mutation *mutation, evo_random *random,
+                         evo_error *error)
 {
+    (void)error;
     evoi_reals *reals = (evoi_reals *)genome;
     size_t length = genome->length;
     double rate = mutation->rate, spread = mutation->spread, adaptation = mutation->adaptation;
@@ -143,11 +138,11 @@ static bool mutate(evo_genome *genome, const evo_mutation *mutation, evo_random 
         double share = spread * evo_random_normal(random);
         reals->values[i] = step_within(bounds_at(genome, i), reals->values[i], share);
     }
-    return true;
+    return EVO_OK;
 }
 
 const evoi_genome_methods evoi_reals_methods = {
-    "reals", bytes, clone, locus, hash, equal, alike, distance, randomize, cross, mutate,
+    "reals", locus, hash, equal, alike, distance, randomize, cross, mutate,
 };
 
 static evo_status check(const double *values, size_t length, const evo_bounds *bounds,
@@ -181,7 +176,7 @@ static evo_genome *assemble(const double *values, size_t length, const evo_bound
     for (size_t i = 1; i < bounds_count; i++)
         shared &= bounds[i].low == bounds->low && bounds[i].high == bounds->high;
     evoi_reals start = {{EVO_GENOME_REALS, (uint32_t)length}, .bounds_count = shared ? 1 : length};
-    evoi_reals *reals = malloc(bytes(&start.genome));
+    evoi_reals *reals = evoi_object_take(NULL, bytes(&start.genome), NULL);
     if (!reals)
         return NULL;
     *reals = start;

@@ -47,15 +47,15 @@ static void restore_script(evo_world *world, evo_node saved)
     script->start_time =
         (uint64_t)evo_node_integer(evo_node_get(saved, "start"), 0, (int64_t)world->counters.time);
     script->unnamed_selector = !evo_node_flag(evo_node_get(saved, "replayable"));
-    evoi_buffer_text(&script->opening, evo_node_text(evo_node_get(saved, "opening")));
-    evoi_buffer_text(&script->done, evo_node_text(evo_node_get(saved, "done")));
+    const char *opening = evo_node_text(evo_node_get(saved, "opening"));
+    const char *done = evo_node_text(evo_node_get(saved, "done"));
+    if (!saved.error->status && !evoi_script_append(world, &script->opening, opening, saved.error))
+        evoi_script_append(world, &script->done, done, saved.error);
     script->settled = script->done.size;
     if ((script->has_hash = evo_node_type_of(evo_node_get(saved, "hash")))) {
         script->hash = strtoull(evo_node_text(evo_node_get(saved, "hash")), NULL, 16);
         script->hash_time = count_of(saved, "hash_step");
     }
-    if (!saved.error->status)
-        evoi_buffer_status(&script->done, saved.error);
 }
 
 // Parameters that the user has changed since opening the snapshot are one change in mid-run.

@@ -19,17 +19,15 @@ static void take_networks(evoi_reader *reader, evo_networks *networks, size_t ro
     free(weights);
 }
 
-static void take_string(evoi_unpacker *from, char **string, evo_error *error)
+static void take_string(evoi_unpacker *from, char **string, evoi_heap *heap, evo_error *error)
 {
     if (!evoi_unpack_whole(from, 1))
         return;
     size_t size = strnlen(from->next, from->left) + 1;
     if (!evoi_unpacker_has(from, size, 1))
         return;
-    if ((*string = malloc(size)))
+    if ((*string = evoi_object_take(heap, size, error)))
         evoi_unpack(from, *string, size);
-    else
-        evo_error_set(error, EVO_NO_MEMORY, "out of memory");
 }
 
 static void take_objects(evoi_reader *reader, evoi_column *column, const evoi_table *table)
@@ -43,7 +41,7 @@ static void take_objects(evoi_reader *reader, evoi_column *column, const evoi_ta
         if (column->def.type == EVO_GENOME)
             evoi_genome_decode(&from, (evo_genome **)column->data + row, &problem);
         else
-            take_string(&from, (char **)column->data + row, &problem);
+            take_string(&from, (char **)column->data + row, table->heap, &problem);
     }
     if (problem.status == EVO_NO_MEMORY)
         *reader->error = problem;

@@ -43,9 +43,15 @@ evo_genome *evoi_arena_pack(evo_step *step, const layers *from)
                 .from = hidden ? source : FIRST_HIDDEN + source, .to = id, .weight = *weight++};
         neurons[i] = (evo_neuron){.id = id, .activation = from->activations[i], .bias = *weight++};
     }
+    // Made from the founder where there is one, so that it lies in the world's own memory.
+    const world *w = evo_step_state(step);
+    size_t count = from->hidden + OUTPUTS;
+    evo_error *error = evo_step_error(step);
     evo_genome *genome;
-    evo_genome_create_graph(INPUTS, OUTPUTS, neurons, from->hidden + OUTPUTS, links, link_count,
-                            &genome, evo_step_error(step));
+    if (!w->founder)
+        evo_genome_create_graph(INPUTS, OUTPUTS, neurons, count, links, link_count, &genome, error);
+    else if (!evo_genome_clone(w->founder, &genome, error))
+        evo_genome_set_graph(genome, neurons, count, links, link_count, error);
     return genome;
 }
 

@@ -1,6 +1,8 @@
 // The shooters' pool: who enters it, who leaves it, and who is bred from it.
 #include "arena.h"
 
+#include <stdio.h>
+
 enum { REFILL_SCORE = 40 };
 
 // Appends an entry that counts as a founder. Returns its row, or EVO_NO_ROW.
@@ -60,10 +62,9 @@ static const size_t *choose_parents(evo_step *step, size_t wanted)
     double *scores = evo_step_scratch(step, count, sizeof *scores);
     for (size_t entry = 0; scores && entry < count; entry++)
         scores[entry] = w->shooter_pool.score[entry] + w->rules.score_offset;
-    evo_buffer rule = {0};
-    evo_buffer_print(&rule, "roulette:%.17g", w->rules.selection_power);
-    if (rule.incomplete)
-        evo_step_fail(step, EVO_NO_MEMORY, "out of memory");
+    // In units of the last digit, since a locale may spell the point as a comma.
+    char rule[64];
+    snprintf(rule, sizeof rule, "roulette:%.0fe-15", w->rules.selection_power * 1e15);
     evo_candidates candidates = {
         .size = sizeof candidates,
         .table = SHOOTER_POOL,
@@ -72,12 +73,11 @@ static const size_t *choose_parents(evo_step *step, size_t wanted)
         .count = count,
         .wanted = wanted,
         .repeats = true,
-        .rule = rule.data,
+        .rule = rule,
         .group = "shooters",
         .random = evo_step_random(step, DRAW_SHOOTER_PARENTS, 0),
     };
     const size_t *parents = evo_step_select(step, &candidates, &picked);
-    evo_buffer_free(&rule);
     return picked == wanted ? parents : NULL;
 }
 

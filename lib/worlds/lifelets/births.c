@@ -116,6 +116,8 @@ void evoi_lifelets_spawn(evo_step *step, size_t count, const char *group)
                       w->races.name[race]);
         return;
     }
+    if (!evo_step_reserve(step, LIFELETS, w->lifelets.count + count))
+        return;
     evoi_lifelets_open_books(w);
     land(step, count, race);
     evoi_lifelets_close_books(w);

@@ -6,6 +6,7 @@ programs += [
     'link_args': ['-Wl,--wrap=malloc,--wrap=calloc,--wrap=realloc,--wrap=strdup,--wrap=free'],
   },
   {'name': 'worlds/all/effects', 'slow': true},
+  {'name': 'worlds/all/memory', 'sources': drift, 'threaded': true, 'depends': embed_example},
   {'name': 'worlds/all/ranges'},
   {'name': 'worlds/all/resume'},
 ]
