@@ -33,7 +33,8 @@ evo_status list(session *session, evo_error *error)
             append_line(&text, "", evo_model_name(model), 12, evo_model_help(model));
             continue;
         }
-        evo_buffer_print(&text, "%s{\"name\": \"%s\", \"rules\": %u, \"help\": ", i ? ",\n " : "[",
+        evo_buffer_print(&text,
+                         "%s{\"name\": \"%s\", \"rules_version\": %u, \"help\": ", i ? ",\n " : "[",
                          evo_model_name(model), evo_model_rules_version(model));
         evo_buffer_quote(&text, evo_model_help(model), EVO_SYNTAX_JSON);
         evo_buffer_print(&text, "}");

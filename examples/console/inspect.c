@@ -17,7 +17,7 @@ static void append_world(const session *session, evo_buffer *text)
     const evo_world *world = session->world;
     bool json = session->options->json;
     evo_buffer_print(text,
-                     json ? "{\"world\": \"%s\", \"rules\": %u, \"seed\": %" PRIu64
+                     json ? "{\"world\": \"%s\", \"rules_version\": %u, \"seed\": %" PRIu64
                             ", \"step\": %" PRIu64 ", \"population\": %zu, \"hash\": \"%016" PRIx64
                             "\", \"lineage\": \"%s\", \"stats\": {"
                           : "%s (rules %u), seed %" PRIu64 ", step %" PRIu64

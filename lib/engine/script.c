@@ -227,7 +227,7 @@ evo_status evo_world_write_scenario(const evo_world *world, evo_buffer *output, 
         return EVOI_FAIL(error, EVO_INVALID,
                          "this run used a selector that has no name, so no scenario can replay it; "
                          "add the selector to a registry and name it in selection");
-    evo_buffer_print(output, "{\n  \"library\": \"%s\",\n  \"rules\": %u,\n", evo_version(),
+    evo_buffer_print(output, "{\n  \"library\": \"%s\",\n  \"rules_version\": %u,\n", evo_version(),
                      world->model->def.rules_version);
     evo_buffer_append(output, script->opening.data, script->opening.size);
     evoi_buffer_text(output, ",\n  \"schedule\": [\n");

@@ -11,8 +11,8 @@
 #include <string.h>
 
 static const char *const keys[] = {
-    "world",  "source",          "parts",    "description", "seed",  "steps", "preset",
-    "params", "founder_genomes", "schedule", "library",     "rules", "hash",  NULL};
+    "world",  "source",          "parts",    "description", "seed",          "steps", "preset",
+    "params", "founder_genomes", "schedule", "library",     "rules_version", "hash",  NULL};
 
 bool evoi_is_scenario(const evo_json *json)
 {
@@ -82,7 +82,7 @@ static void read_founders(evo_node list, evo_config *config)
 
 static void read_replay(evo_node root, evo_config *config)
 {
-    evo_node rules = evo_node_get(root, "rules"), hash = evo_node_get(root, "hash");
+    evo_node rules = evo_node_get(root, "rules_version"), hash = evo_node_get(root, "hash");
     if (evo_node_type_of(rules))
         evoi_config_compare_rules(config, (uint32_t)evo_node_integer(rules, 1, UINT32_MAX));
     if (!evo_node_type_of(hash))

@@ -176,7 +176,7 @@ static void configure(snapshot *snapshot, evo_node root, evo_config *config)
     require_extensions(config, NULL, evo_node_get(root, "selectors"));
     require_extensions(config, config->model->def.name, evo_node_get(root, "controllers"));
     evoi_config_compare_rules(
-        config, (uint32_t)evo_node_integer(evo_node_get(root, "rules"), 1, UINT32_MAX));
+        config, (uint32_t)evo_node_integer(evo_node_get(root, "rules_version"), 1, UINT32_MAX));
     evo_node params = evo_node_get(root, "params");
     for (evo_node param = evo_node_first(params); evo_node_type_of(param);
          param = evo_node_next(param)) {

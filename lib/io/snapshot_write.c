@@ -74,11 +74,12 @@ static void describe_table(const evoi_table *table, evo_buffer *json)
 
 static void describe(const evo_world *world, evo_buffer *json)
 {
-    evo_buffer_print(json,
-                     "{\"library\": \"%s\", \"world\": \"%s\", \"rules\": %u, \"seed\": \"%" PRIu64
-                     "\",\n\"params\": ",
-                     evo_version(), world->model->def.name, world->model->def.rules_version,
-                     world->counters.seed);
+    evo_buffer_print(
+        json,
+        "{\"library\": \"%s\", \"world\": \"%s\", \"rules_version\": %u, \"seed\": \"%" PRIu64
+        "\",\n\"params\": ",
+        evo_version(), world->model->def.name, world->model->def.rules_version,
+        world->counters.seed);
     evoi_write_params(world, json);
     evoi_buffer_text(json, ",\n");
     describe_counters(world, json);

@@ -193,9 +193,9 @@ START_TEST(a_report_in_csv_is_set_in_columns)
     wait_for("seed 1");
     type("r");
     wait_for("esc back");
-    assert_contains(row_text(1), " race  members  ");
+    assert_contains(row_text(1), " race  population  ");
     type("\033[C");
-    wait_until_gone(" race  members");
+    wait_until_gone(" race  population");
     type("\033");
     wait_for("space pause");
     quit();

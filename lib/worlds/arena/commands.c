@@ -74,6 +74,6 @@ const evo_command evoi_arena_commands[] = {
      sizeof(arguments),
      "Sets the place at which the gun points while a player steers"},
     {"release", release, .help = "Hands the shooter back to its brain"},
-    {"add_flea", add_flea, EVO_ARRAY(flea), sizeof(arguments),
+    {"spawn", add_flea, EVO_ARRAY(flea), sizeof(arguments),
      "Adds one flea, a good chaser unless its genes are given"},
 };

@@ -92,7 +92,7 @@ static void measure(evo_step *step)
 }
 
 static const evo_control controls[] = {
-    {"flea", EVO_GESTURE_CLICK, "add_flea", NULL},
+    {"flea", EVO_GESTURE_CLICK, "spawn", NULL},
     {"walk", EVO_GESTURE_HOLD_UP, "steer", "walk=1"},
     {"back", EVO_GESTURE_HOLD_DOWN, "steer", "walk=-1"},
     {"left", EVO_GESTURE_HOLD_LEFT, "steer", "turn=1"},

@@ -148,5 +148,5 @@ const evo_table evoi_arena_tables[] = {
              "The last 256 attempts to have ended"},
     [ATTEMPT] = {"attempt", EVO_SINGLE, 0, EVO_ARRAY(attempt_columns), "The attempt under way"},
     [CONTROLS] = {"controls", EVO_SINGLE, 0, EVO_ARRAY(control_columns), "What a player holds"},
-    [COUNTS] = {"counts", EVO_SINGLE, 0, EVO_ARRAY(count_columns), "The run as a whole"},
+    [COUNTS] = {"totals", EVO_SINGLE, 0, EVO_ARRAY(count_columns), "The run as a whole"},
 };

@@ -144,7 +144,7 @@ static void plague(evo_step *step, const void *fields)
 const evo_command evoi_blobs_commands[] = {
     {"disaster", disaster, EVO_ARRAY(circle), sizeof(arguments), "Kills all within a circle"},
     {"plague", plague, {blob, 1, sizeof *blob}, sizeof(arguments), "Starts a plague in one blob"},
-    {"add",
+    {"spawn",
      add,
      {blob + 1, sizeof blob / sizeof *blob - 1, sizeof *blob},
      sizeof(arguments),

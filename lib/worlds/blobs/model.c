@@ -142,7 +142,7 @@ static const evo_column blob_columns[] = {
     {"damage", EVO_F32, AT(damage), .max = 1000 * MAX_RADIUS, .help = "Blows not yet healed"},
     {"maturity", EVO_F32, AT(maturity), EVO_STATISTIC, .max = 1, .help = "0 at birth, 1 when adult"},
     {"age", EVO_U32, AT(age), EVO_STATISTIC, .help = "Steps lived"},
-    {"life_length", EVO_U32, AT(life_length), .help = "The age at which it dies; 0 is none"},
+    {"lifespan", EVO_U32, AT(life_length), .help = "The age at which it dies; 0 is none"},
     {"blooded", EVO_U8, AT(blooded), EVO_STATISTIC, .max = 1,
      .help = "It or one of its mothers has attacked"},
     EACH_NUMBER(NUMBER_COLUMN)
@@ -150,8 +150,8 @@ static const evo_column blob_columns[] = {
     {"immunity", EVO_U32, AT(immunity), EVO_HERITABLE, .max = UINT32_MAX,
      .help = "32 bits; a plague strikes those whose bits are alike"},
     {"depth", EVO_U32, AT(depth), .help = "Generations from its founder, through mothers only"},
-    {"rank", EVO_U32, AT(rank), .help = "Children that its mother bore before it"},
-    {"borne", EVO_U32, AT(borne), .help = "Children that it is the mother of"},
+    {"birth_order", EVO_U32, AT(rank), .help = "Children that its mother bore before it"},
+    {"mothered", EVO_U32, AT(borne), .help = "Children that it is the mother of"},
     {"line", EVO_U64, AT(line), EVO_HIDDEN, LINE, .help = "The ids of itself and four mothers"},
     {"mother_ranks", EVO_U32, AT(mother_ranks), EVO_HIDDEN, MOTHERS, .help = "Those mothers' ranks"},
     {"old_x", EVO_F64, AT(old_x), EVO_HIDDEN, .max = MAX_SIDE, .help = "Its x a step ago"},
@@ -269,9 +269,9 @@ static void measure(evo_step *step)
 }
 
 static const evo_control controls[] = {
-    {"blob", EVO_GESTURE_CLICK, "add", NULL},
+    {"blob", EVO_GESTURE_CLICK, "spawn", NULL},
     {"disaster", EVO_GESTURE_CLICK, "disaster", NULL},
-    {"portrait", EVO_GESTURE_INSPECT, "blob", NULL},
+    {"portrait", EVO_GESTURE_INSPECT, "agent", NULL},
 };
 
 const evo_model_def evoi_blobs = {
@@ -287,7 +287,7 @@ const evo_model_def evoi_blobs = {
     .commands = EVO_ARRAY(evoi_blobs_commands),
     .reports = EVO_ARRAY(evoi_blobs_reports),
     .legend = EVO_ARRAY(evoi_blobs_legend),
-    .causes = (const char *const[]){"wounds", "starvation", "old_age", "disaster", "plague", NULL},
+    .causes = (const char *const[]){"killed", "starved", "old_age", "disaster", "plague", NULL},
     .encounters = (const char *const[]){"gift", "bounce", "attack", "kill", "mating", NULL},
     .milestones = (const char *const[]){"first_birth", "first_bounce", "first_attack", "first_kill",
                                         "first_gift", NULL},

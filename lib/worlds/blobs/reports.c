@@ -71,7 +71,7 @@ static void describe_meeting(evo_step *step, const void *fields)
 }
 
 const evo_command evoi_blobs_reports[] = {
-    {"blob", describe_blob, {pair, 1, sizeof *pair}, sizeof(arguments), "Name, state and traits"},
+    {"agent", describe_blob, {pair, 1, sizeof *pair}, sizeof(arguments), "Name, state and traits"},
     {"names", list_names, .help = "CSV of each living blob's id and name"},
     {"meeting", describe_meeting, EVO_ARRAY(pair), sizeof(arguments),
      "How near in kin and looks two blobs are, and what they would make of each other"},

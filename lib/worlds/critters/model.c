@@ -100,7 +100,7 @@ static const evo_table tables[] = {
     [CRITTERS] = {"critters", EVO_AGENTS, AT(critters), EVO_ARRAY(critter_columns), "The living"},
     [CELLS] = {"cells", EVO_GRID, AT(cells), EVO_ARRAY(cell_columns), "The grid"},
     [MARKS] = {"marks", EVO_ROWS, AT(marks), EVO_ARRAY(mark_columns), "Where kills took place"},
-    [COUNTS] = {"counts", EVO_SINGLE, 0, EVO_ARRAY(count_columns), "What the grid holds"},
+    [COUNTS] = {"totals", EVO_SINGLE, 0, EVO_ARRAY(count_columns), "What the grid holds"},
 };
 
 static evo_status check(const void *state, evo_error *error)

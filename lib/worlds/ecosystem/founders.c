@@ -145,6 +145,20 @@ static size_t species_for(evo_step *step, size_t index)
     return EVO_NO_ROW;
 }
 
+// A chromosome does not say whose it is, and a guess could make a hare of a fox.
+static size_t only_species_for(evo_step *step)
+{
+    const world *w = evo_step_state(step);
+    const evo_genome *genome = evo_step_founder_genome(step, 0);
+    size_t first = species_for(step, 0);
+    for (size_t other = 0; genome && other < w->species.count; other++)
+        if (other > first && fits(w, other, genome))
+            evo_step_fail(step, EVO_INVALID,
+                          "the genome fits both %s and %s; name one as the group", w->name[first],
+                          w->name[other]);
+    return first;
+}
+
 // Gives every species its founders, with those of the user's genomes that have its length.
 void evoi_ecosystem_populate(evo_step *step)
 {
@@ -170,7 +184,7 @@ void evoi_ecosystem_populate(evo_step *step)
 void evoi_ecosystem_spawn(evo_step *step, size_t count, const char *group)
 {
     const world *w = evo_step_state(step);
-    size_t species = group ? evoi_ecosystem_find(step, group) : species_for(step, 0);
+    size_t species = group ? evoi_ecosystem_find(step, group) : only_species_for(step);
     size_t given = evo_step_founder_genome_count(step);
     const evo_genome **genomes = evo_step_scratch(step, given, sizeof *genomes);
     for (size_t i = 0; genomes && i < given; i++)

@@ -68,7 +68,7 @@ static const evo_column organism_columns[] = {
     {"species", EVO_U16, AT(species_of), .help = "Its row in the table of species, from 0"},
     {"sex", EVO_U8, AT(sex), .labels = evoi_ecosystem_sexes, .help = "The first bit of gene gn"},
     {"age", EVO_U32, AT(age), EVO_STATISTIC, .min = 1, .max = LONGEST_LIFE, .help = "1 at birth"},
-    {"life_span", EVO_U32, AT(life_span), .min = 1, .max = LONGEST_LIFE,
+    {"lifespan", EVO_U32, AT(life_span), .min = 1, .max = LONGEST_LIFE,
      .help = "Its species' when it was born"},
     {"x", EVO_F64, AT(x), .max = MAX_SIDE, .help = "From the left"},
     {"y", EVO_F64, AT(y), .max = MAX_SIDE, .help = "From the top"},
@@ -153,7 +153,7 @@ static const evo_control controls[] = {
     {"clover", EVO_GESTURE_CLICK, "spawn", "species=clover count=20"},
     {"hare", EVO_GESTURE_CLICK, "spawn", "species=hare count=20"},
     {"fox", EVO_GESTURE_CLICK, "spawn", "species=fox count=20"},
-    {"portrait", EVO_GESTURE_INSPECT, "organism", NULL},
+    {"portrait", EVO_GESTURE_INSPECT, "agent", NULL},
 };
 
 static const char *group_of(evo_step *step, size_t row)

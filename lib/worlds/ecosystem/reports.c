@@ -158,7 +158,7 @@ static void describe_organism(evo_step *step, const void *fields)
     evo_buffer_print(output, "id %" PRIu64 "\nspecies %s/", id, evoi_ecosystem_kingdoms[kingdom]);
     evo_buffer_quote(output, w->name[w->species_of[row]], EVO_SYNTAX_TERMINAL);
     evo_buffer_print(output,
-                     "\nsex %s\nage %u\nlife_span %u\ngeneration %u\nparent %" PRIu64
+                     "\nsex %s\nage %u\nlifespan %u\ngeneration %u\nparent %" PRIu64
                      "\nmate %" PRIu64 "\nchildren %u\nchromosome ",
                      evoi_ecosystem_sexes[w->sex[row]], w->age[row], w->life_span[row],
                      all->generation[row], all->parent[row], all->mate[row], all->children[row]);
@@ -243,7 +243,7 @@ const evo_command evoi_ecosystem_reports[] = {
      "CSV of each species' members by age"},
     {"generations", write_generations, EVO_ARRAY(table_arguments), sizeof(arguments),
      "CSV of each species' members by generation"},
-    {"organism", describe_organism, EVO_ARRAY(organism_arguments), sizeof(arguments),
+    {"agent", describe_organism, EVO_ARRAY(organism_arguments), sizeof(arguments),
      "One organism in full"},
     {"species_file", write_species_file, EVO_ARRAY(file_arguments), sizeof(arguments),
      "A species' current.json, base.json or modify.json"},

@@ -70,9 +70,9 @@ static void list_races(evo_step *step, const void *fields)
     const world *w = evo_step_state(step);
     evoi_lifelets_measure(step);
     evo_buffer *output = evo_step_output(step);
-    evo_buffer_print(output, "race,members,energy_mean,generation_mean,food_eaten,remains_eaten,"
-                             "calls,gifts,blows,fouls,children,newcomers,deaths_hunger,"
-                             "deaths_killed,deaths_age,deaths_decay\n");
+    evo_buffer_print(output, "race,population,energy_mean,generation_mean,food_eaten,remains_eaten,"
+                             "calls,gifts,blows,fouls,children,newcomers,deaths_starved,"
+                             "deaths_killed,deaths_old_age,deaths_decay\n");
     const double *const amounts[] = {w->races.energy_mean, w->races.generation_mean,
                                      w->races.food_eaten, w->races.remains_eaten};
     const uint64_t *const counts[] = {w->races.calls, w->races.gifts,    w->races.blows,
@@ -123,11 +123,11 @@ static void describe_lifelet(evo_step *step, const void *fields)
 
 const evo_command evoi_lifelets_commands[] = {
     {"feed", feed, EVO_ARRAY(feed_arguments), sizeof(arguments), "Drops a patch of food"},
-    {"place", place, EVO_ARRAY(place_arguments), sizeof(arguments), "Adds one founder at a place"},
+    {"spawn", place, EVO_ARRAY(place_arguments), sizeof(arguments), "Adds one founder at a place"},
 };
 
 const evo_command evoi_lifelets_reports[] = {
     {"races", list_races, .help = "CSV of each race's figures since the start"},
-    {"lifelet", describe_lifelet, EVO_ARRAY(lifelet_arguments), sizeof(arguments),
+    {"agent", describe_lifelet, EVO_ARRAY(lifelet_arguments), sizeof(arguments),
      "A lifelet's state, and what it last did"},
 };

@@ -10,8 +10,6 @@
 #define AMOUNT .max = 1e30
 #define MEASURED (EVO_DERIVED | EVO_STATISTIC)
 
-static const char *const no_or_yes[] = {"no", "yes", NULL};
-
 static const evo_column lifelet_columns[] = {
     {"race", EVO_U8, AT(race), .help = "Its race's place in `races`, from 0"},
     {"x", EVO_F64, AT(x), PLACE, .help = "Distance to the right of the centre"},
@@ -25,7 +23,7 @@ static const evo_column lifelet_columns[] = {
     {"lifespan", EVO_U64, AT(lifespan), .help = "The age at which it dies; 0 if there is none"},
     {"wanted_vx", EVO_F64, AT(wanted_vx), VELOCITY, .help = "The move in x that it asks for"},
     {"wanted_vy", EVO_F64, AT(wanted_vy), VELOCITY, .help = "The move in y that it asks for"},
-    {"blocked", EVO_U8, AT(blocked), .labels = no_or_yes, .help = "The edge refused that move"},
+    {"blocked", EVO_U8, AT(blocked), .max = 1, .help = "1 if the edge refused that move"},
     {"damage", EVO_F64, AT(damage), AMOUNT, .help = "Health lost to blows in the latest step"},
     {"received", EVO_F64, AT(received), AMOUNT, .help = "Energy from gifts in the latest step"},
     {"eaten", EVO_F64, AT(eaten), AMOUNT, .help = "Energy from food in the latest step"},
@@ -46,7 +44,7 @@ static const evo_column food_columns[] = {
     {"y", EVO_F64, AT(food.y), PLACE, .help = "Distance below the centre"},
     {"energy", EVO_F64, AT(food.energy), AMOUNT, .help = "What its eaters share"},
     {"steps_left", EVO_U32, AT(food.steps_left), .min = 1, .max = 2e9, .help = "Until it rots"},
-    {"remains", EVO_U8, AT(food.remains), .labels = no_or_yes, .help = "It was a lifelet"},
+    {"remains", EVO_U8, AT(food.remains), .max = 1, .help = "1 if it was a lifelet"},
 };
 
 static const evo_column message_columns[] = {
@@ -62,10 +60,10 @@ static const evo_column message_columns[] = {
 
 static const evo_column race_columns[] = {
     {"name", EVO_STRING, AT(races.name), .help = "A repeated name gains #2, #3 and so on"},
-    {"members", EVO_U64, AT(races.members), EVO_DERIVED, .help = "The living"},
+    {"population", EVO_U64, AT(races.members), EVO_DERIVED, .help = "The living"},
     {"energy_mean", EVO_F64, AT(races.energy_mean), EVO_DERIVED, .help = "Of the living"},
     {"generation_mean", EVO_F64, AT(races.generation_mean), EVO_DERIVED, .help = "Of the living"},
-    {"lifelet_steps", EVO_U64, AT(races.lifelet_steps), .help = "Steps lived by all its members"},
+    {"agent_steps", EVO_U64, AT(races.lifelet_steps), .help = "Steps lived by all its members"},
     {"food_eaten", EVO_F64, AT(races.food_eaten), AMOUNT, .help = "Energy from grown food"},
     {"remains_eaten", EVO_F64, AT(races.remains_eaten), AMOUNT, .help = "Energy from the dead"},
     {"calls", EVO_U64, AT(races.calls), .help = "Calls made"},
@@ -74,9 +72,9 @@ static const evo_column race_columns[] = {
     {"fouls", EVO_U64, AT(races.fouls), .help = "Requests that broke the rules"},
     {"children", EVO_U64, AT(races.children), .help = "Members born to a parent"},
     {"newcomers", EVO_U64, AT(races.newcomers), .help = "Members sent to refill it"},
-    {"deaths_hunger", EVO_U64, AT(races.deaths[STARVES]), .help = "Members that starved"},
+    {"deaths_starved", EVO_U64, AT(races.deaths[STARVES]), .help = "Members that starved"},
     {"deaths_killed", EVO_U64, AT(races.deaths[IS_KILLED]), .help = "Members killed by blows"},
-    {"deaths_age", EVO_U64, AT(races.deaths[GROWS_OLD]), .help = "Members that died of age"},
+    {"deaths_old_age", EVO_U64, AT(races.deaths[GROWS_OLD]), .help = "Members that died of age"},
     {"deaths_decay", EVO_U64, AT(races.deaths[WASTES_AWAY]), .help = "Members that wasted away"},
 };
 
@@ -180,8 +178,8 @@ static void rebuild(evo_step *step)
 
 static const evo_control controls[] = {
     {"food", EVO_GESTURE_DRAG, "feed", "pieces=3"},
-    {"lifelet", EVO_GESTURE_CLICK, "place", NULL},
-    {"portrait", EVO_GESTURE_INSPECT, "lifelet", NULL},
+    {"lifelet", EVO_GESTURE_CLICK, "spawn", NULL},
+    {"portrait", EVO_GESTURE_INSPECT, "agent", NULL},
 };
 
 static const char *group_of(evo_step *step, size_t row)
@@ -202,10 +200,10 @@ const evo_model_def evoi_lifelets = {
     .commands = EVO_ARRAY(evoi_lifelets_commands),
     .reports = EVO_ARRAY(evoi_lifelets_reports),
     .legend = EVO_ARRAY(evoi_lifelets_legend),
-    .causes = (const char *const[]){"hunger", "killed", "age", "decay", NULL},
+    .causes = (const char *const[]){"starved", "killed", "old_age", "decay", NULL},
     .encounters = (const char *const[]){"blow", "gift", "call", NULL},
     .milestones = (const char *const[]){"first_call", "first_gift", "first_kill", "first_birth",
-                                        "tenth_generation", "race_died_out", NULL},
+                                        "tenth_generation", "first_race_lost", NULL},
     .check = evoi_lifelets_check,
     .layout = layout,
     .start = start,

@@ -109,9 +109,12 @@ START_TEST(genomes_travel_to_a_fresh_world)
                   *host = make_world(name, "", 6);
         evo_genome *genome = NULL, *arrived;
         const double *ids = column_of(donor, NULL, "id");
-        for (size_t row = evo_world_population(donor); row-- > 0 && !genome;)
+        const char *group = NULL;
+        for (size_t row = evo_world_population(donor); row-- > 0 && !genome;) {
             evo_world_genome(donor, (uint64_t)ids[row], &genome, NULL);
-        assert_ok(evo_world_spawn(host, NULL, (const evo_genome *[]){genome}, 1, &error));
+            assert_ok(evo_world_group(donor, (uint64_t)ids[row], &group, &error));
+        }
+        assert_ok(evo_world_spawn(host, group, (const evo_genome *[]){genome}, 1, &error));
         uint64_t newest = (uint64_t)column_of(host, NULL, "id")[evo_world_population(host) - 1];
         assert_ok(evo_world_genome(host, newest, &arrived, &error));
         ck_assert_msg(evo_genome_equal(arrived, genome), "%s", name);

@@ -55,7 +55,7 @@ evo_world *make_scene(const char *settings, evo_genome *shooter)
 
 void add_flea(evo_world *world, double x, double y, const char *more)
 {
-    assert_ok(try_command(world, "add_flea", formatted("x=%.17g y=%.17g %s", x, -y, more)));
+    assert_ok(try_command(world, "spawn", formatted("x=%.17g y=%.17g %s", x, -y, more)));
 }
 
 evo_status try_founders(const char *settings, evo_genome *const *genomes, size_t count,

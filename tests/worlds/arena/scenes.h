@@ -24,7 +24,7 @@ evo_status try_spawn(evo_world *world, const char *group, evo_genome *genome);
 // second attempt.
 evo_world *make_scene(const char *settings, evo_genome *shooter);
 
-// With y upward, as in the columns. `more` are further arguments of add_flea.
+// With y upward, as in the columns. `more` are further arguments of the command `spawn`.
 void add_flea(evo_world *world, double x, double y, const char *more);
 
 // An arena whose pools start from these genomes.

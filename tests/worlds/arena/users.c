@@ -197,7 +197,7 @@ START_TEST(what_does_not_fit_is_refused_and_changes_nothing)
                      cases[i].reason);
     }
     assert_fails(evo_world_spawn(world, "shooter", NULL, 2, &error), EVO_INVALID, "2 shooters");
-    assert_fails(try_command(world, "add_flea", "x=0 y=0"), EVO_INVALID, "max_fleas");
+    assert_fails(try_command(world, "spawn", "x=0 y=0"), EVO_INVALID, "max_fleas");
     ck_assert_uint_eq(evo_world_hash(world), hash);
     run_steps(world, 1);
     evo_world_destroy(world);

@@ -14,7 +14,7 @@ START_TEST(founders_are_adults_with_arms_to_their_size)
         assert_near(value_of(world, id, "defence"), size / 10);
         assert_near(hypot(value_of(world, id, "vx"), value_of(world, id, "vy")),
                     value_of(world, id, "speed"));
-        ck_assert_double_eq_tol(value_of(world, id, "life_length"), 2000, 1001);
+        ck_assert_double_eq_tol(value_of(world, id, "lifespan"), 2000, 1001);
     }
     assert_near(statistic_of(world, "beard_mean"), 0.25);
     evo_world_destroy(world);
@@ -184,7 +184,7 @@ START_TEST(the_first_cause_of_death_counts)
     assert_ok(evo_world_set(world, "lifespan", "0.5", &error));
     add(world, "x=700 y=100");
     advance(world, 1);
-    const char *const causes[] = {"wounds", "starvation", "old_age", "disaster"};
+    const char *const causes[] = {"killed", "starved", "old_age", "disaster"};
     for (size_t i = 0; i < COUNT(causes); i++)
         ck_assert_double_eq(statistic_of(world, formatted("deaths_%s", causes[i])), 1);
     evo_world_destroy(world);

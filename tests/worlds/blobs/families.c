@@ -251,7 +251,8 @@ END_TEST
 
 static void assert_name(evo_world *world, int id, const char *name)
 {
-    assert_contains(report_of(world, "blob", formatted("id=%d", id)), formatted("name %s\n", name));
+    assert_contains(report_of(world, "agent", formatted("id=%d", id)),
+                    formatted("name %s\n", name));
     assert_contains(report_of(world, "names", ""), formatted("\n%d,%s\n", id, name));
 }
 
@@ -283,7 +284,8 @@ END_TEST
 START_TEST(a_full_family_tree_holds_every_part_of_a_name)
 {
     enum { DEPTH = 8 };
-    evo_world *world = pond("founders=1 spawn_max_overlaps=999 lineage=full lineage_traits=rank");
+    evo_world *world =
+        pond("founders=1 spawn_max_overlaps=999 lineage=full lineage_traits=birth_order");
     uint64_t id = 1;
     for (int depth = 1; depth <= DEPTH; depth++) {
         uint64_t mother = id;
@@ -295,7 +297,7 @@ START_TEST(a_full_family_tree_holds_every_part_of_a_name)
     evo_tree *tree;
     assert_ok(evo_world_tree(world, &tree, &error));
     for (int depth = DEPTH; depth > 0; depth--, id = evo_tree_find(tree, id)->parent)
-        ck_assert_double_eq(evo_tree_trait(tree, id, "rank"), depth);
+        ck_assert_double_eq(evo_tree_trait(tree, id, "birth_order"), depth);
     ck_assert_uint_eq(id, 1);
     evo_tree_destroy(tree);
     evo_world_destroy(world);

@@ -257,7 +257,7 @@ START_TEST(nothing_touches_through_a_closed_barrier)
         add(world, "x=505 y=100");
         advance(world, 1);
         ck_assert_double_eq(statistic_of(world, "battles"), open);
-        ck_assert_double_eq(value_of(world, 1, "borne"), !open);
+        ck_assert_double_eq(value_of(world, 1, "mothered"), !open);
         evo_world_destroy(world);
     }
 }

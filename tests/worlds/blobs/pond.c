@@ -16,7 +16,7 @@ evo_world *pond(const char *settings)
 
 int add(evo_world *world, const char *arguments)
 {
-    assert_ok(try_command(world, "add", arguments));
+    assert_ok(try_command(world, "spawn", arguments));
     return (int)column_of(world, NULL, "id")[evo_world_population(world) - 1];
 }
 

@@ -117,7 +117,7 @@ static void sum_up(evo_world *world, const record *record, double *values)
     values[SPEED_RATIO] = values[CARNIVORE_SPEED] / values[GRAZER_SPEED];
     values[TWO_SPEEDS] = has_two_peaks(record->speeds);
     values[TWO_STANCES] = has_two_peaks(record->stances);
-    values[KILLED] = statistic_of(world, "deaths_wounds") / statistic_of(world, "deaths_total");
+    values[KILLED] = statistic_of(world, "deaths_killed") / statistic_of(world, "deaths_total");
 }
 
 static void run_seed(const char *scenario, uint64_t seed, uint64_t steps, double *values)

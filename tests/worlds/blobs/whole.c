@@ -144,8 +144,8 @@ START_TEST(a_refused_command_changes_nothing)
 {
     evo_world *world = pond("founders=2");
     uint64_t hash = evo_world_hash(world);
-    assert_fails(try_command(world, "add", "x=1001"), EVO_INVALID, "x is 1001");
-    assert_fails(try_command(world, "add", "beard=0.5"), EVO_INVALID, "beard is 0.5");
+    assert_fails(try_command(world, "spawn", "x=1001"), EVO_INVALID, "x is 1001");
+    assert_fails(try_command(world, "spawn", "beard=0.5"), EVO_INVALID, "beard is 0.5");
     assert_fails(try_command(world, "edit", "id=3 power=1"), EVO_INVALID, "id 3");
     assert_fails(try_command(world, "edit", "id=1 x=5 y=2000"), EVO_INVALID, "y is 2000");
     assert_fails(try_command(world, "edit", "id=1 size=61"), EVO_INVALID, "size");

@@ -240,13 +240,13 @@ END_TEST
 START_TEST(child_is_born_between_its_parents_with_the_current_values)
 {
     evo_world *world = family("offsprings_factor=2", PLAIN("8", "f"), PLAIN("8", "m"));
-    assert_contains(report_of(world, "organism", "id=41"), "age 1\nlife_span 20\ngeneration 1\n");
-    assert_contains(report_of(world, "organism", "id=41"), "x 10\ny 20\n");
+    assert_contains(report_of(world, "agent", "id=41"), "age 1\nlifespan 20\ngeneration 1\n");
+    assert_contains(report_of(world, "agent", "id=41"), "x 10\ny 20\n");
     change(world, "newt", "species_theoretical_maximum_base_speed=100 species_max_age=7");
     pass_years(world, 1);
     size_t last = evo_world_population(world) - 1;
     ck_assert_double_eq(column_of(world, NULL, "base_speed")[last], 50);
-    ck_assert_double_eq(column_of(world, NULL, "life_span")[last], 7);
+    ck_assert_double_eq(column_of(world, NULL, "lifespan")[last], 7);
     ck_assert_double_eq(column_of(world, NULL, "base_speed")[0], 4);
     evo_world_destroy(world);
 }

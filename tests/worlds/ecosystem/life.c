@@ -28,7 +28,7 @@ START_TEST(gene_is_its_share_of_its_scale)
                                     0.32, 0.5625, 15,   0.825, 6, 0.26, 67.5};
     for (size_t i = 0; i < COUNT(genes); i++)
         assert_near(world, genes[i], values[i]);
-    assert_contains(report_of(world, "organism", "id=1"), "sex female");
+    assert_contains(report_of(world, "agent", "id=1"), "sex female");
     evo_world_destroy(world);
 }
 END_TEST
@@ -205,7 +205,7 @@ START_TEST(values_drift_within_their_limit_and_range)
     ck_assert_double_eq(likeliest, 1);
     ck_assert_double_eq(current_value(world, "animal,newt", "vision_radius"), 0);
     ck_assert_double_eq(current_value(world, "animal,newt", "mating_age_end"), 10);
-    ck_assert_double_eq(first(world, "life_span"), 20);
+    ck_assert_double_eq(first(world, "lifespan"), 20);
     evo_world_destroy(world);
 }
 END_TEST
@@ -228,8 +228,8 @@ START_TEST(life_span_is_rounded_and_at_least_1)
     spawn(world, "newt", 1, 0, NULL);
     change(world, "newt", "species_max_age=0");
     spawn(world, "newt", 1, 0, NULL);
-    ck_assert_double_eq(first(world, "life_span"), 10);
-    ck_assert_double_eq(column_of(world, NULL, "life_span")[1], 1);
+    ck_assert_double_eq(first(world, "lifespan"), 10);
+    ck_assert_double_eq(column_of(world, NULL, "lifespan")[1], 1);
     evo_world_destroy(world);
 }
 END_TEST

@@ -206,13 +206,14 @@ START_TEST(genomes_travel_to_the_species_that_they_fit)
     const evo_genome *const *given = (const evo_genome *const *)genomes;
     double immunity = column_of(world, NULL, "immunity")[40];
 
-    assert_ok(evo_world_spawn(world, NULL, given, 1, &error));
+    assert_fails(evo_world_spawn(world, NULL, given, 1, &error), EVO_INVALID, "both hare and fox");
+    assert_ok(evo_world_spawn(world, "hare", given, 1, &error));
     assert_ok(evo_world_spawn(world, "fox", given, 1, &error));
-    assert_contains(report_of(world, "organism", "id=48"), "animal/hare");
-    assert_contains(report_of(world, "organism", "id=49"), "animal/fox");
+    assert_contains(report_of(world, "agent", "id=48"), "animal/hare");
+    assert_contains(report_of(world, "agent", "id=49"), "animal/fox");
     ck_assert_double_eq(column_of(world, NULL, "immunity")[48], immunity);
     assert_fails(evo_world_spawn(world, "clover", given, 1, &error), EVO_INVALID, "72 bits");
-    assert_fails(evo_world_spawn(world, NULL, given, 2, &error), EVO_INVALID, "genome 1 is not");
+    assert_fails(evo_world_spawn(world, "hare", given, 2, &error), EVO_INVALID, "genome 1 is not");
 
     evo_config *config;
     assert_ok(evo_config_create("ecosystem", &config, &error));

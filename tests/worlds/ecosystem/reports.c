@@ -72,13 +72,13 @@ START_TEST(organism_is_described_in_full)
     evo_world *world = empty_world("");
     add_species(world, "moss", "plant", "");
     spawn(world, "moss", 1, 3, PLAIN("4", "m"));
-    const char *report = report_of(world, "organism", "id=1");
+    const char *report = report_of(world, "agent", "id=1");
     assert_contains(report, "id 1\nspecies plant/moss\nsex male\nage 3\n");
     assert_contains(report, formatted("chromosome %s\n", bits_of(PLAIN("4", "m"))));
     assert_contains(report, "immunity 0.25\nheight ");
     ck_assert(!strstr(report, "speed"));
     evo_buffer output = {0};
-    assert_fails(evo_world_report(world, "organism", &(evo_setting){"id", "2"}, 1, &output, &error),
+    assert_fails(evo_world_report(world, "agent", &(evo_setting){"id", "2"}, 1, &output, &error),
                  EVO_INVALID, "no living organism has id 2");
     evo_buffer_free(&output);
     evo_world_destroy(world);
@@ -102,7 +102,7 @@ START_TEST(name_stays_text_everywhere)
     evo_buffer text = {0};
     assert_ok(evo_world_observe(world, EVO_EVENT_MILESTONE, keep_sentences, &text, &error));
     assert_ok(evo_world_spawn(world, name, NULL, 5, &error));
-    assert_contains(report_of(world, "organism", "id=1"), "animal/=a,\"b\"\\x1b[2J\\x0a%s\n");
+    assert_contains(report_of(world, "agent", "id=1"), "animal/=a,\"b\"\\x1b[2J\\x0a%s\n");
     pass_years(world, 1);
     assert_contains(text.data, "\\x1b[2J\\x0a%s 6 was born");
 

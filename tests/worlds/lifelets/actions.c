@@ -66,7 +66,7 @@ START_TEST(gift_is_taxed_and_reaches_any_race_in_sight)
     assert_near(value_of(world, 1, "energy"), 70);
     assert_near(value_of(world, 2, "energy"), 27);
     assert_near(value_of(world, 2, "x"), 79); // it could not yet spend the gift
-    assert_contains(report_of(world, "lifelet", "id=1"), "gave to 2 in step 1");
+    assert_contains(report_of(world, "agent", "id=1"), "gave to 2 in step 1");
     advance(world, 1);
     assert_near(perceived[2].received, 27);
     assert_near(value_of(world, 2, "x"), 80);

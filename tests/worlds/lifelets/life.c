@@ -98,7 +98,7 @@ START_TEST(each_death_has_its_cause)
     const struct {
         const char *cause;
         uint64_t time;
-    } deaths[] = {{"deaths_hunger", 21}, {"deaths_decay", 25}, {"deaths_age", 30}};
+    } deaths[] = {{"deaths_starved", 21}, {"deaths_decay", 25}, {"deaths_old_age", 30}};
     for (size_t i = 0; i < COUNT(deaths); i++) {
         advance(world, deaths[i].time - 1 - evo_world_time(world));
         assert_near(statistic_of(world, deaths[i].cause), 0);

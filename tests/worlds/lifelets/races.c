@@ -151,7 +151,7 @@ START_TEST(table_sums_up_the_matches_from_both_seats)
             run_world(source_path("scenarios/lifelets/match.json"),
                       seat ? "races=thorn,grazer" : "races=grazer,thorn", 1 + match / 2, 400);
         statistic_of(world, "population");
-        double members = column_of(world, "races", "members")[seat];
+        double members = column_of(world, "races", "population")[seat];
         sample_add(&survivors, members);
         sample_add(&scores, members * column_of(world, "races", "energy_mean")[seat] / 2000);
         evo_world_destroy(world);

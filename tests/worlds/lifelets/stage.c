@@ -42,7 +42,7 @@ evo_world *open_stage(const char *settings)
 void place(evo_world *world, const char *race, double x, double y, const char *rest)
 {
     assert_ok(
-        try_command(world, "place", formatted("race=%s x=%.17g y=%.17g %s", race, x, y, rest)));
+        try_command(world, "spawn", formatted("race=%s x=%.17g y=%.17g %s", race, x, y, rest)));
 }
 
 void feed(evo_world *world, double x, double y)
