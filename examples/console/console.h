@@ -2,6 +2,7 @@
 #ifndef CONSOLE_H
 #define CONSOLE_H
 
+#include "clock.h"
 #include "media.h"
 
 #include <evosim/evosim.h>
@@ -11,6 +12,7 @@
 // options.c
 
 enum { MOST_REPEATS = 1024 };
+#define FULL_SPEED UINT64_MAX
 
 typedef struct texts {
     const char *items[MOST_REPEATS];
@@ -25,7 +27,8 @@ typedef struct options {
     const char *agents, *genomes, *save, *phylogeny, *scenario;
     const char *image, *video, *size;
     texts settings, plugins, commands, reports;
-    uint64_t steps, every, checkpoint_every, agent, frame_every, frame_rate, speed, restart_after;
+    uint64_t steps, every, checkpoint_every, report_every, frame_every;
+    uint64_t agent, frame_rate, speed, restart_after;
     bool has_steps, json, first_parents, paused, restart, help, version;
 } options;
 
@@ -69,6 +72,7 @@ typedef struct session {
     uint64_t steps; // to run in all
     bool has_steps;
     double seconds; // spent stepping
+    bool has_reported;
     stream stats, events, life_histories;
     uint32_t event_types; // that the files want
     camera camera;
@@ -148,11 +152,10 @@ void append_json_number(evo_buffer *text, double value);
 void append_statistics(const session *session, evo_buffer *text);
 
 evo_status print_reports(session *session, evo_error *error);
+evo_status print_due_reports(session *session, evo_error *error);
 evo_status print_summary(session *session, evo_error *error);
 
 // run.c
-
-double clock_seconds(void);
 
 // The signal that asked the run to end, or 0.
 int interruption(void);

@@ -63,6 +63,8 @@ static const struct known {
      "a scenario that replays this run and checks its hash"},
     {"report", "TEXT", TEXTS, AT(reports), RUNS | INSPECT,
      "print a report, not the summary: 'NAME KEY=VALUE ...'"},
+    {"report-every", "N", COUNT, AT(report_every), RUN,
+     "print it at each step that is a multiple of N instead"},
     {"json", NULL, FLAG, AT(json), ALL, "print JSON"},
     {.help = "Pictures"},
     {"image", "FILE", TEXT, AT(image), RUNS, "PNG of the last step"},
@@ -72,7 +74,7 @@ static const struct known {
      "one frame at each step that is a multiple of N (1)"},
     {"frame-rate", "N", COUNT, AT(frame_rate), RUNS, "frames a second, up to 50 (25)"},
     {.help = "For watch"},
-    {"speed", "N", COUNT, AT(speed), WATCH, "steps a second at first (30)"},
+    {"speed", "N", COUNT, AT(speed), WATCH, "steps a second, or max; default: the world's own"},
     {"paused", NULL, FLAG, AT(paused), WATCH, "wait for a key before the first step"},
     {"restart", NULL, FLAG, AT(restart), WATCH, "start a new world after extinction"},
     {"restart-after", "N", COUNT, AT(restart_after), WATCH, "and also after N steps"},
@@ -109,6 +111,10 @@ static evo_status parse_count(const struct known *option, const char *text, uint
                               evo_error *error)
 {
     double least = option->at == AT(steps) ? 0 : 1;
+    if (option->at == AT(speed) && strcmp(text, "max") == 0) {
+        *count = FULL_SPEED;
+        return EVO_OK;
+    }
     char *end;
     double number = strtod(text, &end);
     if (end == text || *end || !(number >= least && number <= 0x1p53) || number != floor(number))
@@ -160,6 +166,8 @@ static evo_status check_verb(const options *options, const bool *given, evo_erro
                                  known[i].name);
     if (options->checkpoint_every && !options->save)
         return evo_error_set(error, EVO_INVALID, "--checkpoint-every needs --save FILE");
+    if (options->report_every && !options->reports.count)
+        return evo_error_set(error, EVO_INVALID, "--report-every needs --report TEXT");
     if (options->event_types && !options->events)
         return evo_error_set(error, EVO_INVALID, "--event-types needs --events FILE");
     if ((options->frame_every || options->frame_rate) && !options->video)

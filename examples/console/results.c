@@ -16,23 +16,13 @@ static evo_status write_agents(session *session, evo_buffer *text, evo_error *er
 
 static evo_status write_genomes(session *session, evo_buffer *text, evo_error *error)
 {
-    size_t population = evo_world_population(session->world), count = 0;
-    uint64_t *ids = calloc(population + 1, sizeof *ids);
-    evo_genome **genomes = calloc(population + 1, sizeof *genomes);
+    evo_genome **genomes;
+    size_t count;
     evo_status status =
-        ids && genomes ? evo_world_read(session->world, NULL, "id", EVO_U64, ids, population, error)
-                       : evo_error_set(error, EVO_NO_MEMORY, "out of memory");
-    for (size_t i = 0; ids && genomes && i < population && !status; i++) {
-        status = evo_world_genome(session->world, ids[i], &genomes[count], error);
-        count += !status;
-        status = status == EVO_INVALID ? EVO_OK : status; // it has none
-    }
+        evo_world_genomes(session->world, NULL, NULL, &genomes, &count, NULL, error);
     if (!status)
         status = evo_genomes_write_json((const evo_genome *const *)genomes, count, text, error);
-    while (count > 0)
-        evo_genome_destroy(genomes[--count]);
-    free(genomes);
-    free(ids);
+    evo_genomes_destroy(genomes, count);
     return status;
 }
 
@@ -118,6 +108,18 @@ evo_status write_results(session *session, evo_error *error)
     return first;
 }
 
+// The report that the first word names, or NULL.
+static const evo_command *find_report(const session *session, const char *text)
+{
+    text += strspn(text, " ");
+    size_t length = strcspn(text, " "), index = 0;
+    const evo_command *report;
+    while ((report = evo_model_report(session->model, index++))
+           && (strlen(report->name) != length || strncmp(report->name, text, length) != 0))
+        continue;
+    return report;
+}
+
 // A report may be about something that the run has yet to make, so only its name is checked.
 evo_status check_results(session *session, evo_error *error)
 {
@@ -129,29 +131,49 @@ evo_status check_results(session *session, evo_error *error)
                              options->phylogeny);
     for (size_t i = 0; i < options->reports.count; i++) {
         const char *text = options->reports.items[i] + strspn(options->reports.items[i], " ");
-        size_t length = strcspn(text, " "), index = 0;
-        const evo_command *report;
-        while ((report = evo_model_report(session->model, index++))
-               && (strlen(report->name) != length || strncmp(report->name, text, length) != 0))
-            continue;
-        if (!report)
+        if (!find_report(session, text))
             return evo_error_set(error, EVO_INVALID,
-                                 "there is no report \"%.*s\"; see evosim params %s", (int)length,
-                                 text, evo_model_name(session->model));
+                                 "there is no report \"%.*s\"; see evosim params %s",
+                                 (int)strcspn(text, " "), text, evo_model_name(session->model));
     }
     return EVO_OK;
 }
 
+static bool has_header(const evo_command *report)
+{
+    const evo_param *argument;
+    for (size_t i = 0; (argument = evo_command_argument(report, i)); i++)
+        if (strcmp(argument->name, "header") == 0)
+            return argument->type == EVO_FLAG;
+    return false;
+}
+
+// A table that is printed again goes without its header, so that the whole is one table.
 evo_status print_reports(session *session, evo_error *error)
 {
     evo_status status = EVO_OK;
     for (size_t i = 0; i < session->options->reports.count && !status; i++) {
-        evo_buffer text = {0};
-        if (!(status = perform(session, session->options->reports.items[i], &text, error)))
+        const char *asked = session->options->reports.items[i];
+        bool continues = session->has_reported && has_header(find_report(session, asked))
+                         && !strstr(asked, " header=");
+        evo_buffer request = {0}, text = {0};
+        evo_buffer_print(&request, "%s%s", asked, continues ? " header=false" : "");
+        status = request.incomplete ? evo_error_set(error, EVO_NO_MEMORY, "out of memory")
+                                    : perform(session, request.data, &text, error);
+        if (!status)
             status = print_buffer(&text, error);
+        evo_buffer_free(&request);
         evo_buffer_free(&text);
     }
+    session->has_reported = true;
     return status;
+}
+
+evo_status print_due_reports(session *session, evo_error *error)
+{
+    uint64_t every = session->options->report_every;
+    return every && evo_world_time(session->world) % every == 0 ? print_reports(session, error)
+                                                                : EVO_OK;
 }
 
 void append_json_number(evo_buffer *text, double value)
@@ -179,7 +201,7 @@ void append_statistics(const session *session, evo_buffer *text)
 evo_status print_summary(session *session, evo_error *error)
 {
     if (session->options->reports.count)
-        return print_reports(session, error);
+        return session->options->report_every ? EVO_OK : print_reports(session, error);
     evo_status status = measure(session, error);
     if (status)
         return status;

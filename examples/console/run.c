@@ -4,7 +4,6 @@
 #include <inttypes.h>
 #include <signal.h>
 #include <stdatomic.h>
-#include <time.h>
 #include <unistd.h>
 
 enum { USUAL_STEPS = 1000, BAR_WIDTH = 24 };
@@ -37,13 +36,6 @@ static void catch_signals(evo_world *world)
 int interruption(void)
 {
     return caught;
-}
-
-double clock_seconds(void)
-{
-    struct timespec now;
-    clock_gettime(CLOCK_MONOTONIC, &now);
-    return (double)now.tv_sec + (double)now.tv_nsec / 1e9;
 }
 
 static evo_status prepare_world(session *session, evo_error *error)
@@ -116,13 +108,16 @@ evo_status advance(session *session, uint64_t steps, evo_error *error)
     while (time < end && !status && !caught) {
         steps = until_multiple(time, options->checkpoint_every,
                                until_multiple(time, every, end - time));
-        steps = until_multiple(time, frame_every, steps);
+        steps =
+            until_multiple(time, options->report_every, until_multiple(time, frame_every, steps));
         double start = clock_seconds();
         status = evo_world_step(session->world, steps, error);
         session->seconds += clock_seconds() - start;
         time = evo_world_time(session->world);
         if (!status)
             status = record_statistics(session, error);
+        if (!status)
+            status = print_due_reports(session, error);
         if (!status && frame_every && time % frame_every == 0)
             status = record_frame(session, error);
         if (!status && options->checkpoint_every && time % options->checkpoint_every == 0
@@ -186,8 +181,12 @@ evo_status run(session *session, evo_error *error)
     uint64_t seed;
     if (session->options->reports.count && !evo_config_seed(session->config, &seed))
         tell("seed %" PRIu64, evo_world_seed(session->world));
-    status = isatty(STDERR_FILENO) ? advance_with_progress(session, error)
-                                   : advance(session, session->steps, error);
+    // A bar would get between the lines of reports on the same terminal.
+    bool has_bar =
+        isatty(STDERR_FILENO) && !(session->options->report_every && isatty(STDOUT_FILENO));
+    if (!(status = print_due_reports(session, error)))
+        status = has_bar ? advance_with_progress(session, error)
+                         : advance(session, session->steps, error);
     status = end_run(session, status, error);
     return status ? status : print_summary(session, error);
 }

@@ -5,8 +5,6 @@
 #include <stdarg.h>
 #include <stdlib.h>
 #include <string.h>
-#include <time.h>
-#include <unistd.h>
 
 enum { MOST_ARGUMENTS = 64 };
 
@@ -110,16 +108,6 @@ evo_status open_config(session *session, evo_error *error)
     for (size_t i = 0; (warning = evo_config_warning(session->config, i)); i++)
         tell("warning: %s", warning);
     return apply_options(options, session->config, error);
-}
-
-// Small enough to type, and for any reader of JSON to keep exactly.
-static uint64_t fresh_seed(void)
-{
-    struct timespec now;
-    clock_gettime(CLOCK_REALTIME, &now);
-    evo_random random = evo_random_seed((uint64_t)now.tv_sec * 1000000000 + (uint64_t)now.tv_nsec);
-    random = evo_random_branch(&random, (uint64_t)getpid());
-    return evo_random_below(&random, 1000000000000);
 }
 
 evo_status create_world(session *session, evo_error *error)

@@ -8,7 +8,6 @@
 #include <unistd.h>
 
 #define FRAME_SECONDS (1.0 / 30)
-enum { USUAL_SPEED = 30 };
 
 const char *single_world_option(const options *options)
 {
@@ -107,7 +106,9 @@ static evo_status watch_live(viewer *viewer, evo_error *error)
     if (!viewer->panel.history)
         return evo_error_set(error, EVO_NO_MEMORY, "out of memory");
     viewer->has_picture = !media_frame(session->world, &viewer->mosaic.frame, NULL);
-    viewer->speed = options->speed ? (double)options->speed : USUAL_SPEED;
+    viewer->speed = options->speed == FULL_SPEED ? INFINITY
+                    : options->speed             ? (double)options->speed
+                                                 : evo_model_pace(session->model);
     viewer->paused = options->paused;
     session->steps = session->has_steps ? session->steps : UINT64_MAX;
 

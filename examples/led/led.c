@@ -2,6 +2,7 @@
 //
 // A Flaschen Taschen server takes each frame as one UDP datagram that holds a binary PPM image:
 // https://github.com/hzeller/flaschen-taschen/blob/master/doc/protocols.md
+#include "clock.h"
 #include "mosaic.h"
 #include "options.h"
 
@@ -107,7 +108,7 @@ static void keep_pace(int64_t *last, uint64_t rate)
 static evo_status play(panel *panel, evo_error *error)
 {
     const options *options = panel->options;
-    uint64_t seed = (uint64_t)time(NULL), steps = 0;
+    uint64_t seed = fresh_seed(), steps = 0;
     evo_config_seed(options->config, &seed);
     evo_world *world = NULL;
     evo_status status = EVO_OK;
@@ -115,8 +116,8 @@ static evo_status play(panel *panel, evo_error *error)
     for (uint64_t frame = 0; !status && (frame < options->frames || !options->frames); frame++) {
         if (world && evo_world_population(world) > 0
             && (steps < options->restart_after || !options->restart_after)) {
-            status = evo_world_step(world, options->steps_per_frame, error);
-            steps += options->steps_per_frame;
+            status = evo_world_step(world, options->frame_every, error);
+            steps += options->frame_every;
         } else {
             fprintf(stderr, "evosim-led: a new world, with seed %" PRIu64 "\n", seed);
             evo_world_destroy(world);

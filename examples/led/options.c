@@ -14,8 +14,8 @@ const char usage[] =
     "  --raw                write each frame's red, green and blue bytes to standard output\n"
     "  --width N            of the panel, up to 128 (64)\n"
     "  --height N           likewise (64)\n"
-    "  --rate N             frames a second, or 0 for no waiting (10)\n"
-    "  --steps-per-frame N  (1)\n"
+    "  --frame-rate N       frames a second, or 0 for no waiting (10)\n"
+    "  --frame-every N      steps from one frame to the next (1)\n"
     "  --restart-after N    steps until a new world starts, or 0 for only extinction (100000)\n"
     "  --frames N           stop after so many, or 0 for never (0)\n";
 
@@ -38,8 +38,8 @@ static evo_status parse_flags(int argc, char **argv, options *options, evo_error
         {"port", true, NULL, 0},
         {"width", true, NULL, 1},
         {"height", true, NULL, 2},
-        {"rate", true, NULL, 3},
-        {"steps-per-frame", true, NULL, 4},
+        {"frame-rate", true, NULL, 3},
+        {"frame-every", true, NULL, 4},
         {"restart-after", true, NULL, 5},
         {"frames", true, NULL, 6},
         {"host", true, NULL, 'o'},
@@ -50,12 +50,9 @@ static evo_status parse_flags(int argc, char **argv, options *options, evo_error
     const struct {
         uint64_t *value, min, max;
     } numbers[] = {
-        {&options->port, 1, UINT16_MAX},
-        {&options->width, 1, LONGEST_SIDE},
-        {&options->height, 1, LONGEST_SIDE},
-        {&options->rate, 0, 1000},
-        {&options->steps_per_frame, 1, UINT32_MAX},
-        {&options->restart_after, 0, INT64_MAX},
+        {&options->port, 1, UINT16_MAX},        {&options->width, 1, LONGEST_SIDE},
+        {&options->height, 1, LONGEST_SIDE},    {&options->rate, 0, 1000},
+        {&options->frame_every, 1, UINT32_MAX}, {&options->restart_after, 0, INT64_MAX},
         {&options->frames, 0, INT64_MAX},
     };
     opterr = 0;
@@ -89,7 +86,7 @@ evo_status parse_options(int argc, char **argv, options *options, evo_error *err
                                 .width = 64,
                                 .height = 64,
                                 .rate = 10,
-                                .steps_per_frame = 1,
+                                .frame_every = 1,
                                 .restart_after = 100000};
     evo_status status = parse_flags(argc, argv, options, error);
     if (status || options->help)

@@ -9,7 +9,7 @@ enum { LONGEST_SIDE = 128 };
 typedef struct options {
     evo_config *config; // the caller destroys it, even after a failure
     const char *host;
-    uint64_t port, width, height, rate, steps_per_frame, restart_after, frames;
+    uint64_t port, width, height, rate, frame_every, restart_after, frames;
     bool raw, help;
 } options;
 

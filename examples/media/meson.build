@@ -2,7 +2,7 @@ libpng = dependency('libpng', required: get_option('png'))
 # giflib itself ships no pkg-config file.
 giflib = cc.find_library('gif', has_headers: 'gif_lib.h', required: get_option('gif'))
 
-media_sources = files('frame.c', 'media.c', 'mosaic.c', 'mp4.c', 'png.c')
+media_sources = files('clock.c', 'frame.c', 'media.c', 'mosaic.c', 'mp4.c', 'png.c')
 media = declare_dependency(
   link_with: static_library(
     'media',

@@ -5,7 +5,8 @@
 // clang-format off
 enum {
     SEED = 256, PRESET, SET_OPTION, PARTS, PLUGIN, THREADS, LINEAGE, MEMORY_LIMIT, STEPS, SPEED,
-    PAUSED, LOOP, REWIND_MEMORY, SIZE, SCALE, FONT, TRANSCRIPT, VERSION, HELP_OPTION,
+    PAUSED, RESTART, RESTART_AFTER, REWIND_MEMORY, SIZE, SCALE, FONT, TRANSCRIPT, VERSION,
+    HELP_OPTION,
 };
 // clang-format on
 
@@ -24,7 +25,8 @@ static const struct known {
     {STEPS, "steps", "N", "pause after this many steps"},
     {SPEED, "speed", "N", "steps a second, or max; default: the world's own"},
     {PAUSED, "paused", NULL, "start paused"},
-    {LOOP, "loop", NULL, "start a new world on extinction, or after --steps (100000)"},
+    {RESTART, "restart", NULL, "start a new world after extinction"},
+    {RESTART_AFTER, "restart-after", "N", "and also after N steps"},
     {REWIND_MEMORY, "rewind-memory", "BYTES", "for the copies that make rewinding quick (256e6)"},
     {SIZE, "size", "WxH", "of the window, in points (1280x720)"},
     {SCALE, "scale", "N", "magnify everything in the window, by 0.5 to 4"},
@@ -94,6 +96,9 @@ static evo_status store(const struct known *option, char *value, options *option
     switch (option->code) {
     case STEPS:
         return parse_number(option, value, 0, 1e15, &options->steps, error);
+    case RESTART_AFTER:
+        options->restart = true;
+        return parse_number(option, value, 1, 1e15, &options->restart_after, error);
     case SPEED:
         options->speed = INFINITY;
         return strcmp(value, "max") ? parse_number(option, value, 0.1, 1e9, &options->speed, error)
@@ -117,12 +122,19 @@ static evo_status store(const struct known *option, char *value, options *option
         return EVO_OK;
     default:
         options->paused |= option->code == PAUSED;
-        options->loop |= option->code == LOOP;
+        options->restart |= option->code == RESTART;
         options->version |= option->code == VERSION;
         options->help |= option->code == HELP_OPTION;
         return option->value ? add_setting(option->code, option->name, value, options, error)
                              : EVO_OK;
     }
+}
+
+// getopt_long takes any unambiguous prefix. That is refused, or a new option could break a script.
+static bool is_spelled_out(const struct known *option, char **argv)
+{
+    const char *word = argv[optind - 1 - (option->value && optarg == argv[optind - 1])];
+    return strcspn(word + 2, "=") == strlen(option->name);
 }
 
 evo_status parse_options(int argc, char **argv, options *options, evo_error *error)
@@ -141,6 +153,9 @@ evo_status parse_options(int argc, char **argv, options *options, evo_error *err
             return evo_error_set(error, EVO_INVALID, "unknown option %s; see evosim-sdl --help",
                                  optopt > 0 && optopt < SEED ? format("-%c", optopt)
                                                              : argv[optind - 1]);
+        if (code >= SEED && !is_spelled_out(&known[code - SEED], argv))
+            return evo_error_set(error, EVO_INVALID, "unknown option; did you mean --%s?",
+                                 known[code - SEED].name);
         if (code >= SEED && store(&known[code - SEED], optarg, options, error))
             return EVO_INVALID;
     }

@@ -27,14 +27,17 @@ static void step(app *app)
     s->stale = true;
     take_sample(app);
     bool died_out = was_alive && evo_world_population(world_of(app)) == 0;
+    bool is_over = (died_out && app->options.restart)
+                   || time_now(app) - s->timeline.start == (uint64_t)app->options.restart_after;
     if (status) {
         warn(app, error.message);
         halt(app);
+    } else if (s->target == NO_TARGET && is_over) {
+        halt(app);
+        restart(app);
     } else if (s->target == NO_TARGET && (died_out || time_now(app) == s->pause_at)) {
         halt(app);
-        if (app->options.loop)
-            restart(app);
-        else if (!died_out)
+        if (!died_out)
             tell(app, "The planned steps are done. Press Space to go on.");
     }
 }

@@ -1,17 +1,8 @@
 // Starting a world, changing it, and reading its agents.
 #include "window.h"
 
-enum { LOOP_STEPS = 100000 };
-
 // Work that follows the world takes at most this share of the time.
 #define THROTTLED_SHARE 0.1
-
-// Small enough to type.
-uint64_t fresh_seed(void)
-{
-    evo_random random = evo_random_seed(SDL_GetPerformanceCounter());
-    return evo_random_below(&random, 1000000);
-}
 
 void close_session(session *session)
 {
@@ -27,7 +18,7 @@ void close_session(session *session)
 
 static uint64_t steps_to_run(const app *app, const evo_config *config)
 {
-    uint64_t steps = app->options.loop ? LOOP_STEPS : NO_TARGET / 2;
+    uint64_t steps = NO_TARGET / 2;
     evo_config_steps(config, &steps);
     return app->options.steps >= 0 ? (uint64_t)app->options.steps : steps;
 }

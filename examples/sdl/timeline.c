@@ -2,20 +2,12 @@
 
 #include <math.h>
 #include <string.h>
-#include <time.h>
 
 enum { MOST_SPAWNED = 64 };
 
 // Keyframes are at least this many seconds of work apart, and take at most this share of the time.
 #define LEAST_INTERVAL 0.005
 #define CLONING_SHARE 0.05
-
-double clock_seconds(void)
-{
-    struct timespec now;
-    clock_gettime(CLOCK_MONOTONIC, &now);
-    return (double)now.tv_sec + (double)now.tv_nsec / 1e9;
-}
 
 void add_word(evo_buffer *words, const char *word)
 {

@@ -3,6 +3,8 @@
 #ifndef TIMELINE_H
 #define TIMELINE_H
 
+#include "clock.h"
+
 #include <evosim/evosim.h>
 
 enum { MOST_KEYFRAMES = 64, MOST_ARGUMENTS = 64 };
@@ -36,8 +38,6 @@ typedef struct timeline {
     double work;     // seconds of stepping since the last keyframe
     double interval; // and how many there should be between two
 } timeline;
-
-double clock_seconds(void);
 
 void add_word(evo_buffer *words, const char *word);
 

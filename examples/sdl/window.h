@@ -28,9 +28,9 @@ typedef struct options {
     const char *plugins[MOST_REPEATS];
     evo_setting settings[MOST_REPEATS];
     size_t plugin_count, setting_count;
-    double steps, speed, scale, rewind_memory;
+    double restart_after, steps, speed, scale, rewind_memory;
     int width, height;
-    bool paused, loop, help, version;
+    bool paused, restart, help, version;
 } options;
 
 // Keeps costly work that follows the world to a small share of the time.
@@ -201,8 +201,6 @@ evo_status parse_options(int argc, char **argv, options *options, evo_error *err
 void print_usage(void);
 
 // session.c
-
-uint64_t fresh_seed(void);
 
 // Ancestors and clades need one.
 evo_status keep_family_tree(evo_config *config, evo_error *error);

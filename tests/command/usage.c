@@ -67,6 +67,20 @@ START_TEST(every_world_lists_its_parameters_and_can_be_inspected)
 }
 END_TEST
 
+START_TEST(a_report_that_is_repeated_makes_one_table)
+{
+    const char *run = "run ecosystem --seed 1 --set abundance=0.1 --report";
+    evo_buffer joined = {0};
+    evo_buffer_print(&joined, "%s", evosim(0, formatted("%s census --steps 0", run)));
+    for (int steps = 3; steps <= 6; steps += 3)
+        evo_buffer_print(&joined, "%s",
+                         evosim(0, formatted("%s 'census header=false' --steps %d", run, steps)));
+    ck_assert_str_eq(evosim(0, formatted("%s census --steps 7 --report-every 3", run)),
+                     joined.data);
+    evo_buffer_free(&joined);
+}
+END_TEST
+
 START_TEST(tables_have_their_promised_columns_and_rows)
 {
     evosim(0, "run critters --seed 1 --steps 25 --every 10 --stats s.csv --agents a.csv");
@@ -111,6 +125,7 @@ START_TEST(bad_usage_is_2_and_a_bad_file_or_run_is_1)
         {2, "run critters --phylogeny tree.txt", "ends in .csv or .nwk"},
         {2, "run critters --events e --event-types birth,meal", "choose from milestone"},
         {2, "run critters --report none", "there is no report \"none\""},
+        {2, "run critters --report-every 5", "needs --report"},
         {2, "list --steps 1", "list does not take --steps"},
         {2, "run \"$(printf 'a\\033[2J')\"", "\"a\\x1b[2J\""},
         {1, "run absent.json", "absent.json: cannot read"},
@@ -184,5 +199,6 @@ START_TEST(past_a_limit_refusal_needs_little_memory)
 END_TEST
 
 TESTS(run_prints_what_the_library_gives, every_world_lists_its_parameters_and_can_be_inspected,
-      tables_have_their_promised_columns_and_rows, bad_usage_is_2_and_a_bad_file_or_run_is_1,
-      no_output_overwrites_an_input_or_another_output, past_a_limit_refusal_needs_little_memory)
+      a_report_that_is_repeated_makes_one_table, tables_have_their_promised_columns_and_rows,
+      bad_usage_is_2_and_a_bad_file_or_run_is_1, no_output_overwrites_an_input_or_another_output,
+      past_a_limit_refusal_needs_little_memory)

@@ -135,7 +135,7 @@ START_TEST(a_new_world_follows_extinction_only_if_asked)
 
 START_TEST(a_new_world_follows_a_number_of_steps_with_the_next_seed)
 {
-    start_watching("critters --seed 1 --speed 1000 --restart-after 10 --steps 25");
+    start_watching("critters --seed 1 --speed max --restart-after 10 --steps 25");
     ck_assert_int_eq(wait_for_end(), 0);
     assert_contains(screen_text(), hash_after("critters", 3, 5));
 }

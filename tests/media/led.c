@@ -10,7 +10,8 @@ enum { SIDE = 64, FRAME = 3 * SIDE * SIDE };
 
 static int led(const char *arguments)
 {
-    return shell(formatted("'%s' --rate 0 %s", build_path("examples/led/evosim-led"), arguments));
+    return shell(
+        formatted("'%s' --frame-rate 0 %s", build_path("examples/led/evosim-led"), arguments));
 }
 
 static const movie *raw_frames(size_t width, size_t height, size_t frames)
@@ -25,7 +26,7 @@ static const movie *raw_frames(size_t width, size_t height, size_t frames)
 
 START_TEST(each_critter_lights_the_led_of_its_cell_in_its_colour)
 {
-    ck_assert_int_eq(led("critters seed=1 --raw --frames 3 --steps-per-frame 50"), 0);
+    ck_assert_int_eq(led("critters seed=1 --raw --frames 3 --frame-every 50"), 0);
     const uint8_t *frame = frame_of(raw_frames(SIDE, SIDE, 3), 2);
     evo_world *world = run_world("critters", "", 1, 100);
     const double *x = column_of(world, NULL, "x"), *y = column_of(world, NULL, "y");
@@ -46,7 +47,7 @@ START_TEST(every_world_moves_on_a_panel_of_another_shape)
     const evo_model *model;
     for (size_t i = 0; (model = evo_registry_model(registry, i)); i++) {
         ck_assert_int_eq(led(formatted("%s seed=1 --raw --width 128 --height 33 --frames 2 "
-                                       "--steps-per-frame 25",
+                                       "--frame-every 25",
                                        evo_model_name(model))),
                          0);
         const movie *raw = raw_frames(128, 33, 2);

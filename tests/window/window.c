@@ -288,10 +288,14 @@ START_TEST(clicks_land_in_a_window_that_is_magnified_and_resized)
 }
 END_TEST
 
-START_TEST(loop_starts_a_new_world_after_extinction)
+START_TEST(restart_starts_a_new_world_after_extinction)
 {
-    open_window("critters --seed 1 --loop --speed max --set max_age=3 --set founders=2");
+    open_window("critters --seed 1 --restart --speed max --set max_age=3 --set founders=2");
     see("*All life has died out");
+    see_no("seed 1 *");
+    close_window();
+    open_window("critters --seed 1 --restart-after 3 --speed 30");
+    see("seed *");
     see_no("seed 1 *");
     close_window();
 }
@@ -309,6 +313,8 @@ START_TEST(what_cannot_start_ends_with_a_message)
     assert_contains(window_output(), "did you mean \"width\"");
     ck_assert_int_eq(run_window("critters --speed fast"), 2);
     assert_contains(window_output(), "--speed is \"fast\"");
+    ck_assert_int_eq(run_window("critters --pause"), 2);
+    assert_contains(window_output(), "did you mean --paused?");
     open_display();
     ck_assert_int_eq(run_window("critters --font cut.json"), 1);
     assert_contains(window_output(), "cannot use cut.json as a font");
@@ -322,4 +328,4 @@ TESTS(start_screen_takes_a_world_a_scenario_a_parameter_and_a_seed,
       window_answers_while_the_world_runs_flat_out, player_steers_through_commands_that_replay,
       exports_go_to_new_files, reports_and_commands_come_from_the_model,
       clicks_land_in_a_window_that_is_magnified_and_resized,
-      loop_starts_a_new_world_after_extinction, what_cannot_start_ends_with_a_message)
+      restart_starts_a_new_world_after_extinction, what_cannot_start_ends_with_a_message)
