@@ -21,6 +21,7 @@ extern "C" {
 
 /// Copies the genomes of the living in id order, leaving out agents that have none. If `column` is
 /// not NULL, it takes only agents that have `value` there: a label, a number or a column's text.
+/// Unless the agents have a column of that name, "group" stands for what evo_world_group() gives.
 /// `ids` receives whose they are; it is NULL or has room for the whole population.
 /// The caller gives the array to evo_genomes_destroy(). On failure it is NULL, and `*count` is 0.
 EVO_API evo_status evo_world_genomes(evo_world *world, const char *column, const char *value,

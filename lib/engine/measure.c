@@ -46,13 +46,16 @@ static const evoi_column *find_column(evo_step *step, const char *table, const c
 
 // The group of agents that a user has named.
 typedef struct wanted {
-    const evoi_column *column;
+    const evoi_column *column; // NULL for the model's own groups, or for all if `text` is too
     const char *text;
     double number;
 } wanted;
 
 static wanted name_group(evo_step *step, const char *column, const char *value)
 {
+    if (column && step->world->model->def.group && strcmp(column, "group") == 0
+        && !evoi_world_column(step->world, NULL, column, NULL))
+        return (wanted){.text = value};
     wanted group = {column ? find_column(step, NULL, column, true) : NULL, value, 0};
     if (!group.column || group.column->def.type == EVO_STRING)
         return group;
@@ -71,10 +74,14 @@ static wanted name_group(evo_step *step, const char *column, const char *value)
     return group;
 }
 
-static bool belongs(const wanted *group, size_t row)
+static bool belongs(evo_step *step, const wanted *group, size_t row)
 {
-    if (!group->column)
+    if (!group->text)
         return true;
+    if (!group->column) {
+        const char *name = step->world->model->def.group(step, row);
+        return name && strcmp(name, group->text) == 0;
+    }
     return group->column->def.type == EVO_STRING
                ? strcmp(text_in(group->column, row), group->text) == 0
                : evoi_column_number(group->column, row) == group->number;
@@ -87,7 +94,7 @@ static size_t copy_genomes(evo_step *step, const wanted *group, evo_genome **gen
     size_t count = 0;
     for (size_t row = 0; row < agents->count && !evo_step_failed(step); row++) {
         evoi_scratch mark = world->scratch;
-        genomes[count] = belongs(group, row) ? evoi_step_genome(step, row) : NULL;
+        genomes[count] = belongs(step, group, row) ? evoi_step_genome(step, row) : NULL;
         evoi_scratch_rewind(&world->scratch, &mark);
         if (genomes[count] && ids)
             ids[count] = agents->id[row];

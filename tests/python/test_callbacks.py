@@ -88,11 +88,11 @@ def test_events_add_up_to_the_statistics_and_change_nothing(world):
     world.step(50)
     twin.step(150)
     assert twin.hash == world.hash
-    assert log.events.kind.value_counts().to_dict() == {
+    assert log.events["type"].value_counts().to_dict() == {
         "birth": stats.births.sum(),
         "death": stats.deaths.sum(),
     }
-    deaths = log.events.query("kind == 'death'")
+    deaths = log.events.query("type == 'death'")
     assert lives.dead[["id", "died", "cause"]].values.tolist() == (
         deaths[["id", "step", "name"]].values.tolist()
     )

@@ -152,7 +152,7 @@ def test_dask_gives_the_serial_tables_even_as_its_workers_are_killed(serial, tmp
 def test_a_client_that_is_killed_goes_on_where_it_was(kind, serial, tmp_path):
     out = tmp_path / "out"
     script = f"""
-import os, signal, evosim.experiments.store as store, test_executors
+import os, signal, evosim._experiments.store as store, test_executors
 write = store._write
 def die_in_the_fifth_run(path, content):
     if path.suffix == ".parquet" and len(list(path.parents[1].glob("runs/*"))) == 4:

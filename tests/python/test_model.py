@@ -186,7 +186,7 @@ def test_a_command_breeds_and_a_refused_one_changes_nothing():
 def test_founders_and_migrants_get_the_genomes_given():
     genome = evosim.Genome.reals([0.25, 0.5, -1], -1, 1)
     world = evosim.World(Meadow, founder_genomes=[genome])
-    other = genome.randomize(1)
+    other = genome.randomize(seed=1)
     world.spawn([other])
     assert world.genomes() == [genome] * 3 + [other]
 
@@ -216,7 +216,7 @@ def write_after_rows_moved(self):
         (lambda self: setattr(self, "secret", 1), AttributeError, "keeps only Columns"),
         (lambda self: self.remove([True]), ValueError, "does not fit 3 rows"),
         (lambda self: self.remove(-1), ValueError, "whole numbers from 0"),
-        (lambda self: self.remove(0, "boredom"), ValueError, "not among the model's causes"),
+        (lambda self: self.remove(0, cause="boredom"), ValueError, "not among the model's causes"),
         (lambda self: self.add(1, z=1), ValueError, "no column 'z'"),
         (lambda self: self.add(2**40), evosim.Error, "limit|memory"),
         (write_after_rows_moved, ValueError, "read-only"),

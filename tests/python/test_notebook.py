@@ -18,7 +18,7 @@ async def until(condition):
 
 
 def test_it_plays_and_pauses_without_changing_the_history(world):
-    twin, viewer = world.copy(), world.watch(speed=7, width=100)
+    twin, viewer = world.copy(), world.watch(every=7, width=100)
     button = viewer.children[0].children[0]
 
     async def session():
@@ -63,7 +63,7 @@ def test_a_refused_value_is_shown_as_text_and_taken_back(world):
 
 def test_an_error_in_a_step_pauses_it_and_is_the_one_shown():
     world = evosim.World("critters", seed=1, selection=lambda candidates: 1 / 0)
-    viewer = world.watch(charts=[], speed=100, width=32)
+    viewer = world.watch(charts=[], every=100, width=32)
 
     async def session():
         viewer.play()

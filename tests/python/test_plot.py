@@ -27,7 +27,7 @@ def runs_of(values, **columns):
     [("ci", 4 - 4.3027 * 2 / 3**0.5, 4 + 4.3027 * 2 / 3**0.5), ("sd", 2, 6), ("range", 2, 6)],
 )
 def test_a_band_leaves_out_what_is_not_a_number(band, low, high):
-    row = plot.summarise(runs_of([2, 4, np.nan, 6]), "y", band=band).iloc[0]
+    row = plot.bands(runs_of([2, 4, np.nan, 6]), "y", band=band).iloc[0]
     assert row[["mean", "low", "high", "count"]].tolist() == pytest.approx([4, low, high, 3], 1e-4)
 
 
@@ -130,7 +130,7 @@ def test_a_muller_plot_draws_each_clade_inside_its_parent():
 
 def test_a_muller_plot_of_groups_pools_the_rare():
     census = pd.DataFrame({"step": 0, "kind": ["a"] * 6 + ["b"] * 3 + ["c"]})
-    ax = plot.muller(pd.concat([census, census.assign(step=1)]), "kind", threshold=0.2)
+    ax = plot.muller(pd.concat([census, census.assign(step=1)]), by="kind", threshold=0.2)
     assert [text.get_text() for text in ax.get_legend().get_texts()] == ["b", "a", "other"]
     assert [band.get_paths()[0].vertices[:, 1].max() for band in ax.collections] == [100, 70, 100]
 
@@ -150,7 +150,7 @@ def test_a_deep_or_wide_tree_is_drawn(world):
     ids = np.arange(1, 3000)
     chain = pd.DataFrame({"id": ids, "ancestor_list": ids - 1, "origin_time": ids})
     assert len(plot.tree(chain).collections[0].get_segments()) == len(ids)
-    assert len(plot.tree(world, "generation", tips=5).collections[1].get_offsets()) == 5
+    assert len(plot.tree(world, colour="generation", tips=5).collections[1].get_offsets()) == 5
 
 
 def test_a_brain_shows_the_sign_and_size_of_each_weight():

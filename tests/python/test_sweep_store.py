@@ -9,7 +9,7 @@ import pytest
 from pandas.testing import assert_frame_equal
 
 import evosim
-from evosim.experiments.fingerprint import fingerprint
+from evosim._experiments.fingerprint import fingerprint
 
 DESIGN = {"grid": {"max_age": [50, 100]}, "replicates": 2, "steps": 20, "every": 10, "seed": 1}
 
@@ -112,7 +112,7 @@ def test_a_folder_of_other_files_is_refused(tmp_path):
 
 
 def test_a_write_that_is_cut_short_leaves_no_run(tmp_path, monkeypatch):
-    write = evosim.experiments.store._write
+    write = evosim._experiments.store._write
 
     def fill_the_disk(path, content):
         write(path, content[:10] if path.suffix == ".parquet" else content)
@@ -120,7 +120,7 @@ def test_a_write_that_is_cut_short_leaves_no_run(tmp_path, monkeypatch):
             raise OSError("no space left")
 
     with monkeypatch.context() as patch:
-        patch.setattr(evosim.experiments.store, "_write", fill_the_disk)
+        patch.setattr(evosim._experiments.store, "_write", fill_the_disk)
         with pytest.raises(OSError, match="no space left"):
             sweep(tmp_path)
     assert [path.name for path in tmp_path.iterdir()] == ["manifest.json"]

@@ -10,9 +10,9 @@ import evosim
 from evosim import Brain, Genome, Pool, Selector
 
 GENOMES = {
-    "bits": Genome.bits(70).randomize(1),
-    "reals": Genome.reals([1, 2, 3], [0, 1, 2], 4).mutate(1, adaptation=0.2),
-    "graph": Genome.minimal(2, 1).mutate(1, add_neuron=1, activations=["relu"]),
+    "bits": Genome.bits(70).randomize(seed=1),
+    "reals": Genome.reals([1, 2, 3], [0, 1, 2], 4).mutate(seed=1, adaptation=0.2),
+    "graph": Genome.minimal(2, 1).mutate(seed=1, add_neuron=1, activations=["relu"]),
 }
 
 
@@ -38,8 +38,8 @@ def test_a_genome_survives_pickles_and_files(kind, tmp_path):
 @pytest.mark.parametrize("genome", GENOMES.values(), ids=GENOMES)
 def test_variation_follows_its_seed_and_leaves_the_parent(genome):
     before = genome.to_json()
-    child = genome.mutate(5, rate=0.9)
-    assert child == genome.mutate(5, rate=0.9) != genome.mutate(6, rate=0.9)
+    child = genome.mutate(seed=5, rate=0.9)
+    assert child == genome.mutate(seed=5, rate=0.9) != genome.mutate(seed=6, rate=0.9)
     assert genome.distance(child) > 0
     assert genome.to_json() == before
 

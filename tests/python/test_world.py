@@ -112,7 +112,7 @@ def test_summaries_and_histograms_agree_with_pandas(world):
     assert summary["mean"].to_dict() == pytest.approx(energy.mean().to_dict())
     assert world.histogram("energy", by="heading").sum().to_dict() == energy.size().to_dict()
     expected, _ = np.histogram(world.agents.age, 4, (0, 256))
-    assert list(world.histogram("age", 4, (0, 256))["count"]) == list(expected)
+    assert list(world.histogram("age", 4, range=(0, 256))["count"]) == list(expected)
     heading = world.agents.heading[0]
     assert len(world.genomes(heading=heading)) == energy.size()[heading]
 

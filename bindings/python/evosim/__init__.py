@@ -7,15 +7,13 @@
 from importlib import import_module as _import
 from types import ModuleType as _Module
 
+from ._brain import Brain
 from ._bridge import decode as _decode
+from ._canvas import Canvas
 from ._config import describe
-from ._hosting import register_model
-from ._native import lib as _lib
-from .brain import Brain
-from .canvas import Canvas
-from .declarations import Column, Grid, Rows, Value, command, report, statistic
-from .description import Description, models
-from .errors import (
+from ._declarations import Column, Grid, Rows, Value, command, report, statistic
+from ._description import Command, Description, Legend, models
+from ._errors import (
     BadFileError,
     BusyError,
     CallbackError,
@@ -25,31 +23,35 @@ from .errors import (
     InvalidError,
     OutOfMemoryError,
 )
-from .experiments import Archipelago, RunFailure, SweepError, census, islands, load_sweep, sweep
-from .genome import Genome, load_genomes, save_genomes
-from .measure import diversity, frequencies, loci
-from .model import Model
-from .params import Param
-from .pool import Member, Pool
-from .races import Batch, check_race, register_race, tournament
-from .registry import get_include, load_plugin
-from .render import Frame, Renderer
-from .selection import Candidates, Selector, register_selector
-from .world import World, load
+from ._events import Observer, Recorder
+from ._experiments import Archipelago, RunFailure, SweepError, census, islands, load_sweep, sweep
+from ._genome import Genome, load_genomes, save_genomes
+from ._hosting import register_model
+from ._measure import Diversity, diversity, frequencies, loci
+from ._model import Model
+from ._native import lib as _lib
+from ._params import Param
+from ._pool import Member, Pool
+from ._races import RaceBatch, check_race, register_race, tournament
+from ._registry import get_include, load_plugin
+from ._render import Frame, Renderer
+from ._selection import Candidates, Selector, register_selector
+from ._world import World, load
 
 __version__ = _decode(_lib.evo_version())
 
 __all__ = [
     "Archipelago",
     "BadFileError",
-    "Batch",
     "Brain",
     "BusyError",
     "CallbackError",
     "Candidates",
     "Canvas",
     "Column",
+    "Command",
     "Description",
+    "Diversity",
     "Error",
     "FailedError",
     "FileError",
@@ -57,11 +59,15 @@ __all__ = [
     "Genome",
     "Grid",
     "InvalidError",
+    "Legend",
     "Member",
     "Model",
+    "Observer",
     "OutOfMemoryError",
     "Param",
     "Pool",
+    "RaceBatch",
+    "Recorder",
     "Renderer",
     "Rows",
     "RunFailure",
@@ -92,6 +98,10 @@ __all__ = [
     "sweep",
     "tournament",
 ]
+
+# Tracebacks and pickles then give the names that users catch, not those of private modules.
+for _error in (Error, *Error.__subclasses__()):
+    _error.__module__ = __name__
 
 
 def __getattr__(name: str) -> _Module:

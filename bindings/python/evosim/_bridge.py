@@ -12,7 +12,7 @@ from typing import Any, SupportsIndex, TypeAlias
 import numpy as np
 from numpy.typing import ArrayLike, DTypeLike, NDArray
 
-from . import errors
+from . import _errors
 from ._native import ffi, lib
 
 CData: TypeAlias = Any
@@ -20,14 +20,14 @@ Array: TypeAlias = NDArray[Any]
 PathLike: TypeAlias = str | os.PathLike[str]
 Seed: TypeAlias = int | np.random.Generator | None
 
-_EXCEPTIONS: dict[int, type[errors.Error]] = {
-    lib.EVO_INVALID: errors.InvalidError,
-    lib.EVO_BAD_FILE: errors.BadFileError,
-    lib.EVO_IO: errors.FileError,
-    lib.EVO_NO_MEMORY: errors.OutOfMemoryError,
-    lib.EVO_CALLBACK: errors.CallbackError,
-    lib.EVO_BUSY: errors.BusyError,
-    lib.EVO_FAILED: errors.FailedError,
+_EXCEPTIONS: dict[int, type[_errors.Error]] = {
+    lib.EVO_INVALID: _errors.InvalidError,
+    lib.EVO_BAD_FILE: _errors.BadFileError,
+    lib.EVO_IO: _errors.FileError,
+    lib.EVO_NO_MEMORY: _errors.OutOfMemoryError,
+    lib.EVO_CALLBACK: _errors.CallbackError,
+    lib.EVO_BUSY: _errors.BusyError,
+    lib.EVO_FAILED: _errors.FailedError,
 }
 
 # An exception cannot unwind through C, so it waits here until the library has returned.
@@ -43,7 +43,7 @@ def raise_failure(status: int, message: str) -> None:
     if "exception" in vars(_waiting):
         raise vars(_waiting).pop("exception")
     if status:
-        raise _EXCEPTIONS.get(status, errors.Error)(message)
+        raise _EXCEPTIONS.get(status, _errors.Error)(message)
 
 
 def call(function: Callable[..., int], *arguments: object) -> None:
@@ -94,7 +94,7 @@ def encode(text: str) -> bytes:
     if not isinstance(text, str):
         raise TypeError(f"expected a string, not {text!r}")
     if "\0" in text:
-        raise errors.InvalidError(f"{text!r} has a null character")
+        raise _errors.InvalidError(f"{text!r} has a null character")
     return text.encode(errors="surrogateescape")
 
 
@@ -126,10 +126,10 @@ def names(strings: CData) -> tuple[str, ...]:
 def whole(name: str, value: SupportsIndex | float, low: int = 0, high: int = 2**64 - 1) -> int:
     # 1e6 is a handy way to write a count, and pandas turns the ids in a mixed row into floats.
     if isinstance(value, float) and (not value.is_integer() or abs(value) > 2**53):
-        raise errors.InvalidError(f"{name} is {value}; expected a whole number")
+        raise _errors.InvalidError(f"{name} is {value}; expected a whole number")
     number = int(value) if isinstance(value, float) else operator.index(value)
     if not low <= number <= high:
-        raise errors.InvalidError(f"{name} is {number}; expected {low} to {high}")
+        raise _errors.InvalidError(f"{name} is {number}; expected {low} to {high}")
     return number
 
 
@@ -142,7 +142,7 @@ def indices(name: str, values: ArrayLike) -> NDArray[np.uint64]:
     """Ids or rows, refusing what a cast would silently turn into others."""
     array = np.atleast_1d(list(values) if isinstance(values, Set | Iterator) else values)
     if array.ndim != 1 or (array.size and (array.dtype.kind not in "iu" or array.min() < 0)):
-        raise errors.InvalidError(f"{name} must be a list of whole numbers from 0, not {array!r}")
+        raise _errors.InvalidError(f"{name} must be a list of whole numbers from 0, not {array!r}")
     return np.ascontiguousarray(array, np.uint64)
 
 

@@ -23,12 +23,12 @@ from ._bridge import (
     raise_failure,
     whole,
 )
+from ._declarations import Column, Grid, Stored, Value
+from ._errors import BusyError, InvalidError
 from ._handle import Loan
 from ._layout import Layout, Table
 from ._native import ffi, lib
-from .declarations import Column, Grid, Stored, Value
-from .errors import BusyError, InvalidError
-from .params import Param
+from ._params import Param
 
 
 class Call:
@@ -119,7 +119,7 @@ class Call:
 
     def write(self, stored: Stored, values: ArrayLike) -> None:
         self.require_change()
-        converted = stored.convert(values)
+        converted = stored._convert(values)
         self.read(stored)[...] = converted
 
     def store(self) -> None:
@@ -132,9 +132,9 @@ class Call:
     def finish(self) -> None:
         # Checked first, so that a command which is refused for them has changed nothing.
         for stored, copy in self._copies.items() if self.may_change else ():
-            stored.verify(copy)
+            stored._verify(copy)
         for stored in self._unverified - self._copies.keys():
-            stored.verify(self.storage(stored).copy())
+            stored._verify(self.storage(stored).copy())
         self.store()
 
     def release(self, table: Table) -> None:
@@ -191,7 +191,7 @@ class Call:
             if name not in columns:
                 raise InvalidError(f"no column {name!r} in this table; it has {', '.join(columns)}")
             shape = (count, *self.storage(columns[name]).shape[1:])
-            given[columns[name]] = np.broadcast_to(columns[name].convert(value), shape)
+            given[columns[name]] = np.broadcast_to(columns[name]._convert(value), shape)
         return given
 
     def _fill(self, table: Table, first: int, given: Mapping[Column, Array]) -> Array:

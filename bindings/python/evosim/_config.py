@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Mapping
 from typing import TypeAlias
 
-from . import registry
+from . import _registry
 from ._bridge import (
     CData,
     PathLike,
@@ -16,14 +16,14 @@ from ._bridge import (
     listed,
     seed_number,
 )
+from ._description import Description, read_model
+from ._genome import Genome, genome_array
 from ._handle import Handle, LockedHandle
 from ._hosting import extension_for
+from ._model import Model
 from ._native import ffi, lib
-from .description import Description, read_model
-from .genome import Genome, genome_array
-from .model import Model
-from .params import as_text
-from .registry import Extension
+from ._params import as_text
+from ._registry import Extension
 
 Source: TypeAlias = PathLike | bytes | Description | type[Model]
 
@@ -40,7 +40,7 @@ class Config:
         elif isinstance(source, type):
             own = extension_for(source)
             extensions, source = [own], own.name
-        self.registry = registry.current().including(extensions)
+        self.registry = _registry.current().including(extensions)
         taken = encode_optional(None if parts is None else as_text(parts))
         models = self.registry.handle.pointer
         if isinstance(source, bytes):

@@ -8,12 +8,12 @@ from typing import Any
 import numpy as np
 
 from ._bridge import CData, encode
+from ._declarations import Column, Grid, Stored
+from ._errors import InvalidError
 from ._layout import Layout, Struct
 from ._native import ffi, lib
+from ._params import TYPES, Param, as_text
 from ._tables import DTYPES
-from .declarations import Column, Grid, Stored
-from .errors import InvalidError
-from .params import TYPES, Param, as_text
 
 Fields = dict[str, Any]
 
@@ -119,8 +119,8 @@ class Descriptors:
             "type": _COLUMN_TYPES[dtype],
             "at": layout.state.offsets[stored],
             "flags": flags | (lib.EVO_DERIVED if stored in layout.statistics.values() else 0),
-            "min": stored.min if stored.is_bounded else 0,
-            "max": stored.max if stored.is_bounded else 0,
+            "min": stored.min if stored._is_bounded else 0,
+            "max": stored.max if stored._is_bounded else 0,
             "labels": self.texts(stored.labels) if stored.labels else ffi.NULL,
             "help": stored.help,
         }

@@ -6,7 +6,7 @@ import weakref
 from collections.abc import Callable
 
 from ._bridge import CData
-from .errors import FailedError
+from ._errors import FailedError
 
 
 class Handle:

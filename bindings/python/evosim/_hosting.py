@@ -6,17 +6,17 @@ from collections.abc import Callable
 from types import TracebackType
 from typing import Any, TypeVar
 
-from . import registry
+from . import _registry
 from ._bridge import CData, call, callback, encode, postpone
 from ._call import Call
+from ._canvas import Canvas
+from ._declarations import Declaration, Grid, Stored
 from ._descriptors import Descriptors, Fields
+from ._errors import InvalidError
 from ._layout import Layout, Struct, summary_of
+from ._model import Model
 from ._native import ffi, lib
-from .canvas import Canvas
-from .declarations import Declaration, Grid, Stored
-from .errors import InvalidError
-from .model import Model
-from .params import Param
+from ._params import Param
 
 ModelClass = TypeVar("ModelClass", bound=type[Model])
 
@@ -176,18 +176,18 @@ def _install(target: CData, name: str, model: type[Model]) -> Host:
     return host
 
 
-_extensions: weakref.WeakValueDictionary[type, registry.Extension] = weakref.WeakValueDictionary()
+_extensions: weakref.WeakValueDictionary[type, _registry.Extension] = weakref.WeakValueDictionary()
 
 
-def extension_for(model: type[Model]) -> registry.Extension:
+def extension_for(model: type[Model]) -> _registry.Extension:
     """The class's entry for a registry. The first use of a class also registers it."""
     if not (isinstance(model, type) and issubclass(model, Model)):
         raise TypeError(f"expected a subclass of evosim.Model, not {model!r}")
     extension = _extensions.get(model)
     if extension is None:
         words = re.sub(r"(?<=[a-z0-9])(?=[A-Z])", "_", model.__name__).lower()
-        extension = registry.Extension("model", vars(model).get("name", words), model, _install)
-        registry.add(extension)
+        extension = _registry.Extension("model", vars(model).get("name", words), model, _install)
+        _registry.add(extension)
         _extensions[model] = extension
     return extension
 

@@ -4,9 +4,9 @@ from collections.abc import Iterable
 from typing import Any
 
 from ._bridge import CData, decode
+from ._declarations import Column, Grid, Rows, Stored, Value
 from ._native import ffi
-from .declarations import Column, Grid, Rows, Stored, Value
-from .params import Param
+from ._params import Param
 
 Table = Rows | Grid | None  # None is the agents'
 

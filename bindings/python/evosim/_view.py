@@ -8,7 +8,8 @@ import numpy as np
 import pandas as pd
 from numpy.typing import ArrayLike, NDArray
 
-from . import _tables, measure, render
+from . import _measure, _render, _tables
+from ._brain import Brain
 from ._bridge import (
     Array,
     call,
@@ -19,15 +20,14 @@ from ._bridge import (
     whole,
     written,
 )
+from ._description import Description
+from ._genome import Genome, take_genomes
 from ._handle import LockedHandle
 from ._lineage import Tree
 from ._native import ffi, lib
+from ._params import as_text, from_text
+from ._render import Image, Renderer
 from ._running import is_count
-from .brain import Brain
-from .description import Description
-from .genome import Genome, take_genomes
-from .params import as_text
-from .render import Image, Renderer
 
 
 class WorldView:
@@ -41,7 +41,7 @@ class WorldView:
 
     @property
     def time(self) -> int:
-        """The number of steps done."""
+        """The number of steps done, which tables and files call `step`."""
         return self._number(lib.evo_world_time)
 
     @property
@@ -51,6 +51,7 @@ class WorldView:
 
     @property
     def seed(self) -> int:
+        """What keys its random numbers."""
         return self._number(lib.evo_world_seed)
 
     @property
@@ -83,7 +84,7 @@ class WorldView:
         """A copy of the parameters' values. `set` changes them."""
         with self._handle as world:
             return {
-                name: param.parse(decode(lib.evo_world_get(world, encode(name))))
+                name: from_text(param, decode(lib.evo_world_get(world, encode(name))))
                 for name, param in self.model.params.items()
             }
 
@@ -116,13 +117,13 @@ class WorldView:
         with self._handle as world:
             return _tables.read_table(world, name)
 
-    def columns(self, table: str | None = None) -> dict[str, str]:
+    def columns(self, *, table: str | None = None) -> dict[str, str]:
         """What each column of a table means, the agents' by default. Hidden ones are included."""
         with self._handle as world:
             declared = _tables.declared_columns(world, table)
             return {name: decode(column.help) for name, column in declared.items()}
 
-    def column(self, name: str, table: str | None = None) -> Array:
+    def column(self, name: str, *, table: str | None = None) -> Array:
         """One column, with a row for each agent. Networks give their weights."""
         with self._handle as world:
             declared = _tables.declared_columns(world, table).get(name)
@@ -133,20 +134,20 @@ class WorldView:
     ) -> pd.DataFrame:
         """A column's `count`, `mean`, `variance`, `min` and `max`, for each group in `by`."""
         with self._handle as world:
-            return measure.summarise(world, column, by, table)
+            return _measure.summarise(world, column, by, table)
 
     def histogram(
         self,
         column: str,
         bins: int = 20,
-        range: tuple[float, float] | None = None,
         *,
+        range: tuple[float, float] | None = None,
         by: str | None = None,
         table: str | None = None,
     ) -> pd.DataFrame:
         """Counts with a row for each bin, and a column for each group in `by`."""
         with self._handle as world:
-            return measure.count_bins(world, column, bins, range, by, table)
+            return _measure.count_bins(world, column, bins, range, by, table)
 
     def genome(self, id: int) -> Genome:
         """A living agent's genome."""
@@ -154,7 +155,10 @@ class WorldView:
             return Genome._create(lib.evo_world_genome, world, whole("id", id))
 
     def genomes(self, **where: object) -> list[Genome]:
-        """The genomes of the living, in id order. One keyword narrows them: `species="fox"`."""
+        """The genomes of the living, in id order.
+
+        One keyword narrows them: a column's name, as in `sex="male"`, or `group="fox"`.
+        """
         return list(self.genomes_by_id(**where).values())
 
     def genomes_by_id(self, **where: object) -> dict[int, Genome]:
@@ -167,6 +171,13 @@ class WorldView:
             ids = ffi.new("uint64_t[]", self.population)
             genomes = take_genomes(lib.evo_world_genomes, world, *condition, after=[ids])
         return dict(zip(ids, genomes, strict=False))
+
+    def group(self, id: int) -> str | None:
+        """The name by which `spawn` knows a living agent's group, if the model has groups."""
+        name = ffi.new("char **")
+        with self._handle as world:
+            call(lib.evo_world_group, world, whole("id", id), name)
+            return decode(name[0]) or None
 
     def brain(self, id: int) -> Brain:
         """A living agent's brain, with the signals of what it now senses."""
@@ -206,19 +217,19 @@ class WorldView:
     def render(self, width: int | None = None, height: int | None = None) -> Image:
         """A picture, as rows of RGB bytes. A side that is not given follows the world's shape."""
         with self._handle as world:
-            return render.render(world, width, height)
+            return _render.render(world, width, height)
 
     def draw(self, renderer: Renderer) -> None:
         """Hands the picture's shapes to a renderer of your own, in batches."""
         with self._handle as world:
-            render.draw(world, renderer)
+            _render.draw(world, renderer)
 
     def __repr__(self) -> str:
         state = f"step {self.time:,}, {self.population:,} alive, seed {self.seed}"
         return f"<World {self.model.name}: {state}>"
 
     def _repr_png_(self) -> bytes:
-        return render.to_png(self.render())
+        return _render.to_png(self.render())
 
 
 def _unescaped(key: str) -> str:

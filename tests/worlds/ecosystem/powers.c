@@ -212,6 +212,12 @@ START_TEST(genomes_travel_to_the_species_that_they_fit)
     assert_contains(report_of(world, "agent", "id=48"), "animal/hare");
     assert_contains(report_of(world, "agent", "id=49"), "animal/fox");
     ck_assert_double_eq(column_of(world, NULL, "immunity")[48], immunity);
+    evo_genome **foxes;
+    size_t fox_count;
+    assert_ok(evo_world_genomes(world, "group", "fox", &foxes, &fox_count, NULL, &error));
+    ck_assert_double_eq((double)fox_count, column_of(world, "species", "population")[2]);
+    ck_assert(evo_genome_equal(foxes[fox_count - 1], genomes[0]));
+    evo_genomes_destroy(foxes, fox_count);
     assert_fails(evo_world_spawn(world, "clover", given, 1, &error), EVO_INVALID, "72 bits");
     assert_fails(evo_world_spawn(world, "hare", given, 2, &error), EVO_INVALID, "genome 1 is not");
 

@@ -5,7 +5,7 @@ from typing import Any
 
 import ipywidgets as widgets
 
-from ..params import Param, as_text
+from .._params import Param, as_text
 
 _SLIDER_REACH = 4
 

@@ -11,9 +11,9 @@ import ipywidgets as widgets
 import pandas as pd
 
 from .._bridge import whole
-from ..errors import InvalidError
-from ..render import to_png
-from ..world import World
+from .._errors import InvalidError
+from .._render import to_png
+from .._world import World
 from ._charts import Charts
 from ._controls import control, show
 
@@ -32,7 +32,7 @@ class Viewer(widgets.VBox):  # type: ignore[misc]
     """
 
     def __init__(
-        self, world: World, charts: Sequence[str], params: Sequence[str], speed: int, width: int
+        self, world: World, charts: Sequence[str], params: Sequence[str], every: int, width: int
     ) -> None:
         self.world = world
         self._width = width
@@ -46,8 +46,8 @@ class Viewer(widgets.VBox):  # type: ignore[misc]
         once = widgets.Button(description="Step", icon="step-forward")
         once.on_click(lambda _: self._step_once())
         self._speed = widgets.SelectionSlider(
-            options=sorted({*_SPEEDS, speed}),
-            value=speed,
+            options=sorted({*_SPEEDS, every}),
+            value=every,
             description="Steps a frame",
             style={"description_width": "initial"},
         )
@@ -85,15 +85,18 @@ class Viewer(widgets.VBox):  # type: ignore[misc]
 
     @property
     def playing(self) -> bool:
+        """Whether the world is running."""
         return self._task is not None
 
     def play(self) -> None:
+        """Runs the world on the notebook's event loop, until `pause`."""
         if self._task is None:
             self._task = asyncio.get_running_loop().create_task(self._play())
             self._problem.value = ""
             self._label_button("Pause")
 
     def pause(self) -> None:
+        """Stops between two steps."""
         task, self._task = self._task, None
         if task is not None:
             task.get_loop().call_soon_threadsafe(task.cancel)
@@ -110,6 +113,7 @@ class Viewer(widgets.VBox):  # type: ignore[misc]
         self._charted = time.monotonic()
 
     def close(self) -> None:
+        """Pauses, and removes the widgets."""
         if getattr(self, "_task", None):
             self.pause()
         super().close()
@@ -179,7 +183,7 @@ def watch(
     *,
     charts: Sequence[str] | None = None,
     params: Sequence[str] | None = None,
-    speed: int = 1,
+    every: int = 1,
     width: int = 480,
 ) -> Viewer:
     """A live picture of the world with play, pause, sliders and charts. It starts paused.
@@ -187,7 +191,7 @@ def watch(
     Args:
         charts: The statistics to chart at first. By default the population and one mean.
         params: The parameters that get a control. By default all that may change in mid-run.
-        speed: Steps a frame, of which there are up to 20 a second.
+        every: Steps a frame, of which there are up to 20 a second.
         width: That of the picture, in pixels.
     """
     statistics = world.model.statistics[1:]
@@ -196,7 +200,7 @@ def watch(
         charts = ["population", *[name for name in statistics if name.endswith("_mean")][:1]]
     charts = _among("statistic", charts, statistics)
     params = _among("live parameter", live if params is None else params, live)
-    return Viewer(world, charts, params, whole("speed", speed, 1), width)
+    return Viewer(world, charts, params, whole("every", every, 1), width)
 
 
 def _among(kind: str, names: Sequence[str], known: Sequence[str]) -> list[str]:

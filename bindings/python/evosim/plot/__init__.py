@@ -8,7 +8,7 @@ try:
     from ._animation import Animation, animation, picture
     from ._brain import brain
     from ._muller import clades, muller
-    from ._stats import stats, summarise
+    from ._stats import bands, stats
     from ._style import COLOURS, panels
     from ._trait import trait
     from ._tree import tree
@@ -20,13 +20,13 @@ __all__ = [
     "COLOURS",
     "Animation",
     "animation",
+    "bands",
     "brain",
     "clades",
     "muller",
     "panels",
     "picture",
     "stats",
-    "summarise",
     "trait",
     "tree",
 ]

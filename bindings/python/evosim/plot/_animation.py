@@ -7,7 +7,7 @@ from matplotlib.animation import FuncAnimation
 from matplotlib.axes import Axes
 
 from .._bridge import whole
-from ..world import World
+from .._world import World
 
 
 class Animation(FuncAnimation):
@@ -29,7 +29,7 @@ def picture(world: World, *, ax: Axes | None = None) -> Axes:
     return ax
 
 
-def animation(world: World, steps: int, *, every: int = 1, fps: float = 20) -> Animation:
+def animation(world: World, steps: int, *, every: int = 1, frame_rate: float = 20) -> Animation:
     """Runs the world for `steps`, keeping a frame in memory now and `every` so many steps."""
     steps, every = whole("steps", steps, 0), whole("every", every, 1)
     frames = [(world.render(), _caption(world))]
@@ -48,7 +48,7 @@ def animation(world: World, steps: int, *, every: int = 1, fps: float = 20) -> A
         ax.title.set_text(caption)
         return [ax.images[0], ax.title]
 
-    return Animation(figure, show, len(frames), interval=1000 / fps)
+    return Animation(figure, show, len(frames), interval=1000 / frame_rate)
 
 
 def _caption(world: World) -> str:

@@ -9,9 +9,9 @@ from matplotlib.collections import LineCollection
 from matplotlib.lines import Line2D
 from matplotlib.patches import FancyArrowPatch
 
-from ..brain import Brain
-from ..errors import InvalidError
-from ..genome import Genome
+from .._brain import Brain
+from .._errors import InvalidError
+from .._genome import Genome
 from ._style import COLOURS, axes, literal
 
 _POSITIVE, _NEGATIVE = COLOURS[:2]

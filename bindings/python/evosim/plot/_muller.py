@@ -5,7 +5,7 @@ import pandas as pd
 from matplotlib.axes import Axes
 from numpy.typing import NDArray
 
-from ..errors import InvalidError
+from .._errors import InvalidError
 from ._style import COLOURS, GREY, Labels, axes, label, literal, require
 
 _Rows = NDArray[np.intp]
@@ -14,7 +14,7 @@ _OTHER = 0
 _CLADE_SHARE, _GROUP_SHARE = 0.1, 0.01
 
 
-def clades(census: pd.DataFrame, threshold: float = _CLADE_SHARE) -> pd.DataFrame:
+def clades(census: pd.DataFrame, *, threshold: float = _CLADE_SHARE) -> pd.DataFrame:
     """The numbers behind `muller`: `step`, `clade`, its `parent`, and `count` without subclades.
 
     A clade is an agent's descendants along first parents, once they reach `threshold` of the
@@ -46,8 +46,8 @@ def clades(census: pd.DataFrame, threshold: float = _CLADE_SHARE) -> pd.DataFram
 
 def muller(
     census: pd.DataFrame,
-    by: str | None = None,
     *,
+    by: str | None = None,
     threshold: float | None = None,
     relative: bool = True,
     labels: Labels = None,
@@ -63,7 +63,7 @@ def muller(
         threshold = _CLADE_SHARE if by is None else _GROUP_SHARE
     names: list[str] = []
     if by is None and "ancestor" in census:
-        table = clades(census, threshold)
+        table = clades(census, threshold=threshold)
     else:
         table, names = _groups(census, by or "founder", threshold)
     counts = table.pivot_table("count", "step", "clade", "sum", fill_value=0).astype(float)

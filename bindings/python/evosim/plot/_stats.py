@@ -11,14 +11,14 @@ from matplotlib.axes import Axes
 from matplotlib.typing import ColorType
 from scipy.special import stdtrit
 
-from ..errors import InvalidError
+from .._errors import InvalidError
 from ._style import COLOURS, DASHES, Labels, axes, label, literal, require
 
 Band = Literal["ci", "sd", "range"] | None
 _BANDS = {"ci": "95% CI", "sd": "± SD", "range": "range", None: ""}
 
 
-def summarise(
+def bands(
     runs: pd.DataFrame, y: str, *, x: str = "step", by: Sequence[str] = (), band: Band = "ci"
 ) -> pd.DataFrame:
     """The numbers behind `stats`: `mean`, `low`, `high` and `count` for each `by` and `x`.
@@ -59,7 +59,7 @@ def stats(
     factors = _factors(runs, x) if by is None else [by] if isinstance(by, str) else list(by)
     lines: list[tuple[str, pd.DataFrame]] = []
     for column in columns:
-        summary = summarise(runs, column, x=x, by=factors, band=band)
+        summary = bands(runs, column, x=x, by=factors, band=band)
         title = [label(column, labels)] if len(columns) > 1 else []
         groups = summary.groupby(factors, sort=False, dropna=False) if factors else [((), summary)]
         lines += [(", ".join([*title, *map(literal, levels)]), rows) for levels, rows in groups]

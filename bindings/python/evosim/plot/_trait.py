@@ -7,7 +7,7 @@ from matplotlib.axes import Axes
 from matplotlib.colors import PowerNorm
 from numpy.typing import NDArray
 
-from ..errors import InvalidError
+from .._errors import InvalidError
 from ._style import COLOURS, Labels, axes, label, require
 
 

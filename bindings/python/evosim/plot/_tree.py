@@ -8,7 +8,7 @@ import pandas as pd
 from matplotlib.axes import Axes
 from matplotlib.collections import LineCollection
 
-from ..world import World
+from .._world import World
 from ._style import COLOURS, Labels, axes, label, require
 
 _ROOT = -1
@@ -16,8 +16,8 @@ _ROOT = -1
 
 def tree(
     source: World | pd.DataFrame,
-    colour: str | None = None,
     *,
+    colour: str | None = None,
     tips: int = 100,
     labels: Labels = None,
     ax: Axes | None = None,

@@ -6,7 +6,7 @@ from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from typing import Any
 
-from ..errors import InvalidError
+from .._errors import InvalidError
 from .fingerprint import digest, plain
 
 _RESERVED = ("seed", "threads")

@@ -7,7 +7,7 @@ import numpy as np
 import pandas as pd
 from numpy.typing import DTypeLike, NDArray
 
-from . import registry
+from . import _registry
 from ._bridge import (
     Array,
     CData,
@@ -20,15 +20,15 @@ from ._bridge import (
     require_function,
     whole,
 )
+from ._errors import InvalidError
+from ._genome import Genome, genome_array
 from ._handle import Loan
 from ._native import ffi, lib
-from .errors import InvalidError
-from .genome import Genome, genome_array
 
 _LIFELET, _REQUEST = dtype_of("evo_lifelet"), dtype_of("evo_lifelet_request")
 
 
-class Batch:
+class RaceBatch:
     """Members of one race. Each array has a record for each, with the fields of lifelets.h.
 
     A member's request and memory must follow from that member's own records alone.
@@ -79,7 +79,7 @@ class Batch:
 
 
 class _Race(NamedTuple):
-    decide: Callable[[Batch], object]
+    decide: Callable[[RaceBatch], object]
     memory: np.dtype[Any]
     colour: int
     version: int
@@ -88,7 +88,7 @@ class _Race(NamedTuple):
         """The race as a struct, and what must outlive that."""
 
         def decide(lent: CData, *_: object) -> None:
-            batch = Batch(lent, self.memory)
+            batch = RaceBatch(lent, self.memory)
             try:
                 self.decide(batch)
             finally:
@@ -110,7 +110,7 @@ def _install(target: CData, name: str, race: _Race) -> object:
 
 def register_race(
     name: str,
-    decide: Callable[[Batch], object],
+    decide: Callable[[RaceBatch], object],
     *,
     memory: DTypeLike | None = None,
     colour: int = 0xE0E0E0,
@@ -118,7 +118,7 @@ def register_race(
 ) -> None:
     """Adds a race, which the parameter `races` can then name.
 
-    `decide` fills in a `Batch`'s requests. `memory` is the NumPy type of what each member
+    `decide` fills in a `RaceBatch`'s requests. `memory` is the NumPy type of what each member
     remembers, of at most 256 bytes. Snapshots record the `version`.
     """
     require_function("decide", decide)
@@ -126,12 +126,12 @@ def register_race(
     if dtype.hasobject:
         raise InvalidError(f"a race cannot remember Python objects, as {dtype} would")
     numbers = whole("colour", colour, high=0xFFFFFF), whole("version", version, high=2**32 - 1)
-    registry.add(registry.Extension("race", name, _Race(decide, dtype, *numbers), _install))
+    _registry.add(_registry.Extension("race", name, _Race(decide, dtype, *numbers), _install))
 
 
 def check_race(name: str) -> None:
     """Raises `CallbackError` if a race from `register_race` hides state, or shares it."""
-    extension = registry.current().extensions.get(("race", name))
+    extension = _registry.current().extensions.get(("race", name))
     if extension is None:
         raise InvalidError(f"no race {name!r} has been registered from Python")
     struct, _kept = extension.definition.describe(name)
@@ -160,7 +160,7 @@ def tournament(
         )
         for race, genomes in zip(races, champions, strict=True)
     ]
-    known, structs = registry.current(), ffi.new("evo_entrant[]", fields)
+    known, structs = _registry.current(), ffi.new("evo_entrant[]", fields)
     lengths = whole("seeds", seeds, 1, 2**32 - 1), whole("steps", steps, 1, 2**32 - 1)
     settings = [ffi.sizeof("evo_tournament"), known.handle.pointer, structs, len(fields), *lengths]
     table = np.zeros(len(fields), dtype_of("evo_standing"))

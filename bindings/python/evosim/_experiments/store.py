@@ -14,7 +14,7 @@ import pyarrow as pa
 import pyarrow.parquet as pq
 
 from .._bridge import PathLike, seed_number
-from ..errors import BadFileError, InvalidError
+from .._errors import BadFileError, InvalidError
 from .fingerprint import digest
 
 FORMAT = 1

@@ -7,9 +7,9 @@ import pandas as pd
 from numpy.typing import NDArray
 
 from .._bridge import whole
+from .._errors import InvalidError
 from .._progress import progress_bar
-from ..errors import InvalidError
-from ..world import World
+from .._world import World
 
 
 def census(

@@ -9,8 +9,8 @@ import numpy as np
 from numpy.typing import ArrayLike, DTypeLike
 
 from ._bridge import Array
-from .errors import InvalidError
-from .params import Param
+from ._errors import InvalidError
+from ._params import Param
 
 Method = TypeVar("Method", bound=Callable[..., Any])
 
@@ -85,10 +85,10 @@ class _Numbers(Declaration):
             self.initial = min(max(0, self.min), self.max)
 
     @property
-    def is_bounded(self) -> bool:
+    def _is_bounded(self) -> bool:
         return math.isfinite(self.min) or math.isfinite(self.max)
 
-    def convert(self, values: ArrayLike) -> Array:
+    def _convert(self, values: ArrayLike) -> Array:
         """Refuses what a cast to whole numbers would change."""
         given = np.asarray(values)
         with np.errstate(invalid="ignore"):
@@ -98,8 +98,8 @@ class _Numbers(Declaration):
             raise InvalidError(f"{self.name} holds {converted.dtype}, so it cannot be {wrong}")
         return converted
 
-    def verify(self, values: Array) -> None:
-        if not self.is_bounded or not values.size:
+    def _verify(self, values: Array) -> None:
+        if not self._is_bounded or not values.size:
             return
         # In 32 bits, the number nearest to a bound may lie just outside it.
         ends: Any = (self.min, self.max)

@@ -1,25 +1,27 @@
 """What a model declares: its parameters, presets, tables, commands and statistics."""
 
 from dataclasses import dataclass, field
-from typing import Any, NamedTuple
+from typing import Any
 
 import pandas as pd
 
-from . import registry
+from . import _registry
 from ._bridge import CData, decode, listed
 from ._native import lib
-from .params import Param, read_param
-from .registry import Registry
+from ._params import Param, read_param
+from ._registry import Registry
 
 
-class Command(NamedTuple):
+@dataclass(frozen=True)
+class Command:
     """A command or a report."""
 
     help: str
     arguments: dict[str, Param[Any]]
 
 
-class Legend(NamedTuple):
+@dataclass(frozen=True)
+class Legend:
     """One entry of a picture's key. `colour` is written "#rrggbb"."""
 
     name: str
@@ -68,8 +70,8 @@ class Description:
         return _restore, (self.name, self._registry.needed_by(self.name))
 
 
-def _restore(name: str, extensions: list[registry.Extension]) -> Description:
-    source = registry.current().including(extensions)
+def _restore(name: str, extensions: list[_registry.Extension]) -> Description:
+    source = _registry.current().including(extensions)
     known = listed(lib.evo_registry_model, source.handle.pointer)
     return read_model(next(m for m in known if decode(lib.evo_model_name(m)) == name), source)
 
@@ -113,6 +115,6 @@ def read_model(model: CData, source: Registry) -> Description:
 
 def models() -> dict[str, Description]:
     """Every model that `World` knows by name."""
-    source = registry.current()
+    source = _registry.current()
     known = listed(lib.evo_registry_model, source.handle.pointer)
     return {each.name: each for each in (read_model(model, source) for model in known)}

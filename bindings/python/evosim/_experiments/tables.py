@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 import numpy as np
 import pandas as pd
 
-from ..errors import InvalidError
+from .._errors import InvalidError
 
 Tables = pd.DataFrame | dict[str, pd.DataFrame]
 

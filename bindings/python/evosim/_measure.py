@@ -11,8 +11,8 @@ import pandas as pd
 from numpy.typing import NDArray
 
 from ._bridge import CData, call, decode, dtype_of, encode, encode_optional, pointer, whole
+from ._genome import Genome, genome_array
 from ._native import ffi, lib
-from .genome import Genome, genome_array
 
 
 class Diversity(NamedTuple):

@@ -8,12 +8,12 @@ from numpy.typing import ArrayLike
 
 from ._bridge import Array, pointer
 from ._call import Call
+from ._errors import InvalidError
 from ._native import ffi, lib
-from .errors import InvalidError
-from .render import SHAPE, SHAPES
+from ._render import SHAPE, SHAPES
 
 if TYPE_CHECKING:
-    from .model import Model
+    from ._model import Model
 
 BACKGROUND = 0x14161C
 COLD, WARM = 0x3B82F6, 0xF59E0B
@@ -44,16 +44,18 @@ class Canvas:
         frame = ffi.new("evo_frame *", [left, top, width, height, background])
         return float(self._call.engine(lib.evo_step_frame, frame))
 
-    def cells(self, x: ArrayLike, y: ArrayLike, size: ArrayLike = 1, **style: Any) -> None:
+    def cells(self, x: ArrayLike, y: ArrayLike, *, size: ArrayLike = 1, **style: Any) -> None:
         """Squares, by their top left corners."""
         self._add("cell", x=x, y=y, x2=np.add(x, size), y2=np.add(y, size), **style)
 
     def discs(self, x: ArrayLike, y: ArrayLike, radius: ArrayLike, **style: Any) -> None:
+        """Discs, by their centres."""
         self._add("disc", x=x, y=y, radius=radius, **style)
 
     def rings(
         self, x: ArrayLike, y: ArrayLike, radius: ArrayLike, width: ArrayLike, **style: Any
     ) -> None:
+        """The outer `width` of such discs."""
         self._add("ring", x=x, y=y, radius=radius, width=width, **style)
 
     def lines(
@@ -65,6 +67,7 @@ class Canvas:
         width: ArrayLike,
         **style: Any,
     ) -> None:
+        """Lines from (`x`, `y`) to (`x2`, `y2`)."""
         self._add("line", x=x, y=y, x2=x2, y2=y2, width=width, **style)
 
     def labels(

@@ -24,9 +24,9 @@ from ._bridge import (
     whole,
     written,
 )
+from ._errors import InvalidError
 from ._handle import Handle
 from ._native import ffi, lib
-from .errors import InvalidError
 
 ACTIVATIONS = ("linear", "sigmoid", "step", "relu", "gaussian", "tanh")
 _KINDS = {lib.EVO_GENOME_BITS: "bits", lib.EVO_GENOME_REALS: "reals", lib.EVO_GENOME_GRAPH: "graph"}
@@ -42,7 +42,7 @@ class Genome:
 
     __slots__ = ("_handle",)
 
-    def __init__(self, json: str | bytes) -> None:
+    def __init__(self, json: str | bytes, /) -> None:
         text = json.encode() if isinstance(json, str) else json
         made = create("evo_genome", lib.evo_genome_parse, text, len(text), b"<genome>")
         self._handle = Handle(made, lib.evo_genome_destroy)
@@ -82,7 +82,7 @@ class Genome:
         )
 
     @classmethod
-    def minimal(cls, inputs: int, outputs: int, activation: str = "sigmoid") -> Self:
+    def minimal(cls, inputs: int, outputs: int, *, activation: str = "sigmoid") -> Self:
         """A graph with a link of weight 0 from every input to every output, and nothing else."""
         sizes = whole("inputs", inputs), whole("outputs", outputs)
         return cls._create(lib.evo_genome_create_minimal, *sizes, activation_number(activation))
@@ -113,12 +113,15 @@ class Genome:
 
     @classmethod
     def load(cls, path: PathLike) -> Self:
+        """Reads a genome from a JSON file."""
         return cls._create(lib.evo_genome_load, encode_path(path))
 
     def save(self, path: PathLike) -> None:
+        """Writes `to_json` to a file, atomically."""
         save(self.to_json().encode(), path)
 
     def to_json(self) -> str:
+        """Text that `Genome` reads back as an equal genome."""
         return written(lib.evo_genome_write_json, self._pointer).decode()
 
     @property
@@ -148,10 +151,12 @@ class Genome:
 
     @property
     def inputs(self) -> int:
+        """How many inputs a graph has; 0 for another kind."""
         return int(lib.evo_genome_inputs(self._pointer))
 
     @property
     def outputs(self) -> int:
+        """How many outputs a graph has; 0 for another kind."""
         return int(lib.evo_genome_outputs(self._pointer))
 
     @property
@@ -175,13 +180,13 @@ class Genome:
         place = whole("start", start), whole("width", width, high=32)
         return int(lib.evo_genome_field(self._pointer, *place))
 
-    def randomize(self, seed: Seed = None) -> Self:
+    def randomize(self, *, seed: Seed = None) -> Self:
         """A genome of the same shape with every locus drawn afresh."""
         child = self._create(lib.evo_genome_clone, self._pointer)
         call(lib.evo_genome_randomize, child._pointer, stream(seed))
         return child
 
-    def mutate(self, seed: Seed = None, **settings: Any) -> Self:
+    def mutate(self, *, seed: Seed = None, **settings: Any) -> Self:
         """A mutated copy. Settings that are not given suit the genome.
 
         Any kind takes `rate`, the chance that each locus changes. Bits: `one_way`. Reals:
@@ -192,7 +197,7 @@ class Genome:
         call(lib.evo_genome_mutate, child._pointer, mutation_for(self, settings), stream(seed))
         return child
 
-    def cross(self, other: "Genome", seed: Seed = None) -> Self:
+    def cross(self, other: "Genome", *, seed: Seed = None) -> Self:
         """A child with each locus from either parent. A graph has this parent's structure."""
         return self._create(lib.evo_genome_cross, *genome_array([self, other]), stream(seed))
 

@@ -16,9 +16,9 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from ..genome import Genome
-from ..selection import Selector
-from ..world import World
+from .._genome import Genome
+from .._selection import Selector
+from .._world import World
 
 
 def plain(value: Any) -> Any:
@@ -101,7 +101,7 @@ class _Reader:
         if inspect.ismethod(value):
             return self.read([value.__func__, value.__self__])
         module = getattr(value, "__module__", "")
-        if not self._module and not str(module).startswith("evosim."):
+        if not self._module and str(module).partition(".")[0] != "evosim":
             self._module = module
         if module != self._module:
             if is_dataclass(value) and not isinstance(value, type):

@@ -11,9 +11,9 @@ from typing import Any
 from .._bridge import decode, listed
 from .._config import Config, Source
 from .._native import lib
-from ..registry import Registry
-from ..selection import Selector
-from ..world import World
+from .._registry import Registry
+from .._selection import Selector
+from .._world import World
 from .fingerprint import fingerprint, plain
 
 _INERT = ("threads", "memory_limit")

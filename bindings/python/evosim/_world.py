@@ -25,16 +25,16 @@ from ._bridge import (
     written,
 )
 from ._config import Config, Source
+from ._description import Description
+from ._errors import BusyError
+from ._events import Audience, Observer, Recorder
+from ._genome import Genome, genome_array
 from ._handle import LockedHandle
 from ._native import ffi, lib
+from ._params import as_text
 from ._running import Run, interrupts_deferred, statistics_frame
+from ._selection import Selector, SelectorLike
 from ._view import Arguments, WorldView
-from .description import Description
-from .errors import BusyError
-from .events import Audience, Observer, Recorder
-from .genome import Genome, genome_array
-from .params import as_text
-from .selection import Selector, SelectorLike
 
 if TYPE_CHECKING:
     from .notebook import Viewer
@@ -192,9 +192,12 @@ class World(WorldView):
             call(lib.evo_world_command, world, encode(name), *given.counted)
 
     def spawn(
-        self, founders: int | Genome | Iterable[Genome] = 1, group: str | None = None
+        self, founders: int | Genome | Iterable[Genome] = 1, *, group: str | None = None
     ) -> None:
-        """Adds founders: so many random ones, or one for each genome. `group` is their species."""
+        """Adds founders: so many random ones, or one for each genome.
+
+        `group` is their species or race, as `World.group` gives it. A genome does not carry it.
+        """
         if isinstance(founders, Genome | Iterable):
             genomes = [founders] if isinstance(founders, Genome) else list(founders)
             wanted = genome_array(genomes), len(genomes)
@@ -209,21 +212,21 @@ class World(WorldView):
         with self._changing() as world:
             call(lib.evo_world_kill, world, doomed, len(doomed))
 
-    def observe(self, function: Callable[["World", pd.DataFrame], object], *kinds: str) -> Observer:
+    def observe(self, function: Callable[["World", pd.DataFrame], object], *types: str) -> Observer:
         """Calls `function(world, events)` after each step or command that has such events.
 
-        The kinds are "milestone" and "extinction" (the default), "birth", "death", "encounter",
+        The types are "milestone" and "extinction" (the default), "birth", "death", "encounter",
         and "life_history", for which the function reads `world.table("dead")`. It may look at the
         world and `stop` it, but not change it. Copies of the world are not observed.
         """
         require_function("the observer", function)
         with self._handle.lock:
-            return Observer(self, kinds, function)
+            return Observer(self, types, function)
 
-    def record(self, *kinds: str) -> Recorder:
-        """Starts keeping the events of the kinds that `observe` takes."""
+    def record(self, *types: str) -> Recorder:
+        """Starts keeping the events of the types that `observe` takes."""
         with self._handle.lock:
-            return Recorder(self, kinds)
+            return Recorder(self, types)
 
     def watch(self, **options: Any) -> "Viewer":
         """A live picture for a notebook. See `evosim.notebook.watch` for the options."""

@@ -8,10 +8,10 @@ import pandas as pd
 from numpy.typing import ArrayLike, NDArray
 
 from ._bridge import PathLike, copy_array, create, encode_path, pointer, save, whole, written
+from ._errors import InvalidError
+from ._genome import Genome, activation_number, genome_array
 from ._handle import LockedHandle
 from ._native import ffi, lib
-from .errors import InvalidError
-from .genome import Genome, activation_number, genome_array
 
 
 class Brain:
@@ -55,17 +55,21 @@ class Brain:
 
     @classmethod
     def load(cls, path: PathLike) -> Self:
+        """Reads a brain from a JSON file."""
         return cls._create(lib.evo_brain_load, encode_path(path))
 
     def save(self, path: PathLike) -> None:
+        """Writes `to_json` to a file, atomically."""
         save(self.to_json().encode(), path)
 
     @property
     def inputs(self) -> int:
+        """How many numbers a row of inputs has."""
         return int(lib.evo_brain_inputs(self._handle.pointer))
 
     @property
     def outputs(self) -> int:
+        """How many numbers a row of outputs has."""
         return int(lib.evo_brain_outputs(self._handle.pointer))
 
     def __call__(self, inputs: ArrayLike) -> NDArray[np.float32]:
@@ -94,19 +98,19 @@ class Brain:
             return copy_array(lib.evo_brain_signals(brain, count), count[0], np.float32)
 
     @property
-    def genome(self) -> Genome:
-        """The structure, as a graph whose neurons are numbered without gaps."""
+    def graph(self) -> Genome:
+        """The structure, as a graph genome whose neurons are numbered without gaps."""
         return Genome._create(lib.evo_genome_clone, lib.evo_brain_graph(self._handle.pointer))
 
     @property
     def neurons(self) -> pd.DataFrame:
         """`id`, `activation`, `bias`, `layer` and `signal`."""
-        return self.genome.neurons.assign(signal=self.signals)
+        return self.graph.neurons.assign(signal=self.signals)
 
     @property
     def links(self) -> pd.DataFrame:
         """`from`, `to`, `weight` and `recurrent`."""
-        return self.genome.links
+        return self.graph.links
 
     def _text(self, writer: Any) -> str:
         with self._handle as brain:
@@ -117,9 +121,11 @@ class Brain:
         return self._text(lib.evo_brain_write_dot)
 
     def to_json(self) -> str:
+        """The graph without its signals. It loads as a brain or as a genome."""
         return self._text(lib.evo_brain_write_json)
 
     def copy(self) -> Self:
+        """A brain with the same graph and signals."""
         with self._handle as brain:
             return self._create(lib.evo_brain_clone, brain)
 
@@ -129,7 +135,7 @@ class Brain:
         return self.copy()
 
     def __reduce__(self) -> tuple[Any, ...]:
-        return type(self), (self.genome,)
+        return type(self), (self.graph,)
 
     def __str__(self) -> str:
         """A table of each neuron's activation, weights and bias."""

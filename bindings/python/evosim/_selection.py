@@ -8,7 +8,7 @@ import cloudpickle
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from . import registry
+from . import _registry
 from ._bridge import (
     CData,
     Seed,
@@ -23,9 +23,9 @@ from ._bridge import (
     stream,
     whole,
 )
+from ._errors import CallbackError, InvalidError
 from ._handle import Handle, Loan
 from ._native import ffi, lib
-from .errors import CallbackError, InvalidError
 
 
 class Candidates:
@@ -157,4 +157,4 @@ def _install(target: CData, name: str, definition: tuple[Selector, int]) -> None
 def register_selector(name: str, rule: SelectorLike, *, version: int = 1) -> None:
     """Lets the `selection` of worlds made from now on name a selector, and snapshots record it."""
     definition = Selector(rule), whole("version", version, high=2**32 - 1)
-    registry.add(registry.Extension("selector", name, definition, _install))
+    _registry.add(_registry.Extension("selector", name, definition, _install))

@@ -10,11 +10,11 @@ import numpy as np
 import pandas as pd
 
 from ._bridge import Array, CData, call, callback, copy_array, decode, dtype_of
+from ._errors import InvalidError
 from ._native import ffi, lib
-from .errors import InvalidError
 
 if TYPE_CHECKING:
-    from .world import World
+    from ._world import World
 
 KINDS = {
     "milestone": lib.EVO_EVENT_MILESTONE,
@@ -31,7 +31,7 @@ def _mask_of(kinds: Iterable[str]) -> int:
     mask = 0
     for kind in kinds:
         if kind not in KINDS:
-            raise InvalidError(f"unknown kind of event {kind!r}; expected {', '.join(KINDS)}")
+            raise InvalidError(f"unknown type of event {kind!r}; expected {', '.join(KINDS)}")
         mask |= KINDS[kind]
     return mask or KINDS["milestone"] | KINDS["extinction"]
 
@@ -47,7 +47,7 @@ def _columns_of(events: Array) -> dict[str, Array]:
     kinds = np.array(list(KINDS), object)
     return {
         "step": events["step"].astype(np.int64),
-        "kind": kinds[np.searchsorted(list(KINDS.values()), events["type"])],
+        "type": kinds[np.searchsorted(list(KINDS.values()), events["type"])],
         "name": _strings(events["name"]),
         **{name: events[name].astype(np.int64) for name in ("id", "other")},
         **{name: events[name].copy() for name in ("x", "y", "amount")},
@@ -74,6 +74,7 @@ class Observer:
         self._function(world, pd.DataFrame(events))
 
     def close(self) -> None:
+        """Stops listening."""
         if (world := self._world()) is not None:
             others = [each for each in world._audience.observers if each is not self]
             world._audience.replace(world, others)
@@ -100,7 +101,7 @@ class Recorder(Observer):
 
     @property
     def events(self) -> pd.DataFrame:
-        """`step`, `kind`, `name`, `id`, `other`, `x`, `y`, `amount` and `text`."""
+        """`step`, `type`, `name`, `id`, `other`, `x`, `y`, `amount` and `text`."""
         parts = self._events.copy()
         return pd.DataFrame({key: np.concatenate([p[key] for p in parts]) for key in parts[0]})
 

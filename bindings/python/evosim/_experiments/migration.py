@@ -8,9 +8,9 @@ import numpy as np
 import pandas as pd
 
 from .._bridge import whole
-from ..errors import InvalidError
-from ..genome import Genome
-from ..world import World
+from .._errors import InvalidError
+from .._genome import Genome
+from .._world import World
 from .treatments import derive_seed
 
 Topology = Literal["ring", "all"] | Iterable[tuple[int, int]]
@@ -82,8 +82,8 @@ def _with_names(world: World) -> tuple[pd.DataFrame, str | None]:
     agents = world.agents
     for table in world.model.tables:
         for column in (table, table.removesuffix("s")):
-            if column in agents and "name" in world.columns(table):
-                agents[column] = world.column("name", table)[agents[column]]
+            if column in agents and "name" in world.columns(table=table):
+                agents[column] = world.column("name", table=table)[agents[column]]
                 return agents, column
     return agents, None
 

@@ -8,8 +8,8 @@ from typing import Any, Generic, Self, TypeVar, overload
 import numpy as np
 
 from ._bridge import CData, decode, names
+from ._errors import InvalidError
 from ._native import lib
-from .errors import InvalidError
 
 T = TypeVar("T")
 
@@ -58,19 +58,6 @@ class Param(Generic[T]):
                 return "list"
         raise InvalidError(f"{self.name} cannot have the default {self.default!r}")
 
-    def parse(self, text: str) -> Any:
-        """The value that the library writes as `text`."""
-        match self.type:
-            case "integer":
-                return int(float(text))
-            case "real":
-                return None if text == "unset" else float(text)
-            case "flag":
-                return text == "true"
-            case "list":
-                return text.split(",") if text else []
-        return text
-
     def __set_name__(self, owner: object, name: str) -> None:
         self.name = name
 
@@ -91,6 +78,20 @@ def as_text(value: object) -> str:
     if isinstance(value, Iterable) and not isinstance(value, str):
         return ",".join(map(as_text, value))
     return str(value)
+
+
+def from_text(param: Param[Any], text: str) -> Any:
+    """The value that the library writes as `text`."""
+    match param.type:
+        case "integer":
+            return int(float(text))
+        case "real":
+            return None if text == "unset" else float(text)
+        case "flag":
+            return text == "true"
+        case "list":
+            return text.split(",") if text else []
+    return text
 
 
 def read_param(declared: CData) -> Param[Any]:

@@ -20,12 +20,12 @@ from ._bridge import (
     whole,
     written,
 )
+from ._errors import InvalidError
+from ._genome import Genome, genome_array, mutation_for
 from ._handle import LockedHandle
 from ._native import ffi, lib
 from ._progress import progress_bar
-from .errors import InvalidError
-from .genome import Genome, genome_array, mutation_for
-from .selection import Selector, SelectorLike
+from ._selection import Selector, SelectorLike
 
 
 class Member(NamedTuple):
@@ -166,6 +166,7 @@ class Pool:
 
     @property
     def members(self) -> list[Member]:
+        """All of them by id, with any that still wait for their scores."""
         with self._handle as pool:
             members = ffi.new("evo_member[]", len(self))
             lib.evo_pool_members(pool, members, len(members))
@@ -173,6 +174,7 @@ class Pool:
 
     @property
     def generation(self) -> int:
+        """From 0. A steady pool counts one for each population's worth of scores."""
         with self._handle as pool:
             return int(lib.evo_pool_generation(pool))
 
@@ -200,6 +202,7 @@ class Pool:
         return cls.__new__(cls)._adopt(made, selector)
 
     def copy(self) -> Self:
+        """A pool that answers the same calls alike, and waits for the same scores."""
         with self._handle as pool:
             made = create("evo_pool", lib.evo_pool_clone, pool)
         return type(self).__new__(type(self))._adopt(made, self._selector)

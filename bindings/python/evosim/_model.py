@@ -8,10 +8,10 @@ from numpy.typing import ArrayLike
 
 from ._bridge import Array, copy_array, dtype_of, encode, encode_optional, pointer, whole
 from ._call import Call
+from ._canvas import COLD, Canvas, draw_plainly
+from ._declarations import Column, Value
+from ._errors import InvalidError
 from ._native import ffi, lib
-from .canvas import COLD, Canvas, draw_plainly
-from .declarations import Column, Value
-from .errors import InvalidError
 
 
 class _EngineColumn:
@@ -102,7 +102,7 @@ class Model:
         """
         return self._call.breed(parents, mates, columns)
 
-    def remove(self, rows: ArrayLike, /, cause: str | None = None) -> None:
+    def remove(self, rows: ArrayLike, /, *, cause: str | None = None) -> None:
         """Kills agents, by row or by mask; the rest close up. The usual cause is the first."""
         fate = 1 if cause is None else 1 + _index(cause, self.causes, "causes")
         self._call.remove(None, rows, fate)
@@ -151,22 +151,20 @@ class Model:
         return pairs["first"].astype(np.intp), pairs["second"].astype(np.intp)
 
     def encounter(
-        self, kind: str, rows: ArrayLike, others: ArrayLike, amount: ArrayLike = 0
+        self, name: str, rows: ArrayLike, others: ArrayLike, *, amount: ArrayLike = 0
     ) -> None:
         """Tells observers that the agents in `rows` did one of `encounters` to the `others`."""
-        call, index = self._call, _index(kind, self.encounters, "encounters")
+        call, index = self._call, _index(name, self.encounters, "encounters")
         call.store()
         for each in np.broadcast(call.rows(None, rows), call.rows(None, others), amount):
             call.engine(lib.evo_step_encounter, index, *each)
 
-    def milestone(self, name: str, sentence: str = "") -> None:
-        """Passes one of `milestones`. Only the first time counts."""
-        index, text = (
-            _index(name, self.milestones, "milestones"),
-            ffi.new("char[]", encode(sentence)),
-        )
+    def milestone(self, name: str, text: str = "") -> None:
+        """Passes one of `milestones`, with a sentence for observers. Only the first time counts."""
+        index = _index(name, self.milestones, "milestones")
+        sentence = ffi.new("char[]", encode(text))
         self._call.engine(
-            lib.evo_step_milestone, index, lib.EVO_NO_ROW, lib.EVO_NO_ROW, b"%s", text
+            lib.evo_step_milestone, index, lib.EVO_NO_ROW, lib.EVO_NO_ROW, b"%s", sentence
         )
         self._call.has_changed = True
 

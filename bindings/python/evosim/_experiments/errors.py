@@ -4,7 +4,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any
 
-from ..errors import Error
+from .._errors import Error
 
 _MOST_LISTED = 10
 

@@ -14,8 +14,8 @@ import cloudpickle
 import loky
 
 from .._bridge import whole
+from .._errors import InvalidError
 from .._running import cancellation
-from ..errors import InvalidError
 from .store import Result
 
 Key = TypeVar("Key")

@@ -13,9 +13,9 @@ import pandas as pd
 
 from .._bridge import PathLike, seed_number, whole
 from .._config import Source
+from .._errors import InvalidError
 from .._progress import progress_bar
-from ..errors import InvalidError
-from ..world import World
+from .._world import World
 from .errors import RunFailure, SweepError
 from .execute import Failure, Job, Where, Workers
 from .fingerprint import plain
