@@ -22,6 +22,7 @@
 #include <evosim/select.h>
 #include <evosim/snapshot.h>
 #include <evosim/space.h>
+#include <evosim/sparse.h>
 #include <evosim/status.h>
 #include <evosim/step.h>
 #include <evosim/world.h>

@@ -21,4 +21,11 @@ foreach kernel : kernels
     include_directories: private_headers,
     kwargs: part_options,
   )
+  parts += static_library(
+    'sparse_' + kernel[0],
+    'sparse_kernel.c',
+    c_args: kernel[2] + ['-DEVOI_KERNEL=evoi_sparse_' + kernel[0], '-DEVOI_WIDTH=@0@'.format(kernel[1])],
+    include_directories: private_headers,
+    kwargs: part_options,
+  )
 endforeach

@@ -22,6 +22,7 @@ sources += files(
   'statistics.c',
   'step.c',
   'step_space.c',
+  'step_sparse.c',
   'step_tables.c',
   'table.c',
   'tree.c',

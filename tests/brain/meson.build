@@ -1,4 +1,5 @@
 programs += [
   {'name': 'brain/brain', 'insides': true},
   {'name': 'brain/examples', 'depends': [enemies_example, run_brain_example]},
+  {'name': 'brain/sparse'},
 ]
