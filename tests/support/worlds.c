@@ -166,7 +166,7 @@ uint64_t one_hash(const char *source, const char *settings, uint64_t seed, uint6
     static const char *const kernels[] = {"scalar", "", "sse2"}, *const threads[] = {"7", "2", "3"};
     for (size_t i = 0; i < COUNT(kernels); i++) {
         setenv("EVOSIM_SIMD", kernels[i], 1);
-        if (try_world(NULL, source, settings, seed, &world) && i == 2)
+        if (try_world(built_ins(), source, settings, seed, &world) && i == 2)
             break;
         assert_ok(evo_world_set(world, "threads", threads[i], &error));
         assert_quietly(final_hash(world, steps) == hash, "kernel \"%s\" on %s threads differs",

@@ -1,0 +1,241 @@
+// The example plug-in's rules, against plain restatements of them.
+#include "haven.h"
+
+#include <math.h>
+
+enum { WIDTH = 24, HEIGHT = 20, MARGIN = 2, STRIDE = WIDTH + 2 * MARGIN };
+enum { SENSES = 21, NOISE = 9, KIN = 10, AGENT_DISTANCE = 17 };
+enum { AGE = 7, GO_EAST = 2, EMIT = 12, SET_ZEAL = 13 };
+enum { EMPTY, AGENT, WALL, BORDER = 4 };
+#define SMALL "width=24 height=20 "
+
+static const int step_x[] = {1, 1, 0, -1, -1, -1, 0, 1}, step_y[] = {0, 1, 1, 1, 0, -1, -1, -1};
+
+// An agent and what is around it.
+typedef struct view {
+    const double *contents, *scent;
+    int x, y, heading;
+} view;
+
+static double at(const double *grid, int x, int y)
+{
+    return grid[(y + MARGIN) * STRIDE + x + MARGIN];
+}
+
+// The cells before the first `thing`, or `range` if the edge or anything in `opaque` comes first.
+static double look(view v, int turn, int range, int thing, int opaque)
+{
+    int heading = (v.heading + turn) % 8;
+    for (int open = 0; open < range; open++) {
+        int seen = (int)at(v.contents, v.x += step_x[heading], v.y += step_y[heading]);
+        if (seen == thing)
+            return open;
+        if (seen & (opaque | BORDER))
+            break;
+    }
+    return range;
+}
+
+static void survey(view v, bool scent, double *senses)
+{
+    double along_x = step_x[v.heading], along_y = step_y[v.heading];
+    senses[0] = 0;
+    senses[1] = senses[2] = 0.5;
+    for (int dy = -2; dy <= 2; dy++) {
+        for (int dx = -2; dx <= 2; dx++) {
+            double square = dx * dx + dy * dy, scale = square * 30 * hypot(along_x, along_y);
+            double value = scent ? at(v.scent, v.x + dx, v.y + dy) / 255
+                                 : at(v.contents, v.x + dx, v.y + dy) == AGENT;
+            value = square <= 2.5 * 2.5 ? value : 0;
+            senses[0] += value / 21;
+            senses[1] += square > 0 ? value * (dx * along_x + dy * along_y) / scale : 0;
+            senses[2] += square > 0 ? value * (dy * along_x - dx * along_y) / scale : 0;
+        }
+    }
+}
+
+static double kin_ahead(const evo_world *world, size_t row, view v)
+{
+    const double *x = column_of(world, NULL, "x"), *y = column_of(world, NULL, "y");
+    const double *genes = column_of(world, NULL, "genes");
+    for (size_t other = 0; other < evo_world_population(world); other++) {
+        if (x[other] != v.x + step_x[v.heading] || y[other] != v.y + step_y[v.heading])
+            continue;
+        int unlike = 0;
+        for (size_t i = 0; i < 24; i++)
+            unlike +=
+                __builtin_popcount((uint32_t)genes[24 * row + i] ^ (uint32_t)genes[24 * other + i]);
+        return fmax(0, 1 - 2 * unlike / (24 * 32.0));
+    }
+    return 0;
+}
+
+static void expect_senses(const evo_world *world, size_t row, double age, double *senses)
+{
+    view v = {column_of(world, "cells", "contents"), column_of(world, "cells", "scent"),
+              (int)column_of(world, NULL, "x")[row], (int)column_of(world, NULL, "y")[row],
+              (int)column_of(world, NULL, "heading")[row]};
+    int range = (int)column_of(world, NULL, "sight")[row] + 1;
+    double period = floor(2.5 + exp(column_of(world, NULL, "tempo")[row] / 18));
+    senses[0] = v.x / (WIDTH - 1.0);
+    senses[1] = v.y / (HEIGHT - 1.0);
+    senses[2] = 1 - fabs(2 * senses[0] - 1);
+    senses[3] = 1 - fabs(2 * senses[1] - 1);
+    senses[4] = fmin(senses[2], senses[3]);
+    senses[5] = (step_x[v.heading] + 1) / 2.0;
+    senses[6] = (step_y[v.heading] + 1) / 2.0;
+    senses[7] = (age + 1) / 100;
+    senses[8] = (1 - cos(2 * M_PI * age / period)) / 2;
+    survey(v, false, senses + 11);
+    survey(v, true, senses + 14);
+    senses[AGENT_DISTANCE] = look(v, 0, range, AGENT, WALL) / range;
+    senses[18] = look(v, 0, range, WALL, 0) / range;
+    senses[19] = 0.5 + (look(v, 0, 4, WALL, 0) - look(v, 4, 4, WALL, 0)) / 8;
+    senses[20] = 0.5 + (look(v, 2, 4, WALL, 0) - look(v, 6, 4, WALL, 0)) / 8;
+    senses[KIN] = kin_ahead(world, row, v);
+}
+
+static bool reads(const evo_brain *brain, uint32_t sense)
+{
+    size_t count;
+    const evo_link *links = evo_genome_links(evo_brain_graph(brain), &count);
+    while (count > 0 && links[count - 1].from != sense)
+        count--;
+    return count > 0;
+}
+
+START_TEST(every_sense_reports_what_is_there)
+{
+    load_haven();
+    evo_world *world = run_world("haven", SMALL "founders=150 wall=10 lifespan=100", 1, 280);
+    sample seen[SENSES] = {0};
+    for (size_t row = 0; row < 150; row++) {
+        evo_brain *brain;
+        assert_ok(
+            evo_world_brain(world, (uint64_t)column_of(world, NULL, "id")[row], &brain, &error));
+        const float *signals = evo_brain_signals(brain, NULL);
+        double expected[SENSES];
+        expect_senses(world, row, 80, expected);
+        expected[NOISE] = fmin(1, fmax(0, signals[NOISE]));
+        for (uint32_t i = 0; i < SENSES; i++) {
+            if ((i == KIN || i == AGENT_DISTANCE) && !reads(brain, i))
+                continue;
+            assert_quietly(fabs(signals[i] - expected[i]) < 1e-5,
+                           "sense %u of row %zu is %g, not %g", i, row, signals[i], expected[i]);
+            sample_add(&seen[i], signals[i]);
+        }
+        evo_brain_destroy(brain);
+    }
+    for (size_t i = 0; i < SENSES; i++)
+        ck_assert_msg(i == AGE || sample_deviation(&seen[i]) > 1e-3, "sense %zu never varies", i);
+    evo_world_destroy(world);
+}
+END_TEST
+
+// The strongest link from the sense of distance to a wall, which is 1 where there is none.
+static double urge_to(uint32_t action)
+{
+    return (double)(0x7fff0000u | action << 11 | 110);
+}
+
+// A world of one agent, full of zeal for an action.
+static evo_world *zealot(uint32_t action)
+{
+    load_haven();
+    evo_world *world = make_world("haven", SMALL "founders=0 links=8 lifespan=1000", 1);
+    double genes[8];
+    for (size_t i = 0; i < COUNT(genes); i++)
+        genes[i] = urge_to(i % 2 ? action : SET_ZEAL);
+    evo_genome *genome;
+    assert_ok(evo_genome_create_reals(genes, 8, &(evo_bounds){0, UINT32_MAX}, 1, &genome, &error));
+    assert_ok(evo_world_spawn(world, NULL, (const evo_genome *[]){genome}, 1, &error));
+    evo_genome_destroy(genome);
+    return world;
+}
+
+START_TEST(an_agent_goes_where_its_genes_say_and_stops_at_the_edge)
+{
+    evo_world *world = zealot(GO_EAST);
+    double y = mean_of(world, "y");
+    ck_assert_double_lt(mean_of(world, "x"), WIDTH - 1);
+    assert_ok(evo_world_step(world, 2 * (uint64_t)WIDTH, &error));
+    ck_assert_double_eq(mean_of(world, "x"), WIDTH - 1);
+    ck_assert_double_eq(mean_of(world, "y"), y);
+    ck_assert_double_eq(mean_of(world, "heading"), 0);
+    evo_world_destroy(world);
+}
+END_TEST
+
+START_TEST(scent_builds_up_under_an_emitter_and_fades_after_it)
+{
+    evo_world *world = zealot(EMIT);
+    int x = (int)mean_of(world, "x"), y = (int)mean_of(world, "y");
+    assert_ok(evo_world_step(world, 200, &error));
+    double peak = at(column_of(world, "cells", "scent"), x, y);
+    ck_assert(peak > 250 && peak < 255);
+    assert_ok(evo_world_kill(world, (uint64_t[]){1}, 1, &error));
+    assert_ok(evo_world_step(world, 10, &error));
+    ck_assert_double_eq(at(column_of(world, "cells", "scent"), x, y), peak - 10);
+    evo_world_destroy(world);
+}
+END_TEST
+
+START_TEST(a_cell_holds_one_agent_and_a_wall_none)
+{
+    load_haven();
+    evo_world *world = make_world("haven", SMALL "founders=400 wall=20 lifespan=20", 1);
+    for (int step = 0; step < 50; step++) {
+        const double *x = column_of(world, NULL, "x"), *y = column_of(world, NULL, "y");
+        bool taken[HEIGHT][WIDTH] = {0};
+        assert_quietly(evo_world_population(world) == 400, "the population changed");
+        for (size_t row = 0; row < 400; row++) {
+            assert_quietly(x[row] != 12 && !taken[(int)y[row]][(int)x[row]], "row %zu", row);
+            taken[(int)y[row]][(int)x[row]] = true;
+        }
+        assert_ok(evo_world_step(world, 1, &error));
+    }
+    uint64_t hash = evo_world_hash(world);
+    assert_fails(evo_world_spawn(world, NULL, NULL, 61, &error), EVO_INVALID,
+                 "461 agents do not fit in 460 cells");
+    ck_assert_uint_eq(evo_world_hash(world), hash);
+    assert_ok(evo_world_spawn(world, NULL, NULL, 60, &error));
+    assert_ok(evo_world_step(world, 10, &error));
+    ck_assert_uint_eq(evo_world_population(world), 400);
+    evo_world_destroy(world);
+    assert_fails(try_world(built_ins(), "haven", SMALL, 1, &world), EVO_INVALID, "do not fit");
+}
+END_TEST
+
+START_TEST(children_have_the_genes_of_parents_that_were_near_a_corner)
+{
+    load_haven();
+    evo_world *world = make_world("haven", SMALL "founders=200 lifespan=1 mutation_rate=0", 1);
+    const double *x = column_of(world, NULL, "x"), *y = column_of(world, NULL, "y");
+    const double *old_genes = column_of(world, NULL, "genes");
+    assert_ok(evo_world_step(world, 1, &error));
+    const double *parents[] = {column_of(world, NULL, "parent"), column_of(world, NULL, "mate")};
+    const double *genes = column_of(world, NULL, "genes");
+    size_t from_mate = 0;
+    for (size_t row = 0; row < 200; row++) {
+        size_t rows[] = {(size_t)parents[0][row] - 1, (size_t)parents[1][row] - 1};
+        for (size_t i = 0; i < 2; i++) { // each may have taken one step since
+            double dx = fmin(x[rows[i]], WIDTH - 1 - x[rows[i]]),
+                   dy = fmin(y[rows[i]], HEIGHT - 1 - y[rows[i]]);
+            assert_quietly(hypot(dx, dy) < 6 + M_SQRT2, "row %zu has a stranded parent", row);
+        }
+        for (size_t i = 0; i < 24; i++) {
+            bool own = genes[24 * row + i] == old_genes[24 * rows[0] + i];
+            assert_quietly(own || genes[24 * row + i] == old_genes[24 * rows[1] + i], "a new gene");
+            from_mate += !own;
+        }
+    }
+    ck_assert_double_eq_tol((double)from_mate / (200 * 24), 1 / 3.0, 0.07); // 4 standard errors
+    ck_assert_double_eq(statistic_of(world, "survival"), statistic_of(world, "deaths_safe") / 200);
+    ck_assert_double_eq(statistic_of(world, "deaths_total"), 200);
+    evo_world_destroy(world);
+}
+END_TEST
+
+TESTS(every_sense_reports_what_is_there, an_agent_goes_where_its_genes_say_and_stops_at_the_edge,
+      scent_builds_up_under_an_emitter_and_fades_after_it, a_cell_holds_one_agent_and_a_wall_none,
+      children_have_the_genes_of_parents_that_were_near_a_corner)

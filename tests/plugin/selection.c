@@ -1,0 +1,34 @@
+// What evolves in the example plug-in.
+#include "haven.h"
+
+#include <math.h>
+
+// How much the safe share grows in 15 generations, over several seeds.
+static sample gain_under(const char *selection)
+{
+    const char *settings =
+        formatted("width=48 height=48 founders=420 lifespan=110 threads=1 %s", selection);
+    sample gain = {0};
+    for (uint64_t seed = 1; seed <= (full_size() ? 40 : 8); seed++) {
+        evo_world *world = run_world("haven", settings, seed, 110);
+        double first = statistic_of(world, "survival");
+        assert_ok(evo_world_step(world, UINT64_C(15) * 110, &error));
+        sample_add(&gain, statistic_of(world, "survival") - first);
+        evo_world_destroy(world);
+    }
+    return gain;
+}
+
+// Student's t with 7 degrees of freedom passes 4.8 one time in a thousand.
+START_TEST(selection_raises_survival_and_drift_does_not)
+{
+    load_haven();
+    sample selected = gain_under(""), drifting = gain_under("selection=uniform");
+    ck_assert_double_gt(selected.mean, 4.8 * sample_error(&selected));
+    ck_assert_double_lt(drifting.mean, 4.8 * sample_error(&drifting));
+    ck_assert_double_gt(selected.mean - drifting.mean,
+                        4.8 * hypot(sample_error(&selected), sample_error(&drifting)));
+}
+END_TEST
+
+TESTS(selection_raises_survival_and_drift_does_not)
