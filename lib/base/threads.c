@@ -6,46 +6,64 @@
 #include "base/system.h"
 
 #include <pthread.h>
+#include <sched.h>
 #include <signal.h>
 #include <stdatomic.h>
 #include <stdlib.h>
 
 enum {
     WORTH_WAKING_NS = 100000, // waking a thread and waiting for it costs a good part of this
-    RANGES_PER_THREAD = 8,    // enough that one which starts late holds nobody up
+    WORDS_PER_NS = 4,
+    // A step's phases follow one another closely, so a thread that has finished one stays awake
+    // about as long as a wake-up would take. It yields the core meanwhile.
+    LINGER_NS = 100000,
 };
 
 typedef struct job {
     evoi_loop_fn *loop;
     void *context;
-    size_t count, range;
+    size_t count, grain, least, parts;
     atomic_size_t next;
 } job;
 
 typedef struct evoi_crew {
     pthread_mutex_t lock;
     pthread_cond_t posted, finished;
-    job *job;        // NULL once all its ranges are taken
-    uint64_t serial; // of that job, so that a worker joins it once
-    unsigned working, started;
+    job *job;           // NULL once all its ranges are taken
+    atomic_uint serial; // of that job, so that a worker joins it once
+    atomic_uint working;
+    unsigned started;
     bool closing;
     int64_t process;
     pthread_t workers[];
 } evoi_crew;
 
+// Each range is a share of what is left, so that all threads end at nearly the same time.
 static void take_ranges(job *job)
 {
-    for (size_t begin; (begin = atomic_fetch_add(&job->next, job->range)) < job->count;) {
-        size_t end = job->count - begin < job->range ? job->count : begin + job->range;
-        job->loop(job->context, begin, end);
+    for (size_t begin = atomic_load(&job->next); begin < job->count;) {
+        size_t left = job->count - begin, size = left / job->parts / job->grain * job->grain;
+        size = size > job->least ? size : job->least;
+        size_t end = size < left ? begin + size : job->count;
+        if (atomic_compare_exchange_weak(&job->next, &begin, end)) {
+            job->loop(job->context, begin, end);
+            begin = atomic_load(&job->next);
+        }
     }
+}
+
+static void linger_while(const atomic_uint *value, bool equal, unsigned other)
+{
+    for (uint64_t end = evoi_clock_ns() + LINGER_NS;
+         (atomic_load(value) == other) == equal && evoi_clock_ns() < end;)
+        sched_yield();
 }
 
 static void *work(void *argument)
 {
     evoi_crew *crew = argument;
     evoi_float_enter();
-    uint64_t joined = 0;
+    unsigned joined = 0;
     pthread_mutex_lock(&crew->lock);
     while (!crew->closing) {
         if (!crew->job || crew->serial == joined) {
@@ -60,6 +78,9 @@ static void *work(void *argument)
         pthread_mutex_lock(&crew->lock);
         if (--crew->working == 0)
             pthread_cond_signal(&crew->finished);
+        pthread_mutex_unlock(&crew->lock);
+        linger_while(&crew->serial, true, joined);
+        pthread_mutex_lock(&crew->lock);
     }
     pthread_mutex_unlock(&crew->lock);
     return NULL;
@@ -123,11 +144,24 @@ static void share(evoi_crew *crew, job *job)
 
     take_ranges(job);
 
+    linger_while(&crew->working, false, 0);
     pthread_mutex_lock(&crew->lock);
     crew->job = NULL;
     while (crew->working > 0)
         pthread_cond_wait(&crew->finished, &crew->lock);
     pthread_mutex_unlock(&crew->lock);
+}
+
+// Does what is left of a job that will take one thread about `ns`.
+static void finish(evoi_threads *threads, job *job, uint64_t ns)
+{
+    bool worth_it = threads->count > 1 && ns > WORTH_WAKING_NS;
+    if (worth_it)
+        evoi_threads_start(threads);
+    if (worth_it && threads->crew)
+        share(threads->crew, job);
+    else
+        job->loop(job->context, job->next, job->count);
 }
 
 void evoi_threads_run(evoi_threads *threads, size_t count, size_t grain, evoi_loop_fn *loop,
@@ -138,19 +172,18 @@ void evoi_threads_run(evoi_threads *threads, size_t count, size_t grain, evoi_lo
         return;
     }
     // The first range is timed, so no caller has to guess what its loop costs.
-    size_t probe = (count / grain / 64 + 1) * grain;
+    size_t probe = (count / grain / 128 + 1) * grain, parts = 3 * (size_t)threads->count;
     uint64_t start = evoi_clock_ns();
     loop(context, 0, probe);
-    bool worth_it = (evoi_clock_ns() - start) * ((count - probe) / probe) > WORTH_WAKING_NS;
+    uint64_t ns = (evoi_clock_ns() - start) * ((count - probe) / probe);
+    size_t least = (count / grain / parts / 32 + 1) * grain;
+    finish(threads, &(job){loop, context, count, grain, least, parts, probe}, ns);
+}
 
-    if (worth_it)
-        evoi_threads_start(threads);
-    if (!worth_it || !threads->crew) {
-        loop(context, probe, count);
-        return;
-    }
-    size_t range = (count / grain / RANGES_PER_THREAD / threads->count + 1) * grain;
-    share(threads->crew, &(job){loop, context, count, range, probe});
+void evoi_threads_share(evoi_threads *threads, size_t count, size_t words, evoi_loop_fn *loop,
+                        void *context)
+{
+    finish(threads, &(job){loop, context, count, 1, 1, SIZE_MAX, 0}, words / WORDS_PER_NS);
 }
 
 #else
@@ -165,6 +198,12 @@ void evoi_threads_run(evoi_threads *threads, size_t count, size_t grain, evoi_lo
 void evoi_threads_start(evoi_threads *threads)
 {
     (void)threads;
+}
+
+void evoi_threads_share(evoi_threads *threads, size_t count, size_t words, evoi_loop_fn *loop,
+                        void *context)
+{
+    evoi_threads_run(threads, count, words, loop, context);
 }
 
 void evoi_threads_stop(evoi_threads *threads)

@@ -23,6 +23,11 @@ void evoi_threads_run(evoi_threads *threads, size_t count, size_t grain, evoi_lo
 // Starts the threads now, if they can be had.
 void evoi_threads_start(evoi_threads *threads);
 
+// The same for a few large items, of which none can be spared to be timed. Together they copy about
+// `words` words.
+void evoi_threads_share(evoi_threads *threads, size_t count, size_t words, evoi_loop_fn *loop,
+                        void *context);
+
 // Ends the threads. The pool stays usable.
 void evoi_threads_stop(evoi_threads *threads);
 

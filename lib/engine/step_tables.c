@@ -192,7 +192,7 @@ void evo_step_remove(evo_step *step, size_t table, const uint8_t *fates)
     for (size_t i = 0; count > MORE_THAN_A_CACHE_HOLDS && i < found->column_count; i++)
         if (found->columns[i].def.type == EVO_GENOME)
             free_genomes_in_order(step, found->columns[i].data, rows, count);
-    evoi_table_remove(found, rows, count);
+    evoi_table_remove(found, rows, count, &step->world->threads);
     evoi_scratch_rewind(&step->world->scratch, &mark);
 }
 

@@ -229,23 +229,41 @@ static void release_rows(evoi_column *column, const size_t *rows, size_t count)
     }
 }
 
-void evoi_table_remove(evoi_table *table, size_t *rows, size_t count)
+typedef struct removal {
+    const evoi_table *table;
+    const size_t *rows;
+    size_t count;
+    bool dense;
+    size_t moving;
+} removal;
+
+static void shorten_columns(void *context, size_t begin, size_t end)
+{
+    const removal *r = context;
+    size_t total = r->table->count;
+    for (evoi_column *column = r->table->columns + begin; begin++ < end; column++) {
+        if (!r->dense || !gather(column, r->rows[0], r->rows + r->count, r->moving))
+            close_gaps(column, total, r->rows, r->count);
+        memset((char *)column->data + (total - r->count) * column->row_size, 0,
+               r->count * column->row_size);
+    }
+}
+
+void evoi_table_remove(evoi_table *table, size_t *rows, size_t count, evoi_threads *threads)
 {
     // A call of memmove for each gap costs about as much as moving this many rows one by one.
     enum { ROWS_PER_GAP = 12 };
     if (count == 0)
         return;
-    bool dense = count * ROWS_PER_GAP > table->count - rows[0];
-    size_t moving = dense ? list_moving(table->count, rows, count) : 0, left = table->count - count;
-    for (size_t i = 0; i < table->column_count; i++) {
-        evoi_column *column = &table->columns[i];
-        if (!evoi_type_is_number(column->def.type))
-            release_rows(column, rows, count);
-        if (!dense || !gather(column, rows[0], rows + count, moving))
-            close_gaps(column, table->count, rows, count);
-        memset((char *)column->data + left * column->row_size, 0, count * column->row_size);
-    }
-    table->count = left;
+    for (size_t i = 0; i < table->column_count; i++)
+        if (!evoi_type_is_number(table->columns[i].def.type))
+            release_rows(&table->columns[i], rows, count);
+    removal removal = {table, rows, count, .dense = count * ROWS_PER_GAP > table->count - rows[0]};
+    if (removal.dense)
+        removal.moving = list_moving(table->count, rows, count);
+    evoi_threads_share(threads, table->column_count, (table->count - rows[0]) * table->column_count,
+                       shorten_columns, &removal);
+    table->count -= count;
     publish_count(table);
 }
 

@@ -57,7 +57,7 @@ evo_status evoi_table_add(evoi_table *table, size_t count, evo_error *error);
 
 // Removes the first `count` of `rows`, which ascend. The array has room for every row of the table,
 // and the rest of it is overwritten.
-void evoi_table_remove(evoi_table *table, size_t *rows, size_t count);
+void evoi_table_remove(evoi_table *table, size_t *rows, size_t count, evoi_threads *threads);
 
 // The first row that the latest call to the model added, or 0 if rows have no ids.
 size_t evoi_table_first_new(const evoi_table *table);
