@@ -121,8 +121,10 @@ EVO_API void evo_networks_write(evo_networks *networks, size_t row, const float 
 
 /// Runs every row's network. `inputs` and `outputs` hold one row's values after another's. A choice
 /// is the index of the highest output, and of equal ones the last. Either result may be NULL.
-EVO_API void evo_step_think(evo_step *step, evo_networks *networks, const float *inputs,
-                            float *outputs, uint8_t *choices);
+/// Unless `resting` is NULL, a row that is true there takes no time, and its results are left
+/// alone.
+EVO_API void evo_step_think(evo_step *step, evo_networks *networks, const bool *resting,
+                            const float *inputs, float *outputs, uint8_t *choices);
 
 /// For a model's `brain`: a row's network, run on `inputs`. NULL if it has none.
 EVO_API evo_brain *evo_step_brain(evo_step *step, const evo_networks *networks, size_t row,

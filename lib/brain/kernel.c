@@ -4,107 +4,134 @@
 
 #include "brain/lanes.h"
 
-enum {
-    PARTS = EVOI_BLOCK / EVOI_WIDTH,
-    CACHE_LINE = 64,
-    READ_AHEAD = 2048, // bytes; the processor's own prefetching stops at each page
-};
+#define SPECIALISED static inline __attribute__((always_inline))
+
+typedef struct layer {
+    const float *const *weights;
+    size_t start; // of this layer within them
+    size_t sources, units;
+    const evoi_signals *in;
+    evoi_signals *out;
+} layer;
+
+static inline evoi_lanes load(const float *floats)
+{
+    evoi_lanes lanes;
+    memcpy(&lanes, floats, sizeof lanes);
+    return lanes;
+}
+
+static inline void store(float *floats, evoi_lanes lanes)
+{
+    memcpy(floats, &lanes, sizeof lanes);
+}
+
+// Asks for the same weights of a later batch. Spread through the arithmetic like this, the wait for
+// memory hides behind it.
+SPECIALISED void read_ahead(const float *const *weights, size_t at)
+{
+#pragma GCC unroll 4
+    for (size_t n = 0; n < EVOI_BATCH; n++)
+        __builtin_prefetch(weights[EVOI_AHEAD + n] + at);
+}
 
 // The analyser loses count of the signals that each layer has written for the next.
 // NOLINTBEGIN(clang-analyzer-core.*)
 
-// A sum is one long chain of additions, so several units are summed side by side.
-static inline __attribute__((always_inline)) void sum_units(const evoi_lanes *weights,
-                                                            const evoi_lanes *in, size_t inputs,
-                                                            evoi_lanes *sums, size_t units)
+// Works out one or two vectors of units in every network. Lanes past the layer's last unit take the
+// weights that happen to follow, and nothing reads what they make of them.
+SPECIALISED void run_units(const layer *layer, size_t first, size_t vectors,
+                           evo_activation activation)
 {
-    size_t stride = (inputs + 1) * PARTS;
-    evoi_lanes sum[5] = {0};
-    for (size_t i = 0; i < inputs; i++) {
-#pragma GCC unroll 5
-        for (size_t unit = 0; unit < units; unit++)
-            sum[unit] += weights[unit * stride + i * PARTS] * in[i];
-    }
-#pragma GCC unroll 5
-    for (size_t unit = 0; unit < units; unit++)
-        sums[unit] = sum[unit] + weights[unit * stride + inputs * PARTS];
-}
-
-static void run_layer(const evoi_lanes *weights, const evoi_lanes *in, size_t inputs,
-                      evoi_lanes *out, size_t units, evo_activation activation)
-{
-    for (size_t unit = 0, group; unit < units; unit += group) {
-        const evoi_lanes *first = weights + unit * (inputs + 1) * PARTS;
-        size_t left = units - unit;
-        group = left >= 5 && left % 4 ? 5 : left >= 4 ? 4 : 1;
-        for (size_t ahead = 0; ahead < group * (inputs + 1) * EVOI_BLOCK * sizeof(float);
-             ahead += CACHE_LINE)
-            __builtin_prefetch((const char *)first + READ_AHEAD + ahead);
-        if (group == 5)
-            sum_units(first, in, inputs, out + unit, 5);
-        else if (group == 4)
-            sum_units(first, in, inputs, out + unit, 4);
-        else
-            sum_units(first, in, inputs, out + unit, 1);
-    }
-    if (activation == EVO_ACTIVATION_RELU) { // the commonest, with its choice taken out of the loop
-        for (size_t unit = 0; unit < units; unit++)
-            out[unit] = evoi_activate(EVO_ACTIVATION_RELU, out[unit]);
-    } else {
-        for (size_t unit = 0; unit < units; unit++)
-            out[unit] = evoi_activate(activation, out[unit]);
-    }
-}
-
-static inline evoi_lanes gather(const float *const *rows, size_t i)
-{
-#if EVOI_WIDTH == 8
-    return (evoi_lanes){rows[0][i], rows[1][i], rows[2][i], rows[3][i],
-                        rows[4][i], rows[5][i], rows[6][i], rows[7][i]};
-#elif EVOI_WIDTH == 4
-    return (evoi_lanes){rows[0][i], rows[1][i], rows[2][i], rows[3][i]};
-#else
-    return rows[0][i];
-#endif
-}
-
-static void choose(const evoi_lanes *outputs, size_t count, uint8_t *choices)
-{
-    evoi_lanes best = outputs[0];
-    evoi_lane_bits choice = {0};
-    for (uint32_t unit = 1; unit < count; unit++) {
-        evoi_lane_bits stays = EVOI_ABOVE(best, outputs[unit]);
-        choice = (choice & stays) | (unit & ~stays);
-        best = evoi_lanes_from_bits((evoi_lanes_to_bits(best) & stays)
-                                    | (evoi_lanes_to_bits(outputs[unit]) & ~stays));
-    }
-    uint32_t chosen[EVOI_WIDTH];
-    memcpy(chosen, &choice, sizeof chosen);
-    for (size_t lane = 0; lane < EVOI_WIDTH; lane++)
-        choices[lane] = (uint8_t)chosen[lane];
-}
-
-void EVOI_KERNEL(const evo_dense *shape, evoi_block *block)
-{
-    const uint32_t *units = shape->units;
-    for (size_t part = 0; part < PARTS; part++) {
-        evoi_lanes signals[2][EVO_DENSE_MAX_UNITS];
-        for (size_t i = 0; i < units[0]; i++)
-            signals[0][i] = gather(block->inputs + part * EVOI_WIDTH, i);
-
-        const evoi_lanes *weights = (const evoi_lanes *)block->weights + part;
-        size_t layer = 0;
-        for (bool last = false; !last; layer++) {
-            last = layer + 2 == EVO_DENSE_MAX_LAYERS || units[layer + 2] == 0;
-            run_layer(weights, signals[layer % 2], units[layer], signals[(layer + 1) % 2],
-                      units[layer + 1], last ? shape->output : shape->hidden);
-            weights += (size_t)(units[layer] + 1) * units[layer + 1] * PARTS;
+    const float *const *weights = layer->weights;
+    size_t at = layer->start + first;
+    evoi_lanes sums[EVOI_BATCH][2] = {0};
+    for (size_t source = 0; source < layer->sources; source++, at += layer->units) {
+        read_ahead(weights, at);
+#pragma GCC unroll 8
+        for (size_t i = 0; i < EVOI_BATCH * vectors; i++) {
+            size_t n = i / vectors, v = i % vectors;
+            sums[n][v] += load(weights[n] + at + v * EVOI_WIDTH) * layer->in[n][source];
         }
-
-        const evoi_lanes *outputs = signals[layer % 2];
-        for (size_t unit = 0; unit < units[layer]; unit++)
-            memcpy(&block->outputs[unit][part * EVOI_WIDTH], &outputs[unit], sizeof *outputs);
-        choose(outputs, units[layer], block->choices + part * EVOI_WIDTH);
     }
+    read_ahead(weights, at);
+    evoi_signals *restrict out = layer->out;
+#pragma GCC unroll 8
+    for (size_t i = 0; i < EVOI_BATCH * vectors; i++)
+        sums[i / vectors][i % vectors] +=
+            load(weights[i / vectors] + at + i % vectors * EVOI_WIDTH);
+#pragma GCC unroll 8
+    for (size_t i = 0; i < EVOI_BATCH * vectors; i++)
+        store(out[i / vectors] + first + i % vectors * EVOI_WIDTH,
+              evoi_activate(activation, sums[i / vectors][i % vectors]));
+}
+
+SPECIALISED void run_layer(const layer *layer, evo_activation activation)
+{
+    size_t first = 0;
+    for (; first + EVOI_WIDTH < layer->units; first += (size_t)2 * EVOI_WIDTH)
+        run_units(layer, first, 2, activation);
+    if (first < layer->units)
+        run_units(layer, first, 1, activation);
+}
+
+static void activate(evoi_signals *signals, size_t units, evo_activation activation)
+{
+    for (size_t first = 0; first < units; first += EVOI_WIDTH)
+        for (size_t n = 0; n < EVOI_BATCH; n++)
+            store(signals[n] + first, evoi_activate(activation, load(signals[n] + first)));
+}
+
+static void take_inputs(const float *const *inputs, size_t count, evoi_signals *signals)
+{
+    size_t i = 0;
+    for (; i + EVOI_WIDTH <= count; i += EVOI_WIDTH)
+        for (size_t n = 0; n < EVOI_BATCH; n++)
+            store(signals[n] + i, load(inputs[n] + i));
+    for (; i < count; i++)
+        for (size_t n = 0; n < EVOI_BATCH; n++)
+            signals[n][i] = inputs[n][i];
+}
+
+typedef float one_each __attribute__((vector_size(EVOI_BATCH * sizeof(float))));
+typedef int32_t mask_each __attribute__((vector_size(EVOI_BATCH * sizeof(float))));
+
+static void choose(const evoi_signals *outputs, size_t count, uint8_t *choices)
+{
+    one_each best = {outputs[0][0], outputs[1][0], outputs[2][0], outputs[3][0]};
+    mask_each choice = {0}, index = {0};
+    for (size_t unit = 1; unit < count; unit++) {
+        one_each rival = {outputs[0][unit], outputs[1][unit], outputs[2][unit], outputs[3][unit]};
+        mask_each stays = best > rival;
+        index += 1;
+        choice = (choice & stays) | (index & ~stays);
+        best = (one_each)(((mask_each)best & stays) | ((mask_each)rival & ~stays));
+    }
+    for (size_t n = 0; n < EVOI_BATCH; n++)
+        choices[n] = (uint8_t)choice[n];
+}
+
+void EVOI_KERNEL(const evo_dense *shape, evoi_batch *batch)
+{
+    layer layer = {batch->weights, .units = shape->units[0], .out = batch->signals[0]};
+    take_inputs(batch->inputs, layer.units, layer.out);
+    for (size_t index = 1, last = false; !last; index++) {
+        last = index + 1 == EVO_DENSE_MAX_LAYERS || shape->units[index + 1] == 0;
+        evo_activation activation = last ? shape->output : shape->hidden;
+        layer.sources = layer.units;
+        layer.units = shape->units[index];
+        layer.in = (const evoi_signals *)layer.out;
+        layer.out = batch->signals[index % 2];
+        if (activation
+            == EVO_ACTIVATION_RELU) { // cheap enough to apply while the sums are in registers
+            run_layer(&layer, EVO_ACTIVATION_RELU);
+        } else {
+            run_layer(&layer, EVO_ACTIVATION_LINEAR);
+            activate(layer.out, layer.units, activation);
+        }
+        layer.start += (layer.sources + 1) * layer.units;
+    }
+    batch->outputs = (const evoi_signals *)layer.out;
+    choose(batch->outputs, layer.units, batch->choices);
 }
 // NOLINTEND(clang-analyzer-core.*)

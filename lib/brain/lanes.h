@@ -1,5 +1,5 @@
-// Arithmetic on one float from each of EVOI_WIDTH agents, and the activation functions in terms of
-// it. Every width does the same operations in the same order, so all give the same bits.
+// Arithmetic on EVOI_WIDTH floats at once, and the activation functions in terms of it.
+// Every width does the same operations in the same order, so all give the same bits.
 // Without EVOI_WIDTH, `evoi_lanes` is a plain float.
 #ifndef EVOI_LANES_H
 #define EVOI_LANES_H

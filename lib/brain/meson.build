@@ -4,6 +4,7 @@ sources += files(
   'brain_text.c',
   'dense.c',
   'networks.c',
+  'networks_think.c',
 )
 
 # name, floats in a vector, compiler flags

@@ -6,8 +6,8 @@
 
 enum {
     PAGE_SIZE = 4 * EVOI_HUGE_PAGE - 64, // with the heap's header, a whole number of huge pages
-    BLOCKS_PER_RANGE = 16,
-    NO_ROW = INT32_MAX,
+    CACHE_LINE = 64,
+    SPARE = EVOI_OVERRUN * sizeof(float), // at the end of each page
 };
 
 void evoi_networks_shape(evo_networks *networks, const evo_dense *shape)
@@ -16,19 +16,7 @@ void evoi_networks_shape(evo_networks *networks, const evo_dense *shape)
     networks->weight_count = evo_dense_weight_count(shape);
     networks->input_count = shape->units[0];
     networks->output_count = shape->units[evoi_dense_depth(shape) - 1];
-    size_t blocks = PAGE_SIZE / (networks->weight_count * EVOI_BLOCK * sizeof(float));
-    networks->blocks_per_page = blocks ? blocks : 1;
-}
-
-static float *block_weights(const evo_networks *networks, size_t block)
-{
-    return networks->pages[block / networks->blocks_per_page]
-           + block % networks->blocks_per_page * networks->weight_count * EVOI_BLOCK;
-}
-
-static float *slot_weights(const evo_networks *networks, size_t slot)
-{
-    return block_weights(networks, slot / EVOI_BLOCK) + slot % EVOI_BLOCK;
+    networks->slots_per_page = (PAGE_SIZE - SPARE) / (networks->weight_count * sizeof(float));
 }
 
 evo_status evoi_networks_reserve(evo_networks *networks, size_t rows, evoi_heap *heap,
@@ -37,11 +25,10 @@ evo_status evoi_networks_reserve(evo_networks *networks, size_t rows, evoi_heap 
     if (rows <= networks->capacity)
         return EVO_OK;
     size_t slot_size = networks->weight_count * sizeof(float);
-    size_t per_page = networks->blocks_per_page * EVOI_BLOCK, pages = (rows - 1) / per_page + 1;
-    size_t roomy = (rows + rows / 4 + EVOI_BLOCK) / EVOI_BLOCK * EVOI_BLOCK;
+    size_t per_page = networks->slots_per_page, pages = (rows - 1) / per_page + 1;
+    size_t roomy = rows + rows / 4 + 8;
     size_t capacity = roomy < per_page ? roomy : pages * per_page;
-    size_t page_size = capacity < per_page ? capacity * slot_size : per_page * slot_size;
-    page_size = capacity >= per_page && page_size < PAGE_SIZE ? PAGE_SIZE : page_size;
+    size_t page_size = capacity < per_page ? capacity * slot_size + SPARE : PAGE_SIZE;
 
     if (evoi_heap_afford(heap, (double)(capacity - networks->capacity) * (double)slot_size, error)
         || evoi_heap_resize(heap, &networks->holes, networks->hole_count, capacity,
@@ -88,16 +75,27 @@ bool evoi_networks_has(const evo_networks *networks, size_t row)
     return networks->written[networks->slots[row]];
 }
 
+// A network that was not just run is seldom in the cache, and its lines come sooner all at once.
+static float *fetch(const evo_networks *networks, size_t row)
+{
+    float *stored = evoi_networks_slot(networks, networks->slots[row]);
+    for (size_t at = 0; at < networks->weight_count * sizeof *stored; at += CACHE_LINE)
+        __builtin_prefetch((const char *)stored + at);
+    return stored;
+}
+
 void evoi_networks_read_part(const evo_networks *networks, size_t row, size_t first, size_t count,
                              float *weights)
 {
     if (!evoi_networks_has(networks, row)) {
         memset(weights, 0, count * sizeof *weights);
-        return;
+    } else if (count == networks->weight_count) {
+        evoi_dense_list(&networks->shape, fetch(networks, row), weights);
+    } else {
+        const float *stored = evoi_networks_slot(networks, networks->slots[row]);
+        for (size_t i = 0; i < count; i++)
+            weights[i] = stored[evoi_dense_stored_at(&networks->shape, first + i)];
     }
-    const float *stored = slot_weights(networks, networks->slots[row]);
-    for (size_t i = 0; i < count; i++)
-        weights[i] = stored[(first + i) * EVOI_BLOCK];
 }
 
 void evoi_networks_read(const evo_networks *networks, size_t row, float *weights)
@@ -107,102 +105,26 @@ void evoi_networks_read(const evo_networks *networks, size_t row, float *weights
 
 void evoi_networks_write(evo_networks *networks, size_t row, const float *weights)
 {
-    size_t count = networks->weight_count;
-    float *stored = slot_weights(networks, networks->slots[row]);
-    for (size_t i = 0; i < count; i++)
-        stored[i * EVOI_BLOCK] = weights[i];
+    evoi_dense_store(&networks->shape, weights, fetch(networks, row));
     networks->written[networks->slots[row]] = true;
 }
 
-// Moves the networks in the last slots into the holes, so that no empty lane is evaluated.
-static void pack(evo_networks *networks, size_t rows)
+void evoi_networks_pack(evo_networks *networks)
 {
+    size_t rows = networks->used - networks->hole_count;
     for (size_t row = 0; row < rows; row++) {
         uint32_t from = networks->slots[row], to = from;
         if (from < rows)
             continue;
         while (to >= rows)
             to = networks->holes[--networks->hole_count];
-        const float *source = slot_weights(networks, from);
-        float *target = slot_weights(networks, to);
-        for (size_t i = 0; networks->written[from] && i < networks->weight_count; i++)
-            target[i * EVOI_BLOCK] = source[i * EVOI_BLOCK];
+        if (networks->written[from])
+            memcpy(evoi_networks_slot(networks, to), evoi_networks_slot(networks, from),
+                   networks->weight_count * sizeof(float));
         networks->written[to] = networks->written[from];
         networks->written[from] = false;
         networks->slots[row] = to;
     }
     networks->used = rows;
     networks->hole_count = 0;
-}
-
-typedef struct pass {
-    const evo_networks *networks;
-    const evoi_thinking *thinking;
-    uint32_t *rows;   // of each slot, with a block of NO_ROW after the last
-    uint8_t *choices; // of each slot; by row, threads would fight over its cache lines
-} pass;
-
-static void think_blocks(void *context, size_t begin, size_t end)
-{
-    static const float no_inputs[EVO_DENSE_MAX_UNITS];
-    const pass *pass = context;
-    const evo_networks *networks = pass->networks;
-    const evoi_thinking *thinking = pass->thinking;
-    evoi_block block;
-    for (size_t index = begin; index < end; index++) {
-        const uint32_t *rows = pass->rows + index * EVOI_BLOCK;
-        const bool *written = networks->written + index * EVOI_BLOCK;
-        bool any = false;
-        for (size_t lane = 0; lane < EVOI_BLOCK; lane++) {
-            block.inputs[lane] =
-                written[lane] ? thinking->inputs + rows[lane] * networks->input_count : no_inputs;
-            any |= written[lane];
-            if (rows[EVOI_BLOCK + lane] != NO_ROW)
-                __builtin_prefetch(thinking->inputs
-                                   + rows[EVOI_BLOCK + lane] * networks->input_count);
-        }
-        if (any) {
-            block.weights = block_weights(networks, index);
-            thinking->kernel(&networks->shape, &block);
-        }
-        for (size_t lane = 0; lane < EVOI_BLOCK; lane++) {
-            pass->choices[index * EVOI_BLOCK + lane] = written[lane] ? block.choices[lane] : 0;
-            if (!thinking->outputs || rows[lane] == NO_ROW)
-                continue;
-            float *outputs = thinking->outputs + rows[lane] * networks->output_count;
-            for (size_t unit = 0; unit < networks->output_count; unit++)
-                outputs[unit] = written[lane] ? block.outputs[unit][lane] : 0;
-        }
-    }
-}
-
-evo_status evoi_networks_think(evo_networks *networks, const evoi_thinking *thinking,
-                               evo_error *error)
-{
-    size_t rows = networks->used - networks->hole_count;
-    if (networks->hole_count > EVOI_BLOCK + networks->used / 32)
-        pack(networks, rows);
-    size_t blocks = (networks->used + EVOI_BLOCK - 1) / EVOI_BLOCK;
-    size_t slots = (blocks + 1) * EVOI_BLOCK;
-    pass pass = {networks, thinking, NULL, NULL};
-    pass.rows = evoi_scratch_take(thinking->scratch, slots, sizeof *pass.rows, error);
-    pass.choices = pass.rows ? evoi_scratch_take(thinking->scratch, slots, 1, error) : NULL;
-    if (!pass.choices)
-        return EVO_NO_MEMORY;
-
-    const uint32_t *slot_of = networks->slots;
-    for (size_t i = 0; i < networks->hole_count; i++)
-        pass.rows[networks->holes[i]] = NO_ROW;
-    for (size_t slot = networks->used; slot < slots; slot++)
-        pass.rows[slot] = NO_ROW;
-    for (size_t row = 0; row < rows; row++)
-        pass.rows[slot_of[row]] = (uint32_t)row;
-
-    evoi_threads_run(thinking->threads, blocks, BLOCKS_PER_RANGE, think_blocks, &pass);
-
-    uint8_t *choices = thinking->choices;
-    const uint8_t *by_slot = pass.choices;
-    for (size_t row = 0; choices && row < rows; row++)
-        choices[row] = by_slot[slot_of[row]];
-    return EVO_OK;
 }

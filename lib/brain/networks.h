@@ -1,5 +1,5 @@
-// A table's worth of dense networks. Each lives in a slot, and eight slots make a block with their
-// weights interleaved. Rows move whenever one is removed; slots stay, and the newborn reuse them.
+// A table's worth of dense networks, each in a slot. Rows move whenever one is removed; slots stay,
+// and the newborn reuse them.
 #ifndef EVOI_NETWORKS_H
 #define EVOI_NETWORKS_H
 
@@ -14,11 +14,12 @@ struct evo_networks {
     uint32_t *slots; // of each row; the table owns it
 
     float **pages; // growing never copies more than the first
-    size_t page_count, blocks_per_page;
+    size_t page_count, slots_per_page;
     size_t capacity, used; // in slots; those from `used` on are free
     uint32_t *holes;       // the free slots below `used`
     size_t hole_count;
-    bool *written; // for each slot
+    bool *written;  // for each slot
+    bool backwards; // the way that the latest pass went
 };
 typedef struct evo_networks evo_networks;
 
@@ -31,6 +32,15 @@ void evoi_networks_free(evo_networks *networks, evoi_heap *heap);
 void evoi_networks_add(evo_networks *networks, size_t row);
 void evoi_networks_drop(evo_networks *networks, size_t row);
 
+// Moves the networks in the last slots into the holes.
+void evoi_networks_pack(evo_networks *networks);
+
+static inline float *evoi_networks_slot(const evo_networks *networks, size_t slot)
+{
+    return networks->pages[slot / networks->slots_per_page]
+           + slot % networks->slots_per_page * networks->weight_count;
+}
+
 bool evoi_networks_has(const evo_networks *networks, size_t row);
 void evoi_networks_read(const evo_networks *networks, size_t row, float *weights);
 void evoi_networks_read_part(const evo_networks *networks, size_t row, size_t first, size_t count,
@@ -39,6 +49,7 @@ void evoi_networks_write(evo_networks *networks, size_t row, const float *weight
 
 // See evo_step_think().
 typedef struct evoi_thinking {
+    const bool *resting;
     const float *inputs;
     float *outputs;
     uint8_t *choices;

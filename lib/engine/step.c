@@ -152,12 +152,13 @@ void evo_networks_write(evo_networks *networks, size_t row, const float *weights
     evoi_networks_write(networks, row, weights);
 }
 
-void evo_step_think(evo_step *step, evo_networks *networks, const float *inputs, float *outputs,
-                    uint8_t *choices)
+void evo_step_think(evo_step *step, evo_networks *networks, const bool *resting,
+                    const float *inputs, float *outputs, uint8_t *choices)
 {
     evo_world *world = step->world;
     evoi_thinking thinking = {
-        inputs, outputs, choices, evoi_kernel_for(world->simd), &world->threads, &world->scratch};
+        resting,         inputs,         outputs, choices, evoi_kernel_for(world->simd),
+        &world->threads, &world->scratch};
     if (evoi_step_serial(step, __func__))
         evoi_networks_think(networks, &thinking, &step->error);
 }

@@ -88,21 +88,24 @@ END_TEST
 static void compare_with_kernel(const evo_dense *shape, evoi_kernel *kernel, evo_random *random)
 {
     enum { MOST = 400, INPUTS = 8, OUTPUTS = 9 };
-    _Alignas(32) static float interleaved[MOST * EVOI_BLOCK];
-    static evoi_block block = {.weights = interleaved};
+    static float stored[MOST + EVOI_OVERRUN], nothing[MOST + EVOI_OVERRUN];
     double weights[MOST];
-    float inputs[INPUTS], outputs[OUTPUTS];
-    size_t count = evo_dense_weight_count(shape);
-    for (size_t i = 0; i < count; i++) {
-        weights[i] = evo_random_uniform(random, -1, 1);
-        interleaved[i * EVOI_BLOCK] = (float)weights[i];
-    }
+    float listed[MOST], again[MOST], inputs[INPUTS], outputs[OUTPUTS];
+    size_t count = evo_dense_weight_count(shape), place = evo_random_below(random, EVOI_BATCH);
+    for (size_t i = 0; i < count; i++)
+        listed[i] = (float)(weights[i] = evo_random_uniform(random, -1, 1));
+    evoi_dense_store(shape, listed, stored);
+    evoi_dense_list(shape, stored, again);
+    ck_assert_mem_eq(again, listed, count * sizeof *listed);
+    for (size_t i = 0; i < count; i++)
+        ck_assert_float_eq(stored[evoi_dense_stored_at(shape, i)], listed[i]);
     for (size_t i = 0; i < INPUTS; i++)
         inputs[i] = (float)evo_random_normal(random);
-    for (size_t i = 0; i < EVOI_BLOCK; i++)
-        block.inputs[i] = inputs;
-    kernel(shape, &block);
-    memset(block.inputs, 0, sizeof block.inputs);
+    const float *networks[EVOI_BATCH + EVOI_AHEAD];
+    for (size_t i = 0; i < EVOI_BATCH + EVOI_AHEAD; i++)
+        networks[i] = i == place ? stored : nothing;
+    evoi_batch batch = {networks, .inputs = {inputs, inputs, inputs, inputs}};
+    kernel(shape, &batch);
 
     evo_genome *genome;
     evo_brain *brain, *loaded;
@@ -113,7 +116,7 @@ static void compare_with_kernel(const evo_dense *shape, evoi_kernel *kernel, evo
     for (int round = 0; round < 2; round++) {
         evo_brain_evaluate(round ? loaded : brain, inputs, outputs);
         for (size_t i = 0; i < OUTPUTS; i++)
-            ck_assert_mem_eq(&outputs[i], &block.outputs[i][0], sizeof(float));
+            ck_assert_mem_eq(&outputs[i], &batch.outputs[place][i], sizeof(float));
     }
     evo_buffer_free(&text);
     evo_genome_destroy(genome);
@@ -129,7 +132,7 @@ START_TEST(dense_brain_has_the_kernels_bits_before_and_after_saving)
     for (evo_activation hidden = EVO_ACTIVATION_LINEAR; hidden <= EVO_ACTIVATION_TANH; hidden++) {
         for (evo_activation output = EVO_ACTIVATION_LINEAR; output <= EVO_ACTIVATION_TANH;
              output++) {
-            compare_with_kernel(&(evo_dense){{8, 10, 7, 9}, hidden, output},
+            compare_with_kernel(&(evo_dense){{8, 17, 3, 7, 9}, hidden, output},
                                 evoi_kernel_for(widest), &random);
             compare_with_kernel(&(evo_dense){{8, 9}, hidden, output}, evoi_kernel_scalar, &random);
         }

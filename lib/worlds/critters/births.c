@@ -2,7 +2,6 @@
 #include "critters.h"
 
 #include <inttypes.h>
-#include <string.h>
 
 enum { TRIES_FOR_A_CELL = 10, LEAST_BRIGHTNESS = 255 };
 
@@ -45,6 +44,7 @@ static void inherit_brain(const world *w, size_t parent, size_t child, evo_rando
          i += 1 + evo_random_gap(random, rate))
         weights[i] = (float)evo_random_uniform(random, -limit, limit);
     evo_networks_write(w->brains, child, weights);
+    w->habit[child] = evoi_critters_habit(weights);
 }
 
 static void inherit_colour(const world *w, size_t parent, size_t child, evo_random *random)
@@ -79,25 +79,17 @@ static void raise_young(evo_step *step, size_t begin, size_t end, void *context)
 }
 
 // The dead are gone by now, so whoever has just paid for a litter has one.
-static size_t next_parent(const world *w, size_t row)
-{
-    size_t count = w->critters.count;
-    const uint8_t *found = row < count ? memchr(w->last_action + row, BREED, count - row) : NULL;
-    return found ? (size_t)(found - w->last_action) : EVO_NO_ROW;
-}
-
 void evoi_critters_breed(evo_step *step)
 {
     const world *w = evo_step_state(step);
-    size_t parents = 0, count = 0;
-    for (size_t row = next_parent(w, 0); row != EVO_NO_ROW; row = next_parent(w, row + 1))
-        parents++;
+    row_list parents = evoi_critters_list(step, w->last_action, w->critters.count, BREED);
     evo_claim *claims =
-        evo_step_scratch(step, parents * (size_t)w->rules.max_litter, sizeof *claims);
+        evo_step_scratch(step, parents.count * (size_t)w->rules.max_litter, sizeof *claims);
     if (!claims)
         return;
-    for (size_t row = next_parent(w, 0); row != EVO_NO_ROW; row = next_parent(w, row + 1))
-        count += claim_cells(step, (uint32_t)row, claims + count);
+    size_t count = 0;
+    for (size_t i = 0; i < parents.count; i++)
+        count += claim_cells(step, (uint32_t)parents.rows[i], claims + count);
     count = evo_step_contest(step, DRAW_TICKET, claims, count);
 
     brood brood = {claims, w->critters.count};

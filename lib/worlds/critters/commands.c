@@ -71,7 +71,7 @@ static void describe_cell(evo_step *step, const void *fields)
         w->critters.id[row], w->age[row], w->energy[row], w->red[row], w->green[row], w->blue[row],
         evoi_critters_actions[w->last_action[row]], evoi_critters_headings[w->heading[row]]);
     float inputs[INPUTS];
-    evoi_critters_sense(w, row, row + 1, inputs);
+    evoi_critters_sense(w, row, inputs);
     int distance = inputs[2] > 0 ? (int)inputs[2] : 0;
     size_t seen = cell_at(w, given->x + distance * step_x[w->heading[row]],
                           given->y + distance * step_y[w->heading[row]]);
@@ -87,13 +87,15 @@ static void list_decisions(evo_step *step, const void *fields)
     (void)fields;
     const world *w = evo_step_state(step);
     uint8_t *choices = evo_step_scratch(step, w->critters.count, sizeof *choices);
-    const float *inputs = evoi_critters_think(step, choices);
+    evoi_critters_think(step, choices);
     evo_buffer *output = evo_step_output(step);
     evo_buffer_print(output, "id,age,energy,distance,red,green,blue,heading,last_action,choice\n");
-    for (size_t row = 0; inputs && row < w->critters.count; row++) {
+    for (size_t row = 0; !evo_step_failed(step) && row < w->critters.count; row++) {
+        float inputs[INPUTS];
+        evoi_critters_sense(w, row, inputs);
         evo_buffer_print(output, "%" PRIu64 ",", w->critters.id[row]);
         for (size_t i = 0; i < INPUTS; i++)
-            evo_buffer_print(output, "%.0f,", inputs[row * INPUTS + i]);
+            evo_buffer_print(output, "%.0f,", inputs[i]);
         evo_buffer_print(output, "%s\n", evoi_critters_actions[choices[row]]);
     }
 }

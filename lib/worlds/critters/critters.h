@@ -27,6 +27,13 @@ typedef enum action {
     KILL,
 } action;
 
+// The inputs for the distance and colour of nothing.
+#define UNSEEN (-1000000.0f)
+
+// What a brain chooses when its critter sees nothing, and its age and energy are under HABIT_RANGE,
+// a power of two. ALWAYS plus an action means that it is sure to choose that.
+enum { NOT_YET_KNOWN, IT_DEPENDS, ALWAYS, HABIT_RANGE = 256 };
+
 typedef enum fate { LIVES, DIES_NATURALLY, IS_KILLED } fate;
 enum { ENCOUNTER_KILL };
 enum { FIRST_BIRTH, FIRST_KILL };
@@ -58,6 +65,7 @@ typedef struct world {
     int32_t *x, *y, *energy, *age;
     uint8_t *heading, *last_action, *red, *green, *blue;
     evo_networks *brains;
+    uint8_t *habit;
 
     evo_grid cells;
     uint8_t *contents;
@@ -107,12 +115,22 @@ static inline int64_t clamp(int64_t value, int64_t min, int64_t max)
 }
 
 // senses.c
-void evoi_critters_sense(const world *w, size_t begin, size_t end, float *inputs);
-float *evoi_critters_think(evo_step *step, uint8_t *choices);
+void evoi_critters_sense(const world *w, size_t row, float *inputs);
+void evoi_critters_think(evo_step *step, uint8_t *choices);
 evo_brain *evoi_critters_brain(evo_step *step, size_t row);
 
-// step.c, births.c
+// habits.c
+uint8_t evoi_critters_habit(const float *weights);
+void evoi_critters_learn_habits(const world *w, size_t begin, size_t end);
+
+// step.c, conflicts.c, births.c
+typedef struct row_list {
+    size_t *rows, count;
+} row_list;
+row_list evoi_critters_list(evo_step *step, const uint8_t *bytes, size_t count, uint8_t value);
 void evoi_critters_step(evo_step *step);
+void evoi_critters_resolve_kills(evo_step *step, uint8_t *actions, uint8_t *fates);
+void evoi_critters_resolve_moves(evo_step *step, const uint8_t *actions);
 void evoi_critters_breed(evo_step *step);
 
 // stock.c

@@ -1,7 +1,9 @@
 worlds += files(
   'births.c',
   'commands.c',
+  'conflicts.c',
   'draw.c',
+  'habits.c',
   'import.c',
   'model.c',
   'senses.c',

@@ -78,6 +78,8 @@ static const evo_column critter_columns[] = {
     {"brain", EVO_NETWORKS, AT(brains), EVO_HERITABLE, .min = -MAX_WEIGHT, .max = MAX_WEIGHT,
      .network = {{INPUTS, HIDDEN, HIDDEN, ACTIONS}, EVO_ACTIVATION_RELU, EVO_ACTIVATION_RELU},
      .help = "The weights of its network"},
+    {"habit", EVO_U8, AT(habit), EVO_DERIVED | EVO_SCRATCH,
+     .help = "Its choice when it sees nothing"},
 };
 
 static const evo_column cell_columns[] = {

@@ -260,7 +260,7 @@ intent *evoi_lifelets_decide(evo_step *step, const scene *scene)
 
     evo_step_parallel(step, count, ask_built_in, &poll);
     if (poll.thinking)
-        evo_step_think(step, w->brains, poll.inputs, poll.outputs, NULL);
+        evo_step_think(step, w->brains, NULL, poll.inputs, poll.outputs, NULL);
     evo_step_parallel(step, brains, heed_brains, &poll);
     for (size_t race = 0; race < w->races.rows.count; race++)
         if (w->lineup[race].breed == USERS_OWN)
