@@ -8,6 +8,6 @@ for group in (
     settings["build-system"]["requires"],
     settings["project"]["dependencies"],
     *settings["project"]["optional-dependencies"].values(),
-    settings["dependency-groups"]["dev"],
+    *settings["dependency-groups"].values(),
 ):
     print(*group, sep="\n")

@@ -1,13 +1,13 @@
 #!/bin/sh
-# Remakes the README's animation and the picture of each world. `./dev pictures` runs it.
+# Remakes every picture here. `./dev pictures` runs it, with the programs and Python on the PATH.
 set -eu
-evosim=$1
-images=$(dirname "$0")
-start=$(mktemp)
-trap 'rm -f "$start"' EXIT
+cd "$(dirname "$0")"
+images=$PWD
+cd "$(mktemp -d)"
+trap 'rm -rf "$PWD"' EXIT
 
 run() {
-    "$evosim" run "$@" >/dev/null
+    evosim run "$@" >/dev/null
 }
 
 # picture WORLD STEPS SIZE
@@ -22,10 +22,21 @@ picture arena 1000 448x448
 picture lifelets 1000 448x448
 
 # The film starts many generations in.
-run critters --seed 1 --set width=80 --set height=40 --steps 5000 --save "$start"
-run "$start" --steps 100 --size 640x320 --frame-rate 10 --video "$images/demo.gif"
+run critters --seed 1 --set width=80 --set height=40 --steps 5000 --save start.evo
+run start.evo --steps 100 --size 640x320 --frame-rate 10 --video "$images/demo.gif"
 
 if [ "$(wc -c <"$images/demo.gif")" -ge 500000 ]; then
     echo "$images/demo.gif has grown past 500 KB; film fewer steps" >&2
     exit 1
 fi
+
+python "$images/../../examples/python/arena.py" >/dev/null
+mv arena.png "$images/experiment.png"
+
+# The window's transcript tells when it has paused and its messages have faded.
+SDL_VIDEODRIVER=x11 SDL_RENDER_DRIVER=software DBUS_SESSION_BUS_ADDRESS=disabled: \
+    xvfb-run --auto-servernum --server-args '-screen 0 1280x720x24' sh -ec '
+        evosim-sdl blobs --seed 1 --steps 3000 --speed max --transcript texts >/dev/null &
+        timeout 120 sh -c "until grep -qs hash texts && ! grep -q planned texts; do sleep 1; done"
+        import -window root -strip "$0/window.png"
+        kill $! && wait' "$images"

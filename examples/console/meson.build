@@ -29,3 +29,4 @@ console = executable(
   install: true,
   install_rpath: linked_in ? '' : get_option('prefix') / get_option('libdir'),
 )
+install_man('../../doc/evosim.1')

@@ -40,3 +40,4 @@ window = executable(
   install: true,
   install_rpath: get_option('prefix') / get_option('libdir'),
 )
+install_man('../../doc/evosim-sdl.1')
