@@ -31,8 +31,7 @@ static const struct workload {
 
 static evo_world *create(const struct workload *workload)
 {
-    evo_world *world = create_world(workload->world, workload->settings);
-    require(evo_world_step(world, workload->warm_up, &error));
+    evo_world *world = create_world(workload->world, workload->settings, workload->warm_up);
     if (evo_world_population(world) < AGENTS)
         require(evo_world_spawn(world, NULL, NULL, AGENTS - evo_world_population(world), &error));
     return world;
