@@ -2,6 +2,8 @@
 
 #include "base/system.h"
 
+#include <float.h>
+#include <math.h>
 #include <string.h>
 
 enum {
@@ -73,6 +75,20 @@ void evoi_networks_drop(evo_networks *networks, size_t row)
 bool evoi_networks_has(const evo_networks *networks, size_t row)
 {
     return networks->written[networks->slots[row]];
+}
+
+bool evoi_networks_within(const evo_networks *networks, size_t row, double min, double max)
+{
+    const float *stored = evoi_networks_slot(networks, networks->slots[row]);
+    // Rounded inward, so that floats can be compared.
+    float low = (float)fmin(fmax(min, -FLT_MAX), FLT_MAX),
+          high = (float)fmax(fmin(max, FLT_MAX), -FLT_MAX);
+    low = low < min ? nextafterf(low, INFINITY) : low;
+    high = high > max ? nextafterf(high, -INFINITY) : high;
+    uint32_t within = 0;
+    for (size_t i = 0; i < networks->weight_count; i++)
+        within += (stored[i] >= low) & (stored[i] <= high);
+    return within == networks->weight_count || !evoi_networks_has(networks, row);
 }
 
 // A network that was not just run is seldom in the cache, and its lines come sooner all at once.

@@ -42,6 +42,10 @@ static inline float *evoi_networks_slot(const evo_networks *networks, size_t slo
 }
 
 bool evoi_networks_has(const evo_networks *networks, size_t row);
+
+// Whether all of a row's weights, if it has any, lie from `min` to `max`.
+bool evoi_networks_within(const evo_networks *networks, size_t row, double min, double max);
+
 void evoi_networks_read(const evo_networks *networks, size_t row, float *weights);
 void evoi_networks_read_part(const evo_networks *networks, size_t row, size_t first, size_t count,
                              float *weights);

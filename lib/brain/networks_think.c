@@ -78,7 +78,7 @@ static void run_stretches(void *context, size_t begin, size_t end)
 {
     const pass *pass = context;
     size_t used = pass->networks->used;
-    queue queue;
+    queue queue = {0};
     for (size_t i = begin; i < end; i++) {
         size_t first = (pass->networks->backwards ? pass->stretches - 1 - i : i) * pass->stretch;
         line_up(pass, first, first + pass->stretch < used ? first + pass->stretch : used, &queue);

@@ -7,7 +7,7 @@
 #include <string.h>
 
 // Whole cache lines of a column of bytes, so that threads do not fight over them.
-enum { ITEMS_PER_RANGE = 64 };
+enum { ITEMS_PER_RANGE = 64, BYTES_PER_RANGE = 1 << 16 };
 
 void *evo_step_state(const evo_step *step)
 {
@@ -77,10 +77,17 @@ void *evoi_step_take(evo_step *step, size_t count, size_t size)
                               : evoi_scratch_take(&step->world->scratch, count, size, &step->error);
 }
 
+static void clear_bytes(void *block, size_t begin, size_t end)
+{
+    memset((char *)block + begin, 0, end - begin);
+}
+
 void *evo_step_scratch(evo_step *step, size_t count, size_t size)
 {
     void *block = evoi_step_serial(step, __func__) ? evoi_step_take(step, count, size) : NULL;
-    return block ? memset(block, 0, count * size) : NULL;
+    if (block)
+        evoi_threads_run(&step->world->threads, count * size, BYTES_PER_RANGE, clear_bytes, block);
+    return block;
 }
 
 evo_buffer *evo_step_output(evo_step *step)

@@ -23,7 +23,7 @@ static void check_range(evo_step *step, const evoi_table *table, const evoi_colu
         return;
     float *weights = evoi_step_take(step, networks ? length : 0, sizeof *weights);
     for (size_t row = 0; row < table->count && !step->error.status; row++) {
-        if (networks && !evoi_networks_has(&column->networks, row))
+        if (networks && evoi_networks_within(&column->networks, row, min, max))
             continue;
         if (networks)
             evoi_networks_read(&column->networks, row, weights);

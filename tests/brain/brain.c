@@ -90,7 +90,7 @@ static void compare_with_kernel(const evo_dense *shape, evoi_kernel *kernel, evo
     enum { MOST = 400, INPUTS = 8, OUTPUTS = 9 };
     static float stored[MOST + EVOI_OVERRUN], nothing[MOST + EVOI_OVERRUN];
     double weights[MOST];
-    float listed[MOST], again[MOST], inputs[INPUTS], outputs[OUTPUTS];
+    float listed[MOST] = {0}, again[MOST] = {0}, inputs[INPUTS], outputs[OUTPUTS];
     size_t count = evo_dense_weight_count(shape), place = evo_random_below(random, EVOI_BATCH);
     for (size_t i = 0; i < count; i++)
         listed[i] = (float)(weights[i] = evo_random_uniform(random, -1, 1));

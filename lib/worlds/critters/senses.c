@@ -136,7 +136,7 @@ static void look(evo_step *step, size_t begin, size_t end, void *context)
     for (size_t first = begin; first < end; first += AT_A_TIME) {
         size_t count = end - first < AT_A_TIME ? end - first : AT_A_TIME;
         sight sights[AT_A_TIME];
-        uint8_t thinkers[AT_A_TIME];
+        uint8_t thinkers[AT_A_TIME] = {0};
         look_ahead(w, first, count, sights);
         count = follow_habits(w, first, count, sights, minds, thinkers);
         inform(w, first, sights, thinkers, count, minds->inputs + first * INPUTS);

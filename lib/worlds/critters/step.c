@@ -74,17 +74,18 @@ static void pay(const world *w, size_t begin, size_t end, uint8_t *restrict fate
     const rules *r = &w->rules;
     const uint8_t *actions = w->last_action;
     int32_t *restrict energy = w->energy, *restrict age = w->age, max_age = (int32_t)r->max_age;
-    int16_t stay = (int16_t)r->stay_cost, move = (int16_t)r->move_cost;
-    int16_t turn = (int16_t)r->turn_cost, breed = (int16_t)r->breed_cost;
-    int16_t kill = (int16_t)r->kill_cost;
+    uint16_t stay = (uint16_t)r->stay_cost, move = (uint16_t)r->move_cost;
+    uint16_t turn = (uint16_t)r->turn_cost, breed = (uint16_t)r->breed_cost;
+    uint16_t kill = (uint16_t)r->kill_cost;
     for (size_t row = begin; row < end; row++) {
-        int16_t cost = actions[row] >= STEP_FORWARD ? move : stay;
+        uint16_t cost = actions[row] >= STEP_FORWARD ? move : stay;
         cost = actions[row] >= TURN_LEFT ? turn : cost;
         cost = actions[row] == BREED ? breed : cost;
         cost = actions[row] == KILL ? kill : cost;
         int32_t left = energy[row] - cost;
         energy[row] = left > 0 ? left : 0;
-        fates[row] = (left <= 0) | (++age[row] >= max_age) ? DIES_NATURALLY : LIVES;
+        bool dies = (left <= 0) | (++age[row] >= max_age);
+        fates[row] = dies ? DIES_NATURALLY : LIVES;
     }
 }
 
