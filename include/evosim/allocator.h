@@ -24,7 +24,7 @@ typedef struct evo_allocator {
     void *(*allocate)(size_t bytes, void *user);
     /// Takes back what `allocate` gave for that many bytes.
     void (*release)(void *block, size_t bytes, void *user);
-    void *user;
+    void *user; ///< For both functions.
 } evo_allocator;
 
 #ifdef __cplusplus

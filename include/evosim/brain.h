@@ -12,6 +12,7 @@
 extern "C" {
 #endif
 
+/// A network that is ready to run.
 typedef struct evo_brain evo_brain;
 
 /// Compiles a graph genome, which the brain does not need afterwards.
@@ -29,10 +30,13 @@ EVO_API evo_status evo_brain_create_from_reals(const evo_dense *shape, const evo
 /// The copy has the same signals.
 EVO_API evo_status evo_brain_clone(const evo_brain *brain, evo_brain **copy, evo_error *error);
 
+/// Frees a brain, with its graph and signals.
 EVO_API void evo_brain_destroy(evo_brain *brain);
 
+/// How many numbers an evaluation reads.
 EVO_API size_t evo_brain_inputs(const evo_brain *brain);
 
+/// How many numbers an evaluation writes.
 EVO_API size_t evo_brain_outputs(const evo_brain *brain);
 
 /// Reads evo_brain_inputs() numbers and writes evo_brain_outputs(). It allocates nothing.
@@ -71,6 +75,7 @@ EVO_API evo_status evo_brain_write_json(const evo_brain *brain, evo_buffer *text
 EVO_API evo_status evo_brain_parse(const void *bytes, size_t size, const char *name,
                                    evo_brain **brain, evo_error *error);
 
+/// evo_brain_parse(), for a file.
 EVO_API evo_status evo_brain_load(const char *path, evo_brain **brain, evo_error *error);
 
 #ifdef __cplusplus

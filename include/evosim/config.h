@@ -10,7 +10,8 @@
 extern "C" {
 #endif
 
-/// Creates a configuration of a built-in model, with every parameter at its default.
+/// Creates a configuration of a built-in model, with every parameter at its default. Threads may
+/// create worlds from one configuration at once, as long as none changes it.
 EVO_API evo_status evo_config_create(const char *model, evo_config **config, evo_error *error);
 
 /// Creates a configuration from a model's name, a scenario, a snapshot, or a file or folder that
@@ -24,6 +25,7 @@ EVO_API evo_status evo_config_parse(evo_registry *registry, const void *bytes, s
                                     const char *name, const char *parts, evo_config **config,
                                     evo_error *error);
 
+/// Worlds that were made from it live on.
 EVO_API void evo_config_destroy(evo_config *config);
 
 /// Valid while the configuration, or a world made from it, lives.
@@ -60,7 +62,8 @@ EVO_API evo_status evo_config_set_founder_genomes(evo_config *config,
 EVO_API evo_status evo_config_set_allocator(evo_config *config, const evo_allocator *allocator,
                                             evo_error *error);
 
-/// Whether the source names a seed. If so, it is written to `*seed`.
+/// Whether the source or evo_config_set() names a seed. If so, it is written to `*seed`.
+/// evo_world_create() takes no notice of it, so pass it on.
 EVO_API bool evo_config_seed(const evo_config *config, uint64_t *seed);
 
 /// Whether the source says how many steps to run. If so, they are written to `*steps`.

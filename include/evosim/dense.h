@@ -19,17 +19,21 @@ typedef enum evo_activation {
     EVO_ACTIVATION_TANH = 5,     ///< tanh(x)
 } evo_activation;
 
-enum { EVO_DENSE_MAX_LAYERS = 8, EVO_DENSE_MAX_UNITS = 256 };
+/// The limits of a dense network.
+enum {
+    EVO_DENSE_MAX_LAYERS = 8, ///< The most layers, inputs and outputs included.
+    EVO_DENSE_MAX_UNITS = 256 ///< The most units in one layer.
+};
 
-/// Layers in which every unit feeds every unit of the next.
+/// Layers in which every unit feeds every unit of the next. This struct is frozen.
 ///
 /// Weights are listed layer by layer and unit by unit: one for each unit of the layer before, then
 /// the bias. A sum starts at 0 and adds its terms in that order, without fused multiply-adds.
 typedef struct evo_dense {
-    uint32_t
-        units[EVO_DENSE_MAX_LAYERS]; ///< The size of each layer, inputs first. 0 ends the list.
-    evo_activation hidden;
-    evo_activation output;
+    /// The size of each layer, inputs first. 0 ends the list.
+    uint32_t units[EVO_DENSE_MAX_LAYERS];
+    evo_activation hidden; ///< Of the layers between the first and the last.
+    evo_activation output; ///< Of the last layer.
 } evo_dense;
 
 /// The number of weights, biases included. 0 if the shape is not valid.

@@ -9,6 +9,7 @@
 extern "C" {
 #endif
 
+/// What an event tells of. Each value is one bit.
 typedef enum evo_event_type {
     EVO_EVENT_MILESTONE = 1,  ///< Something happened for the first time.
     EVO_EVENT_EXTINCTION = 2, ///< The last agent died.
@@ -20,14 +21,17 @@ typedef enum evo_event_type {
     EVO_EVENT_LIFE_HISTORY = 32,
 } evo_event_type;
 
+/// One thing that happened. It and its texts are valid during the callback. This struct is frozen.
 typedef struct evo_event {
-    evo_event_type type;
-    uint64_t step;      ///< evo_world_time() once the step is done.
-    const char *name;   ///< Of the milestone, cause or encounter. Otherwise "".
-    const char *text;   ///< A milestone's sentence, safe to print. Otherwise "".
-    uint64_t id, other; ///< The agents involved, or 0.
-    double x, y;        ///< Where `id` was, or NaN.
-    double amount;      ///< What an encounter gave or cost.
+    evo_event_type type; ///< What happened.
+    uint64_t step;       ///< evo_world_time() once the step is done.
+    const char *name;    ///< Of the milestone, cause or encounter. Otherwise "".
+    const char *text;    ///< A milestone's sentence, safe to print. Otherwise "".
+    uint64_t id;         ///< The agent that it happened to, or that acted; or 0.
+    uint64_t other;      ///< The other agent involved, or 0.
+    double x;            ///< Where `id` was, or NaN.
+    double y;            ///< Likewise.
+    double amount;       ///< What an encounter gave or cost.
 } evo_event;
 
 /// Receives the events of one step or command, on the caller's thread, once the world is whole

@@ -1,5 +1,18 @@
 /// @file
 /// libevosim: fast, reproducible evolution simulation. This header includes all the others.
+///
+/// These hold throughout, unless a declaration says otherwise.
+///
+/// - A call that makes a handle leaves NULL on failure, and the caller destroys the handle.
+///   Destroying NULL does nothing. Any other handle given to a call must not be NULL.
+/// - Arguments are copied or only read during the call. Text and paths are UTF-8.
+/// - A handle that never changes may be shared by threads. Any other takes one thread at a time.
+/// - `load` and `save` take a path. `parse` reads memory, `write` appends to an evo_buffer, and
+///   `read` copies numbers out. A `capacity` counts items.
+/// - A struct is *frozen*, or starts with its `size`, or comes in an evo_array, or is only lent
+///   singly by the library. All but the frozen may gain fields at the end, where zero will mean
+///   what their absence does now. So start them from `{0}` or an initialiser.
+/// - An enum may gain values.
 #ifndef EVOSIM_H
 #define EVOSIM_H
 

@@ -18,34 +18,40 @@
 extern "C" {
 #endif
 
+/// What a child inherits.
 typedef struct evo_genome evo_genome;
 
+/// What a genome is made of.
 typedef enum evo_genome_kind {
-    EVO_GENOME_BITS = 1,
-    EVO_GENOME_REALS = 2,
-    EVO_GENOME_GRAPH = 3
+    EVO_GENOME_BITS = 1,  ///< A string of bits.
+    EVO_GENOME_REALS = 2, ///< Real numbers, each within its bounds.
+    EVO_GENOME_GRAPH = 3, ///< Neurons and links, from which a brain is made.
 } evo_genome_kind;
 
+/// The limits of a genome.
 enum {
     EVO_GENOME_MAX_LENGTH = 1 << 24, ///< The most bits, reals or links in one genome.
-    EVO_GENOME_MAX_NEURONS = 1 << 20
+    EVO_GENOME_MAX_NEURONS = 1 << 20 ///< The most neurons in one graph.
 };
 
 /// @name Any genome
 /// @{
 
+/// An equal genome.
 EVO_API evo_status evo_genome_clone(const evo_genome *genome, evo_genome **copy, evo_error *error);
 
+/// Frees a genome.
 EVO_API void evo_genome_destroy(evo_genome *genome);
 
+/// What it is made of.
 EVO_API evo_genome_kind evo_genome_kind_of(const evo_genome *genome);
 
 /// The number of loci. Those of a graph are the weights of its links, then the biases of the
 /// neurons that are not inputs, each in the order of its list.
 EVO_API size_t evo_genome_length(const evo_genome *genome);
 
-/// Copies the first `count` loci, and returns the length. Room beyond the length is left alone.
-EVO_API size_t evo_genome_loci(const evo_genome *genome, double *loci, size_t count);
+/// Copies up to `capacity` loci, and returns the length. Room beyond the length is left alone.
+EVO_API size_t evo_genome_loci(const evo_genome *genome, double *loci, size_t capacity);
 
 /// Whether the two are the same in every respect.
 EVO_API bool evo_genome_equal(const evo_genome *first, const evo_genome *second);
@@ -74,8 +80,10 @@ EVO_API uint32_t evo_genome_field(const evo_genome *genome, size_t start, size_t
 /// @{
 
 /// The values that a locus may take, both ends included. They lie within ±1e300.
+/// This struct is frozen.
 typedef struct evo_bounds {
-    double low, high;
+    double low;  ///< The least.
+    double high; ///< The greatest.
 } evo_bounds;
 
 /// `bounds_count` is `length`, or 1 if all loci share their bounds. A value outside its bounds is
@@ -84,6 +92,7 @@ EVO_API evo_status evo_genome_create_reals(const double *values, size_t length,
                                            const evo_bounds *bounds, size_t bounds_count,
                                            evo_genome **genome, evo_error *error);
 
+/// The bounds of one locus, or zeros past the last.
 EVO_API evo_bounds evo_genome_bounds(const evo_genome *genome, size_t index);
 
 /// The mutation rate and spread that the genome has evolved: see evo_mutation::adaptation. Both
@@ -95,17 +104,19 @@ EVO_API void evo_genome_mutability(const evo_genome *genome, double *rate, doubl
 /// @{
 
 /// A neuron adds up its links in the order of their list, then its bias, and applies its
-/// activation.
+/// activation. This struct is frozen.
 typedef struct evo_neuron {
     uint32_t id; ///< Inputs count from 0, and outputs follow them. Any higher id is hidden.
-    evo_activation activation;
-    float bias;
+    evo_activation activation; ///< What it makes of its sum.
+    float bias;                ///< The last term of that sum.
     uint32_t layer; ///< Worked out by the library. Inputs are in 0, and outputs in the last.
 } evo_neuron;
 
+/// It adds one neuron's signal, times a weight, to another's sum. This struct is frozen.
 typedef struct evo_link {
-    uint32_t from, to; ///< Neurons' ids. No link leads to an input.
-    float weight;
+    uint32_t from; ///< The id of the neuron that it leaves.
+    uint32_t to;   ///< The id of the neuron that it leads to, which is no input.
+    float weight;  ///< What it multiplies the signal by.
     /// It carries the signal of the evaluation before. Only such a link may close a loop or leave
     /// an output.
     bool recurrent;
@@ -129,8 +140,10 @@ EVO_API evo_status evo_genome_create_minimal(size_t inputs, size_t outputs,
                                              evo_activation activation, evo_genome **genome,
                                              evo_error *error);
 
+/// How many inputs a graph has.
 EVO_API size_t evo_genome_inputs(const evo_genome *genome);
 
+/// How many outputs a graph has.
 EVO_API size_t evo_genome_outputs(const evo_genome *genome);
 
 /// Every neuron by ascending id, inputs included. Valid until the genome changes or is destroyed.
@@ -200,6 +213,7 @@ EVO_API evo_status evo_genome_write_json(const evo_genome *genome, evo_buffer *t
 EVO_API evo_status evo_genome_parse(const void *bytes, size_t size, const char *name,
                                     evo_genome **genome, evo_error *error);
 
+/// evo_genome_parse(), for a file.
 EVO_API evo_status evo_genome_load(const char *path, evo_genome **genome, evo_error *error);
 
 /// Appends a set of genomes, of any kinds, as one JSON document.
@@ -211,6 +225,7 @@ EVO_API evo_status evo_genomes_write_json(const evo_genome *const *genomes, size
 EVO_API evo_status evo_genomes_parse(const void *bytes, size_t size, const char *name,
                                      evo_genome ***genomes, size_t *count, evo_error *error);
 
+/// evo_genomes_parse(), for a file.
 EVO_API evo_status evo_genomes_load(const char *path, evo_genome ***genomes, size_t *count,
                                     evo_error *error);
 

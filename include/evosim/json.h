@@ -16,24 +16,25 @@ extern "C" {
 /// A parsed document. It never changes, so threads may share it.
 typedef struct evo_json evo_json;
 
-/// A place in a document, valid while the document lives. Pass it by value.
+/// A place in a document, valid while the document lives. Pass it by value. This struct is frozen.
 typedef struct evo_node {
-    const evo_json *json;
-    evo_error *error;
-    const char *key; ///< Its key, if it is a member of an object. Otherwise NULL.
-    size_t index;    ///< Its index, if it is an item of an array.
-    void *value;     ///< Private.
-    void *container; ///< Private.
+    const evo_json *json; ///< The document.
+    evo_error *error;     ///< Where the first failure goes.
+    const char *key;      ///< Its key, if it is a member of an object. Otherwise NULL.
+    size_t index;         ///< Its index, if it is an item of an array.
+    void *value;          ///< Private.
+    void *container;      ///< Private.
 } evo_node;
 
+/// What a node holds.
 typedef enum evo_node_type {
     EVO_NODE_ABSENT = 0, ///< No such key or item, or an earlier read failed.
-    EVO_NODE_NULL = 1,
-    EVO_NODE_FLAG = 2,
-    EVO_NODE_NUMBER = 3,
-    EVO_NODE_TEXT = 4,
-    EVO_NODE_ARRAY = 5,
-    EVO_NODE_OBJECT = 6,
+    EVO_NODE_NULL = 1,   ///< `null`
+    EVO_NODE_FLAG = 2,   ///< `true` or `false`
+    EVO_NODE_NUMBER = 3, ///< A number, whole or not.
+    EVO_NODE_TEXT = 4,   ///< A string.
+    EVO_NODE_ARRAY = 5,  ///< Items in square brackets.
+    EVO_NODE_OBJECT = 6, ///< Members in braces.
 } evo_node_type;
 
 /// Parses UTF-8, or UTF-16 with a byte-order mark. Messages call the document `name`.
@@ -44,6 +45,7 @@ EVO_API evo_status evo_json_parse(const void *bytes, size_t size, const char *na
 /// Reads and parses a file.
 EVO_API evo_status evo_json_load(const char *path, evo_json **json, evo_error *error);
 
+/// Frees a document, with its nodes and texts.
 EVO_API void evo_json_destroy(evo_json *json);
 
 /// The top of a document. `error` must not be NULL, and its status must start as EVO_OK.

@@ -1,11 +1,11 @@
 /// @file
 /// Family trees. A world records one if its configuration's `lineage` is not `off`.
 ///
-/// | `lineage` | what is kept of the ancestors of the living, and of a gene pool's entries |
-/// |---|---|
-/// | `collapsed` | Along first parents: founders, forks and the parents of the living. Memory
-/// follows the population. | | `full` | Every ancestor, through both parents. Memory grows with the
-/// generations. |
+/// It holds the living, the agents that gave a gene pool its entries, and these of their ancestors:
+///
+/// - `collapsed`: along first parents, the founders, the forks and the parents of the living.
+///   Memory follows the population.
+/// - `full`: all, through both parents. Memory grows with the generations.
 #ifndef EVOSIM_LINEAGE_H
 #define EVOSIM_LINEAGE_H
 
@@ -21,23 +21,27 @@ typedef struct evo_tree evo_tree;
 /// When an agent died, if it has not.
 #define EVO_ALIVE UINT64_MAX
 
+/// One agent in a tree. This struct is frozen.
 typedef struct evo_tree_node {
-    uint64_t id;
-    uint64_t parent; ///< The nearest ancestor in the tree along first parents. 0 for a root.
-    uint64_t mate;   ///< The second parent, in a full tree. Otherwise 0.
-    uint64_t founder;
-    uint64_t generation;
-    uint64_t born, died;
+    uint64_t id;         ///< As in the world.
+    uint64_t parent;     ///< The nearest ancestor in the tree along first parents. 0 for a root.
+    uint64_t mate;       ///< The second parent, in a full tree. Otherwise 0.
+    uint64_t founder;    ///< Where its line of first parents began.
+    uint64_t generation; ///< As in evo_agents.
+    uint64_t born;       ///< The first step after which it was alive.
+    uint64_t died;       ///< The first step after which it was not, or #EVO_ALIVE.
 } evo_tree_node;
 
+/// Copies the family tree, for the caller to destroy. Fails with EVO_INVALID if `lineage` is `off`.
 EVO_API evo_status evo_world_tree(const evo_world *world, evo_tree **tree, evo_error *error);
 
+/// Frees the tree and its nodes.
 EVO_API void evo_tree_destroy(evo_tree *tree);
 
-/// All nodes by ascending id, so parents come before their children.
+/// All nodes by ascending id, so parents come before their children. The tree owns them.
 EVO_API const evo_tree_node *evo_tree_nodes(const evo_tree *tree, size_t *count);
 
-/// NULL if the tree does not hold that id.
+/// The node with an id, or NULL if the tree does not hold it.
 EVO_API const evo_tree_node *evo_tree_find(const evo_tree *tree, uint64_t id);
 
 /// A node's value, now or at its death, of a column named in `lineage_traits`. Otherwise NaN.

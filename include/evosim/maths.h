@@ -9,6 +9,7 @@
 
 #include <evosim/status.h>
 
+/// The double nearest to pi.
 #define EVO_PI 3.141592653589793
 
 #ifdef __cplusplus

@@ -39,13 +39,14 @@ EVO_API evo_status evo_genomes_loci(const evo_genome *const *genomes, size_t cou
 
 /// How one locus varies in a set. Each different value is an allele. This struct is frozen.
 typedef struct evo_locus {
-    double mean; ///< For bits, the frequency of 1.
-    double variance;
+    double mean;           ///< For bits, the frequency of 1.
+    double variance;       ///< Of its values.
     double heterozygosity; ///< 1 minus the sum of the alleles' squared frequencies.
-    size_t alleles;
-    uint32_t from, to; ///< Graphs: the neurons that its link joins. For a bias, both are its own.
-    bool recurrent;    ///< Graphs: the link is recurrent.
-    bool bias;         ///< Graphs: it is a bias, not a link's weight.
+    size_t alleles;        ///< How many different values it has.
+    uint32_t from;         ///< Graphs: the neuron that its link leaves. For a bias, its own.
+    uint32_t to;           ///< Graphs: the neuron that its link leads to. For a bias, its own.
+    bool recurrent;        ///< Graphs: the link is recurrent.
+    bool bias;             ///< Graphs: it is a bias, not a link's weight.
 } evo_locus;
 
 /// Describes each locus of a set, in the order of evo_genomes_loci(). `capacity` must be enough.
@@ -61,7 +62,7 @@ typedef struct evo_diversity {
     double difference;     ///< At how many loci two genomes differ, as a mean over all pairs.
 } evo_diversity;
 
-/// Its time grows with genomes times loci, not with the number of pairs.
+/// Measures a set, in a time that grows with genomes times loci, not with the number of pairs.
 EVO_API evo_status evo_genomes_diversity(const evo_genome *const *genomes, size_t count,
                                          evo_diversity *diversity, evo_error *error);
 
@@ -77,8 +78,11 @@ EVO_API evo_status evo_genomes_diversity(const evo_genome *const *genomes, size_
 typedef struct evo_summary {
     double group;      ///< Its number in the column `by`, or NaN.
     const char *label; ///< That number's label or its text, until the world changes. Or NULL.
-    size_t count;
-    double mean, variance, min, max;
+    size_t count;      ///< How many values there are.
+    double mean;       ///< Their mean.
+    double variance;   ///< Their variance.
+    double min;        ///< The least.
+    double max;        ///< The greatest.
 } evo_summary;
 
 /// Writes a summary for each group, and their number to `*groups`, which may be NULL. `capacity`

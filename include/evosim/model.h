@@ -16,20 +16,24 @@
 extern "C" {
 #endif
 
+/// A kind of world, checked and ready to run. It never changes, and its registry owns it.
 typedef struct evo_model evo_model;
+/// How a world starts. See config.h.
 typedef struct evo_config evo_config;
 
 /// What a model's callbacks work through. See step.h.
 typedef struct evo_step evo_step;
 
-/// An array of descriptors. With the item size, later versions can add fields to them.
+/// An array of descriptors. With the item size, later versions can add fields to them. So step
+/// through one that the library hands out by `item_size`. This struct is frozen.
 typedef struct evo_array {
-    const void *items;
-    size_t count;
-    size_t item_size;
+    const void *items; ///< The first descriptor.
+    size_t count;      ///< How many there are.
+    size_t item_size;  ///< The `sizeof` one.
 } evo_array;
 
 // clang-format off
+/// The initialiser of an evo_array, from a C array of descriptors.
 #define EVO_ARRAY(array) {(array), sizeof(array) / sizeof *(array), sizeof *(array)}
 // clang-format on
 
@@ -43,18 +47,20 @@ typedef enum evo_param_type {
     EVO_TEXT = 5,    ///< `const char *`
 } evo_param_type;
 
+/// Some texts. This struct is frozen.
 typedef struct evo_list {
-    size_t count;
-    const char *const *items;
+    size_t count;             ///< How many there are.
+    const char *const *items; ///< The engine owns them.
 } evo_list;
 
 /// A parameter of a model, or an argument of a command or report.
 typedef struct evo_param {
-    const char *name;
-    evo_param_type type;
-    size_t at;
+    const char *name;           ///< What users set it by.
+    evo_param_type type;        ///< It decides which of the fields below count.
+    size_t at;                  ///< The `offsetof` its field.
     double initial;             ///< The default. NaN makes a real optional: it may be "unset".
-    double min, max;            ///< The range of a number, or of the length of a list.
+    double min;                 ///< The least number, or the least length of a list.
+    double max;                 ///< The greatest.
     bool live;                  ///< It may change in mid-run.
     bool required;              ///< An argument that has no default.
     const char *const *choices; ///< For a choice, or the items a list may hold. Ends with NULL.
@@ -64,22 +70,22 @@ typedef struct evo_param {
 
 /// Named settings.
 typedef struct evo_preset {
-    const char *name;
+    const char *name;     ///< The value of `preset` that applies it.
     const char *settings; ///< Pairs such as `width=128`, with spaces between them.
-    const char *help;
+    const char *help;     ///< One line.
 } evo_preset;
 
 /// A column's type. Its field in the state points to such values, row after row. A genome or brain
 /// that was made from nothing moves into the world's memory after the callback that made it.
 typedef enum evo_type {
-    EVO_U8 = 1,
-    EVO_U16 = 2,
-    EVO_I32 = 3,
-    EVO_U32 = 4,
-    EVO_I64 = 5,
-    EVO_U64 = 6,
-    EVO_F32 = 7,
-    EVO_F64 = 8,
+    EVO_U8 = 1,        ///< `uint8_t`
+    EVO_U16 = 2,       ///< `uint16_t`
+    EVO_I32 = 3,       ///< `int32_t`
+    EVO_U32 = 4,       ///< `uint32_t`
+    EVO_I64 = 5,       ///< `int64_t`
+    EVO_U64 = 6,       ///< `uint64_t`
+    EVO_F32 = 7,       ///< `float`
+    EVO_F64 = 8,       ///< `double`
     EVO_STRING = 9,    ///< `const char *`, or NULL. Set it with evo_step_set_text().
     EVO_GENOME = 10,   ///< `evo_genome *`, or NULL. The engine destroys it with its row.
     EVO_BRAIN = 11,    ///< `evo_brain *`, likewise. It must be derived.
@@ -97,29 +103,33 @@ typedef enum evo_column_flag {
     EVO_ANCESTOR = 64,  ///< Ids of agents, as in a gene pool, whose family tree is to be kept.
 } evo_column_flag;
 
+/// Something that each row of a table has.
 typedef struct evo_column {
-    const char *name;
-    evo_type type;
-    size_t at;
-    uint32_t flags;  ///< evo_column_flag values, joined with `|`.
-    size_t length;   ///< Numbers a row, if more than one. See also evo_step_size_column().
-    double min, max; ///< Unless both are 0, a file with a value outside them is refused.
+    const char *name; ///< Unique in its table.
+    evo_type type;    ///< What it holds.
+    size_t at;        ///< The `offsetof` its field.
+    uint32_t flags;   ///< evo_column_flag values, joined with `|`.
+    size_t length;    ///< Numbers a row, if more than one. See also evo_step_size_column().
+    double min;       ///< Unless this and `max` are 0, a file with a value outside them is refused.
+    double max;       ///< The upper end of that range.
     const char *const *labels; ///< Names of the values 0, 1 and so on. Ends with NULL.
     evo_dense network;         ///< The shape of EVO_NETWORKS.
-    const char *help;
+    const char *help;          ///< One line.
 } evo_column;
 
 /// Rows stand in the order of their ids, always. So a plain loop over a table is reproducible.
+/// This struct is frozen.
 typedef struct evo_rows {
-    size_t count;
+    size_t count;       ///< How many rows there are.
     const uint64_t *id; ///< From 1, and never reused within a table.
 } evo_rows;
 
 /// The rows of the agents' table, with the columns that the engine adds to it. It fills them at
 /// birth. A model may correct them before its callback returns, as for a parent that is dead.
+/// This struct is frozen.
 typedef struct evo_agents {
-    size_t count;
-    const uint64_t *id;
+    size_t count;         ///< The population.
+    const uint64_t *id;   ///< From 1, ascending, and never reused.
     uint64_t *parent;     ///< The first parent's id; 0 for a founder.
     uint64_t *mate;       ///< The second parent's id, or 0.
     uint64_t *founder;    ///< Where the line of first parents began.
@@ -128,9 +138,10 @@ typedef struct evo_agents {
     uint32_t *children;   ///< How many it has had so far.
 } evo_agents;
 
-/// Cell (x, y) is row `y * width + x`.
+/// Cell (x, y) is row `y * width + x`. This struct is frozen.
 typedef struct evo_grid {
-    size_t width, height;
+    size_t width;  ///< Cells across.
+    size_t height; ///< Cells down.
 } evo_grid;
 
 /// A table's kind, and what stands at its `at` in the state.
@@ -141,25 +152,26 @@ typedef enum evo_table_kind {
     EVO_SINGLE = 3, ///< Nothing. It has one row, and its columns' fields are the values themselves.
 } evo_table_kind;
 
+/// Columns that have the same rows.
 typedef struct evo_table {
-    const char *name;
-    evo_table_kind kind;
-    size_t at;
-    evo_array columns; ///< Of evo_column. Events take an agent's place from `x` and `y`.
-    const char *help;
+    const char *name;    ///< Unique in its model.
+    evo_table_kind kind; ///< How it gets its rows.
+    size_t at;           ///< The `offsetof` the field that `kind` calls for.
+    evo_array columns;   ///< Of evo_column. Events take an agent's place from `x` and `y`.
+    const char *help;    ///< One line.
 } evo_table;
 
 /// A command changes a world between steps. A report only writes about it, to evo_step_output().
 typedef struct evo_command {
-    const char *name;
+    const char *name; ///< What users call it by.
     /// A command that refuses its arguments fails with EVO_INVALID before it changes anything.
     void (*run)(evo_step *step, const void *arguments);
     evo_array arguments;   ///< Of evo_param, each with its `at` in the struct that `run` is given.
     size_t arguments_size; ///< The size of that struct.
-    const char *help;
+    const char *help;      ///< One line.
 } evo_command;
 
-/// A file or folder that a user wants to start from.
+/// A file or folder that a user wants to start from. The library lends it for one callback.
 typedef struct evo_source {
     const char *path;     ///< As the user wrote it.
     const evo_json *json; ///< The file's contents; NULL for a folder.
@@ -171,7 +183,7 @@ typedef struct evo_source {
 
 /// A reader for another program's files.
 typedef struct evo_importer {
-    const char *name;
+    const char *name; ///< Unique in its model.
     /// Whether the source is meant for this reader, sound or not.
     bool (*detect)(const evo_source *source);
     /// Sets the parameters that the source gives. `error` is never NULL, and starts as EVO_OK.
@@ -180,39 +192,39 @@ typedef struct evo_importer {
     void (*start)(evo_step *step, const evo_source *source);
     const char *const *parts; ///< What a user may take or leave. Ends with NULL. May be NULL.
     const char *usual_parts;  ///< What is taken unless the user says, with commas between.
-    const char *help;
+    const char *help;         ///< One line.
 } evo_importer;
 
 /// One entry of a picture's key.
 typedef struct evo_legend {
-    const char *name;
-    char glyph;      ///< Stands for it where there is no colour. 0 leaves it out there.
-    uint32_t colour; ///< 0xRRGGBB
+    const char *name; ///< What a front end calls it.
+    char glyph;       ///< Stands for it where there is no colour. 0 leaves it out there.
+    uint32_t colour;  ///< 0xRRGGBB
 } evo_legend;
 
 /// What a person does to set off a control. Places are those of the picture. They go in as the
 /// arguments `x` and `y`, rounded down if those are integers.
 typedef enum evo_gesture {
-    EVO_GESTURE_DRAG =
-        0, ///< Paints: a command at each place passed, with the brush as any `radius`.
+    /// Paints: a command at each place passed, with the brush as any `radius`.
+    EVO_GESTURE_DRAG = 0,
     EVO_GESTURE_CLICK = 1,   ///< The same, once for each click.
     EVO_GESTURE_HOVER = 2,   ///< Points: a report on the place.
     EVO_GESTURE_INSPECT = 3, ///< Selects an agent: a report on its `id`.
     /// This and the next four are held down in play, and share one command. It runs as play begins
     /// and whenever they change, with the settings of those that are held.
     EVO_GESTURE_HOLD_UP = 4,
-    EVO_GESTURE_HOLD_DOWN = 5,
-    EVO_GESTURE_HOLD_LEFT = 6,
-    EVO_GESTURE_HOLD_RIGHT = 7,
-    EVO_GESTURE_HOLD_BUTTON = 8,
-    EVO_GESTURE_AIM = 9,    ///< Points in play: a command at the place.
-    EVO_GESTURE_LEAVE = 10, ///< Ends play: a command.
+    EVO_GESTURE_HOLD_DOWN = 5,   ///< Holds the key for down.
+    EVO_GESTURE_HOLD_LEFT = 6,   ///< Holds the key for left.
+    EVO_GESTURE_HOLD_RIGHT = 7,  ///< Holds the key for right.
+    EVO_GESTURE_HOLD_BUTTON = 8, ///< Holds the pointer's button.
+    EVO_GESTURE_AIM = 9,         ///< Points in play: a command at the place.
+    EVO_GESTURE_LEAVE = 10,      ///< Ends play: a command.
 } evo_gesture;
 
 /// Ties a gesture to a command or report, so that a front end can offer it in any world.
 typedef struct evo_control {
-    const char *name; ///< What a front end calls it.
-    evo_gesture gesture;
+    const char *name;     ///< What a front end calls it.
+    evo_gesture gesture;  ///< What sets it off.
     const char *command;  ///< The name of a command or report.
     const char *settings; ///< Further arguments, written as in a preset. May be NULL.
 } evo_control;
@@ -222,12 +234,12 @@ typedef struct evo_control {
 /// A model keeps nothing between callbacks except in its columns. A field of the state that no
 /// declaration names starts as zero in every clone and loaded world, until `rebuild` fills it.
 typedef struct evo_model_def {
-    size_t size; ///< `sizeof(evo_model_def)`
-    const char *name;
-    const char *help;
+    size_t size;            ///< `sizeof(evo_model_def)`
+    const char *name;       ///< What users, scenarios and snapshots call it.
+    const char *help;       ///< One line.
     uint32_t rules_version; ///< From 1. Raise it when a correction changes results.
-    size_t state_size;
-    void *user; ///< For evo_step_user().
+    size_t state_size;      ///< The `sizeof` the model's state.
+    void *user;             ///< For evo_step_user().
 
     evo_array params;    ///< Of evo_param. The engine adds `selection`.
     evo_array presets;   ///< Of evo_preset.
@@ -237,8 +249,11 @@ typedef struct evo_model_def {
     evo_array importers; ///< Of evo_importer.
     evo_array legend;    ///< Of evo_legend.
 
-    /// Lists of at most 32 names that end with NULL. Each cause has a statistic, deaths_NAME.
-    const char *const *causes, *const *encounters, *const *milestones;
+    /// What agents die of. Each cause has a statistic, deaths_NAME. This and the next two are lists
+    /// of at most 32 names that end with NULL.
+    const char *const *causes;
+    const char *const *encounters; ///< What agents do to each other: see evo_step_encounter().
+    const char *const *milestones; ///< What may happen for a first time: see evo_step_milestone().
 
     /// Refuses parameters that do not go together. Only they are set in `state`.
     evo_status (*check)(const void *state, evo_error *error);
@@ -277,28 +292,44 @@ typedef struct evo_model_def {
     const char *(*group)(evo_step *step, size_t row);
 } evo_model_def;
 
+/// Its name.
 EVO_API const char *evo_model_name(const evo_model *model);
+/// Its line of help, or "".
 EVO_API const char *evo_model_help(const evo_model *model);
+/// The version of its rules, from 1.
 EVO_API uint32_t evo_model_rules_version(const evo_model *model);
+/// Steps a second at which it is good to watch.
 EVO_API double evo_model_pace(const evo_model *model);
+/// Whether the column `y` is the negative of the picture's y.
 EVO_API bool evo_model_y_up(const evo_model *model);
 
-/// These list a model's declarations. Each returns NULL past the last.
+/// Lists the parameters, `selection` included. This and the listings below return NULL past the
+/// last, and the model owns what they return. A later release may list more, or in another order.
 EVO_API const evo_param *evo_model_param(const evo_model *model, size_t index);
+/// Lists the presets.
 EVO_API const evo_preset *evo_model_preset(const evo_model *model, size_t index);
+/// Lists the tables, the agents' first.
 EVO_API const evo_table *evo_model_table(const evo_model *model, size_t index);
+/// Lists the commands.
 EVO_API const evo_command *evo_model_command(const evo_model *model, size_t index);
+/// Lists the reports.
 EVO_API const evo_command *evo_model_report(const evo_model *model, size_t index);
+/// Lists the importers.
 EVO_API const evo_importer *evo_model_importer(const evo_model *model, size_t index);
+/// Lists the legend, in the order of evo_shape::legend.
 EVO_API const evo_legend *evo_model_legend(const evo_model *model, size_t index);
+/// Lists the controls.
 EVO_API const evo_control *evo_model_control(const evo_model *model, size_t index);
+/// Lists the statistics most worth a chart.
 EVO_API const char *evo_model_headline(const evo_model *model, size_t index);
+/// Lists the arguments of a command or report that a model has listed.
 EVO_API const evo_param *evo_command_argument(const evo_command *command, size_t index);
 
 /// The name of a statistic, or NULL past the last. Every model starts with `step`, `population`,
 /// and the `births` and `deaths` of the latest step. `births_total`, `deaths_total` and each
 /// cause's deaths_NAME count from the start.
 EVO_API const char *evo_model_statistic(const evo_model *model, size_t index);
+/// How many statistics evo_world_statistics() writes.
 EVO_API size_t evo_model_statistic_count(const evo_model *model);
 
 #ifdef __cplusplus

@@ -15,10 +15,16 @@
 extern "C" {
 #endif
 
+/// A population that breeds by the scores that it is told.
 typedef struct evo_pool evo_pool;
 
-enum { EVO_POOL_MAX_POPULATION = 1 << 24, EVO_POOL_MAX_SPECIES = 1000 };
+/// The limits of a pool.
+enum {
+    EVO_POOL_MAX_POPULATION = 1 << 24, ///< The most members.
+    EVO_POOL_MAX_SPECIES = 1000        ///< The most species.
+};
 
+/// How a pool breeds. Start from evo_pool_options_init().
 typedef struct evo_pool_options {
     size_t size;       ///< `sizeof(evo_pool_options)`. Later versions add fields at the end.
     size_t population; ///< How many members the pool keeps.
@@ -50,6 +56,7 @@ typedef struct evo_pool_options {
 EVO_API void evo_pool_options_init(evo_pool_options *options, size_t size,
                                    const evo_genome *genome);
 
+/// A genome in a pool. This struct is frozen.
 typedef struct evo_member {
     uint64_t id;         ///< From 1, in order of birth.
     uint64_t parent;     ///< The id of the fitter parent, or 0.
@@ -71,6 +78,7 @@ EVO_API evo_status evo_pool_create(const evo_genome *const *founders, size_t cou
 /// Both pools then answer the same calls alike, and wait for the same scores.
 EVO_API evo_status evo_pool_clone(const evo_pool *pool, evo_pool **copy, evo_error *error);
 
+/// Frees the pool, and every genome that it has lent.
 EVO_API void evo_pool_destroy(evo_pool *pool);
 
 /// Hands out up to `wanted` members to be scored, and sets `*given` to their number. A steady pool
@@ -87,9 +95,9 @@ EVO_API evo_status evo_pool_tell(evo_pool *pool, const uint64_t *ids, const doub
 /// pool owns it, and it is valid until the next tell.
 EVO_API const evo_member *evo_pool_best(const evo_pool *pool);
 
-/// Copies the first `count` members by id, and returns how many there are. That is the population,
+/// Copies up to `capacity` members by id, and returns how many there are. That is the population,
 /// plus, in a steady pool, any that were bred and still wait for their scores.
-EVO_API size_t evo_pool_members(const evo_pool *pool, evo_member *members, size_t count);
+EVO_API size_t evo_pool_members(const evo_pool *pool, evo_member *members, size_t capacity);
 
 /// From 0. A steady pool counts one for each population's worth of scores.
 EVO_API uint64_t evo_pool_generation(const evo_pool *pool);

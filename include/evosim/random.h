@@ -11,10 +11,10 @@ extern "C" {
 #endif
 
 /// A stream of random numbers. It is a plain value: a copy repeats the same draws.
-/// Not for cryptography.
+/// Not for cryptography. This struct is frozen.
 typedef struct evo_random {
-    uint64_t key;
-    uint64_t draws;
+    uint64_t key;   ///< Which stream it is.
+    uint64_t draws; ///< How far along it stands.
 } evo_random;
 
 /// The stream that belongs to a seed.

@@ -10,6 +10,8 @@
 extern "C" {
 #endif
 
+/// Models, selectors and controllers by name.
+///
 /// Threads may share a registry once nothing more is being added. Configurations and worlds keep
 /// theirs alive, so it may be destroyed before them.
 typedef struct evo_registry evo_registry;
@@ -17,6 +19,7 @@ typedef struct evo_registry evo_registry;
 /// Creates a registry that holds the built-in models.
 EVO_API evo_status evo_registry_create(evo_registry **registry, evo_error *error);
 
+/// Gives up the caller's share. Plug-ins are unloaded with the last world that uses the registry.
 EVO_API void evo_registry_destroy(evo_registry *registry);
 
 /// Checks a model's declarations and adds it. A name that is taken is refused.
@@ -41,7 +44,7 @@ EVO_API evo_status evo_registry_add_controller(evo_registry *registry, const cha
 EVO_API evo_status evo_registry_load_plugin(evo_registry *registry, const char *path,
                                             evo_error *error);
 
-/// Lists the models. NULL past the last.
+/// Lists the models, which the registry owns. NULL past the last.
 EVO_API const evo_model *evo_registry_model(const evo_registry *registry, size_t index);
 
 /// What a plug-in defines. The library does not.

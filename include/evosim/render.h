@@ -12,9 +12,10 @@
 extern "C" {
 #endif
 
-/// One thread at a time may use a renderer.
+/// What a world is drawn with. One thread at a time may use a renderer.
 typedef struct evo_renderer evo_renderer;
 
+/// What the shapes of a batch are. A renderer should pass over a type that it does not know.
 typedef enum evo_shape_type {
     EVO_SHAPE_CELL = 0,  ///< A rectangle from (x, y) to (x2, y2).
     EVO_SHAPE_DISC = 1,  ///< Centred on (x, y).
@@ -23,18 +24,26 @@ typedef enum evo_shape_type {
     EVO_SHAPE_LABEL = 4, ///< `text`, centred on (x, y), in letters twice `radius` high.
 } evo_shape_type;
 
+/// One thing in a picture. Its type says which of the lengths count. This struct is frozen.
 typedef struct evo_shape {
-    float x, y, x2, y2;
-    float radius, width;
+    float x;         ///< Its centre, corner or start.
+    float y;         ///< Likewise.
+    float x2;        ///< Its other corner, or its end.
+    float y2;        ///< Likewise.
+    float radius;    ///< Of a disc or ring; half a label's height.
+    float width;     ///< Of a line, or of the band of a ring.
     uint32_t colour; ///< 0xTTRRGGBB, where TT is transparency: 0 is solid.
     uint32_t legend; ///< An index into the model's legend.
     uint64_t id;     ///< The agent whose body this is, or 0. Every agent has one such shape.
     char text[8];    ///< ASCII, ended by a zero.
 } evo_shape;
 
-/// The part of the plane that a picture of the world covers.
+/// The part of the plane that a picture of the world covers. This struct is frozen.
 typedef struct evo_frame {
-    double left, top, width, height;
+    double left;         ///< The least x.
+    double top;          ///< The least y.
+    double width;        ///< Its extent in x.
+    double height;       ///< Its extent in y.
     uint32_t background; ///< 0xRRGGBB
 } evo_frame;
 
@@ -61,7 +70,8 @@ EVO_API const uint8_t *evo_renderer_pixels(const evo_renderer *renderer);
 
 /// Where an image looks. This struct is frozen.
 typedef struct evo_view {
-    double x, y;  ///< The place in the middle of the image.
+    double x;     ///< The place in the middle of the image.
+    double y;     ///< Likewise.
     double scale; ///< Pixels a unit, from 1e-12 to 1e12.
 } evo_view;
 
@@ -82,6 +92,7 @@ EVO_API evo_status evo_renderer_begin(evo_renderer *renderer, const evo_frame *f
 EVO_API evo_status evo_renderer_paint(evo_renderer *renderer, evo_shape_type type,
                                       const evo_shape *shapes, size_t count, evo_error *error);
 
+/// Frees a renderer, with its pixels.
 EVO_API void evo_renderer_destroy(evo_renderer *renderer);
 
 /// Draws the world. That never changes it, even if the renderer fails.

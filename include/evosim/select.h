@@ -13,8 +13,7 @@ extern "C" {
 typedef struct evo_selector evo_selector;
 
 /// One group of candidates, and how many of them to pick. Higher scores are better.
-typedef struct evo_selection evo_selection;
-struct evo_selection {
+typedef struct evo_selection {
     size_t size;          ///< `sizeof(evo_selection)`. Later versions add fields at the end.
     size_t count;         ///< The number of candidates.
     const double *scores; ///< One finite number a candidate.
@@ -25,10 +24,10 @@ struct evo_selection {
     const uint64_t *ids;  ///< The candidates' ids, ascending. NULL if they have none.
     const char *group;    ///< What they have in common, such as a species. May be NULL.
     /// Copies a numeric column into `values`, one number a candidate. NULL if there are no columns.
-    evo_status (*read)(const evo_selection *selection, const char *column, double *values,
+    evo_status (*read)(const struct evo_selection *selection, const char *column, double *values,
                        evo_error *error);
     void *context; ///< For `read`.
-};
+} evo_selection;
 
 /// A selector of one's own. It writes candidates' indices to `picks`, which has room for `wanted`,
 /// and their number to `*picked`, which starts as `wanted`. Its answer is checked.

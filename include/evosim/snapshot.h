@@ -43,6 +43,7 @@ EVO_API evo_status evo_pool_save(const evo_pool *pool, const char *path, evo_err
 EVO_API evo_status evo_pool_parse(const void *bytes, size_t size, const char *name,
                                   const evo_selector *selector, evo_pool **pool, evo_error *error);
 
+/// evo_pool_parse(), for a file.
 EVO_API evo_status evo_pool_load(const char *path, const evo_selector *selector, evo_pool **pool,
                                  evo_error *error);
 

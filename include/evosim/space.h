@@ -25,15 +25,16 @@ typedef struct evo_neighbours evo_neighbours;
 
 /// A point that a search found. This struct is frozen.
 typedef struct evo_neighbour {
-    double dx, dy; ///< From the place searched around to the point.
-    double squared_distance;
-    uint32_t index;
+    double dx;               ///< From the place searched around to the point.
+    double dy;               ///< Likewise.
+    double squared_distance; ///< `dx * dx + dy * dy`
+    uint32_t index;          ///< Its place in the arrays.
 } evo_neighbour;
 
 /// Two discs that overlap, with `first` < `second`. This struct is frozen.
 typedef struct evo_pair {
-    uint32_t first;
-    uint32_t second;
+    uint32_t first;  ///< The lower index.
+    uint32_t second; ///< The higher.
 } evo_pair;
 
 /// Whether a search may return the point `index`. Which points it is asked about, and in what

@@ -13,7 +13,10 @@
 extern "C" {
 #endif
 
-enum { EVO_SPARSE_MAX_UNITS = 128 };
+/// The limits of a sparse network.
+enum {
+    EVO_SPARSE_MAX_UNITS = 128 ///< The most inputs, hidden neurons or outputs.
+};
 
 /// What all the networks of a column share. This struct is frozen.
 ///
@@ -21,10 +24,12 @@ enum { EVO_SPARSE_MAX_UNITS = 128 };
 /// together, so a link from a hidden neuron carries its signal of the evaluation before. A sum
 /// starts at 0 and adds its terms in the order of the genes.
 typedef struct evo_sparse {
-    uint32_t inputs, neurons, outputs; ///< At most EVO_SPARSE_MAX_UNITS. Only `neurons` may be 0.
-    uint32_t links;                    ///< At most EVO_GENOME_MAX_LENGTH.
-    evo_activation hidden;
-    evo_activation output;
+    uint32_t inputs;       ///< From 1 to EVO_SPARSE_MAX_UNITS.
+    uint32_t neurons;      ///< Hidden ones: from 0 to EVO_SPARSE_MAX_UNITS.
+    uint32_t outputs;      ///< From 1 to EVO_SPARSE_MAX_UNITS.
+    uint32_t links;        ///< At most EVO_GENOME_MAX_LENGTH.
+    evo_activation hidden; ///< Of the hidden neurons.
+    evo_activation output; ///< Of the outputs.
 } evo_sparse;
 
 /// The link that a gene stands for, with neurons numbered as in evo_neuron. Zeros if the shape is

@@ -8,7 +8,9 @@
 #include <stdint.h>
 
 #ifdef __GNUC__
+/// Marks what the library exports.
 #define EVO_API __attribute__((visibility("default")))
+/// Has the compiler check a format, and the arguments that follow it.
 #define EVO_PRINTF(format_index) __attribute__((format(printf, format_index, (format_index) + 1)))
 #else
 #define EVO_API
@@ -21,7 +23,7 @@ extern "C" {
 
 /// The outcome of a call. Only success is zero, so calls chain with `||`.
 typedef enum evo_status {
-    EVO_OK = 0,
+    EVO_OK = 0,        ///< Success.
     EVO_INVALID = 1,   ///< An argument, name or parameter value is wrong. Nothing was changed.
     EVO_BAD_FILE = 2,  ///< Input is cut off, inconsistent or of an unknown format.
     EVO_IO = 3,        ///< The system could not read or write a file.
@@ -33,8 +35,9 @@ typedef enum evo_status {
 } evo_status;
 
 /// Why a call failed. Every call that takes one accepts NULL, and writes to it only on failure.
+/// This struct is frozen.
 typedef struct evo_error {
-    evo_status status;
+    evo_status status; ///< What the call returned.
     char message[508]; ///< One line of UTF-8 without control characters: safe to print.
 } evo_error;
 
@@ -44,10 +47,11 @@ EVO_API evo_status evo_error_set(evo_error *error, evo_status status, const char
     EVO_PRINTF(3);
 
 /// Bytes that the library writes for the caller. Start from `{0}`; writers append.
+/// This struct is frozen.
 typedef struct evo_buffer {
-    char *data; ///< NULL until the first write. A zero byte follows the last, so text is a string.
-    size_t size;
-    size_t capacity;
+    char *data;  ///< NULL until the first write. A zero byte follows the last, so text is a string.
+    size_t size; ///< The bytes written, without that zero.
+    size_t capacity; ///< The bytes allocated.
     bool incomplete; ///< Memory ran out. Later writes are dropped, so one check at the end will do.
 } evo_buffer;
 
@@ -85,7 +89,9 @@ EVO_API void evo_buffer_free(evo_buffer *buffer);
 /// The version of these headers. A program built with them runs with any later library of the same
 /// major version.
 #define EVO_VERSION_MAJOR 1
+/// Raised when something is added.
 #define EVO_VERSION_MINOR 0
+/// Raised when something is only corrected.
 #define EVO_VERSION_PATCH 0
 
 /// The version of the library in use, as "major.minor.patch".

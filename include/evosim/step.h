@@ -62,7 +62,7 @@ EVO_API void evo_step_size_grid(evo_step *step, size_t table, size_t width, size
 /// In `layout`: how many numbers each row of a column holds, which may be 0. Not for EVO_SINGLE.
 EVO_API void evo_step_size_column(evo_step *step, size_t table, const char *column, size_t length);
 
-/// In `layout`: another shape for a column of networks.
+/// In `layout`: a shape for a column of networks, in place of the one that it declares.
 EVO_API void evo_step_size_networks(evo_step *step, size_t table, const char *column,
                                     const evo_dense *shape);
 
@@ -90,10 +90,10 @@ EVO_API void evo_step_set_text(evo_step *step, const char **place, const char *t
 
 /// What an imported run has behind it.
 typedef struct evo_past {
-    size_t size;         ///< `sizeof(evo_past)`
-    uint64_t step;       ///< The number of steps done.
-    const uint64_t *ids; ///< Of the living, ascending from 1.
-    size_t count;
+    size_t size;            ///< `sizeof(evo_past)`
+    uint64_t step;          ///< The number of steps done.
+    const uint64_t *ids;    ///< Of the living, ascending from 1.
+    size_t count;           ///< How many are alive.
     uint64_t next_id;       ///< Raised, if need be, to follow the last of them.
     const uint64_t *deaths; ///< One total for each cause, or NULL.
 } evo_past;
@@ -140,7 +140,7 @@ EVO_API size_t evo_step_founder_genome_count(const evo_step *step);
 /// unless the model has its own `genome` callback or a heritable column of genomes.
 EVO_API void evo_step_set_genome(evo_step *step, size_t row, const evo_genome *genome);
 
-/// An agent's bid for something that only one can have.
+/// An agent's bid for something that only one can have. This struct is frozen.
 typedef struct evo_claim {
     uint64_t prize;   ///< Any number that names it, such as a cell.
     uint32_t row;     ///< The agent.
@@ -154,19 +154,19 @@ EVO_API size_t evo_step_contest(evo_step *step, uint32_t purpose, evo_claim *cla
 
 /// A group from which parents are to be chosen.
 typedef struct evo_candidates {
-    size_t size; ///< `sizeof(evo_candidates)`
-    size_t table;
+    size_t size;          ///< `sizeof(evo_candidates)`
+    size_t table;         ///< The index of the table that they are rows of.
     const size_t *rows;   ///< Ascending.
     const double *scores; ///< One for each of `rows`.
-    size_t count;
-    size_t wanted;
-    bool at_most;
-    bool repeats;
+    size_t count;         ///< The number of candidates.
+    size_t wanted;        ///< How many to pick.
+    bool at_most;         ///< Fewer than `wanted` will do.
+    bool repeats;         ///< A candidate may be picked more than once.
     /// Any selector but the natural rule may repeat, whatever `repeats` is.
     bool repeats_unless_natural;
     const char *rule;  ///< The model's natural rule, as evo_selector_create() takes it.
     const char *group; ///< For the selector to tell groups apart. May be NULL.
-    evo_random random;
+    evo_random random; ///< The selector's source of chance, from evo_step_random().
 } evo_candidates;
 
 /// Asks the world's selector, or the natural rule. Returns the rows picked, as scratch memory, and
@@ -178,7 +178,7 @@ EVO_API const size_t *evo_step_select(evo_step *step, const evo_candidates *cand
 /// memory. NULL on failure.
 EVO_API const size_t *evo_step_rank(evo_step *step, const double *scores, size_t count);
 
-/// Draws `wanted` different cells, uniformly and in random order, from those of a grid's column
+/// Picks `wanted` different cells, uniformly and in random order, from those of a grid's column
 /// that hold `value`. `available` must be how many do. Returns the lesser of the two counts, as
 /// scratch memory, with their number in `*drawn`. After a failure that is 0.
 EVO_API const size_t *evo_step_sample_cells(evo_step *step, size_t table, const uint8_t *column,

@@ -13,12 +13,13 @@
 extern "C" {
 #endif
 
+/// One run of a model: its parameters, tables and history.
 typedef struct evo_world evo_world;
 
-/// An argument of a command or report, as text.
+/// An argument of a command or report, as text. This struct is frozen.
 typedef struct evo_setting {
-    const char *key;
-    const char *value;
+    const char *key;   ///< The argument's name.
+    const char *value; ///< Written as for evo_config_set().
 } evo_setting;
 
 /// Creates a world, which does not need `config` afterwards. `*world` is NULL on failure.
@@ -29,6 +30,7 @@ EVO_API evo_status evo_world_create(const evo_config *config, uint64_t seed, evo
 /// Callbacks are shared, not copied. The caller destroys `*copy`, which is NULL on failure.
 EVO_API evo_status evo_world_clone(const evo_world *world, evo_world **copy, evo_error *error);
 
+/// Stops its threads and frees it. Genomes, brains and trees that were copied from it stay valid.
 EVO_API void evo_world_destroy(evo_world *world);
 
 /// Takes memory and starts threads now, so that evo_world_step() need do neither. It makes room for
@@ -73,8 +75,9 @@ EVO_API evo_status evo_world_report(evo_world *world, const char *name,
                                     evo_error *error);
 
 /// Adds `count` founders, one for each of `genomes`, or with random ones if that is NULL. `group`
-/// names a species or race where the model has them, and may be NULL. If they do not fit in memory,
-/// none is added and the world stays sound, unless the model had by then changed something else.
+/// names a species or race where the model has them, and may be NULL. A genome does not carry its
+/// group: ask evo_world_group() for that. If they do not fit in memory, none is added and the world
+/// stays sound, unless the model had by then changed something else.
 EVO_API evo_status evo_world_spawn(evo_world *world, const char *group,
                                    const evo_genome *const *genomes, size_t count,
                                    evo_error *error);
@@ -97,10 +100,12 @@ EVO_API evo_status evo_world_brain(evo_world *world, uint64_t id, evo_brain **br
 EVO_API evo_status evo_world_group(evo_world *world, uint64_t id, const char **group,
                                    evo_error *error);
 
+/// Valid while the world lives.
 EVO_API const evo_model *evo_world_model(const evo_world *world);
+/// The seed that it was created with, or that evo_world_reseed() last gave it.
 EVO_API uint64_t evo_world_seed(const evo_world *world);
 
-/// The number of steps done.
+/// The number of steps done, which statistics, events and files call `step`.
 EVO_API uint64_t evo_world_time(const evo_world *world);
 
 /// The number of living agents.
@@ -121,7 +126,9 @@ EVO_API unsigned evo_world_threads(const evo_world *world);
 /// The kernel in use: "scalar", "sse2", "avx2" or "neon". The variable EVOSIM_SIMD forces one.
 EVO_API const char *evo_world_simd(const evo_world *world);
 
-/// Writes the statistics that evo_model_statistic() names. A mean over no rows is NaN.
+/// Writes the statistics that evo_model_statistic() names. `capacity` must be at least
+/// evo_model_statistic_count(). A mean over no rows is NaN. A later release may add statistics
+/// anywhere after the first four, so find them by name.
 EVO_API evo_status evo_world_statistics(evo_world *world, double *values, size_t capacity,
                                         evo_error *error);
 
@@ -130,6 +137,7 @@ EVO_API evo_status evo_world_statistics(evo_world *world, double *values, size_t
 EVO_API size_t evo_world_rows(const evo_world *world, const char *table);
 
 /// Lists a table's columns, the engine's included, each with its true `length`. NULL past the last.
+/// The world owns the description.
 EVO_API const evo_column *evo_world_column(const evo_world *world, const char *table, size_t index);
 
 /// Copies a column of numbers, row after row in id order. `type` is the column's own or EVO_F64;

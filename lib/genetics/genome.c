@@ -57,11 +57,11 @@ size_t evo_genome_length(const evo_genome *genome)
     return genome ? genome->length : 0;
 }
 
-size_t evo_genome_loci(const evo_genome *genome, double *loci, size_t count)
+size_t evo_genome_loci(const evo_genome *genome, double *loci, size_t capacity)
 {
     size_t length = evo_genome_length(genome);
     evoi_float_mode mode = evoi_float_enter();
-    for (size_t i = 0; loci && i < count && i < length; i++)
+    for (size_t i = 0; loci && i < capacity && i < length; i++)
         loci[i] = evoi_methods_of(genome)->locus(genome, i);
     evoi_float_leave(mode);
     return length;

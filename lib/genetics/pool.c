@@ -186,11 +186,11 @@ const evo_member *evo_pool_best(const evo_pool *pool)
     return pool && pool->best.id ? &pool->best : NULL;
 }
 
-size_t evo_pool_members(const evo_pool *pool, evo_member *members, size_t count)
+size_t evo_pool_members(const evo_pool *pool, evo_member *members, size_t capacity)
 {
     if (!pool)
         return 0;
-    for (size_t i = 0; members && i < count && i < pool->count; i++)
+    for (size_t i = 0; members && i < capacity && i < pool->count; i++)
         members[i] = evoi_member_view(&pool->members[i]);
     return pool->count;
 }
