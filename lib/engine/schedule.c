@@ -38,16 +38,12 @@ evo_genome **evoi_node_genomes(evo_node list, size_t *count)
 static evo_status check_setting(const stage *stage, const char *key, const char *text,
                                 evo_error *error)
 {
-    size_t index = evoi_values_find(stage->values, key, error);
-    if (index == SIZE_MAX)
-        return EVO_INVALID;
+    size_t index;
     evoi_value value;
     evo_selector selector;
     bool natural;
-    evo_status status = evoi_value_parse(&stage->values->params[index], text, &value, error);
-    if (!status && !stage->values->params[index].live
-        && strcmp(value.text, stage->values->items[index].text) != 0)
-        status = EVOI_FAIL(error, EVO_INVALID, "%s cannot change in mid-run", key);
+    evo_status status =
+        evoi_values_parse_change(stage->values, (evo_setting){key, text}, &index, &value, error);
     if (!status && strcmp(key, "selection") == 0)
         status = evoi_registry_selector(stage->registry, text, &selector, &natural, error);
     evoi_value_free(&value);

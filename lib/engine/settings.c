@@ -46,18 +46,12 @@ static evo_status change_values(evoi_values *values, const evo_setting *settings
 {
     evo_status status = EVO_OK;
     for (const evo_setting *setting = settings; setting < settings + count && !status; setting++) {
-        size_t index = evoi_values_find(values, setting->key, error);
-        if (index == SIZE_MAX)
-            return EVO_INVALID;
-        evoi_value value, *old = &values->items[index];
-        status = evoi_value_parse(&values->params[index], setting->value, &value, error);
-        if (!status && !values->params[index].live && strcmp(value.text, old->text) != 0)
-            status =
-                EVOI_FAIL(error, EVO_INVALID,
-                          "%s cannot change to \"%s\" in mid-run; it was fixed at %s at the start",
-                          setting->key, setting->value, old->text);
-        evoi_value_free(old);
-        *old = value;
+        size_t index;
+        evoi_value value;
+        status = evoi_values_parse_change(values, *setting, &index, &value, error);
+        evoi_value_free(status ? &value : &values->items[index]);
+        if (!status)
+            values->items[index] = value;
     }
     return status;
 }

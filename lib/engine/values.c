@@ -259,6 +259,21 @@ evo_status evoi_values_set(evoi_values *values, const char *key, const char *tex
     return status;
 }
 
+evo_status evoi_values_parse_change(const evoi_values *values, evo_setting setting, size_t *index,
+                                    evoi_value *value, evo_error *error)
+{
+    *value = (evoi_value){0};
+    if ((*index = evoi_values_find(values, setting.key, error)) == SIZE_MAX)
+        return EVO_INVALID;
+    const char *old = values->items[*index].text;
+    evo_status status = evoi_value_parse(&values->params[*index], setting.value, value, error);
+    if (!status && !values->params[*index].live && strcmp(value->text, old) != 0)
+        return EVOI_FAIL(error, EVO_INVALID,
+                         "%s cannot change to \"%s\" in mid-run; it was fixed at %s at the start",
+                         setting.key, setting.value, old);
+    return status;
+}
+
 const char *evoi_values_get(const evoi_values *values, const char *key)
 {
     size_t index = key ? evoi_values_find(values, key, NULL) : SIZE_MAX;

@@ -42,6 +42,12 @@ size_t evoi_values_find(const evoi_values *values, const char *key, evo_error *e
 
 evo_status evoi_values_set(evoi_values *values, const char *key, const char *text,
                            evo_error *error);
+
+// Reads a value that is to replace one in mid-run, and gives its index. The caller frees `*value`,
+// even after a failure.
+evo_status evoi_values_parse_change(const evoi_values *values, evo_setting setting, size_t *index,
+                                    evoi_value *value, evo_error *error);
+
 const char *evoi_values_get(const evoi_values *values, const char *key);
 bool evoi_values_is_default(const evoi_values *values, size_t index);
 

@@ -111,7 +111,8 @@ START_TEST(mistaken_entry_is_refused_with_its_line_before_the_run)
         const char *entry, *words;
         evo_status status;
     } cases[] = {
-        {"\"set\": {\"width\": 9}", "s.json:2: width cannot change in mid-run", EVO_INVALID},
+        {"\"set\": {\"width\": 9}", "s.json:2: width cannot change to \"9\" in mid-run",
+         EVO_INVALID},
         {"\"set\": {\"max_age\": 0}", "s.json:2: max_age is \"0\"", EVO_INVALID},
         {"\"set\": {\"selection\": \"best\"}", "s.json:2: unknown selector", EVO_INVALID},
         {"\"command\": \"pain\"", "s.json:2: critters has no command \"pain\"; did you mean",
