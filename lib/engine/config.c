@@ -4,6 +4,7 @@
 
 #include "base/buffer.h"
 #include "base/error.h"
+#include "base/sized.h"
 #include "base/text.h"
 #include "base/threads.h"
 #include "engine/model.h"
@@ -197,13 +198,14 @@ evo_status evo_config_set_allocator(evo_config *config, const evo_allocator *all
 {
     if (!config)
         return EVOI_NULL_ARGUMENT(error);
-    if (allocator && allocator->size < offsetof(evo_allocator, user) + sizeof allocator->user)
+    evo_allocator own = {0};
+    if (allocator && !EVOI_ADOPT(evo_allocator, user, &own, allocator))
         return EVOI_FAIL(error, EVO_INVALID,
                          "allocator.size is %zu; set it to sizeof(evo_allocator)", allocator->size);
     if (allocator && (!allocator->allocate || !allocator->release))
         return EVOI_FAIL(error, EVO_INVALID, "allocator.%s is NULL",
                          allocator->allocate ? "release" : "allocate");
-    config->options.allocator = allocator ? *allocator : (evo_allocator){0};
+    config->options.allocator = own;
     return EVO_OK;
 }
 

@@ -1,15 +1,13 @@
 #include "engine/model.h"
 
 #include "base/error.h"
+#include "base/sized.h"
 #include "base/text.h"
 
 #include <stdlib.h>
 #include <string.h>
 
 enum { MAX_ITEMS = 4096, USUAL_PACE = 30 };
-
-// The sizes that descriptors had in the first release. A program may be newer, but not older.
-#define SIZE_UP_TO(type, field) (offsetof(type, field) + sizeof((type *)0)->field)
 
 static const evo_param selection_param = {
     "selection", EVO_TEXT, .text = "natural", .live = true,
@@ -86,8 +84,9 @@ static void *adopt(evo_model *model, evo_array *array, size_t least, size_t size
     return items;
 }
 
+// `last_field` was the last in 1.0, and stays as it is when a descriptor grows.
 #define ADOPT(array, type, last_field, before, after) \
-    adopt(model, array, SIZE_UP_TO(type, last_field), sizeof(type), before, after, error)
+    adopt(model, array, EVOI_SIZE_UP_TO(type, last_field), sizeof(type), before, after, error)
 
 static void adopt_tables(evo_model *model, evo_error *error)
 {
@@ -200,7 +199,8 @@ static void adopt_definition(evo_model *model, evo_error *error)
 evo_status evoi_model_create(const evo_model_def *definition, evo_model **model, evo_error *error)
 {
     *model = NULL;
-    if (definition->size < SIZE_UP_TO(evo_model_def, brain))
+    evo_model_def def;
+    if (!EVOI_ADOPT(evo_model_def, brain, &def, definition))
         return EVOI_FAIL(error, EVO_INVALID,
                          "a model's size is %zu; set it to sizeof(evo_model_def)",
                          definition->size);
@@ -209,8 +209,7 @@ evo_status evoi_model_create(const evo_model_def *definition, evo_model **model,
         return EVOI_NO_MEMORY(error);
     made->heap.budget = SIZE_MAX / 2;
     made->memory.heap = &made->heap;
-    memcpy(&made->def, definition,
-           definition->size < sizeof made->def ? definition->size : sizeof made->def);
+    made->def = def;
 
     evo_error problem = {0};
     adopt_definition(made, &problem);

@@ -1,5 +1,6 @@
 // Puts a model's candidates before the world's selector.
 #include "base/error.h"
+#include "base/sized.h"
 #include "engine/world.h"
 
 typedef struct group {
@@ -44,9 +45,11 @@ const size_t *evo_step_select(evo_step *step, const evo_candidates *candidates, 
     *picked = 0;
     if (evo_step_failed(step))
         return NULL;
-    if (candidates->size < sizeof *candidates || !candidates->rule)
+    evo_candidates own;
+    if (!EVOI_ADOPT(evo_candidates, random, &own, candidates) || !own.rule)
         evo_step_fail(step, EVO_CALLBACK, "%s's candidates lack their `size` or `rule`",
                       world->model->def.name);
+    candidates = &own;
     const evoi_table *table = evoi_step_table(step, candidates->table, false, __func__);
     size_t *picks = table ? evoi_step_take(step, candidates->wanted, sizeof *picks) : NULL;
     // Only the picks are kept, since a model may select once for each birth.

@@ -1,4 +1,5 @@
 // The calls of step.h that shape tables, and add and remove their rows.
+#include "base/sized.h"
 #include "engine/world.h"
 
 #include <inttypes.h>
@@ -218,10 +219,13 @@ bool evo_step_restore(evo_step *step, const evo_past *past)
 {
     evo_world *world = step->world;
     evoi_table *table = &world->tables[0];
-    if (step->call != EVOI_START || table->next_id != 1 || past->size < sizeof *past)
+    evo_past own;
+    if (!EVOI_ADOPT(evo_past, deaths, &own, past) || step->call != EVOI_START
+        || table->next_id != 1)
         evo_step_fail(step, EVO_CALLBACK,
                       "%s must call %s before it adds any agent, with `size` set",
                       world->model->def.name, __func__);
+    past = &own;
     uint64_t last = 0;
     for (size_t i = 0; i < past->count && !evo_step_failed(step); last = past->ids[i++])
         if (past->ids[i] <= last || past->ids[i] > INT64_MAX)

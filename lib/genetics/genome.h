@@ -54,7 +54,9 @@ evo_status evoi_genome_from_json(const evo_json *json, evo_genome_kind kind, evo
 evo_status evoi_genome_check_alike(const evo_genome *first, const evo_genome *second,
                                    evo_error *error);
 
-evo_status evoi_mutation_check(const evo_mutation *mutation, evo_error *error);
+// Checks and copies a caller's settings. NULL stands for those that suit `like`.
+evo_status evoi_mutation_adopt(evo_mutation *own, const evo_mutation *given, const evo_genome *like,
+                               evo_error *error);
 
 // What differs between the kinds. Arguments have been checked, and the floating-point mode is set.
 typedef struct evoi_genome_methods {

@@ -2,6 +2,7 @@
 #include "base/cpu.h"
 #include "base/error.h"
 #include "base/mix.h"
+#include "base/sized.h"
 #include "base/text.h"
 #include "genetics/genome.h"
 
@@ -40,7 +41,7 @@ void evo_mutation_init(evo_mutation *mutation, size_t size, const evo_genome *ge
     memcpy(mutation, &defaults, size < sizeof defaults ? size : sizeof defaults);
 }
 
-evo_status evoi_mutation_check(const evo_mutation *mutation, evo_error *error)
+static evo_status check(const evo_mutation *mutation, evo_error *error)
 {
     static const struct {
         const char *name;
@@ -56,9 +57,6 @@ evo_status evoi_mutation_check(const evo_mutation *mutation, evo_error *error)
         {"remove_neuron", offsetof(evo_mutation, remove_neuron), 1},
         {"change_activation", offsetof(evo_mutation, change_activation), 1},
     };
-    if (mutation->size < offsetof(evo_mutation, one_way) + sizeof mutation->one_way)
-        return EVOI_FAIL(error, EVO_INVALID, "mutation.size is %zu; set it to sizeof(evo_mutation)",
-                         mutation->size);
     for (size_t i = 0; i < sizeof limits / sizeof *limits; i++) {
         double value;
         memcpy(&value, (const char *)mutation + limits[i].offset, sizeof value);
@@ -75,20 +73,29 @@ evo_status evoi_mutation_check(const evo_mutation *mutation, evo_error *error)
     return EVO_OK;
 }
 
+evo_status evoi_mutation_adopt(evo_mutation *own, const evo_mutation *given, const evo_genome *like,
+                               evo_error *error)
+{
+    if (!given) {
+        evo_mutation_init(own, sizeof *own, like);
+        return EVO_OK;
+    }
+    if (!EVOI_ADOPT(evo_mutation, one_way, own, given))
+        return EVOI_FAIL(error, EVO_INVALID, "mutation.size is %zu; set it to sizeof(evo_mutation)",
+                         given->size);
+    return check(own, error);
+}
+
 evo_status evo_genome_mutate(evo_genome *genome, const evo_mutation *mutation, evo_random *random,
                              evo_error *error)
 {
     if (!genome || !random)
         return EVOI_NULL_ARGUMENT(error);
-    evo_mutation defaults;
-    if (!mutation) {
-        evo_mutation_init(&defaults, sizeof defaults, genome);
-        mutation = &defaults;
-    }
+    evo_mutation own;
     evoi_float_mode mode = evoi_float_enter();
-    evo_status status = evoi_mutation_check(mutation, error);
+    evo_status status = evoi_mutation_adopt(&own, mutation, genome, error);
     if (!status)
-        status = evoi_methods_of(genome)->mutate(genome, mutation, random, error);
+        status = evoi_methods_of(genome)->mutate(genome, &own, random, error);
     evoi_float_leave(mode);
     return status;
 }

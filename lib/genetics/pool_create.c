@@ -1,6 +1,7 @@
 // A pool's options, and its beginning and end.
 #include "base/cpu.h"
 #include "base/error.h"
+#include "base/sized.h"
 #include "genetics/pool.h"
 
 #include <stdlib.h>
@@ -33,9 +34,6 @@ static evo_status check_range(const char *name, size_t value, size_t min, size_t
 
 static evo_status check_options(const evo_pool_options *options, evo_error *error)
 {
-    if (options->size < offsetof(evo_pool_options, noisy) + sizeof options->noisy)
-        return EVOI_FAIL(error, EVO_INVALID,
-                         "options.size is %zu; set it to sizeof(evo_pool_options)", options->size);
     if (check_range("population", options->population, 1, EVO_POOL_MAX_POPULATION, error)
         || check_range("elites", options->elites, 0, options->population - !options->steady, error)
         || check_range("species", options->species, 0, EVO_POOL_MAX_SPECIES, error))
@@ -43,14 +41,15 @@ static evo_status check_options(const evo_pool_options *options, evo_error *erro
     if (!(options->crossover >= 0 && options->crossover <= 1))
         return EVOI_FAIL(error, EVO_INVALID, "options.crossover is %g; it must be from 0 to 1",
                          options->crossover);
-    return options->mutation ? evoi_mutation_check(options->mutation, error) : EVO_OK;
+    return EVO_OK;
 }
 
 evo_status evoi_pool_allocate(const evo_pool_options *options, const evo_genome *like,
                               evo_pool **pool, evo_error *error)
 {
+    evo_mutation mutation;
     evo_status status = check_options(options, error);
-    if (status)
+    if (status || (status = evoi_mutation_adopt(&mutation, options->mutation, like, error)))
         return status;
     evo_pool *made = *pool = calloc(1, sizeof *made);
     if (!made)
@@ -60,10 +59,7 @@ evo_status evoi_pool_allocate(const evo_pool_options *options, const evo_genome 
     made->options.mutation = NULL;
     made->selector = options->selector ? *options->selector
                                        : (evo_selector){.rule = EVOI_TOURNAMENT, .strength = 5};
-    if (options->mutation)
-        made->mutation = *options->mutation;
-    else
-        evo_mutation_init(&made->mutation, sizeof made->mutation, like);
+    made->mutation = mutation;
     made->heap.budget = SIZE_MAX / 2;
     made->scratch.heap = &made->heap;
     made->species = malloc(evoi_species_limit(made) * sizeof *made->species);
@@ -108,9 +104,13 @@ evo_status evo_pool_create(const evo_genome *const *founders, size_t count,
     *pool = NULL;
     if (!founders || count == 0 || !founders[0])
         return EVOI_FAIL(error, EVO_INVALID, "a pool needs at least one founder");
-    evo_pool_options defaults;
-    evo_pool_options_init(&defaults, sizeof defaults, founders[0]);
-    options = options ? options : &defaults;
+    evo_pool_options own;
+    if (!options)
+        evo_pool_options_init(&own, sizeof own, founders[0]);
+    else if (!EVOI_ADOPT(evo_pool_options, noisy, &own, options))
+        return EVOI_FAIL(error, EVO_INVALID,
+                         "options.size is %zu; set it to sizeof(evo_pool_options)", options->size);
+    options = &own;
     evoi_float_mode mode = evoi_float_enter();
     evo_status status = evoi_pool_allocate(options, founders[0], pool, error);
     if (!status)

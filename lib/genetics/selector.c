@@ -3,6 +3,7 @@
 
 #include "base/cpu.h"
 #include "base/error.h"
+#include "base/sized.h"
 #include "base/text.h"
 
 #include <math.h>
@@ -178,7 +179,8 @@ evo_status evo_selector_pick(const evo_selector *selector, const evo_selection *
 {
     if (!selector || !selection)
         return EVOI_NULL_ARGUMENT(error);
-    if (selection->size < offsetof(evo_selection, context) + sizeof selection->context)
+    evo_selection own;
+    if (!EVOI_ADOPT(evo_selection, context, &own, selection))
         return EVOI_FAIL(error, EVO_INVALID,
                          "selection.size is %zu; set it to sizeof(evo_selection)", selection->size);
     if (!selection->random || (!selection->scores && selection->count > 0)
@@ -189,8 +191,8 @@ evo_status evo_selector_pick(const evo_selector *selector, const evo_selection *
     evoi_heap heap = {.budget = SIZE_MAX / 2};
     evoi_scratch scratch = {.heap = &heap};
     evoi_float_mode mode = evoi_float_enter();
-    evo_status status = evoi_selector_pick(selector, selection, &scratch, picks,
-                                           picked ? picked : &unwanted, error);
+    evo_status status =
+        evoi_selector_pick(selector, &own, &scratch, picks, picked ? picked : &unwanted, error);
     evoi_float_leave(mode);
     evoi_scratch_free(&scratch);
     return status;

@@ -208,6 +208,9 @@ evo_status evoi_lifelets_check(const void *state, evo_error *error);
 
 // races.c, scripts.c
 extern const race evoi_lifelets_breeds[USERS_OWN];
+// A copy in which fields beyond `size` are zero.
+evo_race evoi_lifelets_adopt_race(const void *given, size_t size);
+
 void evoi_lifelets_line_up(evo_step *step);
 void evoi_lifelets_name_races(evo_step *step);
 size_t evoi_lifelets_find_race(evo_step *step, const char *name);

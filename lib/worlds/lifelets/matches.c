@@ -163,8 +163,13 @@ static evo_status play_seeds(const evo_tournament *tournament, const size_t seat
 evo_status evo_tournament_play(const evo_tournament *tournament, evo_standing *table,
                                evo_error *error)
 {
-    if (!tournament || tournament->size < sizeof *tournament || !table)
+    // `steps` was the last field in 1.0, and a caller may have been built against that.
+    if (!tournament || tournament->size < offsetof(evo_tournament, steps) + sizeof(uint32_t)
+        || !table)
         return evo_error_set(error, EVO_INVALID, "a tournament needs its `size`, and a table");
+    evo_tournament own = {0};
+    memcpy(&own, tournament, tournament->size < sizeof own ? tournament->size : sizeof own);
+    tournament = &own;
     evo_status status = check_entries(tournament, error);
     if (status)
         return status;
@@ -239,7 +244,7 @@ evo_status evo_race_check(const evo_race *race, evo_error *error)
                              "race \"%s\" plays differently from a copy made in mid-match; it must "
                              "keep all its state in its members' memories",
                              race->name);
-    evo_race reversed = *race;
+    evo_race reversed = evoi_lifelets_adopt_race(race, race->size);
     reversed.decide = decide_in_reverse;
     reversed.user = (void *)race;
     if ((status = replay(&reversed, &other, NULL, error)) || other == hash)

@@ -11,6 +11,9 @@ static const race *built_in(const char *name)
     return NULL;
 }
 
+// The size in 1.0. A caller may have been built against that, however the struct has grown since.
+enum { FIRST_RACE_SIZE = offsetof(evo_race, user) + sizeof(void *) };
+
 static evo_status check_definition(const evo_race *race, const char *name, evo_error *error)
 {
     if (!race->decide)
@@ -22,16 +25,25 @@ static evo_status check_definition(const evo_race *race, const char *name, evo_e
     return EVO_OK;
 }
 
+evo_race evoi_lifelets_adopt_race(const void *given, size_t size)
+{
+    evo_race own = {0};
+    memcpy(&own, given, size < sizeof own ? size : sizeof own);
+    own.size = sizeof own;
+    return own;
+}
+
 evo_status evo_registry_add_race(evo_registry *registry, const evo_race *race, evo_error *error)
 {
-    if (!race || race->size < sizeof *race || !race->name)
+    if (!race || race->size < FIRST_RACE_SIZE || !race->name)
         return evo_error_set(error, EVO_INVALID, "a race needs its `size` and `name`");
     if (built_in(race->name))
         return evo_error_set(error, EVO_INVALID, "there is already a race \"%s\"", race->name);
-    if (check_definition(race, race->name, error))
+    evo_race own = evoi_lifelets_adopt_race(race, race->size);
+    if (check_definition(&own, race->name, error))
         return EVO_INVALID;
     return evo_registry_add_controller(registry, evoi_lifelets.name, race->name, race->version,
-                                       race, sizeof *race, error);
+                                       &own, sizeof own, error);
 }
 
 // A controller may have reached the registry without evo_registry_add_race(), and so unchecked.
@@ -45,10 +57,12 @@ static race registered(evo_step *step, const char *name)
                       "races names \"%s\", which is not grazer, raider, crier, thorn, evolver or "
                       "a race in the registry",
                       name);
-    else if (size < sizeof *definition)
+    else if (size < FIRST_RACE_SIZE)
         evo_step_fail(step, EVO_INVALID, "the controller \"%s\" is not an evo_race", name);
-    else if (!check_definition(definition, name, evo_step_error(step)))
-        found.definition = *definition;
+    else
+        found.definition = evoi_lifelets_adopt_race(definition, size);
+    if (!evo_step_failed(step))
+        check_definition(&found.definition, name, evo_step_error(step));
     found.definition.name = name;
     return found;
 }
