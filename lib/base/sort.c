@@ -6,7 +6,7 @@
 #include <string.h>
 
 // Runs of up to FEW entries are left to an insertion sort.
-enum { FEW = 16, MOST_DIGIT_BITS = 11 };
+enum { FEW = 16, MOST_DIGIT_BITS = 11, ENTRIES_PER_RANGE = 512 };
 
 typedef struct entry {
     uint64_t key;
@@ -77,19 +77,70 @@ static void sort_by_insertion(entry *entries, size_t count)
     }
 }
 
+// Entries that are sorted by their highest digit, so that each run of one digit is a task apart.
+typedef struct ranking {
+    entry *entries, *spare;
+    size_t *ends; // of each digit's run
+    size_t *order;
+} ranking;
+
+static void split(const ranking *r, const double *keys, size_t count, size_t digits)
+{
+    uint64_t least = UINT64_MAX, most = 0, *falls = (uint64_t *)r->spare;
+    for (size_t i = 0; i < count; i++) {
+        uint64_t key = falls[i] = falling(keys[i]);
+        least = key < least ? key : least;
+        most = key > most ? key : most;
+    }
+    unsigned shift = bits_in((most - least) / digits);
+    size_t *places = memset(r->ends, 0, (digits + 1) * sizeof *places);
+    for (size_t i = 0; i < count; i++)
+        places[((falls[i] - least) >> shift) + 1]++;
+    for (size_t digit = 1; digit < digits; digit++)
+        places[digit] += places[digit - 1];
+    for (size_t i = 0; i < count; i++)
+        r->entries[places[(falls[i] - least) >> shift]++] = (entry){falls[i], i};
+}
+
+// Sorts the runs that start from `begin` to `end`.
+static void finish_runs(void *context, size_t begin, size_t end)
+{
+    const ranking *r = context;
+    size_t first = 0, digit = 0;
+    while (first < begin)
+        first = r->ends[digit++];
+    size_t last = first;
+    for (; last < end; last = r->ends[digit++])
+        if (r->ends[digit] - last > FEW)
+            sort_roughly(r->entries + last, r->ends[digit] - last, r->spare + last);
+    sort_by_insertion(r->entries + first, last - first);
+    for (size_t i = first; i < last; i++)
+        r->order[i] = r->entries[i].index;
+}
+
+size_t *evoi_rank_on(evoi_threads *threads, const double *keys, size_t count, evoi_scratch *scratch,
+                     evo_error *error)
+{
+    size_t digits =
+        (size_t)2 << (bits_in(count) < MOST_DIGIT_BITS ? bits_in(count) : MOST_DIGIT_BITS - 1);
+    ranking r = {.order = evoi_scratch_take(scratch, count, sizeof *r.order, error)};
+    evoi_scratch mark = *scratch;
+    if (!r.order || !(r.entries = evoi_scratch_take(scratch, count, 2 * sizeof(entry), error))
+        || !(r.ends = evoi_scratch_take(scratch, digits + 1, sizeof *r.ends, error)))
+        return NULL;
+    r.spare = r.entries + count;
+    split(&r, keys, count, digits);
+    if (threads)
+        evoi_threads_run(threads, count, ENTRIES_PER_RANGE, finish_runs, &r);
+    else
+        finish_runs(&r, 0, count);
+    evoi_scratch_rewind(scratch, &mark);
+    return r.order;
+}
+
 size_t *evoi_rank(const double *keys, size_t count, evoi_scratch *scratch, evo_error *error)
 {
-    entry *entries = evoi_scratch_take(scratch, count, 2 * sizeof *entries, error);
-    if (!entries)
-        return NULL;
-    for (size_t i = 0; i < count; i++)
-        entries[i] = (entry){falling(keys[i]), i};
-    sort_roughly(entries, count, entries + count);
-    sort_by_insertion(entries, count);
-    size_t *order = (size_t *)(entries + count);
-    for (size_t i = 0; i < count; i++)
-        order[i] = entries[i].index;
-    return order;
+    return evoi_rank_on(NULL, keys, count, scratch, error);
 }
 
 static void swap(char *first, char *second, size_t size)

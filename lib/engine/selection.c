@@ -59,6 +59,7 @@ const size_t *evo_step_select(evo_step *step, const evo_candidates *candidates, 
     if (!ids || (world->natural && evoi_selector_parse(candidates->rule, &selector, &step->error)))
         return NULL;
 
+    selector.threads = &world->threads;
     evo_random random = candidates->random;
     evo_selection selection = {
         .size = sizeof selection,

@@ -144,9 +144,9 @@ void evo_step_parallel(evo_step *step, size_t count, evo_phase_fn *phase, void *
 
 const size_t *evo_step_rank(evo_step *step, const double *scores, size_t count)
 {
-    return evoi_step_serial(step, __func__)
-               ? evoi_rank(scores, count, &step->world->scratch, &step->error)
-               : NULL;
+    return evoi_step_serial(step, __func__) ? evoi_rank_on(&step->world->threads, scores, count,
+                                                           &step->world->scratch, &step->error)
+                                            : NULL;
 }
 
 void evo_networks_read(const evo_networks *networks, size_t row, float *weights)

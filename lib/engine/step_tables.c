@@ -145,26 +145,6 @@ static size_t list_doomed(const uint8_t *fates, size_t count, size_t *rows)
     return doomed;
 }
 
-// An allocator hands back what was freed last. Freed from the highest address down, the genomes of
-// the dead leave the next births side by side, where otherwise each would be a miss in the cache.
-static void free_genomes_in_order(evo_step *step, evo_genome **genomes, const size_t *rows,
-                                  size_t count)
-{
-    evoi_scratch mark = step->world->scratch;
-    double *addresses = evoi_step_take(step, count, sizeof *addresses);
-    for (size_t i = 0; addresses && i < count; i++)
-        addresses[i] = (double)(uintptr_t)genomes[rows[i]];
-    const size_t *order = evo_step_rank(step, addresses, count);
-    evo_genome **doomed = evoi_step_take(step, count, sizeof *doomed);
-    for (size_t i = 0; doomed && i < count; i++) {
-        doomed[i] = genomes[rows[order[i]]];
-        genomes[rows[order[i]]] = NULL;
-    }
-    for (size_t i = 0; doomed && i < count; i++)
-        evo_genome_destroy(doomed[i]);
-    evoi_scratch_rewind(&step->world->scratch, &mark);
-}
-
 void evo_step_remove(evo_step *step, size_t table, const uint8_t *fates)
 {
     evoi_table *found = table_to_change(step, table, __func__);
@@ -189,10 +169,6 @@ void evo_step_remove(evo_step *step, size_t table, const uint8_t *fates)
         evoi_observe_deaths(step, rows, count, fates);
         evoi_lineage_record(step, rows, count);
     }
-    enum { MORE_THAN_A_CACHE_HOLDS = 50000 };
-    for (size_t i = 0; count > MORE_THAN_A_CACHE_HOLDS && i < found->column_count; i++)
-        if (found->columns[i].def.type == EVO_GENOME)
-            free_genomes_in_order(step, found->columns[i].data, rows, count);
     evoi_table_remove(found, rows, count, &step->world->threads);
     evoi_scratch_rewind(&step->world->scratch, &mark);
 }

@@ -5,6 +5,7 @@
 #include <evosim/select.h>
 
 #include "base/scratch.h"
+#include "base/threads.h"
 
 typedef enum evoi_rule {
     EVOI_UNIFORM,
@@ -20,6 +21,7 @@ struct evo_selector {
     double strength;
     evo_select_fn *custom; // if set, the rule is unused
     void *user;
+    evoi_threads *threads; // that a world lends its copy for one selection; else NULL
 };
 
 // In the order of evoi_rule. Ends with NULL.

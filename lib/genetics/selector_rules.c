@@ -8,9 +8,12 @@
 #include <math.h>
 #include <string.h>
 
+enum { RUNNERS_PER_RANGE = 512 };
+
 typedef struct drawing {
     const evo_selection *selection;
     double strength;
+    evoi_threads *threads;
     evoi_scratch *scratch;
     evo_error *error;
 } drawing;
@@ -18,6 +21,11 @@ typedef struct drawing {
 static void *take(const drawing *drawing, size_t count, size_t size)
 {
     return evoi_scratch_take(drawing->scratch, count, size, drawing->error);
+}
+
+static size_t *rank(const drawing *drawing, const double *keys, size_t count)
+{
+    return evoi_rank_on(drawing->threads, keys, count, drawing->scratch, drawing->error);
 }
 
 // Each pick is the best of `entrants` drawn evenly, so one entrant is a uniform draw.
@@ -84,7 +92,7 @@ static evo_status weigh_by_place(const drawing *drawing,
 {
     const double *scores = drawing->selection->scores;
     size_t count = drawing->selection->count;
-    const size_t *order = evoi_rank(scores, count, drawing->scratch, drawing->error);
+    const size_t *order = rank(drawing, scores, count);
     if (!order)
         return EVO_NO_MEMORY;
     for (size_t first = 0, end = 0; first < count; first = end) {
@@ -127,16 +135,34 @@ static evo_status draw_with_repeats(const drawing *drawing, double *weights, siz
     return EVO_OK;
 }
 
+typedef struct race {
+    evo_random random;
+    double *weights;
+} race;
+
+// Turns weights into speeds. Each takes one draw, so a range can start in mid-stream.
+static void run_race(void *context, size_t begin, size_t end)
+{
+    const race *race = context;
+    evo_random random = {race->random.key, race->random.draws + begin};
+    for (double *weight = race->weights + begin; weight < race->weights + end; weight++) {
+        double time = evo_random_exponential(&random);
+        *weight = *weight > 0 ? *weight / time : -time;
+    }
+}
+
 // A race in which each finishes after an exponential time, at a rate of its weight, ends in the
 // same order as drawing one by one from those left. Those without weight follow in random order.
 static evo_status draw_without_repeats(const drawing *drawing, double *weights, size_t *picks)
 {
     const evo_selection *selection = drawing->selection;
-    for (size_t i = 0; i < selection->count; i++) {
-        double time = evo_random_exponential(selection->random);
-        weights[i] = weights[i] > 0 ? weights[i] / time : -time;
-    }
-    const size_t *order = evoi_rank(weights, selection->count, drawing->scratch, drawing->error);
+    race race = {*selection->random, weights};
+    if (drawing->threads)
+        evoi_threads_run(drawing->threads, selection->count, RUNNERS_PER_RANGE, run_race, &race);
+    else
+        run_race(&race, 0, selection->count);
+    selection->random->draws += selection->count;
+    const size_t *order = rank(drawing, weights, selection->count);
     if (!order)
         return EVO_NO_MEMORY;
     memcpy(picks, order, selection->wanted * sizeof *picks);
@@ -151,7 +177,7 @@ static evo_status put_best_first(const drawing *drawing, size_t *picks)
         return EVO_NO_MEMORY;
     for (size_t i = 0; i < count; i++)
         scores[i] = drawing->selection->scores[picks[i]];
-    size_t *order = evoi_rank(scores, count, drawing->scratch, drawing->error);
+    size_t *order = rank(drawing, scores, count);
     if (!order)
         return EVO_NO_MEMORY;
     for (size_t i = 0; i < count; i++)
@@ -163,7 +189,7 @@ static evo_status put_best_first(const drawing *drawing, size_t *picks)
 evo_status evoi_rule_draw(const evo_selector *selector, const evo_selection *selection,
                           evoi_scratch *scratch, size_t *picks, evo_error *error)
 {
-    const drawing drawing = {selection, selector->strength, scratch, error};
+    const drawing drawing = {selection, selector->strength, selector->threads, scratch, error};
     evoi_rule rule = selector->rule;
     if (rule == EVOI_UNIFORM || rule == EVOI_TOURNAMENT)
         return hold_tournaments(&drawing, rule == EVOI_UNIFORM ? 1 : (size_t)selector->strength,

@@ -38,18 +38,21 @@ START_TEST(keys_fall_and_ties_keep_their_order)
     static double keys[30000];
     evoi_heap heap = {.budget = SIZE_MAX};
     evoi_scratch scratch = {.heap = &heap};
+    evoi_threads threads = {.count = 3};
     evo_random random = evo_random_seed(1);
     for (int shape = 0; shape < SHAPES; shape++) {
         for (size_t c = 0; c < COUNT(counts); c++) {
             for (size_t i = 0; i < counts[c]; i++)
                 keys[i] = draw_key(shape, &random);
-            const size_t *order = evoi_rank(keys, counts[c], &scratch, &error);
+            const size_t *order =
+                evoi_rank_on(shape % 2 ? &threads : NULL, keys, counts[c], &scratch, &error);
             for (size_t i = 0; i < counts[c]; i++)
                 assert_quietly(order[i] < counts[c]
                                    && (i == 0 || comes_before(keys, order[i - 1], order[i])),
                                "shape %d: place %zu of %zu", shape, i, counts[c]);
         }
     }
+    evoi_threads_stop(&threads);
     evoi_scratch_free(&scratch);
 }
 END_TEST

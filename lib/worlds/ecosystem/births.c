@@ -3,102 +3,140 @@
 
 #include <inttypes.h>
 #include <math.h>
+#include <string.h>
 
 #define LITTER_SHAPE 1.5
 
+// The litter of a pair that conceived.
 typedef struct litter {
-    evo_random random;
-    const evo_genome *chromosomes[2];
-    double x, y;   // between the parents
-    double chance; // that a try succeeds
-    uint32_t size;
+    pair pair;
+    uint32_t size;      // at first of embryos; then of the viable ones, which stand first
+    size_t embryo, row; // of its first
 } litter;
+
+// What this year's breeding is like for one species.
+typedef struct season {
+    double room;   // crowding lowers the chance to conceive, to 0 when survivors reach the capacity
+    double hazard; // of mutation
+    bool plainly_viable;
+} season;
 
 typedef struct breeding {
     const pair *pairs;
-    size_t pair_count;
-    litter *litters; // one a pair
-    embryo *embryos; // litter after litter
-    size_t embryo_count;
+    season *seasons;
+    uint32_t *sizes; // one a pair
+    litter *litters;
+    size_t litter_count;
+    uint64_t *embryos; // their chromosomes, litter after litter
 } breeding;
 
-// Crowding lowers the chance to conceive, to 0 when the survivors reach the capacity.
-static double room_for(const world *w, size_t species)
-{
-    double capacity = scaled_count(w, species, CAPACITY, w->rules.capacity);
-    return capacity > 0 ? clamp(1 - w->population[species] / capacity, 0, 1) : 1;
-}
-
-// A loop of its own, without branches, so that many scattered reads are under way at once.
-static void meet(const evo_step *step, const breeding *b, size_t begin, size_t end)
+static season *open_seasons(evo_step *step)
 {
     const world *w = evo_step_state(step);
-    for (size_t i = begin; i < end; i++) {
-        pair pair = b->pairs[i];
-        double fed = (w->fed[pair.first] + w->fed[pair.second]) / 2;
-        b->litters[i] = (litter){
-            evo_step_random(step, DRAW_LITTER, w->organisms.id[pair.first]),
-            {w->chromosome[pair.first], w->chromosome[pair.second]},
-            .x = (w->x[pair.first] + w->x[pair.second]) / 2,
-            .y = (w->y[pair.first] + w->y[pair.second]) / 2,
-            .chance = w->current[pair.species][CONCEIVING_PROBABILITY] * fed,
+    season *seasons = evo_step_scratch(step, w->species.count, sizeof *seasons);
+    for (size_t species = 0; seasons && species < w->species.count; species++) {
+        double capacity = scaled_count(w, species, CAPACITY, w->rules.capacity);
+        double rate = w->current[species][MUTATION_PROBABILITY];
+        seasons[species] = (season){
+            .room = capacity > 0 ? clamp(1 - w->population[species] / capacity, 0, 1) : 1,
+            .hazard = fmax(rate, -evo_log(1 - rate)),
+            .plainly_viable = evoi_ecosystem_is_plainly_viable(w, species),
         };
     }
+    return seasons;
 }
 
-static void draw_litters(evo_step *step, size_t begin, size_t end, void *context)
+// A first parent may be in several pairs, so the pair's number is in the key too.
+static evo_random stream_of(const evo_step *step, const world *w, uint32_t purpose, pair pair)
+{
+    evo_random random = evo_step_random(step, purpose, w->organisms.id[pair.first]);
+    return evo_random_branch(&random, pair.number);
+}
+
+static void draw_sizes(evo_step *step, size_t begin, size_t end, void *context)
 {
     const world *w = evo_step_state(step);
     const breeding *b = context;
-    meet(step, b, begin, end);
     for (size_t i = begin; i < end; i++) {
-        litter *l = &b->litters[i];
-        size_t species = b->pairs[i].species;
-        evo_random random = evo_random_branch(&l->random, b->pairs[i].number);
-        double urge = evo_random_gamma(&random, LITTER_SHAPE);
-        double chance = l->chance * room_for(w, species);
-        uint32_t tries = (uint32_t)whole(urge * w->current[species][OFFSPRINGS_FACTOR]), size = 0;
-        for (; tries > 0; tries--)
-            size += evo_random_chance(&random, chance);
-        l->size = size;
-        l->random = random;
-    }
-}
-
-// On one thread, because each chromosome is allocated.
-static void cross(evo_step *step, const breeding *b)
-{
-    evo_error *error = evo_step_error(step);
-    embryo *e = b->embryos;
-    for (size_t i = 0; i < b->pair_count; i++) {
-        const litter *l = &b->litters[i];
-        for (size_t parent = 0; parent < 2 && i + AHEAD < b->pair_count; parent++)
-            __builtin_prefetch(l[AHEAD].chromosomes[parent]);
-        for (uint32_t child = 0; child < l->size; child++, e++) {
-            e->random = evo_random_branch(&l->random, child);
-            e->species = b->pairs[i].species;
-            e->age = 1;
-            if (evo_genome_cross(l->chromosomes[0], l->chromosomes[1], &e->random, &e->chromosome,
-                                 error))
-                return;
+        if (i + AHEAD < end) {
+            __builtin_prefetch(&w->organisms.id[b->pairs[i + AHEAD].first]);
+            __builtin_prefetch(&w->fed[b->pairs[i + AHEAD].first]);
+            __builtin_prefetch(&w->fed[b->pairs[i + AHEAD].second]);
         }
+        pair pair = b->pairs[i];
+        const double *values = w->current[pair.species];
+        double fed = (w->fed[pair.first] + w->fed[pair.second]) / 2;
+        double chance = values[CONCEIVING_PROBABILITY] * fed * b->seasons[pair.species].room;
+        evo_random random = stream_of(step, w, DRAW_LITTER, pair);
+        double urge = evo_random_gamma(&random, LITTER_SHAPE);
+        uint32_t size = 0;
+        for (uint32_t tries = (uint32_t)whole(urge * values[OFFSPRINGS_FACTOR]); tries > 0; tries--)
+            size += evo_random_chance(&random, chance);
+        b->sizes[i] = size;
     }
 }
 
-static void mutate_and_examine(evo_step *step, size_t begin, size_t end, void *context)
+// Returns the number of embryos.
+static size_t list_litters(breeding *b, size_t pair_count)
+{
+    size_t embryos = 0, count = 0;
+    for (size_t i = 0; i < pair_count; i++) {
+        // Written even if it is empty, which spares a branch that nothing can predict.
+        b->litters[count] = (litter){b->pairs[i], b->sizes[i], .embryo = embryos};
+        count += b->sizes[i] > 0;
+        embryos += b->sizes[i];
+    }
+    b->litter_count = count;
+    return embryos;
+}
+
+static void conceive(const evo_step *step, const breeding *b, litter *l)
 {
     const world *w = evo_step_state(step);
-    embryo *embryos = context;
-    evo_mutation mutation = {.size = sizeof mutation};
-    for (size_t i = begin; i < end; i++) {
-        embryo *e = &embryos[i];
-        if (i + AHEAD < end)
-            __builtin_prefetch(e[AHEAD].chromosome);
-        mutation.rate = w->current[e->species][MUTATION_PROBABILITY];
-        // Bits change in place, so this cannot fail.
-        evo_genome_mutate(e->chromosome, &mutation, &e->random, NULL);
-        e->flaw = evoi_ecosystem_flaw_of(w, e);
+    size_t species = l->pair.species, bits = bits_of(w, species);
+    const season *season = &b->seasons[species];
+    evo_random random = stream_of(step, w, DRAW_CHROMOSOMES, l->pair);
+    uint32_t viable = 0;
+    for (uint32_t i = 0; i < l->size; i++) {
+        uint64_t *child = b->embryos + (l->embryo + viable) * row_words(w);
+        evoi_ecosystem_cross(child, chromosome_of(w, l->pair.first),
+                             chromosome_of(w, l->pair.second), bits, &random);
+        evoi_ecosystem_mutate(child, bits, season->hazard, &random);
+        viable += season->plainly_viable ? evoi_ecosystem_has_every_gene(w, species, child)
+                                         : evoi_ecosystem_flaw_of(w, species, 1, child) == NO_FLAW;
     }
+    l->size = viable;
+}
+
+static void conceive_litters(evo_step *step, size_t begin, size_t end, void *context)
+{
+    const world *w = evo_step_state(step);
+    const breeding *b = context;
+    for (size_t i = begin; i < end; i++) {
+        if (i + AHEAD < end) {
+            pair later = b->litters[i + AHEAD].pair;
+            __builtin_prefetch(&w->organisms.id[later.first]);
+            __builtin_prefetch(chromosome_of(w, later.first));
+            __builtin_prefetch(chromosome_of(w, later.second));
+        }
+        conceive(step, b, &b->litters[i]);
+    }
+}
+
+// Gives each litter its rows, and returns the number of children. On one thread, since an organism
+// may be a parent of several.
+static size_t register_litters(const world *w, const breeding *b)
+{
+    size_t born = 0;
+    for (litter *l = b->litters; l < b->litters + b->litter_count; l++) {
+        l->row = w->organisms.count + born;
+        born += l->size;
+        w->organisms.children[l->pair.first] += l->size;
+        w->organisms.children[l->pair.second] += l->pair.second != l->pair.first ? l->size : 0;
+        w->births[l->pair.species] += l->size;
+        w->population[l->pair.species] += l->size;
+    }
+    return born;
 }
 
 // Reflected at the edges as often as it takes.
@@ -111,72 +149,74 @@ static double scattered(double middle, double scatter, int64_t extent, evo_rando
     return place > edge ? 2 * edge - place : place;
 }
 
-// The row takes over the chromosome.
-void evoi_ecosystem_implant(world *w, size_t row, embryo *embryo)
-{
-    w->species_of[row] = embryo->species;
-    w->age[row] = embryo->age;
-    w->chromosome[row] = embryo->chromosome;
-    w->population[embryo->species]++;
-    embryo->chromosome = NULL;
-}
-
-static void deliver(evo_step *step, pair pair, const litter *l, embryo *e)
-{
-    world *w = evo_step_state(step);
-    size_t row = evo_step_add_child(step, pair.first, pair.second);
-    if (row == EVO_NO_ROW)
-        return;
-    double scatter = w->current[e->species][SCATTER];
-    w->x[row] = scattered(l->x, scatter, w->rules.width, &e->random);
-    w->y[row] = scattered(l->y, scatter, w->rules.height, &e->random);
-    w->births[e->species]++;
-    evoi_ecosystem_implant(w, row, e);
-}
-
-static void prefetch_ancestry(const evo_agents *organisms, size_t row)
-{
-    __builtin_prefetch(&organisms->id[row]);
-    __builtin_prefetch(&organisms->founder[row]);
-    __builtin_prefetch(&organisms->generation[row]);
-    __builtin_prefetch(&organisms->children[row]);
-}
-
-static void deliver_the_viable(evo_step *step, const breeding *b)
+static void deliver(const evo_step *step, const breeding *b, const litter *l)
 {
     const world *w = evo_step_state(step);
-    embryo *e = b->embryos;
-    for (size_t i = 0; i < b->pair_count; i++) {
-        if (i + AHEAD < b->pair_count) {
-            prefetch_ancestry(&w->organisms, b->pairs[i + AHEAD].first);
-            prefetch_ancestry(&w->organisms, b->pairs[i + AHEAD].second);
-        }
-        for (uint32_t child = 0; child < b->litters[i].size; child++, e++) {
-            if (e->flaw == NO_FLAW)
-                deliver(step, b->pairs[i], &b->litters[i], e);
-            evo_genome_destroy(e->chromosome);
-        }
+    const evo_agents *all = &w->organisms;
+    size_t parent = l->pair.first, mate = l->pair.second;
+    size_t elder = all->generation[mate] > all->generation[parent] ? mate : parent;
+    double x = (w->x[parent] + w->x[mate]) / 2, y = (w->y[parent] + w->y[mate]) / 2;
+    double scatter = w->current[l->pair.species][SCATTER];
+    for (size_t row = l->row; row < l->row + l->size; row++) {
+        all->parent[row] = all->id[parent];
+        all->mate[row] = all->id[mate];
+        all->founder[row] = all->founder[parent];
+        all->generation[row] = all->generation[elder] + 1;
+        evo_random random = evo_step_random(step, DRAW_PLACE, all->id[row]);
+        w->x[row] = scattered(x, scatter, w->rules.width, &random);
+        w->y[row] = scattered(y, scatter, w->rules.height, &random);
+        w->species_of[row] = l->pair.species;
+        w->age[row] = 1;
     }
+    memcpy(chromosome_of(w, l->row), b->embryos + l->embryo * row_words(w),
+           l->size * row_words(w) * sizeof *b->embryos);
+}
+
+static void prefetch_parent(const world *w, size_t row)
+{
+    __builtin_prefetch(&w->organisms.id[row]);
+    __builtin_prefetch(&w->organisms.generation[row]);
+    __builtin_prefetch(&w->x[row]);
+    __builtin_prefetch(&w->y[row]);
+}
+
+static void deliver_litters(evo_step *step, size_t begin, size_t end, void *context)
+{
+    const world *w = evo_step_state(step);
+    const breeding *b = context;
+    for (size_t i = begin; i < end; i++) {
+        if (i + AHEAD < end) {
+            pair later = b->litters[i + AHEAD].pair;
+            prefetch_parent(w, later.first);
+            prefetch_parent(w, later.second);
+            __builtin_prefetch(&w->organisms.founder[later.first]);
+        }
+        deliver(step, b, &b->litters[i]);
+    }
+    const litter *last = &b->litters[end - 1];
+    evoi_ecosystem_develop(w, b->litters[begin].row, last->row + last->size);
 }
 
 void evoi_ecosystem_breed(evo_step *step, const pair *pairs, size_t count)
 {
     const world *w = evo_step_state(step);
-    size_t first = w->organisms.count;
-    breeding b = {pairs, count, .litters = evo_step_scratch(step, count, sizeof *b.litters)};
-    evo_step_parallel(step, count, draw_litters, &b);
-    for (size_t i = 0; b.litters && i < count; i++)
-        b.embryo_count += b.litters[i].size;
-    evo_step_reserve(step, ORGANISMS, first + b.embryo_count);
-    b.embryos = evo_step_scratch(step, b.embryo_count, sizeof *b.embryos);
-    if (!b.litters || !b.embryos)
+    breeding b = {pairs, .seasons = open_seasons(step)};
+    b.sizes = evo_step_scratch(step, count, sizeof *b.sizes);
+    b.litters = evo_step_scratch(step, count, sizeof *b.litters);
+    evo_step_parallel(step, count, draw_sizes, &b);
+    if (!b.litters)
         return;
+    size_t embryos = list_litters(&b, count);
+    evo_step_reserve(step, ORGANISMS, w->organisms.count + embryos);
+    b.embryos = evo_step_scratch(step, embryos, row_words(w) * sizeof *b.embryos);
+    if (!b.embryos)
+        return;
+    evo_step_parallel(step, b.litter_count, conceive_litters, &b);
 
-    cross(step, &b);
-    evo_step_parallel(step, b.embryo_count, mutate_and_examine, b.embryos);
-    deliver_the_viable(step, &b);
-    evoi_ecosystem_develop(step, first);
-    if (w->organisms.count > first)
+    // They are added all at once as founders, and get their parents on every thread.
+    size_t first = evo_step_add(step, ORGANISMS, register_litters(w, &b));
+    evo_step_parallel(step, b.litter_count, deliver_litters, &b);
+    if (first < w->organisms.count)
         evo_step_milestone(step, FIRST_BIRTH, first, EVO_NO_ROW, "%s %" PRIu64 " was born",
                            w->name[w->species_of[first]], w->organisms.id[first]);
 }

@@ -99,6 +99,7 @@ static void check_value(evo_step *step, size_t species, size_t key, double value
     if (w->population[species] > 0)
         evo_step_fail(step, EVO_INVALID, "%s cannot change while %s has members", name,
                       w->name[species]);
+    evoi_ecosystem_check_bits(step, w->name[species], value);
     size_t misfit = evoi_ecosystem_misfit(w->layout[species], value);
     if (misfit < LOCI)
         evo_step_fail(step, EVO_INVALID, "%s is %g, which leaves no room for gene %s", name, value,

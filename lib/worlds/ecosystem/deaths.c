@@ -15,9 +15,7 @@ typedef struct reaping {
 static const double *mean_fitness(evo_step *step)
 {
     const world *w = evo_step_state(step);
-    double *means = evo_step_scratch(step, w->species.count, sizeof *means);
-    for (size_t row = 0; means && row < w->organisms.count; row++)
-        means[w->species_of[row]] += w->traits[FITNESS][row];
+    double *means = evoi_ecosystem_sums(step, w->traits[FITNESS]);
     for (size_t species = 0; means && species < w->species.count; species++)
         means[species] = means[species] > 0 ? means[species] / w->population[species] : 0;
     return means;
@@ -56,11 +54,19 @@ static void rank_risks(evo_step *step, const size_t *rows, size_t count, double 
         risks[rows[order[place]]] = 1 / (1 + evo_exp(((double)place - doomed) / blur));
 }
 
+static void by_species(const world *w, size_t begin, size_t end, const void *context,
+                       uint16_t *group_of)
+{
+    (void)context;
+    for (size_t row = begin; row < end; row++)
+        group_of[row] = w->species_of[row];
+}
+
 static const double *risks_by_rank(evo_step *step)
 {
     const world *w = evo_step_state(step);
     double *risks = evo_step_scratch(step, w->organisms.count, sizeof *risks);
-    roster members = evoi_ecosystem_roster(step, w->species_of, w->species.count);
+    roster members = evoi_ecosystem_roster(step, w->species.count, by_species, NULL);
     for (size_t species = 0; members.rows && species < w->species.count; species++)
         rank_risks(step, members.rows + members.starts[species], group_size(members, species),
                    risks);
@@ -88,21 +94,26 @@ static void draw_fates(evo_step *step, size_t begin, size_t end, void *context)
     }
 }
 
+static void by_species_and_fate(const world *w, size_t begin, size_t end, const void *context,
+                                uint16_t *group_of)
+{
+    const uint8_t *fates = context;
+    for (size_t row = begin; row < end; row++)
+        group_of[row] = (uint16_t)(w->species_of[row] * FATES + fates[row]);
+}
+
 static void bury(evo_step *step, const uint8_t *fates)
 {
     const world *w = evo_step_state(step);
-    uint32_t(*tally)[FATES] = evo_step_scratch(step, w->species.count, sizeof *tally);
-    if (!tally)
-        return;
-    for (size_t row = 0; row < w->organisms.count; row++)
-        tally[w->species_of[row]][fates[row]]++;
-    for (size_t species = 0; species < w->species.count; species++) {
-        if (tally[species][LIVES] == 0 && w->population[species] > 0)
+    roster tally = evoi_ecosystem_count(step, w->species.count * FATES, by_species_and_fate, fates);
+    for (size_t species = 0; tally.starts && species < w->species.count; species++) {
+        uint32_t survivors = (uint32_t)group_size(tally, species * FATES + LIVES);
+        if (survivors == 0 && w->population[species] > 0)
             evo_step_milestone(step, FIRST_SPECIES_LOST, EVO_NO_ROW, EVO_NO_ROW, "The last %s died",
                                w->name[species]);
-        w->population[species] = tally[species][LIVES];
+        w->population[species] = survivors;
         for (size_t fate = EATEN; fate <= DIES_NATURALLY; fate++)
-            w->deaths[fate][species] = tally[species][fate];
+            w->deaths[fate][species] = (uint32_t)group_size(tally, species * FATES + fate);
     }
     evo_step_remove(step, ORGANISMS, fates);
 }

@@ -7,7 +7,7 @@
 enum { ORGANISMS, SPECIES, TOTALS };
 enum { MAX_SIDE = 1000000, MAX_SPECIES = 1000, COUNTED_RANKS = 4 };
 
-// Chromosomes and parents lie all over memory, so loops ask for them this many items early.
+// Parents and prey lie all over memory, so loops ask for them this many items early.
 enum { AHEAD = 12 };
 
 // The last is the engine's own cause, which follows those that a model declares.
@@ -30,10 +30,11 @@ enum {
     DRAW_SELECTION,
     DRAW_LITTER,
     DRAW_CULL,
+    DRAW_CHROMOSOMES,
 };
 
 typedef struct rules {
-    int64_t width, height, founders, founder_age, capacity;
+    int64_t width, height, founders, founder_age, capacity, max_bits;
     double abundance, frailty, cull_share, drift_limit, starvation;
     int death_rule;
     bool food_web;
@@ -48,7 +49,7 @@ typedef struct world {
     uint8_t *sex;
     uint32_t *age, *life_span;
     double *x, *y, *fed, *traits[TRAITS];
-    evo_genome **chromosome;
+    uint64_t *chromosomes;
 
     evo_rows species;
     const char **name;
@@ -69,21 +70,17 @@ typedef struct roster {
     size_t *starts; // one for each group, and one for the end
 } roster;
 
+// Writes the group of each row from `begin` to `end`.
+typedef void classify_fn(const world *w, size_t begin, size_t end, const void *context,
+                         uint16_t *group_of);
+
 typedef struct pair {
     uint32_t first, second; // rows
     uint32_t number;        // within its species
     uint16_t species;
 } pair;
 
-// An organism that has no row yet, because it may prove not to be viable.
-typedef struct embryo {
-    evo_genome *chromosome;
-    evo_random random;
-    uint32_t age;
-    uint16_t species;
-    uint8_t flaw; // a trait that is not above 0, or NO_FLAW
-} embryo;
-
+// A flaw is a trait that is not above 0.
 enum { NO_FLAW = TRAITS };
 
 // How to found organisms. A coordinate that is NaN, and an age of 0, are drawn.
@@ -124,6 +121,26 @@ static inline bool is_of_mating_age(const world *w, size_t row)
     return (age + 0.5 > values[MATING_AGE_START]) & (age - 0.5 <= values[MATING_AGE_END]);
 }
 
+static inline size_t bits_of(const world *w, size_t species)
+{
+    return (size_t)(int64_t)w->current[species][CHROMOSOME_BITS];
+}
+
+static inline size_t words_for(size_t bits)
+{
+    return (bits + 63) / 64;
+}
+
+static inline size_t row_words(const world *w)
+{
+    return words_for((size_t)w->rules.max_bits);
+}
+
+static inline uint64_t *chromosome_of(const world *w, size_t row)
+{
+    return w->chromosomes + row * row_words(w);
+}
+
 // A species' `founders` or `capacity`, or the world's if it sets none.
 static inline double scaled_count(const world *w, size_t species, key key, int64_t usual)
 {
@@ -140,15 +157,35 @@ const char *evoi_ecosystem_trait_name(trait trait);
 size_t evoi_ecosystem_find(evo_step *step, const char *name);
 size_t evoi_ecosystem_find_in(const world *w, kingdom kingdom, const char *name);
 void evoi_ecosystem_define(evo_step *step, const char *name, const definition *definition);
-roster evoi_ecosystem_roster(evo_step *step, const uint16_t *group_of, size_t groups);
+void evoi_ecosystem_check_bits(evo_step *step, const char *name, double bits);
 void evoi_ecosystem_rebuild(evo_step *step);
 void evoi_ecosystem_measure(evo_step *step);
 void evoi_ecosystem_verify(evo_step *step);
 
+// groups.c
+roster evoi_ecosystem_count(evo_step *step, size_t groups, classify_fn *classify,
+                            const void *context);
+roster evoi_ecosystem_roster(evo_step *step, size_t groups, classify_fn *classify,
+                             const void *context);
+double *evoi_ecosystem_sums(evo_step *step, const double *values);
+
+// chromosome.c
+void evoi_ecosystem_randomize(uint64_t *chromosome, size_t bits, evo_random *random);
+void evoi_ecosystem_cross(uint64_t *child, const uint64_t *first, const uint64_t *second,
+                          size_t bits, evo_random *random);
+void evoi_ecosystem_mutate(uint64_t *chromosome, size_t bits, double hazard, evo_random *random);
+bool evoi_ecosystem_has_stray_bits(const world *w, size_t row);
+void evoi_ecosystem_transcribe(uint64_t *chromosome, const evo_genome *genome);
+void evoi_ecosystem_spell(const world *w, size_t row, evo_buffer *text);
+evo_genome *evoi_ecosystem_genome(evo_step *step, size_t row);
+
 // growth.c
 void evoi_ecosystem_age(evo_step *step);
-uint8_t evoi_ecosystem_flaw_of(const world *w, const embryo *embryo);
-void evoi_ecosystem_develop(evo_step *step, size_t first);
+bool evoi_ecosystem_is_plainly_viable(const world *w, size_t species);
+bool evoi_ecosystem_has_every_gene(const world *w, size_t species, const uint64_t *chromosome);
+uint8_t evoi_ecosystem_flaw_of(const world *w, size_t species, uint32_t age,
+                               const uint64_t *chromosome);
+void evoi_ecosystem_develop(const world *w, size_t begin, size_t end);
 
 // step.c, feeding.c, deaths.c, mating.c, births.c
 void evoi_ecosystem_step(evo_step *step);
@@ -158,7 +195,6 @@ void evoi_ecosystem_feed(evo_step *step, uint8_t *fates);
 void evoi_ecosystem_die(evo_step *step, uint8_t *fates);
 const pair *evoi_ecosystem_match(evo_step *step, size_t *count);
 void evoi_ecosystem_breed(evo_step *step, const pair *pairs, size_t count);
-void evoi_ecosystem_implant(world *w, size_t row, embryo *embryo);
 
 // founders.c
 void evoi_ecosystem_found(evo_step *step, const founding *founding);

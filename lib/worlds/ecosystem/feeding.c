@@ -115,15 +115,23 @@ static void feed_rank(evo_step *step, roster ranks, size_t rank, uint8_t *fates)
     serve_meals(step, &h, settle_catches(step, &h), fates);
 }
 
+static void by_rank(const world *w, size_t begin, size_t end, const void *context,
+                    uint16_t *group_of)
+{
+    (void)context;
+    for (size_t row = begin; row < end; row++)
+        group_of[row] = (uint16_t)w->current[w->species_of[row]][FOOD_CHAIN_RANK];
+}
+
 // Sets `fed`, and marks the eaten. They die later, so they too get to eat.
 void evoi_ecosystem_feed(evo_step *step, uint8_t *fates)
 {
     const world *w = evo_step_state(step);
-    uint16_t *rank_of = evo_step_scratch(step, w->organisms.count, sizeof *rank_of);
-    for (size_t row = 0; rank_of && row < w->organisms.count; row++)
-        rank_of[row] = (uint16_t)w->current[w->species_of[row]][FOOD_CHAIN_RANK];
-    roster ranks = evoi_ecosystem_roster(step, rank_of, MAX_RANK + 1);
-    for (size_t rank = 1; ranks.rows && rank <= MAX_RANK; rank++)
+    double top = 0;
+    for (size_t species = 0; species < w->species.count; species++)
+        top = clamp(w->current[species][FOOD_CHAIN_RANK], top, MAX_RANK);
+    roster ranks = evoi_ecosystem_roster(step, (size_t)top + 1, by_rank, NULL);
+    for (size_t rank = 1; ranks.rows && rank <= (size_t)top; rank++)
         if (group_size(ranks, rank) > 0)
             feed_rank(step, ranks, rank, fates);
 }

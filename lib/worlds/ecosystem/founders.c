@@ -2,18 +2,22 @@
 #include "ecosystem.h"
 
 #include <math.h>
+#include <string.h>
 
 enum { MOST_DRAWS = 1000 };
+
+// An organism that has no row yet, because it may prove not to be viable.
+typedef struct embryo {
+    uint32_t age;
+    uint8_t flaw;
+} embryo;
 
 typedef struct nursery {
     const founding *founding;
     embryo *embryos;
+    uint64_t *chromosomes;
+    size_t first_row;
 } nursery;
-
-static size_t bits_of(const world *w, size_t species)
-{
-    return (size_t)w->current[species][CHROMOSOME_BITS];
-}
 
 static bool fits(const world *w, size_t species, const evo_genome *chromosome)
 {
@@ -40,20 +44,6 @@ static void check_founding(evo_step *step, const founding *f)
                           bits_of(w, f->species), name);
 }
 
-static void allocate_chromosomes(evo_step *step, const nursery *n)
-{
-    const founding *f = n->founding;
-    size_t bits = bits_of(evo_step_state(step), f->species);
-    evo_error *error = evo_step_error(step);
-    for (size_t i = 0; i < f->count && !error->status; i++) {
-        evo_genome **place = &n->embryos[i].chromosome;
-        if (f->chromosome_count > 0)
-            evo_genome_clone(f->chromosomes[i % f->chromosome_count], place, error);
-        else
-            evo_genome_create_bits(bits, NULL, place, error);
-    }
-}
-
 // Gives up at the first that stays flawed, since that one fails them all.
 static void draw_until_viable(evo_step *step, size_t begin, size_t end, void *context)
 {
@@ -64,13 +54,15 @@ static void draw_until_viable(evo_step *step, size_t begin, size_t end, void *co
     evo_random stream = evo_step_random(step, DRAW_FOUNDER, f->species);
     for (size_t i = begin; i < end; i++) {
         embryo *e = &n->embryos[i];
-        e->species = (uint16_t)f->species;
-        e->random = evo_random_branch(&stream, i);
-        e->age = f->age ? (uint32_t)f->age : 1 + (uint32_t)evo_random_below(&e->random, young);
+        uint64_t *chromosome = n->chromosomes + i * row_words(w);
+        evo_random random = evo_random_branch(&stream, i);
+        e->age = f->age ? (uint32_t)f->age : 1 + (uint32_t)evo_random_below(&random, young);
         for (int draws = f->chromosome_count ? 1 : MOST_DRAWS; draws > 0; draws--) {
-            if (f->chromosome_count == 0)
-                evo_genome_randomize(e->chromosome, &e->random, NULL);
-            if ((e->flaw = evoi_ecosystem_flaw_of(w, e)) == NO_FLAW)
+            if (f->chromosome_count > 0)
+                evoi_ecosystem_transcribe(chromosome, f->chromosomes[i % f->chromosome_count]);
+            else
+                evoi_ecosystem_randomize(chromosome, bits_of(w, f->species), &random);
+            if ((e->flaw = evoi_ecosystem_flaw_of(w, f->species, e->age, chromosome)) == NO_FLAW)
                 break;
         }
         if (e->flaw != NO_FLAW)
@@ -95,21 +87,21 @@ static void refuse_the_flawed(evo_step *step, const nursery *n)
     }
 }
 
-static void settle(evo_step *step, const nursery *n)
+static void settle(evo_step *step, size_t begin, size_t end, void *context)
 {
-    world *w = evo_step_state(step);
+    const world *w = evo_step_state(step);
+    const nursery *n = context;
     const founding *f = n->founding;
-    size_t first = evo_step_add(step, ORGANISMS, f->count);
-    if (first == EVO_NO_ROW)
-        return;
-    for (size_t row = first; row < w->organisms.count; row++) {
+    for (size_t i = begin, row = n->first_row + begin; i < end; i++, row++) {
         evo_random random = evo_step_random(step, DRAW_PLACE, w->organisms.id[row]);
         w->x[row] = isnan(f->x) ? evo_random_uniform(&random, 0, (double)w->rules.width) : f->x;
         w->y[row] = isnan(f->y) ? evo_random_uniform(&random, 0, (double)w->rules.height) : f->y;
-        evoi_ecosystem_implant(w, row, &n->embryos[row - first]);
+        w->species_of[row] = (uint16_t)f->species;
+        w->age[row] = n->embryos[i].age;
+        memcpy(chromosome_of(w, row), n->chromosomes + i * row_words(w),
+               row_words(w) * sizeof *n->chromosomes);
     }
-    w->arrivals[f->species] += (uint32_t)f->count;
-    evoi_ecosystem_develop(step, first);
+    evoi_ecosystem_develop(w, n->first_row + begin, n->first_row + end);
 }
 
 void evoi_ecosystem_found(evo_step *step, const founding *founding)
@@ -119,15 +111,17 @@ void evoi_ecosystem_found(evo_step *step, const founding *founding)
         return;
     check_founding(step, founding);
     evo_step_reserve(step, ORGANISMS, w->organisms.count + founding->count);
-    nursery n = {founding, evo_step_scratch(step, founding->count, sizeof *n.embryos)};
-    if (!n.embryos)
+    nursery n = {founding, .embryos = evo_step_scratch(step, founding->count, sizeof *n.embryos)};
+    n.chromosomes = evo_step_scratch(step, founding->count, row_words(w) * sizeof *n.chromosomes);
+    if (!n.embryos || !n.chromosomes)
         return;
-    allocate_chromosomes(step, &n);
     evo_step_parallel(step, founding->count, draw_until_viable, &n);
     refuse_the_flawed(step, &n);
-    settle(step, &n);
-    for (size_t i = 0; i < founding->count; i++)
-        evo_genome_destroy(n.embryos[i].chromosome);
+    if ((n.first_row = evo_step_add(step, ORGANISMS, founding->count)) == EVO_NO_ROW)
+        return;
+    evo_step_parallel(step, founding->count, settle, &n);
+    w->population[founding->species] += (uint32_t)founding->count;
+    w->arrivals[founding->species] += (uint32_t)founding->count;
 }
 
 // The first species whose chromosome a genome could be. Fails the callback if there is none.

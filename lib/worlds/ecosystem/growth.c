@@ -13,19 +13,23 @@ static size_t trait_count(kingdom kingdom)
     return kingdom == ANIMAL ? TRAITS : DEATH_FACTOR + 1;
 }
 
-// Fills in the genes, and returns the least.
-static double decode(const world *w, size_t species, const evo_genome *chromosome, double *genes)
+// A locus's bits at the top of a word, so that they read as a fraction.
+static inline uint64_t read_locus(const uint64_t *chromosome, locus locus)
 {
-    const locus *layout = w->layout[species];
-    const double *values = w->current[species];
-    double least = LARGEST_VALUE;
-    for (size_t gene = 0, count = gene_count(w->kingdom[species]); gene < count; gene++) {
-        uint64_t number = evo_genome_field(chromosome, layout[gene].start, layout[gene].length);
-        double share = (double)(int64_t)(number << (32 - layout[gene].length)) * 0x1p-32;
-        genes[gene] = gene == IMMUNITY ? share : share * values[scale_of(gene)];
-        least = genes[gene] < least ? genes[gene] : least;
-    }
-    return least;
+    if (locus.length == 0)
+        return 0;
+    size_t word = locus.start / 64, offset = locus.start % 64;
+    uint64_t window = chromosome[word] << offset;
+    if (offset + locus.length > 64)
+        window |= chromosome[word + 1] >> (64 - offset);
+    return window & ~(UINT64_MAX >> locus.length);
+}
+
+static inline double decode(const world *w, size_t species, const uint64_t *chromosome, size_t gene)
+{
+    double share =
+        (double)(int64_t)(read_locus(chromosome, w->layout[species][gene]) >> 32) * 0x1p-32;
+    return gene == IMMUNITY ? share : share * w->current[species][scale_of(gene)];
 }
 
 // Neighbouring rows were born together, so they mostly share a stage. `latest` is the one before.
@@ -85,46 +89,53 @@ static uint8_t first_flaw(const body *b, size_t begin, size_t end)
     return NO_FLAW;
 }
 
-// A trait that is not above 0, or NO_FLAW.
-uint8_t evoi_ecosystem_flaw_of(const world *w, const embryo *embryo)
+// Whether any genes but 0 give a viable body, which spares growing each child twice.
+bool evoi_ecosystem_is_plainly_viable(const world *w, size_t species)
 {
-    const double *values = w->current[embryo->species];
-    double genes[GENES], least = decode(w, embryo->species, embryo->chromosome, genes);
-    // Most are settled here, which spares growing them twice.
-    if (least > 1 / LARGEST_TRAIT && evoi_ecosystem_is_sturdy(values))
+    const double *values = w->current[species];
+    for (size_t gene = 0; gene < gene_count(w->kingdom[species]); gene++)
+        if (gene != IMMUNITY && values[scale_of(gene)] * 0x1p-32 <= 1 / LARGEST_TRAIT)
+            return false;
+    return evoi_ecosystem_is_sturdy(values);
+}
+
+bool evoi_ecosystem_has_every_gene(const world *w, size_t species, const uint64_t *chromosome)
+{
+    bool all = true;
+    for (size_t gene = 0, count = gene_count(w->kingdom[species]); gene < count; gene++)
+        all &= read_locus(chromosome, w->layout[species][gene]) != 0;
+    return all;
+}
+
+// The first flaw of the body that a chromosome would give, or NO_FLAW.
+uint8_t evoi_ecosystem_flaw_of(const world *w, size_t species, uint32_t age,
+                               const uint64_t *chromosome)
+{
+    if (evoi_ecosystem_has_every_gene(w, species, chromosome)
+        && evoi_ecosystem_is_plainly_viable(w, species))
         return NO_FLAW;
-    stage stage = evoi_ecosystem_stage(embryo->age, life_span_of(values));
-    body body = {w->kingdom[embryo->species], values, &stage, {0}};
-    decode(w, embryo->species, embryo->chromosome, body.traits);
-    if (least == 0)
-        return first_flaw(&body, 0, gene_count(body.kingdom));
+    stage stage = evoi_ecosystem_stage(age, life_span_of(w->current[species]));
+    body body = {w->kingdom[species], w->current[species], &stage, {0}};
+    for (size_t gene = 0; gene < gene_count(body.kingdom); gene++)
+        body.traits[gene] = decode(w, species, chromosome, gene);
+    uint8_t flaw = first_flaw(&body, 0, gene_count(body.kingdom));
+    if (flaw != NO_FLAW)
+        return flaw;
     evoi_ecosystem_grow(&body, 1);
     return first_flaw(&body, GENES, trait_count(body.kingdom));
 }
 
-static void develop_rows(evo_step *step, size_t begin, size_t end, void *context)
+// Works out all that follows from the species, chromosome and age of these rows.
+void evoi_ecosystem_develop(const world *w, size_t begin, size_t end)
 {
-    const world *w = evo_step_state(step);
-    size_t first = *(const size_t *)context;
-    for (size_t row = first + begin; row < first + end; row++) {
-        if (row + AHEAD < first + end)
-            __builtin_prefetch(w->chromosome[row + AHEAD]);
+    for (size_t row = begin; row < end; row++) {
         size_t species = w->species_of[row];
-        locus sex = w->layout[species][SEX_LOCUS];
-        w->sex[row] = (uint8_t)evo_genome_field(w->chromosome[row], sex.start, sex.length > 0);
+        const uint64_t *chromosome = chromosome_of(w, row);
+        w->sex[row] = (uint8_t)(read_locus(chromosome, w->layout[species][SEX_LOCUS]) >> 63);
         w->life_span[row] = life_span_of(w->current[species]);
         w->fed[row] = 1;
-        double genes[GENES];
-        decode(w, species, w->chromosome[row], genes);
         for (size_t gene = 0, count = gene_count(w->kingdom[species]); gene < count; gene++)
-            w->traits[gene][row] = genes[gene];
+            w->traits[gene][row] = decode(w, species, chromosome, gene);
     }
-    grow_rows(w, first + begin, first + end);
-}
-
-// Works out all that follows from the species, chromosome and age of each row from `first` on.
-void evoi_ecosystem_develop(evo_step *step, size_t first)
-{
-    const world *w = evo_step_state(step);
-    evo_step_parallel(step, w->organisms.count - first, develop_rows, &first);
+    grow_rows(w, begin, end);
 }

@@ -13,6 +13,7 @@ typedef struct import {
     evo_config *config;
     evo_step *step;
     size_t species;
+    double most_bits;
     evo_error error;
 } import;
 
@@ -77,6 +78,7 @@ static void read_species(import *import, const char *base, kingdom kingdom, cons
             evo_config_warn(import->config, "%s has no current.json beside it to resume from",
                             base);
     }
+    import->most_bits = clamp(definition.base[CHROMOSOME_BITS], import->most_bits, MAX_BITS);
     if (import->step && !import->error.status)
         evoi_ecosystem_define(import->step, name, &definition);
 }
@@ -148,7 +150,9 @@ import import = {source, .config = config };
     read_folder(&import);
     *error = import.error;
     if (error->status || evo_config_set(config, "food_web", "off", error)
-        || evo_config_set(config, "species", "", error))
+        || evo_config_set(config, "species", "", error)
+        || (import.most_bits > USUAL_BITS
+            && evo_config_set_number(config, "max_bits", import.most_bits, error)))
         return error->status;
     evo_config_fix(config, "species");
     return EVO_OK;

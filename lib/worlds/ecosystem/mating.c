@@ -21,10 +21,10 @@ static bool is_asexual(const world *w, size_t species)
 }
 
 // Those that are too young or too old go in a last group.
-static void assign_groups(evo_step *step, size_t begin, size_t end, void *context)
+static void by_species_and_sex(const world *w, size_t begin, size_t end, const void *context,
+                               uint16_t *group_of)
 {
-    const world *w = evo_step_state(step);
-    uint16_t *group_of = context;
+    (void)context;
     for (size_t row = begin; row < end; row++) {
         size_t species = w->species_of[row];
         size_t group = species * SEXES + (is_asexual(w, species) ? 0 : w->sex[row]);
@@ -124,10 +124,9 @@ static void pair_neighbours(matching *m, size_t species, size_t count)
 const pair *evoi_ecosystem_match(evo_step *step, size_t *count)
 {
     const world *w = evo_step_state(step);
-    uint16_t *group_of = evo_step_scratch(step, w->organisms.count, sizeof *group_of);
-    evo_step_parallel(step, w->organisms.count, assign_groups, group_of);
     matching m = {step, w, .pair_count = 0};
-    m.candidates = evoi_ecosystem_roster(step, group_of, w->species.count * SEXES + 1);
+    m.candidates =
+        evoi_ecosystem_roster(step, w->species.count * SEXES + 1, by_species_and_sex, NULL);
     *count = 0;
     if (!m.candidates.rows)
         return NULL;

@@ -24,6 +24,8 @@ static const evo_param params[] = {
      .help = "Population at which a species without its own limit stops breeding; 0 is none"},
     {RULE(abundance, EVO_REAL),       1, 0.01, 1000, true,
      .help = "Multiplies the founders, capacity and half_saturation of every species"},
+    {RULE(max_bits, EVO_INTEGER),     USUAL_BITS, 1, MAX_BITS,
+     .help = "Longest chromosome that a species may have; a folder of species raises it to fit"},
     {RULE(death_rule, EVO_CHOICE),    BY_HAZARD, .live = true,
      .choices = (const char *const[]){"hazard", "rank", NULL},
      .help = "Each dies by its own risk, or those with the highest death factors do"},
@@ -73,7 +75,7 @@ static const evo_column organism_columns[] = {
     {"x", EVO_F64, AT(x), .max = MAX_SIDE, .help = "From the left"},
     {"y", EVO_F64, AT(y), .max = MAX_SIDE, .help = "From the top"},
     {"fed", EVO_F64, AT(fed), .max = 1, .help = "The share of its meals that it won this year"},
-    {"chromosome", EVO_GENOME, AT(chromosome), EVO_HERITABLE, .help = "Its bits"},
+    {"chromosome", EVO_U64, AT(chromosomes), EVO_HIDDEN, .help = "Its bits, from the highest"},
 };
 // clang-format on
 
@@ -136,6 +138,11 @@ static bool is_listed(evo_list list, const char *name)
     return false;
 }
 
+static void layout(evo_step *step)
+{
+    evo_step_size_column(step, ORGANISMS, "chromosome", row_words(evo_step_state(step)));
+}
+
 static void start(evo_step *step)
 {
     const world *w = evo_step_state(step);
@@ -178,6 +185,7 @@ const evo_model_def evoi_ecosystem = {
     .causes = (const char *const[]){"eaten", "starved", "natural", NULL},
     .encounters = (const char *const[]){"meal", NULL},
     .milestones = (const char *const[]){"first_birth", "first_meal", "first_species_lost", NULL},
+    .layout = layout,
     .start = start,
     .step = evoi_ecosystem_step,
     .verify = evoi_ecosystem_verify,
@@ -185,6 +193,7 @@ const evo_model_def evoi_ecosystem = {
     .measure = evoi_ecosystem_measure,
     .draw = evoi_ecosystem_draw,
     .spawn = evoi_ecosystem_spawn,
+    .genome = evoi_ecosystem_genome,
     .controls = EVO_ARRAY(controls),
     .headlines =
         (const char *const[]){"plants", "rank_1", "rank_2", "immunity_mean", "fitness_mean", NULL},

@@ -162,7 +162,7 @@ static void describe_organism(evo_step *step, const void *fields)
                      "\nmate %" PRIu64 "\nchildren %u\nchromosome ",
                      evoi_ecosystem_sexes[w->sex[row]], w->age[row], w->life_span[row],
                      all->generation[row], all->parent[row], all->mate[row], all->children[row]);
-    evo_genome_write_bits(w->chromosome[row], output, evo_step_error(step));
+    evoi_ecosystem_spell(w, row, output);
     evo_buffer_print(output, "\n");
     write_fact(output, "x", w->x[row]);
     write_fact(output, "y", w->y[row]);

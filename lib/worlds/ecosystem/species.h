@@ -4,7 +4,7 @@
 
 #include <evosim/evosim.h>
 
-enum { MAX_BITS = 65535, MAX_GENE_BITS = 32, MAX_RANK = 255, LONGEST_NAME = 255 };
+enum { USUAL_BITS = 256, MAX_BITS = 65535, MAX_GENE_BITS = 32, MAX_RANK = 255, LONGEST_NAME = 255 };
 enum { LONGEST_LIFE = 1000000000, MAX_FOUNDERS = 10000000, MAX_CAPACITY = 100000000 };
 
 // The `founders` or `capacity` of a species that leaves it to the world.

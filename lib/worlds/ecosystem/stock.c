@@ -70,10 +70,21 @@ static size_t add_species(evo_step *step, const char *name)
     return species;
 }
 
+void evoi_ecosystem_check_bits(evo_step *step, const char *name, double bits)
+{
+    int64_t most = ((const world *)evo_step_state(step))->rules.max_bits;
+    if (bits > (double)most)
+        evo_step_fail(step, EVO_INVALID,
+                      "%s would have a chromosome of %.0f bits, but max_bits is %" PRId64
+                      "; start the world with more",
+                      name, bits, most);
+}
+
 // Adds a species, or replaces one that has no members.
 void evoi_ecosystem_define(evo_step *step, const char *name, const definition *definition)
 {
     const world *w = evo_step_state(step);
+    evoi_ecosystem_check_bits(step, name, definition->base[CHROMOSOME_BITS]);
     if (evo_step_failed(step))
         return;
     size_t species = evoi_ecosystem_find_in(w, definition->kingdom, name);
@@ -88,24 +99,6 @@ void evoi_ecosystem_define(evo_step *step, const char *name, const definition *d
     memcpy(w->base[species], definition->base, sizeof definition->base);
     memcpy(w->current[species], definition->current, sizeof definition->current);
     memcpy(w->drift[species], definition->drift, sizeof definition->drift);
-}
-
-// `group_of` has an entry below `groups` for each organism. On failure `rows` is NULL.
-roster evoi_ecosystem_roster(evo_step *step, const uint16_t *group_of, size_t groups)
-{
-    size_t count = ((const world *)evo_step_state(step))->organisms.count;
-    size_t *starts = evo_step_scratch(step, groups + 2, sizeof *starts);
-    size_t *rows = evo_step_scratch(step, count, sizeof *rows);
-    if (!rows)
-        return (roster){0};
-    // Each group's start is kept one place up, where filling the group moves it on to the next's.
-    for (size_t row = 0; row < count; row++)
-        starts[group_of[row] + 2]++;
-    for (size_t group = 2; group <= groups; group++)
-        starts[group] += starts[group - 1];
-    for (size_t row = 0; row < count; row++)
-        rows[starts[group_of[row] + 1]++] = row;
-    return (roster){rows, starts};
 }
 
 void evoi_ecosystem_rebuild(evo_step *step)
@@ -149,6 +142,8 @@ static void verify_species(evo_step *step, size_t species)
         if (!evoi_ecosystem_allows(key, base[key]) || !evoi_ecosystem_allows(key, current[key]))
             evo_step_fail(step, EVO_BAD_FILE, "%s of %s is %g, from a base of %g: out of range",
                           evoi_ecosystem_keys[key], name, current[key], base[key]);
+    if (base[CHROMOSOME_BITS] > (double)w->rules.max_bits)
+        evo_step_fail(step, EVO_BAD_FILE, "the chromosome of %s is longer than max_bits", name);
     if (base[CHROMOSOME_BITS] != current[CHROMOSOME_BITS]
         || evoi_ecosystem_misfit(w->layout[species], base[CHROMOSOME_BITS]) < LOCI)
         evo_step_fail(step, EVO_BAD_FILE, "the genes of %s do not fit its chromosome", name);
@@ -160,9 +155,8 @@ static const char *fault_of(const world *w, size_t row)
     size_t species = w->species_of[row];
     if (species >= w->species.count)
         return "is of no known species";
-    if (evo_genome_kind_of(w->chromosome[row]) != EVO_GENOME_BITS
-        || (double)evo_genome_length(w->chromosome[row]) != w->base[species][CHROMOSOME_BITS])
-        return "lacks the chromosome of its species";
+    if (evoi_ecosystem_has_stray_bits(w, row))
+        return "has bits beyond the chromosome of its species";
     if (w->x[row] > (double)w->rules.width || w->y[row] > (double)w->rules.height)
         return "is off the map";
     for (size_t gene = 0; gene < GENES && has_trait(w->kingdom[species], gene); gene++)

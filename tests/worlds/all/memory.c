@@ -402,8 +402,7 @@ static void assert_refused_spawns_change_nothing(const subject *subject, size_t 
 START_TEST(a_spawn_without_memory_leaves_the_world_sound)
 {
     for (const subject *subject = subjects; subject < subjects + 6; subject++)
-        if (subject != &subjects[2])
-            assert_refused_spawns_change_nothing(subject, subject->agents / 2);
+        assert_refused_spawns_change_nothing(subject, subject->agents / 2);
 
     evo_world *world = make_world("ecosystem", "abundance=0.1 memory_limit=5000000", 1);
     assert_fails(evo_world_spawn(world, "hare", NULL, 1000000, &error), EVO_NO_MEMORY, "5.0 MB");

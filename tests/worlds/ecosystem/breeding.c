@@ -307,7 +307,39 @@ START_TEST(custom_selector_changes_what_evolves)
 }
 END_TEST
 
-TESTS(sexes_pair_off_by_fitness_and_ties_by_id,
+// The model writes these columns itself, where others have the engine do it.
+START_TEST(pedigree_agrees_with_the_parents)
+{
+    evo_world *world = run_world("ecosystem", "abundance=0.2 selection=tournament", 1, 6);
+    size_t elders = evo_world_population(world);
+    command(world, "suspend", "");
+    const double *had = column_of(world, NULL, "children");
+    pass_years(world, 1);
+    const double *id = column_of(world, NULL, "id"), *founder = column_of(world, NULL, "founder");
+    const double *parents[] = {column_of(world, NULL, "parent"), column_of(world, NULL, "mate")};
+    const double *generation = column_of(world, NULL, "generation");
+    const double *children = column_of(world, NULL, "children");
+    static double gained[4000];
+    ck_assert(elders < COUNT(gained) && evo_world_population(world) > elders + 100);
+    for (size_t child = elders; child < evo_world_population(world); child++) {
+        size_t rows[2] = {0};
+        for (size_t i = 0; i < 2; i++)
+            while (id[rows[i]] != parents[i][child])
+                assert_quietly(++rows[i] < elders, "child %zu has no parent", child);
+        gained[rows[0]]++;
+        gained[rows[1]] += rows[1] != rows[0];
+        assert_quietly(founder[child] == founder[rows[0]]
+                           && generation[child]
+                                  == 1 + fmax(generation[rows[0]], generation[rows[1]]),
+                       "child %zu", child);
+    }
+    for (size_t row = 0; row < elders; row++)
+        assert_quietly(children[row] == had[row] + gained[row], "parent %zu", row);
+    evo_world_destroy(world);
+}
+END_TEST
+
+TESTS(pedigree_agrees_with_the_parents, sexes_pair_off_by_fitness_and_ties_by_id,
       asexual_parents_pair_with_their_neighbours_in_fitness, mating_ages_are_rounded_and_inclusive,
       species_never_mix, selector_is_asked_for_each_sex_and_may_repeat_a_parent,
       fraction_of_a_pair_is_a_chance, parents_are_drawn_in_proportion_to_fitness,

@@ -238,7 +238,18 @@ START_TEST(written_files_resume_only_on_request)
 }
 END_TEST
 
-TESTS(root_kingdom_and_species_folders_all_run, folder_has_no_food_web_and_no_built_in_species,
+START_TEST(folder_raises_max_bits_to_its_longest_chromosome)
+{
+    put("animal/newt", "base", newt_with("57", "65535"));
+    put("plant/moss", "base", NEWT);
+    evo_world *world = run_world("zoo", "founders=2", 1, 1);
+    ck_assert_str_eq(evo_world_get(world, "max_bits"), "65535");
+    evo_world_destroy(world);
+}
+END_TEST
+
+TESTS(folder_raises_max_bits_to_its_longest_chromosome, root_kingdom_and_species_folders_all_run,
+      folder_has_no_food_web_and_no_built_in_species,
       broken_base_is_refused_with_its_file_key_and_value,
       broken_modify_and_current_are_refused_likewise, misplaced_files_are_explained,
       oddities_give_warnings_and_still_run, old_keys_and_overlapping_genes_are_taken,

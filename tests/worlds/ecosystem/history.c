@@ -6,7 +6,7 @@ START_TEST(food_chain_has_one_history)
 {
     const char *settings = "species=clover,hare,fox,oak abundance=2";
     ck_assert_str_eq(formatted("%016" PRIx64, one_hash("ecosystem", settings, 1, 8)),
-                     "2648289930b74d20");
+                     "843d0bf1663dd987");
 }
 END_TEST
 
@@ -14,7 +14,7 @@ START_TEST(death_by_rank_has_one_history)
 {
     const char *settings = "preset=grove death_rule=rank founders=6000 capacity=9000";
     ck_assert_str_eq(formatted("%016" PRIx64, one_hash("ecosystem", settings, 2, 6)),
-                     "b96e16df88b4df17");
+                     "03b2e5c37dc80822");
 }
 END_TEST
 

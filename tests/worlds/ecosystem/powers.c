@@ -120,6 +120,31 @@ START_TEST(change_sets_the_base_and_reset_returns_to_it)
 }
 END_TEST
 
+START_TEST(chromosome_of_any_length_up_to_max_bits_comes_back_whole)
+{
+    evo_world *world = newt_world("max_bits=200", "species_chromosome_number=193");
+    assert_refused(world, "change", "species=newt key=species_chromosome_number value=201",
+                   "201 bits, but max_bits is 200");
+    evo_random random = evo_random_seed(1);
+    evo_genome *given, *taken;
+    const char *tail = "";
+    for (int bit = 57; bit < 193; bit++)
+        tail = formatted("%s%d", tail, bit == 192 || evo_random_chance(&random, 0.5));
+    assert_ok(
+        evo_genome_parse_bits(formatted("%s%s", bits_of(PLAIN("8", "f")), tail), &given, &error));
+    assert_ok(evo_world_spawn(world, "newt", &(const evo_genome *){given}, 1, &error));
+    evo_world *loaded = saved_and_loaded(world);
+    assert_ok(evo_world_genome(loaded, 1, &taken, &error));
+    ck_assert(evo_genome_equal(given, taken));
+    evo_genome_destroy(given);
+    evo_genome_destroy(taken);
+    evo_world_destroy(loaded);
+    evo_world_destroy(world);
+    assert_fails(try_world(NULL, "ecosystem", "max_bits=100", 1, &world), EVO_INVALID,
+                 "hare would have a chromosome of 113 bits");
+}
+END_TEST
+
 START_TEST(layout_changes_only_while_a_species_is_extinct)
 {
     evo_world *world = newt_world("", "species_chromosome_number=60");
@@ -243,6 +268,7 @@ TESTS(bad_arguments_are_refused_and_change_nothing, spawning_the_unviable_fails_
       cull_takes_a_count_a_share_or_all_of_one_species,
       survivors_of_a_mass_death_keep_their_chromosomes,
       change_sets_the_base_and_reset_returns_to_it, layout_changes_only_while_a_species_is_extinct,
+      chromosome_of_any_length_up_to_max_bits_comes_back_whole,
       name_in_both_kingdoms_needs_its_kingdom, suspension_holds_until_it_is_lifted,
       every_power_survives_a_snapshot,
       scenario_defines_a_species_with_an_object_and_the_run_replays,

@@ -112,6 +112,7 @@ static void add_newborn_immunity(const evo_world *world, sample *immunities)
 
 typedef struct imitation {
     double early_gap, late_gap; // the widest, up to year 25 and after it
+    double error;               // the largest standard error of a year's mean, as a share of it
     sample immunity;            // of those born in the last 20 years
 } imitation;
 
@@ -139,6 +140,7 @@ static imitation imitate(size_t species, const char *settings, size_t years, uin
             csv.data, formatted("%s,off,1000,20,20,%zu,", names[species], year), "population_mean");
         double *gap = year <= 25 ? &result.early_gap : &result.late_gap;
         *gap = fmax(*gap, fabs(populations[year].mean / theirs - 1));
+        result.error = fmax(result.error, sample_error(&populations[year]) / theirs);
     }
     evo_buffer_free(&csv);
     return result;
@@ -149,11 +151,14 @@ START_TEST(classic_rules_give_the_populations_of_the_original_and_no_evolution)
     static const figure random_bits[] = {{0.499, 0.007, 20, 0.001}, {0.500, 0.004, 20, 0.001}};
     for (size_t species = 0; species < 2; species++) {
         imitation ours = imitate(species, "", full_size() ? 100 : 25, 20);
+        // The original's means have errors of their own, and bamboo's lie 4% off in one year. So
+        // only many runs can be held to 5%, and a few are allowed their own error too.
+        imitation early = full_size() ? imitate(species, "", 25, 300) : ours;
         imitation control = imitate(species, "death_rule=hazard", 10, 2);
         printf("# %s: within %.1f%% of the original to year 25, and %.1f%% after it; by hazard "
                "%.0f%%\n",
-               names[species], 100 * ours.early_gap, 100 * ours.late_gap, 100 * control.early_gap);
-        ck_assert_double_le(ours.early_gap, 0.05);
+               names[species], 100 * early.early_gap, 100 * ours.late_gap, 100 * control.early_gap);
+        ck_assert_double_le(early.early_gap, 0.05 + (full_size() ? 0 : 2 * early.error));
         ck_assert_double_le(ours.late_gap, 0.12);
         ck_assert_double_gt(control.early_gap, 0.12);
         expect("immunity of newborns", &ours.immunity, random_bits[species]);
