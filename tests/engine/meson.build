@@ -9,4 +9,5 @@ programs += [
   {'name': 'engine/lineage', 'sources': drift},
   {'name': 'engine/model', 'sources': drift, 'depends': drift_plugin, 'threaded': true},
   {'name': 'engine/schedule'},
+  {'name': 'engine/services', 'sources': drift},
 ]

@@ -1,1 +1,2 @@
 programs += [{'name': 'io/snapshot', 'insides': true, 'sources': drift}]
+programs += [{'name': 'io/sources', 'sources': drift}]

@@ -1,0 +1,182 @@
+// Where worlds, genomes and pools come from: a user's own importer, files and memory.
+#include "drift.h"
+#include "worlds.h"
+
+static bool is_census(const evo_source *source)
+{
+    evo_error ignored = {0};
+    return source->json
+           && evo_node_type_of(evo_node_get(evo_json_root(source->json, &ignored), "census"));
+}
+
+static evo_status configure(const evo_source *source, evo_config *config, evo_error *problem)
+{
+    evo_node year = evo_node_get(evo_json_root(source->json, problem), "census");
+    if (evo_node_integer(year, 0, 3000) % 10)
+        evo_node_fail(year, "a census is held every %d years", 10);
+    evo_config_warn(config, "%d heads were not counted", 3);
+    evo_status status =
+        problem->status ? problem->status : evo_config_set(config, "size", "2", problem);
+    evo_config_fix(config, "size");
+    return status;
+}
+
+static void restore(evo_step *step, const evo_source *source)
+{
+    (void)source;
+    const uint64_t ids[] = {4, 9}, deaths[] = {7, 0};
+    evo_step_restore(step, &(evo_past){sizeof(evo_past), 1990, ids, 2, 12, deaths});
+}
+
+static const evo_importer importers[] = {
+    {"census", is_census, configure, restore, .help = "Who was alive in a year"}};
+
+static evo_config *config;
+static evo_world *world;
+
+static evo_status open_with(evo_model_def model, const char *source)
+{
+    model.importers = (evo_array)EVO_ARRAY(importers);
+    evo_registry *registry = registry_with(&model);
+    evo_config_destroy(config);
+    evo_status status = evo_config_open(registry, source, NULL, &config, &error);
+    evo_registry_destroy(registry);
+    return status;
+}
+
+START_TEST(importer_may_refuse_warn_fix_a_parameter_and_restore_a_past)
+{
+    assert_fails(open_with(drift_model, write_file("odd.json", "{\n\"census\": 1991}")),
+                 EVO_BAD_FILE, "odd.json:2: census is 1991; a census is held every 10 years");
+    assert_ok(open_with(drift_model, write_file("even.json", "{\"census\": 1990}")));
+    assert_contains(evo_config_warning(config, 0), "3 heads were not counted");
+    assert_fails(evo_config_set(config, "size", "5", &error), EVO_INVALID, "fixes it at 2");
+    assert_ok(evo_world_create(config, 1, &world, &error));
+    ck_assert(statistic_of(world, "step") == 1990 && statistic_of(world, "deaths_age") == 7);
+    assert_ok(evo_world_spawn(world, NULL, NULL, 1, &error));
+    const double *ids = column_of(world, NULL, "id");
+    ck_assert(ids[0] == 4 && ids[1] == 9 && ids[2] == 12);
+}
+END_TEST
+
+START_TEST(configuration_lists_what_its_model_declares)
+{
+    evo_model_def definition = drift_model;
+    definition.help = "Two alleles";
+    definition.rules_version = 3;
+    definition.reports = definition.commands;
+    definition.commands = (evo_array){0};
+    assert_ok(open_with(definition, "drift"));
+    const evo_model *model = evo_config_model(config);
+    ck_assert_str_eq(evo_model_help(model), "Two alleles");
+    ck_assert_uint_eq(evo_model_rules_version(model), 3);
+    ck_assert_str_eq(evo_model_preset(model, 0)->settings, "size=50 advantage=1");
+    ck_assert_str_eq(evo_model_report(model, 0)->name, "entitle");
+    ck_assert_str_eq(evo_model_importer(model, 0)->name, "census");
+    ck_assert(!evo_model_preset(model, 1) && !evo_model_report(model, 1)
+              && !evo_model_importer(model, 1));
+}
+END_TEST
+
+START_TEST(configuration_knows_its_files_and_whether_it_resumes)
+{
+    assert_ok(open_with(drift_model, "drift"));
+    ck_assert(!evo_config_resumes(config) && !evo_config_input(config, 0));
+    assert_ok(evo_world_create(config, 1, &world, &error));
+    assert_ok(evo_world_save(world, "past.evo", &error));
+    assert_ok(open_with(drift_model, write_file("next.json", "{\"source\": \"past.evo\"}")));
+    ck_assert(evo_config_resumes(config));
+    assert_contains(evo_config_input(config, 0), "next.json");
+    assert_contains(evo_config_input(config, 1), "past.evo");
+    ck_assert_ptr_null(evo_config_input(config, 2));
+}
+END_TEST
+
+static evo_genome *parsed(const char *json)
+{
+    evo_genome *genome;
+    assert_ok(evo_genome_parse(json, strlen(json), "text", &genome, &error));
+    return genome;
+}
+
+static void add_one_for_each_genome(evo_step *step)
+{
+    evo_step_add(step, 0, evo_step_founder_genome_count(step));
+}
+
+START_TEST(model_is_told_how_many_genomes_the_user_gave)
+{
+    evo_model_def model = drift_model;
+    model.start = add_one_for_each_genome;
+    assert_ok(open_with(model, "drift"));
+    evo_genome *genome = parsed("{\"kind\": \"bits\", \"bits\": \"0101\"}");
+    const evo_genome *founders[] = {genome, genome, genome};
+    assert_ok(evo_config_set_founder_genomes(config, founders, COUNT(founders), &error));
+    assert_ok(evo_world_create(config, 1, &world, &error));
+    ck_assert_uint_eq(evo_world_population(world), 3);
+    evo_genome_destroy(genome);
+}
+END_TEST
+
+START_TEST(genome_from_memory_has_the_shape_that_its_text_gives)
+{
+    evo_genome *genome =
+        parsed("{\"kind\": \"reals\", \"values\": [0.5, 7], \"low\": -1, \"high\": [1, 10]}");
+    ck_assert_int_eq(evo_genome_kind_of(genome), EVO_GENOME_REALS);
+    evo_bounds bounds = evo_genome_bounds(genome, 1);
+    ck_assert(bounds.low == -1 && bounds.high == 10);
+    evo_genome_destroy(genome);
+    genome = parsed("{\"kind\": \"graph\", \"inputs\": 2, \"outputs\": 1, \"links\": [],"
+                    "\"neurons\": [{\"id\": 2, \"activation\": \"relu\", \"bias\": 0}]}");
+    ck_assert_int_eq(evo_genome_kind_of(genome), EVO_GENOME_GRAPH);
+    ck_assert(evo_genome_inputs(genome) == 2 && evo_genome_outputs(genome) == 1);
+    evo_genome_destroy(genome);
+    assert_fails(evo_genome_parse("{}", 2, "text", &genome, &error), EVO_BAD_FILE, "text:1");
+}
+END_TEST
+
+START_TEST(pool_from_memory_hands_out_what_the_original_does)
+{
+    evo_genome *genome = parsed("{\"kind\": \"bits\", \"bits\": \"01010101010101010101\"}");
+    evo_pool *pool, *copy;
+    evo_member first, second;
+    evo_buffer snapshot = {0};
+    assert_ok(evo_pool_create((const evo_genome *[]){genome}, 1, NULL, 1, &pool, &error));
+    assert_ok(evo_pool_ask(pool, &first, 1, NULL, &error));
+    assert_ok(evo_pool_tell(pool, &first.id, &(double){1}, 1, &error));
+    assert_ok(evo_pool_write_snapshot(pool, &snapshot, &error));
+    assert_fails(evo_pool_parse(snapshot.data, snapshot.size - 1, "bytes", NULL, &copy, &error),
+                 EVO_BAD_FILE, "bytes: the snapshot is damaged");
+    assert_ok(evo_pool_parse(snapshot.data, snapshot.size, "bytes", NULL, &copy, &error));
+    assert_ok(evo_pool_ask(pool, &first, 1, NULL, &error));
+    assert_ok(evo_pool_ask(copy, &second, 1, NULL, &error));
+    ck_assert_uint_eq(first.id, second.id);
+    ck_assert_uint_eq(evo_genome_field(first.genome, 0, 20),
+                      evo_genome_field(second.genome, 0, 20));
+    evo_buffer_free(&snapshot);
+    evo_pool_destroy(copy);
+    evo_pool_destroy(pool);
+    evo_genome_destroy(genome);
+}
+END_TEST
+
+START_TEST(replay_records_the_version_that_the_headers_have)
+{
+    const char *version =
+        formatted("%d.%d.%d", EVO_VERSION_MAJOR, EVO_VERSION_MINOR, EVO_VERSION_PATCH);
+    ck_assert_str_eq(evo_version(), version);
+    evo_buffer replay = {0};
+    world = make_world("critters", "", 1);
+    assert_ok(evo_world_write_scenario(world, &replay, &error));
+    assert_contains(replay.data, formatted("\"library\": \"%s\"", version));
+    evo_buffer_free(&replay);
+}
+END_TEST
+
+TESTS(importer_may_refuse_warn_fix_a_parameter_and_restore_a_past,
+      configuration_lists_what_its_model_declares,
+      configuration_knows_its_files_and_whether_it_resumes,
+      model_is_told_how_many_genomes_the_user_gave,
+      genome_from_memory_has_the_shape_that_its_text_gives,
+      pool_from_memory_hands_out_what_the_original_does,
+      replay_records_the_version_that_the_headers_have)
