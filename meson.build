@@ -34,12 +34,14 @@ public_headers = include_directories('include')
 maths = cc.find_library('m', required: false)
 
 subdir('lib')
-subdir('examples')
-if get_option('python').allowed()
-  subdir('bindings/python')
-endif
-if get_option('tests').disable_auto_if(meson.is_subproject()).allowed()
-  subdir('tests')
+if not meson.is_subproject()
+  subdir('examples')
+  if get_option('python').allowed()
+    subdir('bindings/python')
+  endif
+  if get_option('tests').allowed()
+    subdir('tests')
+  endif
 endif
 
 install_subdir('include/evosim', install_dir: get_option('includedir'))
