@@ -1,17 +1,9 @@
 #!/usr/bin/env bash
 # Builds the README's program and a plug-in against an installed copy, as a user would.
 # usage: installed.sh PREFIX
-set -euo pipefail
+. "$(dirname "$0")/outside.sh"
 prefix=$1
-source=$(cd "$(dirname "$0")/../.." && pwd)
-cd "$(mktemp -d)"
-trap 'rm -rf "$PWD"' EXIT
 export PKG_CONFIG_PATH=$prefix/lib/pkgconfig
-
-fail() {
-    echo "installed: $*" >&2
-    exit 1
-}
 
 sed -n '/^```c$/,/^```$/{/^```/d;p}' "$source/README.md" >demo.c
 cmp -s demo.c "$source/examples/c/first.c" || fail "the README's program is not examples/c/first.c"
@@ -23,12 +15,16 @@ cc -std=c99 "${strict[@]}" demo.c "${flags[@]}" -o shared
 c++ "${strict[@]}" -x c++ demo.c "${flags[@]}" -o as-c++
 cc -static demo.c "${static_flags[@]}" -o static 2>static.log || fail "$(cat static.log)"
 
-expected=$("$prefix/bin/evosim" run critters --seed 1 --set mutation_rate=0.05 --json |
-    sed 's/.*"steps": 1000, "population": \([0-9]*\).*"hash": "\([0-9a-f]*\)".*/\1 alive, state \2/')
+expected=$(first_line "$prefix/bin/evosim")
 for program in shared as-c++ static; do
-    found=$(LD_LIBRARY_PATH=$prefix/lib "./$program")
-    [ "$found" = "$expected" ] || fail "the $program program prints '$found', not '$expected'"
+    expect "the $program program" env LD_LIBRARY_PATH="$prefix/lib" "./$program"
 done
+
+version=$(echo EVO_VERSION_{MAJOR,MINOR,PATCH} |
+    cc -E -P "${flags[0]}" -include evosim/evosim.h - | tail -n 1 | tr ' ' .)
+[ "$(pkg-config --modversion evosim)" = "$version" ] || fail "pkg-config does not say $version"
+[ "$("$prefix/bin/evosim" --version)" = "evosim $version" ] || fail "the library does not say $version"
+[[ $(readelf --dynamic shared) = *"[libevosim.so.${version%%.*}]"* ]] || fail "the soname is wrong"
 
 for header in "$prefix"/include/evosim/*.h; do
     cc -std=c99 "${strict[@]}" "${flags[0]}" -fsyntax-only -x c "$header"
@@ -45,4 +41,4 @@ nm --extern-only --defined-only --just-symbols "$prefix/lib/libevosim.a" >archiv
 cc -shared -fPIC "$source/tests/support/drift.c" "${flags[@]}" -o drift.so
 "$prefix/bin/evosim" run drift --plugin drift.so --steps 5 >/dev/null
 "$prefix/bin/evosim" run "$prefix/share/evosim/scenarios/critters/famine.json" --steps 5 >/dev/null
-echo "installed: shared, static and C++ all print '$expected'; $(wc -l <exported) symbols, all evo_"
+say "version $version exports $(wc -l <exported) symbols, all evo_"

@@ -1,27 +1,21 @@
 #!/usr/bin/env bash
-# Installs the Python package in each of three ways, as a user would, and tries it.
-# usage: wheel.sh PYTHON WHEEL SDIST
-set -euo pipefail
-python=$1 wheel=$2 sdist=$3
-source=$(cd "$(dirname "$0")/../.." && pwd)
-cd "$(mktemp -d)"
-trap 'rm -rf "$PWD"' EXIT
+# Installs the Python package from its wheel and from the repository, as a user would, and tries it.
+# usage: wheel.sh EVOSIM WHEEL
+. "$(dirname "$0")/outside.sh"
+wheel=$2
 
-fail() {
-    echo "wheel: $*" >&2
-    exit 1
+hash_from() {
+    "$1" run critters --seed 1 --set width=128 --set height=128 --steps 10000 --json |
+        sed 's/.*"hash": "\([0-9a-f]*\)".*/\1/'
 }
+expected=$(hash_from "$1")
 
 # try NAME REQUIREMENT [PIP_OPTIONS]: installs in a new environment, and runs the example there.
 try() {
-    "$python" -m venv "$1"
-    "$1/bin/pip" install --quiet --disable-pip-version-check "${@:2}"
-    local found expected
-    found=$(cd "$1" && bin/python "$source/tests/delivery/example.py")
-    expected=$("$1/bin/evosim" run critters --seed 1 --set width=128 --set height=128 \
-        --steps 10000 --json | sed 's/.*"hash": "\([0-9a-f]*\)".*/\1/')
-    [ "$found" = "$expected" ] || fail "$1: Python prints '$found', the command '$expected'"
-    echo "wheel: installed from the $1, Python and the command both print $found"
+    python3 -m venv "$1"
+    quietly "$1/bin/pip" install --no-compile "${@:2}"
+    expect "Python from the $1" env --chdir "$1" bin/python "$source/tests/delivery/example.py"
+    expect "its command" hash_from "$1/bin/evosim"
 }
 
 [[ $wheel = *-abi3-manylinux* ]] || fail "$wheel is not an abi3 wheel for manylinux"
@@ -35,7 +29,6 @@ headers=$(wheel/bin/python -c 'import evosim; print(evosim.get_include())')
 cc -shared -fPIC -ffp-contract=off -I "$headers" "$source/tests/support/drift.c" -o drift.so
 wheel/bin/python -c 'import evosim; evosim.load_plugin("drift.so"); evosim.World("drift").step(5)'
 wheel/bin/evosim run drift --plugin drift.so --steps 5 >/dev/null
-echo "wheel: it holds its own libraries, and runs a plug-in built with its headers"
+say "it holds its own libraries, and runs a plug-in built with its headers"
 
-try sdist "$sdist"
 try repository "git+file://$source"

@@ -19,6 +19,7 @@ import evosim
 ROOT = Path(__file__).parents[2]
 PAGES = [ROOT / "README.md", *sorted(ROOT.glob("doc/*.md"))]
 SOURCES = {"c": "*.[ch]", "python": "*.py", "json": "*.json", "meson": "meson.build"}
+SOURCES |= {"cmake": "CMakeLists.txt", "ini": "*.wrap"}  # which ./dev release builds
 
 # What would run for ever, or start CI again from within, is cut short. A viewer passes if it takes
 # its arguments and is still running when its time is up.
