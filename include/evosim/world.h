@@ -136,6 +136,9 @@ EVO_API evo_status evo_world_statistics(evo_world *world, double *values, size_t
 /// agents'.
 EVO_API size_t evo_world_rows(const evo_world *world, const char *table);
 
+/// The size of a grid; 0 by 0 for any other table.
+EVO_API evo_grid evo_world_grid(const evo_world *world, const char *table);
+
 /// Lists a table's columns, the engine's included, each with its true `length`. NULL past the last.
 /// The world owns the description.
 EVO_API const evo_column *evo_world_column(const evo_world *world, const char *table, size_t index);

@@ -1,4 +1,5 @@
 // A column's values as doubles, whatever its type.
+#include "engine/model.h"
 #include "engine/table.h"
 
 #include <math.h>
@@ -24,6 +25,13 @@ double evoi_column_number(const evoi_column *column, size_t index)
     default:
         return ((const double *)data)[index];
     }
+}
+
+const evoi_column *evoi_table_coordinate(const evoi_table *table, const char *name)
+{
+    const evoi_column *column = evoi_table_column(table, name);
+    return column && evoi_type_is_number(column->def.type) && column->def.length == 1 ? column
+                                                                                      : NULL;
 }
 
 void evoi_column_set_number(evoi_column *column, size_t index, double value)

@@ -7,13 +7,6 @@
 
 enum { ALL_TYPES = 2 * EVO_EVENT_LIFE_HISTORY - 1 };
 
-static const evoi_column *coordinate(const evoi_table *agents, const char *name)
-{
-    const evoi_column *column = evoi_table_column(agents, name);
-    return column && evoi_type_is_number(column->def.type) && column->def.length == 1 ? column
-                                                                                      : NULL;
-}
-
 static bool is_life_history(const evoi_column *column)
 {
     return evoi_type_is_number(column->def.type)
@@ -55,8 +48,8 @@ evo_status evo_world_observe(evo_world *world, uint32_t types, evo_observe_fn *o
     observer->types = observe ? types : 0;
     observer->callback = observe;
     observer->user = user;
-    observer->x = coordinate(&world->tables[0], "x");
-    observer->y = coordinate(&world->tables[0], "y");
+    observer->x = evoi_table_coordinate(&world->tables[0], "x");
+    observer->y = evoi_table_coordinate(&world->tables[0], "y");
     observer->next_birth = world->tables[0].next_id;
     return EVO_OK;
 }

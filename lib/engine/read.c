@@ -39,6 +39,12 @@ size_t evo_world_rows(const evo_world *world, const char *table)
     return found ? found->count : 0;
 }
 
+evo_grid evo_world_grid(const evo_world *world, const char *table)
+{
+    const evoi_table *found = evoi_world_table(world, table, NULL);
+    return found ? found->grid : (evo_grid){0};
+}
+
 const evo_column *evo_world_column(const evo_world *world, const char *table, size_t index)
 {
     const evoi_table *found = evoi_world_table(world, table, NULL);

@@ -43,6 +43,9 @@ bool evoi_table_has_ids(const evoi_table *table);
 // NULL if there is none.
 evoi_column *evoi_table_column(const evoi_table *table, const char *name);
 
+// The same, if it holds one number a row.
+const evoi_column *evoi_table_coordinate(const evoi_table *table, const char *name);
+
 // The row that has an id, or SIZE_MAX.
 size_t evoi_table_find(const evoi_table *table, uint64_t id);
 

@@ -1,5 +1,6 @@
 sources += files(
   'font.c',
+  'plain.c',
   'raster.c',
   'renderer.c',
 )

@@ -200,12 +200,13 @@ evo_status evo_world_draw(evo_world *world, evo_renderer *renderer, evo_error *e
     evo_status status = evoi_world_ready(world, false, error);
     if (status)
         return status;
-    if (!world->model->def.draw)
+    void (*draw)(evo_step *) = world->model->def.draw;
+    if (!draw && !evoi_has_plain_picture(world))
         return EVOI_FAIL(error, EVO_INVALID, "%s has no picture", world->model->def.name);
     evoi_drawing drawing = {.renderer = renderer};
     evo_step *step = evoi_world_enter(world, EVOI_OBSERVE);
     step->drawing = &drawing;
-    world->model->def.draw(step);
+    (draw ? draw : evoi_draw_plainly)(step);
     flush(step, &drawing);
     step->drawing = NULL;
     return evoi_world_leave(world, error);

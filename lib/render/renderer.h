@@ -22,6 +22,10 @@ struct evo_renderer {
 evo_begin_fn evoi_raster_begin;
 evo_paint_fn evoi_raster_paint;
 
+// What stands in for a model's `draw`, if it has a grid and its agents have places.
+bool evoi_has_plain_picture(const evo_world *world);
+void evoi_draw_plainly(evo_step *step);
+
 enum { EVOI_GLYPH_WIDTH = 3, EVOI_GLYPH_HEIGHT = 5 };
 
 // Whether a letter has ink at a place. Small letters look like capitals.

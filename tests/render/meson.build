@@ -1,1 +1,2 @@
 programs += [{'name': 'render/raster'}, {'name': 'render/renderer'}, {'name': 'render/controls'}]
+programs += {'name': 'render/plain'}
