@@ -12,14 +12,15 @@ enum sense {
     AGENT_DISTANCE, WALL_DISTANCE, WALL_AHEAD, WALL_ASIDE, SENSES
 };
 enum action {
-    GO_X, GO_Y, GO_EAST, GO_WEST, GO_NORTH, GO_SOUTH, GO_AHEAD, GO_BACK, GO_LEFT, GO_RIGHT,
-    GO_ASIDE, GO_ANYWHERE, EMIT, SET_ZEAL, SET_TEMPO, SET_SIGHT, ACTIONS
+    GO_X, GO_Y, EMIT, SET_ZEAL, SET_TEMPO, SET_SIGHT, GO_EAST, GO_WEST, GO_NORTH, GO_SOUTH,
+    GO_AHEAD, GO_BACK, GO_LEFT, GO_RIGHT, GO_ASIDE, GO_ANYWHERE, ACTIONS, URGES = GO_EAST
 };
 // clang-format on
 enum table { AGENTS, CELLS, TOTALS };
 enum content { EMPTY, AGENT, WALL, BORDER = 4 }; // only an agent has the lowest bit
 enum draw { DRAW_LIFE, DRAW_GENES, DRAW_PLACES, DRAW_PARENTS };
-enum { MARGIN = 2 }; // cells of border around the grid, which spare the senses a check of bounds
+enum { MARGIN = 3 };    // cells of border around the grid, which spare the senses a check of bounds
+enum { PATCH = 5 * 8 }; // the rows around an agent, each as wide as a vector
 enum { FAR = 33, TEMPOS = 128, BATCH = 32, STAY = 8 };
 
 // Eight headings, clockwise from east, and STAY.
@@ -42,6 +43,8 @@ typedef struct world {
 
     evo_sparse shape;
     ptrdiff_t ahead[STAY + 1]; // from a cell to the next, by heading
+    int16_t near[PATCH], pull[8][PATCH];
+    evo_random luck;
     float age, rhythm[TEMPOS];
 } world;
 
@@ -77,7 +80,7 @@ static const evo_column cell_columns[] = {
     {"scent", EVO_U8, AT(scent), .help = "Pheromone"},
     {"contents", EVO_U8, AT(contents), EVO_DERIVED, .help = "0 empty, 1 agent, 2 wall, 4 border"},
     {"occupant", EVO_U32, AT(occupant), EVO_DERIVED | EVO_SCRATCH, .help = "That agent's row"},
-    {"traces", EVO_U16, AT(traces), EVO_SCRATCH, .help = "256 times the scent, plus any agent"},
+    {"traces", EVO_U16, AT(traces), EVO_SCRATCH, .help = "128 times the scent, plus any agent"},
     {"to_wall", EVO_U8, AT(to_wall), EVO_DERIVED, .length = 8, .help = "Open cells, by heading"},
 };
 
@@ -129,31 +132,27 @@ static float lesser(float a, float b)
     return a < b ? a : b;
 }
 
-// Three senses of the 21 cells around: their mean, and how they lean ahead and to the right.
-static inline void lean(int sum, int east, int south, float most, int heading, float *senses)
+// The mean of the 21 cells around, and how they lean ahead and to the right. A cell's `traces` hold
+// its scent above its agent, so that one sum serves both.
+static inline void survey(const world *w, ptrdiff_t cell, int heading, float *in)
 {
-    static const float length[] = {1, 0.70710678f};
-    float scale = length[heading % 2] * (1 / (300 * most));
-    senses[0] = (float)sum * (1 / (21 * most));
-    senses[1] = 0.5f + scale * (float)(east * step_x[heading] + south * step_y[heading]);
-    senses[2] = 0.5f + scale * (float)(south * step_x[heading] - east * step_y[heading]);
-}
-
-// Each cell pulls with 10 over its distance, and the one opposite pulls back. `traces` hold the
-// scent in one byte and the crowd in the other, so that one sum serves both.
-static inline void survey(const uint16_t *traces, ptrdiff_t down, int heading, float *in)
-{
-    int sum = traces[0], east = 0, south = 0;
-#pragma GCC unroll 12
-    for (int i = 13; i < 25; i++) {
-        int dx = i % 5 - 2, dy = i / 5 - 2, square = dx * dx + dy * dy;
-        int there = traces[dy * down + dx], opposite = traces[-dy * down - dx];
-        sum += square < 8 ? there + opposite : 0;
-        east += square < 8 ? (there - opposite) * (10 * dx / square) : 0;
-        south += square < 8 ? (there - opposite) * (10 * dy / square) : 0;
+    int16_t patch[PATCH];
+    for (ptrdiff_t row = 0; row < 5; row++)
+        memcpy(patch + 8 * row, w->traces + cell + (row - 2) * w->ahead[2] - 2, 8 * sizeof *patch);
+    int sum = 0, ahead = 64, aside = 64; // the crowd's part lies within 64 of 0
+    for (int i = 0; i < PATCH; i++) {
+        sum += patch[i] * w->near[i];
+        ahead += patch[i] * w->pull[heading][i];
+        aside += patch[i] * w->pull[(heading + 2) & 7][i];
     }
-    lean((int8_t)sum, (int8_t)east, (int8_t)south, 1, heading, in + CROWD);
-    lean(sum >> 8, (east + 128) >> 8, (south + 128) >> 8, 255, heading, in + SCENT);
+    static const float scales[] = {1 / 300.0f, 0.70710678f / 300}; // a diagonal step is longer
+    float scale = scales[heading & 1];
+    in[CROWD] = (float)(sum & 127) * (1.0f / 21);
+    in[CROWD_AHEAD] = 0.5f + scale * (float)((ahead & 127) - 64);
+    in[CROWD_ASIDE] = 0.5f + scale * (float)((aside & 127) - 64);
+    in[SCENT] = (float)(sum >> 7) * (1.0f / 21 / 255);
+    in[SCENT_AHEAD] = 0.5f + scale * (1.0f / 255) * (float)(ahead >> 7);
+    in[SCENT_ASIDE] = 0.5f + scale * (1.0f / 255) * (float)(aside >> 7);
 }
 
 static float kinship(const world *w, size_t row, size_t other)
@@ -187,13 +186,14 @@ static float wall_balance(const uint8_t *to_wall, int heading)
 static void prepare_senses(const evo_step *step, world *w)
 {
     double age = (double)(evo_step_time(step) % (uint64_t)w->lifespan);
+    w->luck = evo_step_random(step, DRAW_LIFE, 0);
     w->age = (float)((age + 1) / (double)w->lifespan);
     for (int tempo = 0; tempo < TEMPOS; tempo++) {
         double period = floor(2.5 + evo_exp(tempo / 18.0));
         w->rhythm[tempo] = (float)(0.5 - 0.5 * evo_cos(2 * EVO_PI * age / period));
     }
     for (size_t cell = 0; cell < w->cells.width * w->cells.height; cell++)
-        w->traces[cell] = (uint16_t)(w->scent[cell] << 8 | (w->contents[cell] & AGENT));
+        w->traces[cell] = (uint16_t)(w->scent[cell] << 7 | (w->contents[cell] & AGENT));
 }
 
 // Every sense lies between 0 and 1.
@@ -214,7 +214,7 @@ static void sense(const world *w, size_t first, size_t count, const uint64_t *lu
         in[AGE] = w->age;
         in[RHYTHM] = w->rhythm[w->tempo[row]];
         in[NOISE] = (float)(luck[row - first] >> 51) / 8192;
-        survey(w->traces + cell, w->ahead[2], heading, in);
+        survey(w, cell, heading, in);
         in[WALL_DISTANCE] = lesser((float)w->to_wall[cell][heading] / (float)range, 1);
         in[WALL_AHEAD] = wall_balance(w->to_wall[cell], heading);
         in[WALL_ASIDE] = wall_balance(w->to_wall[cell], heading + 2);
@@ -233,10 +233,17 @@ static void sense(const world *w, size_t first, size_t count, const uint64_t *lu
 
 // Acting
 
-// Into the range from -1 to 1.
-static float squash(float x)
+// Twelve of the outputs are ways to move. They add up to two urges, and the rest are one each.
+static void combine(const float *out, int heading, uint64_t luck, float *urges)
 {
-    return x / sqrtf(1 + x * x);
+    float dx = (float)step_x[heading], dy = (float)step_y[heading];
+    float ahead = out[GO_AHEAD] - out[GO_BACK];
+    float aside = out[GO_ASIDE] + out[GO_RIGHT] - out[GO_LEFT];
+    float east = out[GO_X] + out[GO_EAST] - out[GO_WEST] + ahead * dx - aside * dy;
+    float south = out[GO_Y] + out[GO_SOUTH] - out[GO_NORTH] + ahead * dy + aside * dx;
+    memcpy(urges, out, URGES * sizeof *urges);
+    urges[GO_X] = east + out[GO_ANYWHERE] * (float)step_x[luck >> 48 & 7];
+    urges[GO_Y] = south + out[GO_ANYWHERE] * (float)step_y[luck >> 48 & 7];
 }
 
 // A step of -1, 0 or 1, whose mean is `chance`.
@@ -245,51 +252,48 @@ static int stride(float chance, uint16_t luck)
     return (chance * 65536 > (float)luck) - (-chance * 65536 > (float)luck);
 }
 
-static void act(const world *w, size_t row, uint64_t luck, const float *out)
+static void act(const world *w, size_t row, uint64_t luck, const float *urges)
 {
     static const uint8_t headings[3][3] = {{5, 6, 7}, {4, STAY, 0}, {3, 2, 1}};
-    float dx = (float)step_x[w->heading[row]], dy = (float)step_y[w->heading[row]];
-    float ahead = out[GO_AHEAD] - out[GO_BACK];
-    float aside = out[GO_ASIDE] + out[GO_RIGHT] - out[GO_LEFT];
-    float east = out[GO_X] + out[GO_EAST] - out[GO_WEST] + ahead * dx - aside * dy;
-    float south = out[GO_Y] + out[GO_SOUTH] - out[GO_NORTH] + ahead * dy + aside * dx;
-    east += out[GO_ANYWHERE] * (float)step_x[luck >> 48 & 7];
-    south += out[GO_ANYWHERE] * (float)step_y[luck >> 48 & 7];
-
     // Zeal scales the chance of every deed. It is a sixth unless the brain says otherwise.
-    float calm = 1.5f - squash(out[SET_ZEAL]) / 2;
-    float zeal = 1 / (calm * calm * calm * calm) - (calm - 1) / 16;
-    float urge = zeal * (1 + squash(out[EMIT])) / 2;
-    w->tempo[row] = (uint8_t)(63.5f + 63.5f * squash(out[SET_TEMPO]));
-    w->sight[row] = (uint8_t)(16 + 16 * squash(out[SET_SIGHT]));
-    w->move[row] = headings[1 + stride(squash(south) * zeal, (uint16_t)luck)]
-                           [1 + stride(squash(east) * zeal, (uint16_t)(luck >> 16))];
-    w->emits[row] = (urge > 0.5f) & (urge * 65536 > (float)(uint16_t)(luck >> 32));
+    float calm = 1.5f - urges[SET_ZEAL] / 2;
+    float zeal = 1 / ((calm * calm) * (calm * calm)) - (calm - 1) / 16;
+    float emit = zeal * (1 + urges[EMIT]) / 2;
+    int dx = stride(zeal * urges[GO_X], (uint16_t)luck);
+    int dy = stride(zeal * urges[GO_Y], (uint16_t)(luck >> 16));
+    w->move[row] = headings[1 + dy][1 + dx];
+    w->emits[row] = (emit > 0.5f) & (emit * 65536 > (float)(uint16_t)(luck >> 32));
+    w->tempo[row] = (uint8_t)(63.5f + 63.5f * urges[SET_TEMPO]);
+    w->sight[row] = (uint8_t)(16 + 16 * urges[SET_SIGHT]);
 }
 
-// One draw has bits enough for all that an agent leaves to chance in a step.
-static uint64_t luck_of(const evo_step *step, uint64_t id)
+// One draw has bits enough for all that an agent leaves to chance in a step. Skipping to its own
+// place in the step's stream costs less than a stream for each.
+static uint64_t luck_of(const world *w, size_t row)
 {
-    evo_random random = evo_step_random(step, DRAW_LIFE, id);
-    return evo_random_bits(&random);
+    return evo_random_bits(&(evo_random){w->luck.key, .draws = w->agents.id[row]});
 }
 
 static void decide(evo_step *step, size_t begin, size_t end, void *context)
 {
     const world *w = context;
-    float in[BATCH][SENSES], out[BATCH][ACTIONS];
+    float in[BATCH][SENSES], out[BATCH][ACTIONS], urges[BATCH * URGES];
     uint64_t luck[BATCH];
     for (size_t first = begin; first < end; first += BATCH) {
         size_t count = end - first < BATCH ? end - first : BATCH;
         for (size_t i = 0; i < count; i++) {
             __builtin_prefetch(w->to_wall[cell_of(w, first + i)]);
-            luck[i] = luck_of(step, w->agents.id[first + i]);
+            luck[i] = luck_of(w, first + i);
         }
         sense(w, first, count, luck, in);
         evo_step_think_sparse(step, &w->shape, genes_of(w, first),
                               w->memory + first * w->shape.neurons, in[0], out[0], count);
         for (size_t i = 0; i < count; i++)
-            act(w, first + i, luck[i], out[i]);
+            combine(out[i], w->heading[first + i], luck[i], urges + i * URGES);
+        for (size_t i = 0; i < count * URGES; i++)
+            urges[i] /= sqrtf(1 + urges[i] * urges[i]); // into the range from -1 to 1
+        for (size_t i = 0; i < count; i++)
+            act(w, first + i, luck[i], urges + i * URGES);
     }
 }
 
@@ -330,30 +334,40 @@ static void settle(const world *w, size_t row)
     }
 }
 
+static void prepare_heading(world *w, int heading)
+{
+    ptrdiff_t cells = (ptrdiff_t)(w->cells.width * w->cells.height);
+    ptrdiff_t ahead = step_y[heading] * (ptrdiff_t)w->cells.width + step_x[heading];
+    w->ahead[heading] = ahead;
+    for (int i = 0; i < PATCH; i++) { // a near cell pulls with 10 over its distance
+        int dx = i % 8 - 2, dy = i / 8 - 2, square = dx * dx + dy * dy;
+        int along = dx * step_x[heading] + dy * step_y[heading];
+        w->near[i] = square < 8;
+        w->pull[heading][i] = (int16_t)(square > 0 && square < 8 ? 10 * along / square : 0);
+    }
+    // Walls stay put, so the view of them is worked out once, each cell's from the next one's.
+    for (ptrdiff_t i = 0; i < cells; i++) {
+        ptrdiff_t cell = ahead < 0 ? i : cells - 1 - i;
+        int open = w->contents[cell] == BORDER         ? FAR
+                   : w->contents[cell + ahead] == WALL ? 0
+                                                       : w->to_wall[cell + ahead][heading] + 1;
+        w->to_wall[cell][heading] = (uint8_t)(open < FAR ? open : FAR);
+    }
+}
+
 static void rebuild(evo_step *step)
 {
     world *w = evo_step_state(step);
-    ptrdiff_t cells = (ptrdiff_t)(w->cells.width * w->cells.height);
     w->shape = (evo_sparse){SENSES, (uint32_t)w->neurons, ACTIONS, (uint32_t)w->links,
                             .hidden = EVO_ACTIVATION_TANH};
-    memset(w->contents, BORDER, (size_t)cells);
+    memset(w->contents, BORDER, w->cells.width * w->cells.height);
     for (int64_t y = 0; y < w->height; y++) {
         memset(w->contents + cell_at(w, 0, y), EMPTY, (size_t)w->width);
         if (2 * y >= w->height - w->wall && 2 * y < w->height + w->wall)
             w->contents[cell_at(w, w->width / 2, y)] = WALL;
     }
-    // Walls stay put, so the view of them is worked out once, each cell's from the next one's.
-    for (int heading = 0; heading < 8; heading++) {
-        ptrdiff_t ahead = step_y[heading] * (ptrdiff_t)w->cells.width + step_x[heading];
-        for (ptrdiff_t i = 0; i < cells; i++) {
-            ptrdiff_t cell = ahead < 0 ? i : cells - 1 - i;
-            int open = w->contents[cell] == BORDER         ? FAR
-                       : w->contents[cell + ahead] == WALL ? 0
-                                                           : w->to_wall[cell + ahead][heading] + 1;
-            w->to_wall[cell][heading] = (uint8_t)(open < FAR ? open : FAR);
-        }
-        w->ahead[heading] = ahead;
-    }
+    for (int heading = 0; heading < 8; heading++)
+        prepare_heading(w, heading);
     for (size_t row = 0; row < w->agents.count; row++)
         settle(w, row);
 }
@@ -476,7 +490,7 @@ static evo_brain *brain(evo_step *step, size_t row)
     world *w = evo_step_state(step);
     float in[SENSES];
     prepare_senses(step, w);
-    sense(w, row, 1, (uint64_t[]){luck_of(step, w->agents.id[row])}, &in);
+    sense(w, row, 1, (uint64_t[]){luck_of(w, row)}, &in);
     return evo_step_sparse_brain(step, &w->shape, genes_of(w, row),
                                  w->memory + row * w->shape.neurons, in);
 }

@@ -6,27 +6,37 @@
 
 #include "brain/lanes.h"
 
-// Where the inputs or outputs, and the hidden neurons, stand in some list of units.
-typedef struct evoi_sparse_side {
-    evoi_lane_bits outer, first_outer, hidden, first_hidden;
-} evoi_sparse_side;
+// A number for a link's source and one for its target, side by side in each lane.
+typedef uint16_t evoi_ends __attribute__((vector_size(sizeof(evoi_lane_bits))));
 
-// Where there are no hidden neurons, the outer units stand in for them.
-static inline evoi_sparse_side evoi_sparse_side_of(uint32_t outer, uint32_t first_outer,
-                                                   uint32_t hidden, uint32_t first_hidden)
+static inline evoi_ends evoi_ends_of(uint32_t source, uint32_t target)
 {
-    const evoi_lane_bits zero = {0};
-    return (evoi_sparse_side){zero + outer, zero + first_outer, zero + (hidden ? hidden : outer),
-                              zero + (hidden ? first_hidden : first_outer)};
+    return (evoi_ends)((evoi_lane_bits){0} + (source | target << 16));
 }
 
-// The place in that list of the unit that each lane's lowest byte picks.
-static inline evoi_lane_bits evoi_sparse_unit(evoi_lane_bits byte, evoi_sparse_side side)
+// How many inputs and outputs there are and how many hidden neurons, and where each kind starts in
+// the lists of sources and of targets.
+typedef struct evoi_units {
+    evoi_ends outer, first_outer, hidden, first_hidden;
+} evoi_units;
+
+// Where there are no hidden neurons, the outer units stand in for them.
+static inline evoi_units evoi_units_of(const evo_sparse *shape, evoi_ends first_outer,
+                                       evoi_ends first_hidden)
 {
-    evoi_lane_bits is_hidden = -(byte >> 7 & 1);
-    evoi_lane_bits units = side.outer ^ (is_hidden & (side.outer ^ side.hidden));
-    evoi_lane_bits first = side.first_outer ^ (is_hidden & (side.first_outer ^ side.first_hidden));
-    return first + ((byte & 127) * units >> 7);
+    evoi_ends outer = evoi_ends_of(shape->inputs, shape->outputs);
+    evoi_ends hidden = evoi_ends_of(shape->neurons, shape->neurons);
+    return shape->neurons ? (evoi_units){outer, first_outer, hidden, first_hidden}
+                          : (evoi_units){outer, first_outer, outer, first_outer};
+}
+
+// The places in those lists of the two units that each gene joins.
+static inline evoi_ends evoi_sparse_ends(evoi_lane_bits gene, const evoi_units *units)
+{
+    evoi_ends byte = (evoi_ends)((gene & 0xff) | (gene & 0xff00) << 8), is_hidden = -(byte >> 7);
+    evoi_ends count = units->outer ^ (is_hidden & (units->outer ^ units->hidden));
+    evoi_ends first = units->first_outer ^ (is_hidden & (units->first_outer ^ units->first_hidden));
+    return first + ((byte & 127) * count >> 7);
 }
 
 // In a float from 1,024 to 2,048, the last bit is worth 1/8,192.

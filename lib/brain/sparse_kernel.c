@@ -8,40 +8,30 @@ enum { GROUP = 16, LINKS = 32, ROOM = 2 * GROUP * EVO_SPARSE_MAX_UNITS };
 // Up to GROUP networks, laid out as one.
 typedef struct group {
     size_t count;
-    float signals[ROOM];           // every network's inputs, then every network's memory
-    float sums[ROOM + EVOI_WIDTH]; // likewise their outputs, then their hidden neurons
-    uint32_t from[GROUP][LINKS], to[GROUP][LINKS];
+    float signals[ROOM];            // every network's inputs, then every network's memory
+    float sums[ROOM + EVOI_WIDTH];  // likewise their outputs, then their hidden neurons
+    uint16_t ends[GROUP][LINKS][2]; // a signal and a sum
     float weight[GROUP][LINKS];
 } group;
-
-static void pass_network(evoi_sparse_side *side)
-{
-    side->first_outer += side->outer;
-    side->first_hidden += side->hidden;
-}
 
 // Takes `links` genes from each network, rounded up to whole vectors. They start `stride` apart.
 static void decode(group *group, evo_sparse shape, const uint32_t *genes, size_t stride,
                    size_t links)
 {
-    uint32_t count = (uint32_t)group->count, hidden = shape.neurons;
+    uint32_t count = (uint32_t)group->count;
+    evoi_ends first_hidden = evoi_ends_of(count * shape.inputs, count * shape.outputs);
     for (size_t i = 0; i < links; i += EVOI_WIDTH) {
-        evoi_sparse_side sources =
-            evoi_sparse_side_of(shape.inputs, 0, hidden, count * shape.inputs);
-        evoi_sparse_side targets =
-            evoi_sparse_side_of(shape.outputs, 0, hidden, count * shape.outputs);
+        evoi_units units = evoi_units_of(&shape, evoi_ends_of(0, 0), first_hidden);
         for (size_t n = 0; n < count; n++) {
             evoi_lane_bits gene;
             __builtin_prefetch(genes + (n + GROUP) * stride + i);
             memcpy(&gene, genes + n * stride + i, sizeof gene);
-            evoi_lane_bits from = evoi_sparse_unit(gene, sources);
-            evoi_lane_bits to = evoi_sparse_unit(gene >> 8, targets);
+            evoi_ends ends = evoi_sparse_ends(gene, &units);
             evoi_lanes weight = evoi_sparse_weight(gene);
-            memcpy(&group->from[n][i], &from, sizeof from);
-            memcpy(&group->to[n][i], &to, sizeof to);
+            memcpy(group->ends[n][i], &ends, sizeof ends);
             memcpy(&group->weight[n][i], &weight, sizeof weight);
-            pass_network(&sources);
-            pass_network(&targets);
+            units.first_outer += units.outer;
+            units.first_hidden += units.hidden;
         }
     }
 }
@@ -66,7 +56,8 @@ static inline __attribute__((always_inline)) void add_up(group *group, size_t co
     for (size_t i = 0; i < links; i++) {
 #pragma GCC unroll 16
         for (size_t n = 0; n < count; n++)
-            group->sums[group->to[n][i]] += group->weight[n][i] * group->signals[group->from[n][i]];
+            group->sums[group->ends[n][i][1]] +=
+                group->weight[n][i] * group->signals[group->ends[n][i][0]];
     }
 }
 

@@ -28,11 +28,10 @@ evo_link evo_sparse_link(const evo_sparse *shape, uint32_t gene)
     if (!is_valid(shape))
         return (evo_link){0};
     uint32_t first_hidden = shape->inputs + shape->outputs;
-    evoi_sparse_side sources = evoi_sparse_side_of(shape->inputs, 0, shape->neurons, first_hidden);
-    evoi_sparse_side targets =
-        evoi_sparse_side_of(shape->outputs, shape->inputs, shape->neurons, first_hidden);
-    uint32_t from = evoi_sparse_unit(gene, sources), to = evoi_sparse_unit(gene >> 8, targets);
-    return (evo_link){from, to, evoi_sparse_weight(gene), .recurrent = from >= first_hidden};
+    evoi_units units = evoi_units_of(shape, evoi_ends_of(0, shape->inputs),
+                                     evoi_ends_of(first_hidden, first_hidden));
+    evoi_ends ends = evoi_sparse_ends(gene, &units);
+    return (evo_link){ends[0], ends[1], evoi_sparse_weight(gene), ends[0] >= first_hidden};
 }
 
 static evoi_sparse_kernel *kernel_for(evoi_simd simd)

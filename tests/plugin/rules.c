@@ -3,9 +3,9 @@
 
 #include <math.h>
 
-enum { WIDTH = 24, HEIGHT = 20, MARGIN = 2, STRIDE = WIDTH + 2 * MARGIN };
+enum { WIDTH = 24, HEIGHT = 20, MARGIN = 3, STRIDE = WIDTH + 2 * MARGIN };
 enum { SENSES = 21, NOISE = 9, KIN = 10, AGENT_DISTANCE = 17 };
-enum { AGE = 7, GO_EAST = 2, EMIT = 12, SET_ZEAL = 13 };
+enum { AGE = 7, EMIT = 2, SET_ZEAL = 3, GO_EAST = 6 };
 enum { EMPTY, AGENT, WALL, BORDER = 4 };
 #define SMALL "width=24 height=20 "
 
