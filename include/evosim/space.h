@@ -37,9 +37,9 @@ typedef struct evo_pair {
     uint32_t second; ///< The higher.
 } evo_pair;
 
-/// Whether a search may return the point `index`. Which points it is asked about, and in what
+/// Whether a search may return `point`. Which points it is asked about, and in what
 /// order, is not promised, so it must change nothing.
-typedef bool evo_filter_fn(uint32_t index, void *context);
+typedef bool evo_filter_fn(const evo_neighbour *point, void *context);
 
 /// Counts the points closer than `radius` to (`x`, `y`), and lists them in `found` in ascending
 /// order. If there are more than `capacity`, the lowest are listed. `found` may be NULL if

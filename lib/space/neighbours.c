@@ -4,6 +4,8 @@
 
 enum { MOST_POINTS = 1 << 30, FEWEST_BUCKETS = 64, BUCKETS_PER_POINT = 2, NARROWEST_SHIFT = 5 };
 
+enum { CARDS_AHEAD = 8 };
+
 // Further out a double could not tell neighbouring ticks apart, so all beyond shares the last one.
 static const double furthest_tick = 0x1p48;
 
@@ -122,6 +124,8 @@ static inline uint32_t bucket_of_point(const void *pack, size_t point)
 static inline void write_card(const void *pack, size_t point, size_t to)
 {
     const building *b = pack;
+    // There are more piles than a processor follows by itself.
+    __builtin_prefetch(&b->cards[to + CARDS_AHEAD], 1);
     b->cards[to] = (card){{b->x[point], b->y[point]}, (uint32_t)point, b->buckets[point]};
 }
 
@@ -202,7 +206,7 @@ evo_neighbours *evoi_neighbours_build(const double *x, const double *y, size_t c
     evoi_scratch mark = *scratch;
     // The indices are not needed until the buckets have been read for the last time.
     building b = {*grid, x, y, .buckets = grid->index};
-    b.cards = evoi_scratch_take(scratch, count, sizeof *b.cards, error);
+    b.cards = evoi_scratch_take(scratch, count + CARDS_AHEAD, sizeof *b.cards, error);
     if (!b.cards
         || !evoi_piles_plan(&b.piles, count, grid->buckets + 1, grid->starts, scratch, error))
         return NULL;

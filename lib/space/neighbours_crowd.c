@@ -102,7 +102,7 @@ static void search_slots(search *s, evoi_span slots)
 {
     for (size_t slot = slots.begin; slot < slots.end; slot++) {
         evo_neighbour point = evoi_neighbour_at(s->query->grid, slot, s->query->place);
-        if (!evoi_is_nearer(&point, &s->to_beat) || !evoi_query_accepts(s->query, point.index))
+        if (!evoi_is_nearer(&point, &s->to_beat) || !evoi_query_accepts(s->query, &point))
             continue;
         if (s->count == s->capacity) {
             sink_point(s->found, s->count, 0, point);
@@ -158,12 +158,11 @@ static void search_buckets(search *s, evoi_span buckets)
     }
 }
 
-size_t evoi_crowd_nearest(const evoi_query *query, double radius, evo_neighbour *found,
-                          size_t capacity)
+size_t evoi_crowd_nearest(evoi_query query, double radius, evo_neighbour *found, size_t capacity)
 {
-    const evo_neighbours *grid = query->grid;
-    search s = {query, found, 0, capacity, {.squared_distance = radius * radius}};
-    evoi_window window = evoi_window_over(grid, evoi_disc_around(grid, query->place, radius));
+    const evo_neighbours *grid = query.grid;
+    search s = {&query, found, 0, capacity, {.squared_distance = radius * radius}};
+    evoi_window window = evoi_window_over(grid, evoi_disc_around(grid, query.place, radius));
     while (!evoi_window_is_done(&window))
         search_buckets(&s, evoi_window_next(grid, &window));
     heap_points(found, s.count);
@@ -203,15 +202,15 @@ static void sort_indices(uint32_t *indices, size_t count)
     }
 }
 
-size_t evoi_crowd_within(const evoi_query *query, double radius, uint32_t *found, size_t capacity)
+size_t evoi_crowd_within(evoi_query query, double radius, uint32_t *found, size_t capacity)
 {
-    const evo_neighbours *grid = query->grid;
+    const evo_neighbours *grid = query.grid;
     size_t count = 0;
-    evoi_window window = evoi_window_over(grid, evoi_disc_around(grid, query->place, radius));
+    evoi_window window = evoi_window_over(grid, evoi_disc_around(grid, query.place, radius));
     while (!evoi_window_is_done(&window)) {
         evoi_span slots = evoi_slots_of(grid, evoi_window_next(grid, &window));
         for (size_t slot = slots.begin; slot < slots.end; slot++) {
-            evo_neighbour point = evoi_neighbour_at(grid, slot, query->place);
+            evo_neighbour point = evoi_neighbour_at(grid, slot, query.place);
             if (!(point.squared_distance < radius * radius))
                 continue;
             if (count == capacity)

@@ -29,13 +29,12 @@ typedef struct evoi_query {
 void evoi_crowd_arrange(const evo_neighbours *grid, evoi_span slots);
 
 // As evo_neighbours_nearest_if() and evo_neighbours_within().
-size_t evoi_crowd_nearest(const evoi_query *query, double radius, evo_neighbour *found,
-                          size_t capacity);
-size_t evoi_crowd_within(const evoi_query *query, double radius, uint32_t *found, size_t capacity);
+size_t evoi_crowd_nearest(evoi_query query, double radius, evo_neighbour *found, size_t capacity);
+size_t evoi_crowd_within(evoi_query query, double radius, uint32_t *found, size_t capacity);
 
-static inline bool evoi_query_accepts(const evoi_query *query, uint32_t index)
+static inline bool evoi_query_accepts(const evoi_query *query, const evo_neighbour *point)
 {
-    return (index != query->skip) & (!query->filter || query->filter(index, query->context));
+    return (point->index != query->skip) & (!query->filter || query->filter(point, query->context));
 }
 
 static inline bool evoi_is_nearer(const evo_neighbour *a, const evo_neighbour *b)

@@ -55,7 +55,11 @@ static inline int64_t evoi_tick(const evoi_axis *axis, double scale, double posi
     double tick = position * scale;
     tick = tick > axis->low ? tick : axis->low;
     tick = tick < axis->high ? tick : axis->high;
-    return (int64_t)(tick - axis->low);
+    // From 2^52 on, a double's low bits count whole numbers. Unlike a cast, this can be vectorised.
+    tick = tick - axis->low + 0x1p52;
+    int64_t bits;
+    memcpy(&bits, &tick, sizeof bits);
+    return bits & ((INT64_C(1) << 52) - 1);
 }
 
 // A disc in ticks.

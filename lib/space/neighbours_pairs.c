@@ -76,15 +76,15 @@ static void deliver(search *search, batch *batch)
         memcpy(search->pairs + first, batch->pairs, count * sizeof *batch->pairs);
 }
 
-static inline evoi_sieve open_sieve(const evo_neighbours *grid, size_t own, double radius,
-                                    double cutoff)
+static inline void open_sieve(evoi_sieve *sieve, const evo_neighbours *grid, size_t own,
+                              double radius, double cutoff)
 {
     bool is_large = radius > cutoff;
     evoi_disc disc =
         evoi_disc_around(grid, grid->places[own], radius + (is_large ? radius : cutoff));
     // Unless the grid is folded, the rows above hold only earlier slots.
     int64_t top = is_large || grid->folded ? disc.y - disc.radius : disc.y;
-    return evoi_sieve_open(grid, disc, evoi_window_below(grid, disc, top), is_large ? 0 : own + 1);
+    evoi_sieve_open(sieve, grid, disc, top, is_large ? 0 : own + 1);
 }
 
 static inline void note_hits(const evoi_sieve *sieve, size_t own, uint32_t hits, batch *batch)
@@ -115,7 +115,8 @@ static void search_slots(void *context, size_t begin, size_t end)
         double radius = radii[grid.index[own]];
         if (!(radius >= 0))
             continue;
-        evoi_sieve sieve = open_sieve(&grid, own, radius, cutoff);
+        evoi_sieve sieve;
+        open_sieve(&sieve, &grid, own, radius, cutoff);
         do {
             note_hits(&sieve, own, evoi_sieve_shake(&sieve), &batch);
             if (batch.count >= BATCH)

@@ -16,17 +16,15 @@ typedef struct shortlist {
     evo_neighbour points[SHORTLIST + 2 * EVOI_SIEVE];
 } shortlist;
 
-#define INLINE __attribute__((always_inline)) static inline
-
 static bool can_find(evoi_place place, double radius)
 {
     return radius > 0 && isfinite(place.x) && isfinite(place.y);
 }
 
-INLINE evoi_sieve open_sieve(const evoi_query *query, double radius)
+EVOI_INLINE void open_sieve(evoi_sieve *sieve, const evoi_query *query, double radius)
 {
     evoi_disc disc = evoi_disc_around(query->grid, query->place, radius);
-    return evoi_sieve_open(query->grid, disc, evoi_window_over(query->grid, disc), 0);
+    evoi_sieve_open(sieve, query->grid, disc, disc.y - disc.radius, 0);
 }
 
 // Squared distances are in the same order as their bits.
@@ -37,17 +35,17 @@ static inline uint64_t bits_of(double squared)
     return bits;
 }
 
-INLINE void gather(const evoi_query *query, double radius, shortlist *list)
+EVOI_INLINE void gather(const evoi_query *query, double radius, shortlist *list)
 {
-    evoi_sieve sieve = open_sieve(query, radius);
+    evoi_sieve sieve;
+    open_sieve(&sieve, query, radius);
     size_t count = 0;
     do {
         for (uint32_t hits = evoi_sieve_shake(&sieve); hits; hits &= hits - 1) {
             evo_neighbour point =
                 evoi_neighbour_at(query->grid, evoi_sieve_slot(&sieve, hits), query->place);
             list->points[count] = point;
-            count +=
-                (point.squared_distance < radius * radius) & evoi_query_accepts(query, point.index);
+            count += (point.squared_distance < radius * radius) & evoi_query_accepts(query, &point);
         }
         list->full = (count > SHORTLIST) | (evoi_sieve_backlog(&sieve) > MOST_TO_SIFT);
     } while (!list->full & !evoi_sieve_is_done(&sieve));
@@ -63,7 +61,7 @@ size_t evo_neighbours_within(const evo_neighbours *neighbours, double x, double 
     shortlist list;
     gather(&query, radius, &list);
     if (list.full)
-        return evoi_crowd_within(&query, radius, found, capacity);
+        return evoi_crowd_within(query, radius, found, capacity);
     for (size_t i = 0; i < list.count; i++) {
         size_t rank = 0;
         for (size_t other = 0; other < list.count; other++)
@@ -120,13 +118,13 @@ static size_t sort_shortlist(const shortlist *list, evo_neighbour *found, size_t
 }
 
 // Returns 0 if there are fewer than `needed`, rather than sort them in vain.
-INLINE size_t nearest_few(const evoi_query *query, double radius, size_t needed,
-                          evo_neighbour *found, size_t capacity)
+EVOI_INLINE size_t nearest_few(const evoi_query *query, double radius, size_t needed,
+                               evo_neighbour *found, size_t capacity)
 {
     shortlist list;
     gather(query, radius, &list);
     if (list.full)
-        return evoi_crowd_nearest(query, radius, found, capacity);
+        return evoi_crowd_nearest(*query, radius, found, capacity);
     if (list.count < needed || list.count == 0)
         return 0;
     if (list.count > 1)
@@ -136,31 +134,36 @@ INLINE size_t nearest_few(const evoi_query *query, double radius, size_t needed,
 }
 
 // Needs no list, and no branch but the loop's own: a tie is rare enough to be left to the long way.
-INLINE size_t nearest_one(const evoi_query *query, double radius, evo_neighbour *found)
+EVOI_INLINE size_t nearest_one(const evoi_query *query, double radius, evo_neighbour *found)
 {
-    const evo_neighbours *grid = query->grid;
-    evoi_sieve sieve = open_sieve(query, radius);
+    evoi_sieve sieve;
+    open_sieve(&sieve, query, radius);
     uint64_t limit = bits_of(radius * radius), least = limit;
     size_t best = 0;
-    bool is_unsure = false;
+    bool has_tie = false;
     do {
         for (uint32_t hits = evoi_sieve_shake(&sieve); hits; hits &= hits - 1) {
             size_t slot = evoi_sieve_slot(&sieve, hits);
-            evo_neighbour point = evoi_neighbour_at(grid, slot, query->place);
-            uint64_t refused = (uint64_t)evoi_query_accepts(query, point.index) - 1;
+            evo_neighbour point = evoi_neighbour_at(query->grid, slot, query->place);
+            uint64_t refused = (uint64_t)evoi_query_accepts(query, &point) - 1;
             uint64_t bits = bits_of(point.squared_distance) | refused;
-            is_unsure |= bits == least;
-            best ^= (best ^ slot) & -(size_t)(bits < least);
+            has_tie |= bits == least;
+            best = bits < least ? slot : best;
             least = bits < least ? bits : least;
         }
-        is_unsure |= evoi_sieve_backlog(&sieve) > MOST_TO_SIFT;
-    } while (!is_unsure & !evoi_sieve_is_done(&sieve));
-    if (is_unsure)
-        return evoi_crowd_nearest(query, radius, found, 1);
+        if (has_tie | (evoi_sieve_backlog(&sieve) > MOST_TO_SIFT))
+            return evoi_crowd_nearest(*query, radius, found, 1);
+    } while (!evoi_sieve_is_done(&sieve));
     if (least == limit)
         return 0;
-    *found = evoi_neighbour_at(grid, best, query->place);
+    *found = evoi_neighbour_at(query->grid, best, query->place);
     return 1;
+}
+
+// Among evenly spread points, this holds about twice as many as are wanted.
+static inline double first_radius(const evo_neighbours *grid, size_t wanted)
+{
+    return grid->row_height * 0.2 * (wanted == 1 ? sqrt(3) : sqrt((double)wanted + 2));
 }
 
 // A search looks close by first, and widens until it has enough. This is how far it looks when it
@@ -174,12 +177,12 @@ static inline double next_radius(const evoi_query *query, double wanted, double 
     return window.width * window.rows >= query->grid->buckets ? radius : wanted;
 }
 
-INLINE size_t nearest(const evoi_query *query, double radius, evo_neighbour *found, size_t capacity)
+EVOI_INLINE size_t nearest(const evoi_query *query, double radius, evo_neighbour *found,
+                           size_t capacity)
 {
     if (!capacity || !can_find(query->place, radius))
         return 0;
-    // Among evenly spread points, this holds about twice as many as are wanted.
-    double wanted = query->grid->row_height * 0.2 * sqrt((double)capacity + 2);
+    double wanted = first_radius(query->grid, capacity);
     for (;; wanted *= 2) {
         double tried = next_radius(query, wanted, radius);
         size_t needed = tried == radius ? 0 : capacity;

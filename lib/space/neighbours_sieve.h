@@ -23,16 +23,16 @@ typedef struct evoi_sieve {
     size_t begins[2];  // of those that were sifted last
 } evoi_sieve;
 
-static inline evoi_sieve evoi_sieve_open(const evo_neighbours *grid, evoi_disc disc,
-                                         evoi_window window, size_t first_slot)
+// Covers a disc from the tick `top` down.
+static inline void evoi_sieve_open(evoi_sieve *sieve, const evo_neighbours *grid, evoi_disc disc,
+                                   int64_t top, size_t first_slot)
 {
-    return (evoi_sieve){
-        .grid = grid,
-        .window = window,
-        .first_slot = first_slot,
-        .centre = (uint16_t)disc.x | (uint32_t)(uint16_t)disc.y << 16,
-        .limit = disc.radius <= INT16_MAX ? (int32_t)(disc.radius * disc.radius) : INT32_MAX,
-    };
+    sieve->grid = grid;
+    sieve->window = evoi_window_below(grid, disc, top);
+    sieve->first_slot = first_slot;
+    sieve->centre = (uint16_t)disc.x | (uint32_t)(uint16_t)disc.y << 16;
+    sieve->limit = disc.radius <= INT16_MAX ? (int32_t)(disc.radius * disc.radius) : INT32_MAX;
+    sieve->runs[0] = sieve->runs[1] = (evoi_span){0, 0};
 }
 
 #ifdef __SSE2__
@@ -96,8 +96,10 @@ static inline bool evoi_sieve_is_done(const evoi_sieve *sieve)
     return !evoi_sieve_backlog(sieve) & evoi_window_is_done(&sieve->window);
 }
 
+#define EVOI_INLINE __attribute__((always_inline)) static inline
+
 // Sifts the next slots, and returns a bit for each that passes.
-__attribute__((always_inline)) static inline uint32_t evoi_sieve_shake(evoi_sieve *sieve)
+EVOI_INLINE uint32_t evoi_sieve_shake(evoi_sieve *sieve)
 {
     if (!evoi_sieve_backlog(sieve)) {
         sieve->runs[0] = evoi_sieve_next_run(sieve);

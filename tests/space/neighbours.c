@@ -96,9 +96,9 @@ static int by_distance_then_index(const void *left, const void *right)
     return a->index < b->index ? -1 : 1;
 }
 
-static bool is_multiple(uint32_t index, void *divisor)
+static bool is_multiple(const evo_neighbour *point, void *divisor)
 {
-    return index % *(uint32_t *)divisor == 0;
+    return point->index % *(uint32_t *)divisor == 0;
 }
 
 static size_t check_queries(scene *scene, const evo_neighbours *grid, double x, double y,
@@ -138,7 +138,7 @@ static size_t check_queries(scene *scene, const evo_neighbours *grid, double x, 
 
     uint32_t divisor = 1 + (uint32_t)capacity, expected = EVO_NO_POINT;
     for (size_t i = count; i-- > 0;)
-        expected = is_multiple(all[i].index, &divisor) ? all[i].index : expected;
+        expected = is_multiple(&all[i], &divisor) ? all[i].index : expected;
     evo_filter_fn *filter = divisor > 1 ? is_multiple : NULL;
     assert_quietly(evo_neighbours_find(grid, x, y, radius, filter, &divisor) == expected,
                    "find misses %u", expected);
@@ -146,7 +146,7 @@ static size_t check_queries(scene *scene, const evo_neighbours *grid, double x, 
     got = evo_neighbours_nearest_if(grid, x, y, radius, filter, &divisor, nearest, capacity % 7);
     listed = 0;
     for (size_t i = 0; i < count && listed < capacity % 7; i++) {
-        if (!is_multiple(all[i].index, &divisor))
+        if (!is_multiple(&all[i], &divisor))
             continue;
         assert_quietly(listed < got && nearest[listed].index == all[i].index, "a filter misleads");
         listed++;
@@ -260,9 +260,9 @@ START_TEST(distant_clusters_and_outliers_do_not_crowd_a_bucket)
 }
 END_TEST
 
-static bool refuse(uint32_t index, void *asked)
+static bool refuse(const evo_neighbour *point, void *asked)
 {
-    (void)index;
+    (void)point;
     ++*(int *)asked;
     return false;
 }
@@ -356,9 +356,9 @@ START_TEST(nearest_among_many_crowds_agree_with_brute_force)
 }
 END_TEST
 
-static bool accept(uint32_t index, void *asked)
+static bool accept(const evo_neighbour *point, void *asked)
 {
-    return !refuse(index, asked);
+    return !refuse(point, asked);
 }
 
 // The sieve may try one batch before it sees the crowd. Without the tree, a search would ask about

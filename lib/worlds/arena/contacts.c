@@ -15,13 +15,17 @@ typedef struct path {
     double range; // no flea this far from the start is
 } path;
 
-static bool touches(uint32_t flea, void *context)
+static bool touches(const path *path, uint32_t flea)
 {
-    const path *path = context;
     point gap = from_to(path->start, place_of(path->w, FLEA + flea));
     double flown = clamp(dot(gap, path->along), 0, path->length);
     point miss = {gap.x - flown * path->along.x, gap.y - flown * path->along.y};
     return dot(miss, miss) <= path->reach * path->reach;
+}
+
+static bool is_on_path(const evo_neighbour *flea, void *path)
+{
+    return touches(path, flea->index);
 }
 
 // What evo_neighbours_find() would answer.
@@ -32,7 +36,7 @@ static uint32_t find_without_index(path *path)
     double least = path->range * path->range;
     for (uint32_t flea = 0; flea < w->bodies.count - FLEA; flea++) {
         point gap = from_to(path->start, place_of(w, FLEA + flea));
-        if (dot(gap, gap) < least && touches(flea, path)) {
+        if (dot(gap, gap) < least && touches(path, flea)) {
             nearest = flea;
             least = dot(gap, gap);
         }
@@ -66,7 +70,7 @@ static void fly_shots(evo_step *step, uint8_t **fates)
         path.start = (point){w->shots.x[shot], w->shots.y[shot]};
         path.along = (point){w->shots.along_x[shot], w->shots.along_y[shot]};
         uint32_t flea = index ? evo_neighbours_find(index, path.start.x, path.start.y, path.range,
-                                                    touches, &path)
+                                                    is_on_path, &path)
                               : find_without_index(&path);
         if (flea != EVO_NO_POINT) {
             doom(step, fates, w->bodies.count, FLEA + flea, IS_SHOT);

@@ -1,5 +1,5 @@
 // The evolving race: what goes into its brain, and what it makes of the outputs. It has the same
-// view as any other race, and its requests are judged alike.
+// senses as any other race, and the same limits.
 #include "lifelets.h"
 
 // An input that is a vector takes two places: ahead, then to the side that a positive turn faces.
@@ -23,81 +23,112 @@ static void point_out(point heading, point offset, double scale, float *inputs)
     inputs[1] = (float)((offset.y * heading.x - offset.x * heading.y) * scale);
 }
 
-static void point_to(point heading, point offset, evo_neighbour thing, float *inputs)
+static void point_to(point heading, point offset, double squared_distance, float *inputs)
 {
-    double distance = sqrt(thing.squared_distance);
+    double distance = sqrt(squared_distance);
     point_out(heading, offset, distance > 0 ? 1 / distance : 0, inputs);
 }
 
-static void point_to_seen(point heading, point from, const double *x, const double *y,
-                          evo_neighbour thing, float *inputs)
+static void point_to_seen(point heading, const evo_neighbour *thing, float *inputs)
 {
-    if (thing.index != EVO_NO_POINT)
-        point_to(heading, (point){x[thing.index] - from.x, y[thing.index] - from.y}, thing, inputs);
+    point_to(heading, (point){thing->dx, thing->dy}, thing->squared_distance, inputs);
 }
 
-static void listen_for_kin(const scene *scene, size_t row, const view *view, point heading,
-                           float *inputs)
+// The inputs that need nothing but its own row. Sets its heading.
+void evoi_lifelets_sense_self(const scene *scene, size_t row, outlook *outlook, float *inputs)
 {
-    for (size_t i = 0; i < view->call_count; i++) {
-        size_t message = view->calls[i].index;
-        if (scene->waves[message].race == scene->w->race[row]) {
-            point_to(heading, evoi_lifelets_call_offset(scene, row, message), view->calls[i],
-                     inputs + TO_CALL);
-            inputs[SYMBOL] = scene->waves[message].symbol == 'A' ? 1 : -1;
+    const world *w = scene->w;
+    evo_random random = evo_step_random(scene->step, DRAW_DECISION, outlook->id);
+    outlook->heading = w->age[row] > 0 ? *(point *)memory_of(w, row) : random_direction(&random);
+    inputs[ENERGY] = (float)clamp(w->energy[row] / (4 * w->rules.initial_energy), 0, 1);
+    inputs[HEALTH] = (float)(w->health[row] / w->rules.initial_health);
+
+    // The eighth power of the way out is felt only near the edge. The offset supplies one factor.
+    point place = outlook->place;
+    double radius = w->rules.world_radius;
+    double out = sqrt(place.x * place.x + place.y * place.y) / radius, cube = out * out * out;
+    point_out(outlook->heading, place, -cube * cube * out / radius, inputs + TO_CENTRE);
+    inputs[NOISE] = (float)evo_random_uniform(&random, -1, 1);
+}
+
+static void look_for_others(const scene *scene, size_t row, outlook *outlook, float *inputs)
+{
+    const world *w = scene->w;
+    evo_neighbour others[EVO_LIFELET_SEES];
+    const evo_neighbour *kin = NULL, *stranger = NULL;
+    if (w->races.members[w->race[row]] == w->lifelets.count) {
+        // With no stranger in the world, all but the nearest would be ignored.
+        kin = evoi_lifelets_see_others(scene, row, outlook, others, 1) ? others : NULL;
+    } else {
+        size_t count = evoi_lifelets_see_others(scene, row, outlook, others, EVO_LIFELET_SEES);
+        while (count-- > 0)
+            *(w->race[others[count].index] == w->race[row] ? &kin : &stranger) = &others[count];
+    }
+    outlook->kin = outlook->victim = EVO_NO_POINT;
+    if (kin) {
+        point_to_seen(outlook->heading, kin, inputs + TO_KIN);
+        outlook->kin = kin->index;
+    }
+    if (stranger) {
+        point_to_seen(outlook->heading, stranger, inputs + TO_STRANGER);
+        if (is_in_reach(w, stranger))
+            outlook->victim = stranger->index;
+    }
+}
+
+static void listen_for_kin(const scene *scene, size_t row, const outlook *outlook, float *inputs)
+{
+    const world *w = scene->w;
+    evo_neighbour calls[EVO_LIFELET_HEARS];
+    // The nearest call is far quicker to find than a list, and is mostly the one.
+    size_t count = evoi_lifelets_hear(scene, outlook, calls, 1);
+    if (count > 0 && w->messages.race[calls->index] != w->race[row])
+        count = evoi_lifelets_hear(scene, outlook, calls, EVO_LIFELET_HEARS);
+    for (const evo_neighbour *call = calls; call < calls + count; call++) {
+        if (w->messages.race[call->index] == w->race[row]) {
+            point_to(outlook->heading, evoi_lifelets_call_offset(scene, outlook, call),
+                     call->squared_distance, inputs + TO_CALL);
+            inputs[SYMBOL] = (float)(2 * (w->messages.symbol[call->index] == 'A') - 1);
             return;
         }
     }
 }
 
-// `inputs` start as zeros.
-focus evoi_lifelets_sense(const scene *scene, size_t row, const view *view, float *inputs)
+// The rest of the inputs, which start as zeros.
+void evoi_lifelets_sense_around(const scene *scene, size_t row, outlook *outlook, float *inputs)
 {
-    const world *w = scene->w;
-    evo_random random = evo_step_random(scene->step, DRAW_DECISION, w->lifelets.id[row]);
-    const evo_neighbour none = {.index = EVO_NO_POINT};
-    focus focus = {*(const point *)memory_of(w, row), none, none};
-    if (w->age[row] == 0)
-        focus.heading = random_direction(&random);
-    for (size_t i = view->other_count; i-- > 0;)
-        *(w->race[view->others[i].index] == w->race[row] ? &focus.kin : &focus.stranger) =
-            view->others[i];
-
-    point place = {w->x[row], w->y[row]};
-    point_to_seen(focus.heading, place, w->food.x, w->food.y,
-                  view->food_count ? view->food[0] : none, inputs + TO_FOOD);
-    point_to_seen(focus.heading, place, w->x, w->y, focus.kin, inputs + TO_KIN);
-    point_to_seen(focus.heading, place, w->x, w->y, focus.stranger, inputs + TO_STRANGER);
-    listen_for_kin(scene, row, view, focus.heading, inputs);
-    inputs[ENERGY] = (float)clamp(w->energy[row] / (4 * w->rules.initial_energy), 0, 1);
-    inputs[HEALTH] = (float)(w->health[row] / w->rules.initial_health);
-
-    // The eighth power of the way out is felt only near the edge. The offset supplies one factor.
-    double radius = w->rules.world_radius;
-    double out = sqrt(place.x * place.x + place.y * place.y) / radius, cube = out * out * out;
-    point_out(focus.heading, place, -cube * cube * out / radius, inputs + TO_CENTRE);
-    inputs[NOISE] = (float)evo_random_uniform(&random, -1, 1);
-    return focus;
+    evo_neighbour piece;
+    if (evoi_lifelets_see_food(scene, outlook, &piece, 1))
+        point_to_seen(outlook->heading, &piece, inputs + TO_FOOD);
+    look_for_others(scene, row, outlook, inputs);
+    listen_for_kin(scene, row, outlook, inputs);
 }
 
-evo_lifelet_request evoi_lifelets_act(const world *w, size_t row, const focus *focus,
-                                      const float *outputs)
+// It names only what it sees, and asks for no impossible amount, so only the delays can stop it.
+void evoi_lifelets_act(const turn *turn, size_t row, const float *outputs)
 {
-    point heading = turned(focus->heading, direction_of(outputs[TURN]));
+    const world *w = turn->scene.w;
+    const rules *r = &w->rules;
+    const outlook *outlook = &turn->outlooks[row];
+    uint64_t now = turn->scene.now;
+    double blow = r->attack_max * outputs[STRIKE];
+    bool strikes = (outlook->victim != EVO_NO_POINT) & (blow > 0)
+                   & is_ready(w->struck_at[row], r->attack_delay, now);
+    bool gives = (outlook->kin != EVO_NO_POINT) & (outputs[GIVE] > 0.5f)
+                 & is_ready(w->gave_at[row], r->give_delay, now);
+    bool calls = (outputs[CALL] > 0) & is_ready(w->called_at[row], r->talk_delay, now);
+    turn->intents[row] = (intent){
+        .gift = GIFT * gives,
+        .gift_row = outlook->kin,
+        .attack = strikes ? clamp(blow, 0, r->attack_max) : 0,
+        .attack_row = outlook->victim,
+        .call = (uint8_t)(calls * ('B' - (outputs[CALL_A] > 0))),
+    };
+
+    point heading = turned(outlook->heading, direction_of(outputs[TURN]));
     *(point *)memory_of(w, row) = heading;
-    double speed = w->rules.max_speed * ((double)outputs[SPEED] + 1) / 2;
-    double blow = w->rules.attack_max * outputs[STRIKE];
-    evo_lifelet_request ask = {.vx = speed * heading.x, .vy = speed * heading.y};
-    if ((focus->stranger.index != EVO_NO_POINT) & (blow > 0)) {
-        ask.attack_target = w->lifelets.id[focus->stranger.index];
-        ask.attack = blow;
-    }
-    if ((focus->kin.index != EVO_NO_POINT) & (outputs[GIVE] > 0.5f)) {
-        ask.gift_target = w->lifelets.id[focus->kin.index];
-        ask.gift = GIFT;
-    }
-    ask.call = (uint64_t)(outputs[CALL] > 0) * (outputs[CALL_A] > 0 ? 'A' : 'B');
-    return ask;
+    double speed = r->max_speed * ((double)outputs[SPEED] + 1) / 2;
+    evoi_lifelets_judge_move(turn, row, speed * heading.x, speed * heading.y);
 }
 
 evo_brain *evoi_lifelets_brain(evo_step *step, size_t row)
@@ -106,9 +137,9 @@ evo_brain *evoi_lifelets_brain(evo_step *step, size_t row)
     scene scene;
     if (!is_evolver(w, row) || !evoi_lifelets_survey(step, &scene))
         return NULL;
-    view view;
+    outlook outlook = outlook_of(w, row);
     float inputs[INPUTS] = {0};
-    evoi_lifelets_look(&scene, row, &view);
-    evoi_lifelets_sense(&scene, row, &view, inputs);
+    evoi_lifelets_sense_self(&scene, row, &outlook, inputs);
+    evoi_lifelets_sense_around(&scene, row, &outlook, inputs);
     return evo_step_brain(step, w->brains, row, inputs);
 }

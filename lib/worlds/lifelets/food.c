@@ -1,11 +1,33 @@
 // Food: where it grows, who eats it, and when it rots.
 #include "lifelets.h"
 
-// More than rounding can add to a distance anywhere in the largest world.
-#define SLACK 1e-6
+#include <string.h>
+
+// More than rounding can add to a distance that is within a meal's reach, even as a float.
+#define SLACK 0.01
 
 // Each share is added up singly, so a step with more would seem to hang. Ordinary ones have few.
 enum { MOST_SHARES = 10000000, MORE_FOR_EACH_LIFELET = 100 };
+
+enum { KEEPS, IS_EATEN, ROTS };
+
+typedef struct meal {
+    const turn *turn;
+    uint8_t *dines;   // for each lifelet
+    uint32_t *eaters; // for each piece
+    uint8_t *ends;    // for each piece
+    uint32_t *pieces; // those in one lifelet's reach
+    size_t room, shares;
+} meal;
+
+// Advances `*at` to the next of `count` marks that is `mark`. Quick where those are rare.
+static bool seek(const uint8_t *marks, uint8_t mark, size_t *at, size_t count)
+{
+    const uint8_t *found = memchr(marks + *at, mark, count - *at);
+    if (found)
+        *at = (size_t)(found - marks);
+    return found;
+}
 
 // The nearest place inside the world.
 point evoi_lifelets_confine(const world *w, point place)
@@ -27,72 +49,96 @@ point evoi_lifelets_scatter(const world *w, point centre, double radius, evo_ran
                                  (point){centre.x + distance * way.x, centre.y + distance * way.y});
 }
 
-static size_t pieces_in_reach(const scene *scene, size_t row, uint32_t *pieces)
+static void find_diners(evo_step *step, size_t begin, size_t end, void *context)
 {
-    const world *w = scene->w;
-    return evo_neighbours_within(scene->food, w->x[row], w->y[row], w->rules.eat_radius, pieces,
-                                 w->food.rows.count);
+    const meal *meal = context;
+    const turn *turn = meal->turn;
+    const world *w = evo_step_state(step);
+    double reach = w->rules.eat_radius;
+    for (size_t row = begin; row < end; row++) {
+        // Most have seen that no piece can be in reach, which spares them the search.
+        if (turn->outlooks[row].food_distance - turn->intents[row].speed > reach + SLACK)
+            continue;
+        meal->dines[row] =
+            evo_neighbours_find(turn->scene.food, w->x[row], w->y[row], reach, NULL, NULL)
+            != EVO_NO_POINT;
+    }
 }
 
-static void take_shares(const scene *scene, size_t row, const uint32_t *eaters, uint32_t *pieces)
+static size_t list_pieces_in_reach(const meal *meal, size_t row)
 {
-    const world *w = scene->w;
-    for (size_t i = 0, count = pieces_in_reach(scene, row, pieces); i < count; i++) {
-        double share = w->food.energy[pieces[i]] / eaters[pieces[i]];
-        double *tally = w->food.remains[pieces[i]] ? w->races.remains_eaten : w->races.food_eaten;
+    const world *w = meal->turn->scene.w;
+    return evo_neighbours_within(meal->turn->scene.food, w->x[row], w->y[row], w->rules.eat_radius,
+                                 meal->pieces, meal->room);
+}
+
+static void count_eaters(evo_step *step, meal *meal, size_t row)
+{
+    const world *w = evo_step_state(step);
+    size_t count = list_pieces_in_reach(meal, row);
+    size_t most = MOST_SHARES + MORE_FOR_EACH_LIFELET * w->lifelets.count + w->food.rows.count;
+    if ((meal->shares += count) > most) {
+        evo_step_fail(step, EVO_INVALID,
+                      "eat_radius is %g, which splits food into more than %zu shares at once",
+                      w->rules.eat_radius, most);
+        return;
+    }
+    if (count > meal->room) {
+        meal->room = 2 * count;
+        meal->pieces = evo_step_scratch(step, meal->room, sizeof *meal->pieces);
+        if (!meal->pieces)
+            return;
+        list_pieces_in_reach(meal, row);
+    }
+    for (size_t i = 0; i < count; i++)
+        meal->eaters[meal->pieces[i]]++;
+}
+
+static void take_shares(const meal *meal, size_t row)
+{
+    const world *w = meal->turn->scene.w;
+    for (size_t i = 0, count = list_pieces_in_reach(meal, row); i < count; i++) {
+        size_t piece = meal->pieces[i];
+        double share = w->food.energy[piece] / meal->eaters[piece];
+        double *tally = w->food.remains[piece] ? w->races.remains_eaten : w->races.food_eaten;
         w->eaten[row] += share;
         tally[w->race[row]] += share;
     }
 }
 
-static void clear_away(evo_step *step, const uint32_t *eaters)
+static void age_pieces(evo_step *step, size_t begin, size_t end, void *context)
 {
-    world *w = evo_step_state(step);
-    size_t count = w->food.rows.count;
-    uint8_t *gone = evo_step_scratch(step, count, sizeof *gone);
-    if (!gone)
-        return;
-    uint32_t *steps_left = w->food.steps_left, rotten = 0;
-    for (size_t i = 0; i < count; i++) {
-        rotten += --steps_left[i] == 0;
-        gone[i] = (steps_left[i] == 0) | (eaters[i] > 0);
+    const world *w = evo_step_state(step);
+    const meal *meal = context;
+    uint32_t *restrict steps_left = w->food.steps_left;
+    const uint32_t *restrict eaters = meal->eaters;
+    uint8_t *restrict ends = meal->ends;
+    for (size_t i = begin; i < end; i++) {
+        steps_left[i]--;
+        ends[i] = eaters[i] > 0 ? IS_EATEN : steps_left[i] == 0 ? ROTS : KEEPS;
     }
-    for (size_t i = 0; rotten > 0 && i < count; i++)
-        if (steps_left[i] == 0 && eaters[i] == 0)
-            w->ledger.loss_rot += w->food.energy[i];
-    evo_step_remove(step, FOOD, gone);
 }
 
 // Fills the column `eaten`, and removes what is eaten or rotten.
-void evoi_lifelets_eat(evo_step *step, const scene *scene, const intent *intents)
+void evoi_lifelets_eat(evo_step *step, const turn *turn)
 {
-    const world *w = scene->w;
-    uint32_t *eaters = evo_step_scratch(step, w->food.rows.count, sizeof *eaters);
-    uint32_t *pieces = evo_step_scratch(step, w->food.rows.count, sizeof *pieces);
-    uint32_t *diners = evo_step_scratch(step, w->lifelets.count, sizeof *diners);
+    world *w = evo_step_state(step);
+    size_t lifelets = w->lifelets.count, pieces = w->food.rows.count;
+    meal meal = {.turn = turn};
+    meal.dines = evo_step_scratch(step, lifelets, sizeof *meal.dines);
+    meal.eaters = evo_step_scratch(step, pieces, sizeof *meal.eaters);
+    meal.ends = evo_step_scratch(step, pieces, sizeof *meal.ends);
+    evo_step_parallel(step, lifelets, find_diners, &meal);
+    for (size_t row = 0; !evo_step_failed(step) && seek(meal.dines, true, &row, lifelets); row++)
+        count_eaters(step, &meal, row);
     if (evo_step_failed(step))
         return;
-    size_t diner_count = 0, shares = 0;
-    size_t most = MOST_SHARES + MORE_FOR_EACH_LIFELET * w->lifelets.count + w->food.rows.count;
-    for (size_t row = 0; row < w->lifelets.count; row++) {
-        // Most have seen that no piece can be in reach, which spares them the search.
-        if (intents[row].food_distance - intents[row].speed > w->rules.eat_radius + SLACK)
-            continue;
-        size_t count = pieces_in_reach(scene, row, pieces);
-        if ((shares += count) > most) {
-            evo_step_fail(step, EVO_INVALID,
-                          "eat_radius is %g, which splits food into more than %zu shares at once",
-                          w->rules.eat_radius, most);
-            return;
-        }
-        for (size_t i = 0; i < count; i++)
-            eaters[pieces[i]]++;
-        if (count > 0)
-            diners[diner_count++] = (uint32_t)row;
-    }
-    for (size_t i = 0; i < diner_count; i++)
-        take_shares(scene, diners[i], eaters, pieces);
-    clear_away(step, eaters);
+    for (size_t row = 0; seek(meal.dines, true, &row, lifelets); row++)
+        take_shares(&meal, row);
+    evo_step_parallel(step, pieces, age_pieces, &meal);
+    for (size_t piece = 0; seek(meal.ends, ROTS, &piece, pieces); piece++)
+        w->ledger.loss_rot += w->food.energy[piece];
+    evo_step_remove(step, FOOD, meal.ends);
 }
 
 // Returns the rest of the piece's stream.

@@ -53,7 +53,7 @@ typedef struct point {
 typedef struct race {
     evo_race definition;
     breed breed;
-    // A built-in race is spared the search for what it would ignore.
+    // A scripted race is spared the search for what it would ignore.
     size_t pieces_heeded, calls_heeded;
 } race;
 
@@ -111,23 +111,27 @@ typedef struct world {
     size_t memory_stride;
 } world;
 
-// What listeners ask of a message, together in one line of the cache.
-typedef struct wave {
-    double x, y;
-    uint64_t sender;
-    uint16_t age;
-    uint8_t race, symbol;
-} wave;
-
 // The lifelets, food and messages as a step finds them, indexed by place.
 typedef struct scene {
     const evo_step *step;
     const world *w;
     const evo_neighbours *lifelets, *food, *messages;
-    const wave *waves; // one for each message
     double widest_call;
     uint64_t now; // the time once this step is done
 } scene;
+
+// Where a lifelet stands as the step begins, and what it notices there. Lifelets look around in the
+// order of their places, not of their rows, so what that takes is kept in one line of the cache.
+typedef struct outlook {
+    point place;
+    double sight;
+    uint64_t id;
+    float food_distance; // no piece is nearer
+
+    // An evolver's alone.
+    uint32_t kin, victim; // the nearest, and the nearest stranger if in reach; or EVO_NO_POINT
+    point heading;
+} outlook;
 
 // What is within one lifelet's senses, nearest first.
 typedef struct view {
@@ -138,10 +142,17 @@ typedef struct view {
 // What is left of a request once all but its price has been judged. An amount of 0 is no action.
 typedef struct intent {
     double speed, gift, attack;
-    double food_distance; // no piece was nearer
     uint32_t gift_row, attack_row;
     uint8_t call, fouls;
 } intent;
+
+// What the phases of a step hand on to each other. Each array has an entry for every lifelet.
+typedef struct turn {
+    scene scene;
+    outlook *outlooks;
+    intent *intents;
+    uint8_t *fates;
+} turn;
 
 static inline bool is_inside(const world *w, double x, double y)
 {
@@ -151,6 +162,11 @@ static inline bool is_inside(const world *w, double x, double y)
 static inline bool is_ready(uint64_t done_at, int64_t delay, uint64_t now)
 {
     return (done_at == 0) | (now - done_at >= (uint64_t)delay);
+}
+
+static inline bool is_in_reach(const world *w, const evo_neighbour *other)
+{
+    return other->squared_distance < w->rules.attack_range * w->rules.attack_range;
 }
 
 static inline breed breed_of(const world *w, size_t row)
@@ -166,6 +182,11 @@ static inline bool is_evolver(const world *w, size_t row)
 static inline double sight_of(const world *w, size_t row)
 {
     return w->rules.sight_radius * w->health[row] / w->rules.initial_health;
+}
+
+static inline outlook outlook_of(const world *w, size_t row)
+{
+    return (outlook){{w->x[row], w->y[row]}, w->sight[row], .id = w->lifelets.id[row]};
 }
 
 static inline void *memory_of(const world *w, size_t row)
@@ -217,29 +238,38 @@ size_t evoi_lifelets_find_race(evo_step *step, const char *name);
 
 // senses.c
 bool evoi_lifelets_survey(evo_step *step, scene *scene);
-void evoi_lifelets_look(const scene *scene, size_t row, view *view);
-point evoi_lifelets_call_offset(const scene *scene, size_t row, size_t message);
-void evoi_lifelets_perceive(const scene *scene, size_t row, const view *view, evo_lifelet *self);
+size_t evoi_lifelets_see_food(const scene *scene, outlook *outlook, evo_neighbour *pieces,
+                              size_t most);
+size_t evoi_lifelets_see_others(const scene *scene, size_t row, const outlook *outlook,
+                                evo_neighbour *others, size_t most);
+size_t evoi_lifelets_hear(const scene *scene, const outlook *outlook, evo_neighbour *calls,
+                          size_t most);
+point evoi_lifelets_call_offset(const scene *scene, const outlook *outlook,
+                                const evo_neighbour *call);
+void evoi_lifelets_perceive(const scene *scene, size_t row, outlook *outlook, view *view,
+                            evo_lifelet *self);
 
 // evolver.c
-typedef struct focus {
-    point heading;
-    evo_neighbour kin, stranger; // the nearest, or EVO_NO_POINT
-} focus;
-focus evoi_lifelets_sense(const scene *scene, size_t row, const view *view, float *inputs);
-evo_lifelet_request evoi_lifelets_act(const world *w, size_t row, const focus *focus,
-                                      const float *outputs);
+void evoi_lifelets_sense_self(const scene *scene, size_t row, outlook *outlook, float *inputs);
+void evoi_lifelets_sense_around(const scene *scene, size_t row, outlook *outlook, float *inputs);
+void evoi_lifelets_act(const turn *turn, size_t row, const float *outputs);
 evo_brain *evoi_lifelets_brain(evo_step *step, size_t row);
 
-// decide.c, step.c
+// requests.c
 bool evoi_lifelets_is_symbol(uint64_t symbol);
-intent *evoi_lifelets_decide(evo_step *step, const scene *scene);
+void evoi_lifelets_judge_move(const turn *turn, size_t row, double vx, double vy);
+void evoi_lifelets_judge(const turn *turn, size_t row, const evo_lifelet_request *ask,
+                         const view *view);
+
+// decide.c, actions.c, step.c
+void evoi_lifelets_decide(evo_step *step, const turn *turn);
+void evoi_lifelets_carry_out(evo_step *step, const turn *turn);
 void evoi_lifelets_step(evo_step *step);
 
 // food.c
 point evoi_lifelets_confine(const world *w, point place);
 point evoi_lifelets_scatter(const world *w, point centre, double radius, evo_random *random);
-void evoi_lifelets_eat(evo_step *step, const scene *scene, const intent *intents);
+void evoi_lifelets_eat(evo_step *step, const turn *turn);
 void evoi_lifelets_leave_remains(evo_step *step, size_t row);
 void evoi_lifelets_drop_patch(evo_step *step, point centre, double radius, size_t pieces);
 void evoi_lifelets_drop_patches(evo_step *step, size_t count);

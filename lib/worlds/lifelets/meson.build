@@ -1,4 +1,5 @@
 worlds += files(
+  'actions.c',
   'births.c',
   'commands.c',
   'decide.c',
@@ -10,6 +11,7 @@ worlds += files(
   'model.c',
   'params.c',
   'races.c',
+  'requests.c',
   'scripts.c',
   'senses.c',
   'step.c',

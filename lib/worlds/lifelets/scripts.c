@@ -164,5 +164,5 @@ const race evoi_lifelets_breeds[] = {
     {SCRIPTED("raider", RAIDER), .pieces_heeded = 1},
     {SCRIPTED("crier", CRIER), EVO_LIFELET_SEES, EVO_LIFELET_HEARS},
     {SCRIPTED("thorn", THORN), .pieces_heeded = 1},
-    {{sizeof(evo_race), "evolver", .memory_size = sizeof(point)}, EVOLVER, 1, EVO_LIFELET_HEARS},
+    {{sizeof(evo_race), "evolver", .memory_size = sizeof(point)}, .breed = EVOLVER},
 };

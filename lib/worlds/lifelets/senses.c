@@ -2,26 +2,21 @@
 #include "lifelets.h"
 
 typedef struct listener {
-    const wave *waves;
-    double x, y, sight, message_speed;
-    uint64_t id;
+    const world *w;
+    const outlook *outlook;
 } listener;
 
 static void survey_messages(evo_step *step, scene *scene)
 {
     const world *w = scene->w;
     size_t count = w->messages.rows.count;
-    wave *waves = evo_step_scratch(step, count, sizeof *waves);
     uint16_t oldest = 0;
-    for (size_t i = 0; waves && i < count; i++) {
-        waves[i] = (wave){w->messages.x[i],   w->messages.y[i],    w->messages.sender[i],
-                          w->messages.age[i], w->messages.race[i], w->messages.symbol[i]};
-        oldest = waves[i].age > oldest ? waves[i].age : oldest;
-    }
-    scene->waves = waves;
+    for (size_t i = 0; i < count; i++)
+        oldest = w->messages.age[i] > oldest ? w->messages.age[i] : oldest;
     scene->widest_call = w->rules.message_speed * oldest;
+    // Few calls are as wide as that, so a search does best to try closer by first.
     scene->messages = evo_step_neighbours(step, w->messages.x, w->messages.y, count,
-                                          scene->widest_call + w->rules.sight_radius);
+                                          0.75 * scene->widest_call + w->rules.sight_radius);
 }
 
 // Returns false on failure.
@@ -37,43 +32,62 @@ bool evoi_lifelets_survey(evo_step *step, scene *scene)
     return !evo_step_failed(step);
 }
 
-static bool hears(uint32_t message, void *context)
+size_t evoi_lifelets_see_others(const scene *scene, size_t row, const outlook *outlook,
+                                evo_neighbour *others, size_t most)
 {
-    const listener *listener = context;
-    const wave *wave = &listener->waves[message];
-    double dx = wave->x - listener->x, dy = wave->y - listener->y;
-    double reach = listener->message_speed * wave->age + listener->sight;
-    return (dx * dx + dy * dy < reach * reach) & (wave->sender != listener->id);
+    return evo_neighbours_nearest(scene->lifelets, outlook->place.x, outlook->place.y,
+                                  outlook->sight, (uint32_t)row, others, most);
 }
 
-void evoi_lifelets_look(const scene *scene, size_t row, view *view)
+// Also notes how far the nearest is.
+size_t evoi_lifelets_see_food(const scene *scene, outlook *outlook, evo_neighbour *pieces,
+                              size_t most)
 {
-    const world *w = scene->w;
-    const race *race = &w->lineup[w->race[row]];
-    double x = w->x[row], y = w->y[row], sight = w->sight[row];
-    view->other_count = evo_neighbours_nearest(scene->lifelets, x, y, sight, (uint32_t)row,
-                                               view->others, EVO_LIFELET_SEES);
-    view->food_count = evo_neighbours_nearest(scene->food, x, y, sight, EVO_NO_POINT, view->food,
-                                              race->pieces_heeded);
-    listener listener = {scene->waves, x, y, sight, w->rules.message_speed, w->lifelets.id[row]};
-    view->call_count = 0;
-    if (scene->messages)
-        view->call_count =
-            evo_neighbours_nearest_if(scene->messages, x, y, scene->widest_call + sight, hears,
-                                      &listener, view->calls, race->calls_heeded);
+    size_t count = evo_neighbours_nearest(scene->food, outlook->place.x, outlook->place.y,
+                                          outlook->sight, EVO_NO_POINT, pieces, most);
+    outlook->food_distance = (float)(count ? sqrt(pieces->squared_distance) : outlook->sight);
+    return count;
+}
+
+static bool hears(const evo_neighbour *call, void *context)
+{
+    const listener *listener = context;
+    const world *w = listener->w;
+    double reach = w->rules.message_speed * w->messages.age[call->index] + listener->outlook->sight;
+    return (call->squared_distance < reach * reach)
+           & (w->messages.sender[call->index] != listener->outlook->id);
+}
+
+size_t evoi_lifelets_hear(const scene *scene, const outlook *outlook, evo_neighbour *calls,
+                          size_t most)
+{
+    if (!scene->messages)
+        return 0;
+    return evo_neighbours_nearest_if(scene->messages, outlook->place.x, outlook->place.y,
+                                     scene->widest_call + outlook->sight, hears,
+                                     &(listener){scene->w, outlook}, calls, most);
 }
 
 // Where a call seems to come from.
-point evoi_lifelets_call_offset(const scene *scene, size_t row, size_t message)
+point evoi_lifelets_call_offset(const scene *scene, const outlook *outlook,
+                                const evo_neighbour *call)
 {
-    const world *w = scene->w;
-    point offset = {scene->waves[message].x - w->x[row], scene->waves[message].y - w->y[row]};
-    if (w->rules.hearing != SCRAMBLED)
+    point offset = {call->dx, call->dy};
+    if (scene->w->rules.hearing != SCRAMBLED)
         return offset;
     // Not keyed by the step, so that a listener is misled in the same way while the call lasts.
-    evo_random own = evo_random_seed(w->messages.key[message]);
-    evo_random random = evo_random_branch(&own, w->lifelets.id[row]);
+    evo_random own = evo_random_seed(scene->w->messages.key[call->index]);
+    evo_random random = evo_random_branch(&own, outlook->id);
     return turned(offset, random_direction(&random));
+}
+
+static void look(const scene *scene, size_t row, outlook *outlook, view *view)
+{
+    const race *race = &scene->w->lineup[scene->w->race[row]];
+    view->other_count =
+        evoi_lifelets_see_others(scene, row, outlook, view->others, EVO_LIFELET_SEES);
+    view->food_count = evoi_lifelets_see_food(scene, outlook, view->food, race->pieces_heeded);
+    view->call_count = evoi_lifelets_hear(scene, outlook, view->calls, race->calls_heeded);
 }
 
 static void perceive_self(const scene *scene, size_t row, evo_lifelet *self)
@@ -99,9 +113,11 @@ static void perceive_self(const scene *scene, size_t row, evo_lifelet *self)
 }
 
 // Entries past the end of each list are left as they are.
-void evoi_lifelets_perceive(const scene *scene, size_t row, const view *view, evo_lifelet *self)
+void evoi_lifelets_perceive(const scene *scene, size_t row, outlook *outlook, view *view,
+                            evo_lifelet *self)
 {
     const world *w = scene->w;
+    look(scene, row, outlook, view);
     perceive_self(scene, row, self);
     self->other_count = (uint32_t)view->other_count;
     self->food_count = (uint32_t)view->food_count;
@@ -109,8 +125,8 @@ void evoi_lifelets_perceive(const scene *scene, size_t row, const view *view, ev
     for (size_t i = 0; i < view->other_count; i++) {
         size_t other = view->others[i].index;
         self->others[i] = (evo_seen_lifelet){
-            .dx = w->x[other] - self->x,
-            .dy = w->y[other] - self->y,
+            .dx = view->others[i].dx,
+            .dy = view->others[i].dy,
             .distance = sqrt(view->others[i].squared_distance),
             .vx = w->vx[other],
             .vy = w->vy[other],
@@ -121,25 +137,24 @@ void evoi_lifelets_perceive(const scene *scene, size_t row, const view *view, ev
         };
     }
     for (size_t i = 0; i < view->food_count; i++) {
-        size_t piece = view->food[i].index;
         self->food[i] = (evo_seen_food){
-            .dx = w->food.x[piece] - self->x,
-            .dy = w->food.y[piece] - self->y,
+            .dx = view->food[i].dx,
+            .dy = view->food[i].dy,
             .distance = sqrt(view->food[i].squared_distance),
-            .energy = w->food.energy[piece],
+            .energy = w->food.energy[view->food[i].index],
         };
     }
     for (size_t i = 0; i < view->call_count; i++) {
         size_t message = view->calls[i].index;
-        point offset = evoi_lifelets_call_offset(scene, row, message);
+        point offset = evoi_lifelets_call_offset(scene, outlook, &view->calls[i]);
         self->calls[i] = (evo_heard_call){
             .dx = offset.x,
             .dy = offset.y,
             .distance = sqrt(view->calls[i].squared_distance),
-            .sender = scene->waves[message].sender,
-            .race = scene->waves[message].race,
-            .symbol = scene->waves[message].symbol,
-            .age = scene->waves[message].age,
+            .sender = w->messages.sender[message],
+            .race = w->messages.race[message],
+            .symbol = w->messages.symbol[message],
+            .age = w->messages.age[message],
         };
     }
 }
