@@ -1,10 +1,11 @@
 // What blobs make of each other, by looks, kinship and strength.
 #include "blobs.h"
 
+#include <stdlib.h>
 #include <string.h>
 
 // How many pairs ahead a profile is fetched into the cache.
-enum { LOOK_AHEAD = 8 };
+enum { LOOK_AHEAD = 12 };
 
 // The reasons for an attitude. The first that holds counts.
 typedef enum reason { HUNGER, BEARDS, FRIENDSHIP, KINSHIP, ENMITY, NO_THREAT, CAUTION } reason;
@@ -18,17 +19,24 @@ typedef struct looks {
     float red, green, blue, culture, radius;
 } looks;
 
-// All that a meeting asks of one blob. Neighbours' rows lie far apart, and in a large world reading
-// two dozen columns for each would cost more than all the rest of the step.
+enum { IS_CARNIVORE = 1, IS_HUNTING = 2, HAS_BEARD = 4, HONOURS_BEARDS = 8 };
+
+// All that a meeting asks of one blob. Neighbours' rows lie far apart,
+// and in a large world reading two dozen columns for each would cost more than all the rest of the
+// step.
 typedef struct profile {
     uint64_t line[LINE];
+    double x, y;
     double old_x, old_y; // NaN for a newborn, which was not apart from anyone
+    velocity velocity;
     looks looks;
     float old_radius, attack, defence, aggression, tolerance, affinity;
-    uint32_t depth;
-    uint8_t helps, spares; // generations of kin
-    bool is_carnivore, is_hungry, has_beard, honours_beards;
+    uint16_t depth;     // the low bits: lines that are further apart share no mother
+    uint8_t kin_depths; // the generations that it helps, and above those the ones that it spares
+    uint8_t flags;
 } profile;
+
+_Static_assert(sizeof(profile) == 128, "a profile fills two lines of the cache");
 
 typedef struct hearing {
     const turn *turn;
@@ -46,11 +54,14 @@ static inline uint8_t rounded(float depth)
     return (uint8_t)((int)(2 * depth + 1) >> 1);
 }
 
-static inline void describe(const world *w, size_t row, profile *restrict profile)
+static inline void describe(const world *restrict w, size_t row, profile *restrict profile)
 {
     const float bites[] = {1, (float)w->rules.carnivore_bite};
     float grown = (1 + w->maturity[row]) / 2;
     memcpy(profile->line, &w->line[row * LINE], sizeof profile->line);
+    profile->x = w->x[row];
+    profile->y = w->y[row];
+    profile->velocity = (velocity){w->vx[row], w->vy[row]};
     profile->old_x = w->age[row] > 0 ? w->old_x[row] : NAN;
     profile->old_y = w->old_y[row];
     profile->looks = looks_of(w, row);
@@ -60,13 +71,18 @@ static inline void describe(const world *w, size_t row, profile *restrict profil
     profile->aggression = w->trait[AGGRESSION][row];
     profile->tolerance = w->trait[TOLERANCE][row];
     profile->affinity = w->trait[AFFINITY][row];
-    profile->depth = w->depth[row];
-    profile->helps = rounded(w->trait[HELP_DEPTH][row]);
-    profile->spares = rounded(w->trait[KIN_DEPTH][row]);
-    profile->is_carnivore = w->has[CARNIVORE][row];
-    profile->is_hungry = w->reserve[row] == 0;
-    profile->has_beard = w->has[BEARD][row];
-    profile->honours_beards = w->has[BEARD][row] > w->has[FALSE_BEARD][row];
+    profile->depth = (uint16_t)w->depth[row];
+    profile->kin_depths =
+        (uint8_t)(rounded(w->trait[HELP_DEPTH][row]) | rounded(w->trait[KIN_DEPTH][row]) << 4);
+    profile->flags = (uint8_t)(IS_CARNIVORE * w->has[CARNIVORE][row]
+                               | IS_HUNTING * (w->has[CARNIVORE][row] & (w->reserve[row] == 0))
+                               | HAS_BEARD * w->has[BEARD][row]
+                               | HONOURS_BEARDS * (w->has[BEARD][row] > w->has[FALSE_BEARD][row]));
+}
+
+static inline bool is(const profile *profile, int flag)
+{
+    return profile->flags & flag;
 }
 
 static inline float square(float value)
@@ -93,8 +109,9 @@ double evoi_blobs_distance(const world *w, size_t a, size_t b)
 // can be the same, and lines that have met stay together, so counting the unequal ones is enough.
 static inline int link_between(const profile *a, const profile *b)
 {
-    const profile *younger = a->depth > b->depth ? a : b, *older = a->depth > b->depth ? b : a;
-    uint32_t lead = younger->depth - older->depth;
+    int gap = (int16_t)(a->depth - b->depth);
+    const profile *younger = gap > 0 ? a : b, *older = gap > 0 ? b : a;
+    uint32_t lead = (uint32_t)abs(gap);
     if (younger->line[LINE - 1] != older->line[lead < LINE ? LINE - 1 - lead : 0] || lead >= LINE)
         return LINE;
     int link = (int)lead;
@@ -110,10 +127,10 @@ static inline reason reason_of(const rules *r, const profile *self, const profil
                                float distance, int link, float threat)
 {
     bool confident = self->attack > (1 - self->aggression) * (self->attack + other->defence);
-    int holds = (self->is_carnivore & self->is_hungry & !other->is_carnivore & confident) << HUNGER
-                | (self->honours_beards & (other->has_beard | r->beard_blind)) << BEARDS
-                | ((distance < self->affinity) | (link <= self->helps)) << FRIENDSHIP
-                | (link <= self->spares) << KINSHIP
+    int holds = (is(self, IS_HUNTING) & !is(other, IS_CARNIVORE) & confident) << HUNGER
+                | (is(self, HONOURS_BEARDS) & (is(other, HAS_BEARD) | r->beard_blind)) << BEARDS
+                | ((distance < self->affinity) | (link <= (self->kin_depths & 15))) << FRIENDSHIP
+                | (link <= self->kin_depths >> 4) << KINSHIP
                 | ((distance > self->tolerance) & confident) << ENMITY
                 | (threat < (float)r->harmless) << NO_THREAT | 1 << CAUTION;
     return (reason)__builtin_ctz((unsigned)holds);
@@ -126,7 +143,21 @@ static inline bool were_apart(const profile *a, const profile *b)
     return dx * dx + dy * dy >= reach * reach;
 }
 
-static void meet(const rules *r, const profile *a, const profile *b, meeting *restrict meeting)
+// An elastic collision, with radius as mass. False unless the two are closing.
+static inline bool collide(const profile *a, const profile *b, velocity push[2])
+{
+    double dx = b->x - a->x, dy = b->y - a->y, squared = dx * dx + dy * dy;
+    double closing = (a->velocity.x - b->velocity.x) * dx + (a->velocity.y - b->velocity.y) * dy;
+    if (closing <= 0 || squared == 0)
+        return false;
+    double mass_a = a->looks.radius, mass_b = b->looks.radius;
+    double impulse = 2 * closing / (squared * (mass_a + mass_b));
+    push[0] = (velocity){(float)(-impulse * mass_b * dx), (float)(-impulse * mass_b * dy)};
+    push[1] = (velocity){(float)(impulse * mass_a * dx), (float)(impulse * mass_a * dy)};
+    return true;
+}
+
+static outcome meet(const rules *r, const profile *a, const profile *b, meeting *restrict meeting)
 {
     float distance = distance_between(r, &a->looks, &b->looks);
     int link = link_between(a, b);
@@ -139,7 +170,11 @@ static void meet(const rules *r, const profile *a, const profile *b, meeting *re
     meeting->by_beard[0] = first == BEARDS;
     meeting->by_beard[1] = second == BEARDS;
     meeting->link = (uint8_t)link;
-    meeting->is_new = were_apart(a, b);
+    int moods = 1 << meeting->attitude[0] | 1 << meeting->attitude[1];
+    if (moods < 1 << WARY)
+        return (outcome)(PASSING + were_apart(a, b));
+    meeting->is_closing = collide(a, b, meeting->push);
+    return moods >= 1 << HOSTILE ? FIGHT : meeting->is_closing ? BOUNCE : PASSING;
 }
 
 meeting evoi_blobs_meet(const world *w, size_t a, size_t b)
@@ -166,16 +201,16 @@ static void judge_pairs(evo_step *step, size_t begin, size_t end, void *context)
     const profile *profiles = ((const hearing *)context)->profiles;
     const turn *turn = ((const hearing *)context)->turn;
     for (size_t i = begin; i < end; i++) {
-        const profile *soon =
-            &profiles[turn->pairs[i + LOOK_AHEAD < end ? i + LOOK_AHEAD : i].second];
-        __builtin_prefetch(soon);
-        __builtin_prefetch(&soon->looks);
-        __builtin_prefetch(&soon->honours_beards);
+        evo_pair soon = turn->pairs[i + LOOK_AHEAD < end ? i + LOOK_AHEAD : i];
+        __builtin_prefetch(&profiles[soon.first].line);
+        __builtin_prefetch(&profiles[soon.first].flags);
+        __builtin_prefetch(&profiles[soon.second].line);
+        __builtin_prefetch(&profiles[soon.second].flags);
         evo_pair pair = turn->pairs[i];
-        if (are_walled_off(w, pair.first, pair.second))
-            turn->meetings[i] = (meeting){.attitude = {NEUTRAL, NEUTRAL}, .is_walled_off = true};
-        else
-            meet(&w->rules, &profiles[pair.first], &profiles[pair.second], &turn->meetings[i]);
+        turn->outcomes[i] = (uint8_t)(are_walled_off(w, pair.first, pair.second)
+                                          ? WALLED_OFF
+                                          : meet(&w->rules, &profiles[pair.first],
+                                                 &profiles[pair.second], &turn->meetings[i]));
     }
 }
 

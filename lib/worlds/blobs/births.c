@@ -29,30 +29,37 @@ void evoi_blobs_begin_life(const evo_step *step, size_t row, double heading)
     }
 }
 
-// The tallies are by the rows that the blobs had before the dead were removed.
-static size_t list_ready(const world *w, const turn *turn, size_t old_count, size_t *rows)
+static size_t count_ready(const turn *turn, size_t old_count)
 {
     size_t count = 0;
-    for (size_t old = 0, row = 0; old < old_count; old++) {
-        if (turn->fates[old] != LIVES)
-            continue;
-        rows[count] = row;
-        count += (w->power[row] >= threshold_of(w, row))
-                 & (turn->tallies[old].contacts <= w->rules.spawn_max_overlaps);
-        row++;
-    }
+    for (size_t old = 0; old < old_count; old++)
+        count += turn->is_ready[old] & (turn->fates[old] == LIVES);
     return count;
+}
+
+// The turn goes by the rows that the blobs had before the dead were removed.
+static void list_ready(const turn *turn, size_t *rows, size_t count)
+{
+    for (size_t old = 0, row = 0, listed = 0; listed < count; old++) {
+        bool lives = turn->fates[old] == LIVES;
+        rows[listed] = row;
+        listed += turn->is_ready[old] & lives;
+        row += lives;
+    }
 }
 
 static void choose_mothers(evo_step *step, const turn *turn, size_t old_count, brood *brood)
 {
     const world *w = evo_step_state(step);
     int64_t room = w->rules.max_population - (int64_t)w->blobs.count;
-    size_t *rows = room > 0 ? evo_step_scratch(step, w->blobs.count, sizeof *rows) : NULL;
-    size_t count = rows ? list_ready(w, turn, old_count, rows) : 0;
-    double *scores = count > 0 ? evo_step_scratch(step, count, sizeof *scores) : NULL;
+    size_t count = room > 0 ? count_ready(turn, old_count) : 0;
+    if (count == 0)
+        return;
+    size_t *rows = evo_step_scratch(step, count, sizeof *rows);
+    double *scores = evo_step_scratch(step, count, sizeof *scores);
     if (!scores)
         return;
+    list_ready(turn, rows, count);
     for (size_t i = 0; i < count; i++)
         scores[i] = w->power[rows[i]] + w->reserve[rows[i]];
     evo_candidates candidates = {
@@ -69,8 +76,9 @@ static void choose_mothers(evo_step *step, const turn *turn, size_t old_count, b
     brood->mothers = evo_step_select(step, &candidates, &brood->count);
 }
 
-static bool would_do(uint32_t row, void *context)
+static bool would_do(const evo_neighbour *other, void *context)
 {
+    size_t row = other->index;
     const suitor *mother = context;
     const world *w = mother->world;
     return w->has[SEXUAL][row] && is_adult(w, row) && row != mother->row

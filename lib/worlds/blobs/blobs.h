@@ -98,30 +98,39 @@ typedef struct world {
     uint32_t generation_max;
 } world;
 
+typedef struct velocity {
+    float x, y;
+} velocity;
+
+// What comes of a meeting. Most are PASSING, and the sums over meetings need not look at those.
+typedef enum outcome { WALLED_OFF, PASSING, GREETING, BOUNCE, FIGHT } outcome;
+
 // What two touching blobs make of each other. Index 0 is the first of the pair.
 typedef struct meeting {
-    float blow[2]; // the damage that each deals
+    float blow[2];    // the damage that each deals
+    velocity push[2]; // what a bounce would add to each
     uint8_t attitude[2];
     bool by_beard[2]; // it is friendly because of a beard
     uint8_t link;     // generations back to a common mother; LINE for none
-    bool is_new;
-    bool is_walled_off;
+    bool is_closing;
 } meeting;
 
 // What one blob's meetings add up to.
 typedef struct tally {
     float giving; // the share of its power that it has promised
     float blows, push_x, push_y, customs;
-    uint32_t contacts, pushes, teachers : 31, is_stalking : 1;
+    uint32_t pushes, teachers : 31, is_stalking : 1;
 } tally;
 
 // What the phases of a step hand on to each other.
 typedef struct turn {
     const evo_pair *pairs;
     meeting *meetings;
+    uint8_t *outcomes;
     size_t pair_count;
     tally *tallies;
-    uint8_t *fates;
+    uint32_t *contacts;
+    uint8_t *fates, *is_ready;
 } turn;
 
 // The stretch of x between two upright walls.
@@ -194,11 +203,6 @@ static inline bool are_walled_off(const world *w, size_t a, size_t b)
 {
     const rules *r = &w->rules;
     return r->barriers > 0 && r->barrier_gap == 0 && room_at(r, w->x[a]) != room_at(r, w->x[b]);
-}
-
-static inline bool is_battle(const meeting *meeting)
-{
-    return (meeting->attitude[0] == HOSTILE) | (meeting->attitude[1] == HOSTILE);
 }
 
 extern const evo_model_def evoi_blobs;

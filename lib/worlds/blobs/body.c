@@ -4,10 +4,6 @@
 // Centres stay this far from a barrier, so that rounding never puts one in the next room.
 static const double clearance = 0.001;
 
-typedef struct velocity {
-    float x, y;
-} velocity;
-
 span evoi_blobs_room(const rules *r, double x)
 {
     int64_t room = room_at(r, x);
@@ -115,10 +111,10 @@ static inline fate fate_of(const world *w, size_t row)
     return w->age[row] >= w->life_length[row] && w->life_length[row] > 0 ? OLD_AGE : LIVES;
 }
 
-void evoi_blobs_live(evo_step *step, size_t begin, size_t end, void *context)
+// Without `restrict`, every store to a column would make the compiler read `w` again.
+static void live(const evo_step *step, const world *restrict w, const turn *restrict turn,
+                 size_t begin, size_t end)
 {
-    const world *w = evo_step_state(step);
-    const turn *turn = context;
     for (size_t row = begin; row < end; row++)
         grow(w, row, &turn->tallies[row]);
     for (size_t row = begin; row < end; row++)
@@ -126,6 +122,18 @@ void evoi_blobs_live(evo_step *step, size_t begin, size_t end, void *context)
     for (size_t row = begin; row < end; row++) {
         w->age[row] += w->age[row] < UINT32_MAX;
         w->mark_steps[row] = (uint8_t)(w->mark_steps[row] - (w->mark_steps[row] > 0));
-        turn->fates[row] = (uint8_t)fate_of(w, row);
+        fate fate = fate_of(w, row);
+        turn->fates[row] = (uint8_t)fate;
+        turn->is_ready[row] = (w->power[row] >= threshold_of(w, row))
+                              & (turn->contacts[row] <= w->rules.spawn_max_overlaps);
     }
+}
+
+// A stretch at a time, so that each loop finds in the cache what the last one wrote.
+void evoi_blobs_live(evo_step *step, size_t begin, size_t end, void *context)
+{
+    enum { STRETCH = 256 };
+    for (size_t first = begin; first < end; first += STRETCH)
+        live(step, evo_step_state(step), context, first,
+             end - first < STRETCH ? end : first + STRETCH);
 }

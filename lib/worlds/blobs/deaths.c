@@ -61,10 +61,12 @@ void evoi_blobs_share_meals(evo_step *step, const turn *turn)
     if (evo_step_failed(step) || !memchr(turn->fates, WOUNDS, w->blobs.count))
         return;
     for (size_t i = 0; i < turn->pair_count; i++) {
+        if (turn->outcomes[i] != FIGHT)
+            continue;
         const meeting *meeting = &turn->meetings[i];
         const uint32_t rows[] = {turn->pairs[i].first, turn->pairs[i].second};
         for (int side = 0; side < 2; side++)
-            if (turn->fates[rows[!side]] == WOUNDS && is_battle(meeting) && meeting->blow[side] > 0)
+            if (turn->fates[rows[!side]] == WOUNDS && meeting->blow[side] > 0)
                 claim_kill(step, turn, rows[side], rows[!side], meeting->blow[side]);
     }
 }

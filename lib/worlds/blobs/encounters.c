@@ -2,6 +2,9 @@
 // tallies, so that every pair sees the state that the step began with.
 #include "blobs.h"
 
+// How many eventful meetings ahead their tallies are fetched into the cache.
+enum { LOOK_AHEAD = 8 };
+
 typedef struct gift {
     uint32_t giver, receiver;
     double cost; // at first, as a share of the giver's power
@@ -18,31 +21,20 @@ static void show(const world *w, size_t row, mark mark)
     w->mark_steps[row] = MARK_STEPS;
 }
 
-static void push(tally *tally, double x, double y)
+static void bounce(tally *tallies, const uint32_t rows[2], const meeting *meeting)
 {
-    tally->push_x += (float)x;
-    tally->push_y += (float)y;
-    tally->pushes++;
-}
-
-// An elastic collision, with radius as mass. False unless the two are closing.
-static bool bounce(const world *w, tally *tallies, size_t a, size_t b)
-{
-    double dx = w->x[b] - w->x[a], dy = w->y[b] - w->y[a], squared = dx * dx + dy * dy;
-    double closing = (w->vx[a] - w->vx[b]) * dx + (w->vy[a] - w->vy[b]) * dy;
-    if (closing <= 0 || squared == 0)
-        return false;
-    double impulse = 2 * closing / (squared * (w->radius[a] + w->radius[b]));
-    push(&tallies[a], -impulse * w->radius[b] * dx, -impulse * w->radius[b] * dy);
-    push(&tallies[b], impulse * w->radius[a] * dx, impulse * w->radius[a] * dy);
-    return true;
+    for (int side = 0; side < 2; side++) {
+        tally *tally = &tallies[rows[side]];
+        tally->push_x += meeting->push[side].x;
+        tally->push_y += meeting->push[side].y;
+        tally->pushes++;
+    }
 }
 
 static void avoid(evo_step *step, tally *tallies, const uint32_t rows[2], const meeting *meeting)
 {
     world *w = evo_step_state(step);
-    if (!bounce(w, tallies, rows[0], rows[1]))
-        return;
+    bounce(tallies, rows, meeting);
     int wary = meeting->attitude[0] != WARY;
     w->totals.bounces++;
     evo_step_encounter(step, ENCOUNTER_BOUNCE, rows[wary], rows[!wary], 0);
@@ -72,8 +64,8 @@ static void fight(evo_step *step, tally *tallies, const uint32_t rows[2], const 
         w->blooded[row] |= hostile;
         show(w, row, FOUGHT);
     }
-    if (!clinging)
-        bounce(w, tallies, rows[0], rows[1]);
+    if (meeting->is_closing && !clinging)
+        bounce(tallies, rows, meeting);
     int attacker = attacker_of(step, rows, meeting);
     w->totals.battles++;
     evo_step_encounter(step, ENCOUNTER_ATTACK, rows[attacker], rows[!attacker],
@@ -116,26 +108,56 @@ static void pay_gifts(evo_step *step, const tally *tallies, const gifts *gifts)
     }
 }
 
+static void count_contacts(const turn *turn)
+{
+    for (size_t i = 0; i < turn->pair_count; i++) {
+        uint32_t touch = turn->outcomes[i] != WALLED_OFF;
+        turn->contacts[turn->pairs[i].first] += touch;
+        turn->contacts[turn->pairs[i].second] += touch;
+    }
+}
+
+static size_t count_from(const turn *turn, outcome least_outcome)
+{
+    size_t count = 0;
+    for (size_t i = 0; i < turn->pair_count; i++)
+        count += turn->outcomes[i] >= least_outcome;
+    return count;
+}
+
+// The meetings that are more than a passing, and then LOOK_AHEAD entries that are harmless to read.
+static const uint32_t *list_eventful(evo_step *step, const turn *turn, size_t count)
+{
+    uint32_t *eventful = evo_step_scratch(step, count + LOOK_AHEAD, sizeof *eventful);
+    for (size_t i = 0, listed = 0; eventful && listed < count; i++) {
+        eventful[listed] = (uint32_t)i;
+        listed += turn->outcomes[i] > PASSING;
+    }
+    return eventful;
+}
+
 void evoi_blobs_resolve(evo_step *step, const turn *turn)
 {
     const world *w = evo_step_state(step);
-    size_t new_contacts = 0;
-    for (size_t i = 0; i < turn->pair_count; i++)
-        new_contacts += turn->meetings[i].is_new;
-    gifts gifts = {evo_step_scratch(step, 2 * new_contacts, sizeof(gift)), 0};
+    count_contacts(turn);
+    size_t count = count_from(turn, GREETING), greetings = count - count_from(turn, BOUNCE);
+    const uint32_t *eventful = list_eventful(step, turn, count);
+    gifts gifts = {evo_step_scratch(step, 2 * greetings, sizeof(gift)), 0};
     if (!gifts.items)
         return;
 
-    for (size_t i = 0; i < turn->pair_count; i++) {
-        const meeting *meeting = &turn->meetings[i];
-        const uint32_t rows[] = {turn->pairs[i].first, turn->pairs[i].second};
-        turn->tallies[rows[0]].contacts += !meeting->is_walled_off;
-        turn->tallies[rows[1]].contacts += !meeting->is_walled_off;
-        if (is_battle(meeting))
+    for (const uint32_t *next = eventful; next < eventful + count; next++) {
+        evo_pair soon = turn->pairs[next[LOOK_AHEAD]];
+        __builtin_prefetch(&turn->meetings[next[LOOK_AHEAD]]);
+        __builtin_prefetch(&turn->tallies[soon.first]);
+        __builtin_prefetch(&turn->tallies[soon.second]);
+        const meeting *meeting = &turn->meetings[*next];
+        const uint32_t rows[] = {turn->pairs[*next].first, turn->pairs[*next].second};
+        if (turn->outcomes[*next] == FIGHT)
             fight(step, turn->tallies, rows, meeting);
-        else if ((meeting->attitude[0] == WARY) | (meeting->attitude[1] == WARY))
+        else if (turn->outcomes[*next] == BOUNCE)
             avoid(step, turn->tallies, rows, meeting);
-        else if (meeting->is_new)
+        else
             greet(w, turn->tallies, rows, meeting, &gifts);
     }
     pay_gifts(step, turn->tallies, &gifts);

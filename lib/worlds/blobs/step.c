@@ -16,6 +16,9 @@ static bool begin_turn(evo_step *step, turn *turn)
     const world *w = evo_step_state(step);
     turn->pairs = evo_step_contacts(step, w->x, w->y, w->radius, w->blobs.count, &turn->pair_count);
     turn->meetings = evo_step_scratch(step, turn->pair_count, sizeof *turn->meetings);
+    turn->outcomes = evo_step_scratch(step, turn->pair_count, sizeof *turn->outcomes);
+    turn->contacts = evo_step_scratch(step, w->blobs.count, sizeof *turn->contacts);
+    turn->is_ready = evo_step_scratch(step, w->blobs.count, sizeof *turn->is_ready);
     turn->tallies = evo_step_scratch(step, w->blobs.count, sizeof *turn->tallies);
     turn->fates = evo_step_scratch(step, w->blobs.count, sizeof *turn->fates);
     return !evo_step_failed(step);
