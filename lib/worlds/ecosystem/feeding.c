@@ -3,116 +3,131 @@
 
 #include <inttypes.h>
 
-static const uint64_t NO_CATCH = UINT64_MAX;
+// One try of one eater.
+typedef struct attempt {
+    uint32_t eater;  // a row
+    uint32_t target; // an index into the prey, or their number if nothing was caught
+    uint64_t bid;    // in the lottery for the target; no two are equal
+} attempt;
 
 typedef struct hunt {
     const size_t *eaters, *prey;
     size_t eater_count, prey_count;
     size_t most_meals;
-    evo_claim *claims; // `most_meals` for each eater
+    bool prey_may_flee;
+    attempt *attempts; // `most_meals` for each eater
 } hunt;
 
-// Draws whom each try finds, as an index into the prey.
-static void search(evo_step *step, const hunt *h, size_t begin, size_t end)
+static void search(const evo_step *step, const hunt *h, size_t index)
 {
     const world *w = evo_step_state(step);
+    size_t eater = h->eaters[index];
+    const double *values = w->current[w->species_of[eater]];
     double plenty = (double)h->prey_count * (double)h->prey_count;
-    for (size_t i = begin; i < end; i++) {
-        size_t eater = h->eaters[i];
-        const double *values = w->current[w->species_of[eater]];
-        double half = values[HALF_SATURATION] * w->rules.abundance;
-        double luck = plenty / (plenty + half * half);
-        evo_random random = evo_step_random(step, DRAW_SEARCH, w->organisms.id[eater]);
-        w->fed[eater] = 0;
-        for (uint32_t meal = 0; meal < h->most_meals; meal++) {
-            bool finds = evo_random_chance(&random, meal < values[MEALS] ? luck : 0);
-            uint64_t target = evo_random_below(&random, h->prey_count);
-            h->claims[i * h->most_meals + meal] =
-                (evo_claim){finds ? target : NO_CATCH, (uint32_t)eater, meal};
-        }
+    double half = values[HALF_SATURATION] * w->rules.abundance;
+    double luck = plenty / (plenty + half * half);
+    evo_random random = evo_step_random(step, DRAW_SEARCH, w->organisms.id[eater]);
+    evo_random tickets = evo_step_random(step, DRAW_TICKET, w->organisms.id[eater]);
+    w->fed[eater] = 0;
+    for (uint32_t meal = 0; meal < h->most_meals; meal++) {
+        size_t number = index * h->most_meals + meal;
+        bool finds = evo_random_chance(&random, meal < values[MEALS] ? luck : 0);
+        uint64_t target = evo_random_below(&random, h->prey_count);
+        evo_random ticket = evo_random_branch(&tickets, meal);
+        h->attempts[number] = (attempt){(uint32_t)eater, (uint32_t)(finds ? target : h->prey_count),
+                                        ~(evo_random_bits(&ticket) >> 32 << 32 | (uint32_t)number)};
     }
 }
 
 // What has no speed, as a plant, never gets away.
-static bool escapes(const evo_step *step, const world *w, const evo_claim *claim)
+static bool escapes(const evo_step *step, const hunt *h, size_t number)
 {
-    double fleer = w->traits[SPEED][claim->prize];
-    if (fleer <= 0 || w->kingdom[w->species_of[claim->row]] == PLANT)
+    const world *w = evo_step_state(step);
+    const attempt *a = &h->attempts[number];
+    double fleer = w->traits[SPEED][h->prey[a->target]];
+    if (fleer <= 0 || w->kingdom[w->species_of[a->eater]] == PLANT)
         return false;
-    double chaser = clamp(w->traits[SPEED][claim->row], 0, LARGEST_TRAIT);
-    evo_random random = evo_step_random(step, DRAW_CHASE, w->organisms.id[claim->row]);
-    random = evo_random_branch(&random, claim->attempt);
+    double chaser = clamp(w->traits[SPEED][a->eater], 0, LARGEST_TRAIT);
+    evo_random random = evo_step_random(step, DRAW_CHASE, w->organisms.id[a->eater]);
+    random = evo_random_branch(&random, number % h->most_meals);
     return !evo_random_chance(&random, 2 * chaser / (chaser + fleer));
 }
 
-// In three loops, so that the scattered reads of each are under way together.
 static void search_and_chase(evo_step *step, size_t begin, size_t end, void *context)
 {
     const world *w = evo_step_state(step);
     const hunt *h = context;
-    search(step, h, begin, end);
-    evo_claim *first = h->claims + begin * h->most_meals, *last = h->claims + end * h->most_meals;
-    for (evo_claim *claim = first; claim < last; claim++)
-        claim->prize = claim->prize == NO_CATCH ? NO_CATCH : h->prey[claim->prize];
-    for (evo_claim *claim = first; claim < last; claim++) {
-        if (last - claim > AHEAD && claim[AHEAD].prize != NO_CATCH)
-            __builtin_prefetch(&w->traits[SPEED][claim[AHEAD].prize]);
-        if (claim->prize != NO_CATCH && escapes(step, w, claim))
-            claim->prize = NO_CATCH;
+    for (size_t i = begin; i < end; i++)
+        search(step, h, i);
+    size_t last = end * h->most_meals;
+    for (size_t i = begin * h->most_meals; h->prey_may_flee && i < last; i++) {
+        if (i + AHEAD < last && h->attempts[i + AHEAD].target < h->prey_count)
+            __builtin_prefetch(&w->traits[SPEED][h->prey[h->attempts[i + AHEAD].target]]);
+        if (h->attempts[i].target < h->prey_count && escapes(step, h, i))
+            h->attempts[i].target = (uint32_t)h->prey_count;
     }
 }
 
-static size_t settle_catches(evo_step *step, const hunt *h)
+// Keeps the winning attempts, and returns their number. The prey are numbered without gaps, which
+// spares the hash table and the branches of evo_step_contest().
+static size_t hold_lottery(evo_step *step, hunt h)
 {
-    size_t catches = 0;
-    for (size_t i = 0; i < h->eater_count * h->most_meals; i++) {
-        h->claims[catches] = h->claims[i];
-        catches += h->claims[i].prize != NO_CATCH;
+    uint64_t *highest = evo_step_scratch(step, h.prey_count + 1, sizeof *highest);
+    if (!highest)
+        return 0;
+    size_t count = h.eater_count * h.most_meals, winners = 0;
+    for (const attempt *a = h.attempts; a < h.attempts + count; a++)
+        highest[a->target] = a->bid > highest[a->target] ? a->bid : highest[a->target];
+    for (size_t i = 0; i < count; i++) {
+        attempt a = h.attempts[winners] = h.attempts[i];
+        winners += (a.target < h.prey_count) & (highest[a.target] == a.bid);
     }
-    return evo_step_contest(step, DRAW_TICKET, h->claims, catches);
+    return winners;
 }
 
 static void serve_meals(evo_step *step, const hunt *h, size_t meals, uint8_t *fates)
 {
     const world *w = evo_step_state(step);
-    for (const evo_claim *meal = h->claims; meal < h->claims + meals; meal++) {
-        w->fed[meal->row]++;
-        fates[meal->prize] = EATEN;
-        evo_step_encounter(step, ENCOUNTER_MEAL, meal->row, (size_t)meal->prize, 1);
+    for (size_t i = 0; i < meals; i++) {
+        if (i + AHEAD < meals)
+            __builtin_prefetch(&h->prey[h->attempts[i + AHEAD].target]);
+        size_t eater = h->attempts[i].eater, prey = h->prey[h->attempts[i].target];
+        w->fed[eater]++;
+        fates[prey] = EATEN;
+        evo_step_encounter(step, ENCOUNTER_MEAL, eater, prey, 1);
+        if (i == 0)
+            evo_step_milestone(step, FIRST_MEAL, eater, prey, "%s %" PRIu64 " ate %s %" PRIu64,
+                               w->name[w->species_of[eater]], w->organisms.id[eater],
+                               w->name[w->species_of[prey]], w->organisms.id[prey]);
     }
     for (size_t i = 0; i < h->eater_count; i++)
         w->fed[h->eaters[i]] /= w->current[w->species_of[h->eaters[i]]][MEALS];
-    if (meals > 0) {
-        size_t eater = h->claims[0].row, target = (size_t)h->claims[0].prize;
-        evo_step_milestone(step, FIRST_MEAL, eater, target, "%s %" PRIu64 " ate %s %" PRIu64,
-                           w->name[w->species_of[eater]], w->organisms.id[eater],
-                           w->name[w->species_of[target]], w->organisms.id[target]);
-    }
 }
 
-static size_t most_meals_in(const world *w, size_t rank)
+static bool lives_in(const world *w, size_t species, size_t rank)
 {
-    double most = 0;
-    for (size_t species = 0; species < w->species.count; species++)
-        if (w->current[species][FOOD_CHAIN_RANK] == (double)rank && w->population[species] > 0)
-            most = clamp(w->current[species][MEALS], most, LARGEST_VALUE);
-    return (size_t)most;
+    return w->current[species][FOOD_CHAIN_RANK] == (double)rank && w->population[species] > 0;
 }
 
 static void feed_rank(evo_step *step, roster ranks, size_t rank, uint8_t *fates)
 {
+    const world *w = evo_step_state(step);
     hunt h = {
         .eaters = ranks.rows + ranks.starts[rank],
         .prey = ranks.rows + ranks.starts[rank - 1],
         .eater_count = group_size(ranks, rank),
         .prey_count = group_size(ranks, rank - 1),
-        .most_meals = most_meals_in(evo_step_state(step), rank),
     };
-    h.claims = evo_step_scratch(step, h.eater_count, h.most_meals * sizeof *h.claims);
-    if (!h.claims)
+    for (size_t species = 0; species < w->species.count; species++) {
+        if (lives_in(w, species, rank) && w->current[species][MEALS] > (double)h.most_meals)
+            h.most_meals = (size_t)w->current[species][MEALS];
+        h.prey_may_flee |= lives_in(w, species, rank - 1) && w->kingdom[species] == ANIMAL;
+    }
+    h.attempts = evo_step_scratch(step, h.eater_count, h.most_meals * sizeof *h.attempts);
+    if (!h.attempts)
         return;
     evo_step_parallel(step, h.eater_count, search_and_chase, &h);
-    serve_meals(step, &h, settle_catches(step, &h), fates);
+    serve_meals(step, &h, hold_lottery(step, h), fates);
 }
 
 static void by_rank(const world *w, size_t begin, size_t end, const void *context,
