@@ -69,7 +69,8 @@ void evoi_scratch_reset(evoi_scratch *scratch)
         return;
     }
     evoi_scratch_free(scratch);
-    scratch->next_size = size;
+    // With room to spare, or a growing world would pay for fresh pages at every step.
+    scratch->next_size = size + size / 8;
 }
 
 void evoi_scratch_free(evoi_scratch *scratch)

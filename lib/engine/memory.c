@@ -3,8 +3,7 @@
 #include "brain/brain.h"
 #include "engine/world.h"
 
-// Room for a step's working memory, and for other tables to fill. The built-in worlds need less
-// than half of each.
+// Room for a step's working memory, and for other tables to fill.
 enum { ALLOWANCE = 8 << 20, ALLOWANCE_PER_AGENT = 1024 };
 
 // The record of the dead grows to some five nodes an agent, and pruning makes a tree of them all.

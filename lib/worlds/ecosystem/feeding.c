@@ -3,6 +3,8 @@
 
 #include <inttypes.h>
 
+static const uint32_t NO_MEAL = UINT32_MAX;
+
 // One try of one eater.
 typedef struct attempt {
     uint32_t eater;  // a row
@@ -16,6 +18,7 @@ typedef struct hunt {
     size_t most_meals;
     bool prey_may_flee;
     attempt *attempts; // `most_meals` for each eater
+    uint64_t *highest; // the best bid for each target
 } hunt;
 
 static void search(const evo_step *step, const hunt *h, size_t index)
@@ -28,7 +31,6 @@ static void search(const evo_step *step, const hunt *h, size_t index)
     double luck = plenty / (plenty + half * half);
     evo_random random = evo_step_random(step, DRAW_SEARCH, w->organisms.id[eater]);
     evo_random tickets = evo_step_random(step, DRAW_TICKET, w->organisms.id[eater]);
-    w->fed[eater] = 0;
     for (uint32_t meal = 0; meal < h->most_meals; meal++) {
         size_t number = index * h->most_meals + meal;
         bool finds = evo_random_chance(&random, meal < values[MEALS] ? luck : 0);
@@ -68,40 +70,55 @@ static void search_and_chase(evo_step *step, size_t begin, size_t end, void *con
     }
 }
 
-// Keeps the winning attempts, and returns their number. The prey are numbered without gaps, which
-// spares the hash table and the branches of evo_step_contest().
-static size_t hold_lottery(evo_step *step, hunt h)
+// The prey are numbered without gaps, which spares the hash table of evo_step_contest().
+static void hold_lottery(const hunt *h)
 {
-    uint64_t *highest = evo_step_scratch(step, h.prey_count + 1, sizeof *highest);
-    if (!highest)
-        return 0;
-    size_t count = h.eater_count * h.most_meals, winners = 0;
-    for (const attempt *a = h.attempts; a < h.attempts + count; a++)
+    const attempt *end = h->attempts + h->eater_count * h->most_meals;
+    uint64_t *highest = h->highest;
+    for (const attempt *a = h->attempts; a < end; a++) {
+        if (end - a > 4 * AHEAD)
+            __builtin_prefetch(&highest[a[4 * AHEAD].target]);
         highest[a->target] = a->bid > highest[a->target] ? a->bid : highest[a->target];
-    for (size_t i = 0; i < count; i++) {
-        attempt a = h.attempts[winners] = h.attempts[i];
-        winners += (a.target < h.prey_count) & (highest[a.target] == a.bid);
     }
-    return winners;
 }
 
-static void serve_meals(evo_step *step, const hunt *h, size_t meals, uint8_t *fates)
+// Leaves the prey's row as the target of each attempt that won, and NO_MEAL in the others.
+static void serve_meals(evo_step *step, size_t begin, size_t end, void *context)
 {
     const world *w = evo_step_state(step);
-    for (size_t i = 0; i < meals; i++) {
-        if (i + AHEAD < meals)
-            __builtin_prefetch(&h->prey[h->attempts[i + AHEAD].target]);
-        size_t eater = h->attempts[i].eater, prey = h->prey[h->attempts[i].target];
-        w->fed[eater]++;
-        fates[prey] = EATEN;
-        evo_step_encounter(step, ENCOUNTER_MEAL, eater, prey, 1);
-        if (i == 0)
-            evo_step_milestone(step, FIRST_MEAL, eater, prey, "%s %" PRIu64 " ate %s %" PRIu64,
-                               w->name[w->species_of[eater]], w->organisms.id[eater],
-                               w->name[w->species_of[prey]], w->organisms.id[prey]);
+    const hunt h = *(const hunt *)context;
+    attempt *first = h.attempts + begin * h.most_meals, *last = h.attempts + end * h.most_meals;
+    for (attempt *a = first; a < last; a++) {
+        uint32_t loses = (a->target == h.prey_count) | (h.highest[a->target] != a->bid);
+        // By arithmetic, since nothing could predict a branch. The eaters follow the last prey.
+        a->target = (uint32_t)h.prey[a->target] | -loses;
     }
-    for (size_t i = 0; i < h->eater_count; i++)
-        w->fed[h->eaters[i]] /= w->current[w->species_of[h->eaters[i]]][MEALS];
+    for (const attempt *tries = first; tries < last; tries += h.most_meals) {
+        uint32_t meals = 0;
+        for (size_t i = 0; i < h.most_meals; i++)
+            meals += tries[i].target != NO_MEAL;
+        w->fed[tries->eater] = meals / w->current[w->species_of[tries->eater]][MEALS];
+    }
+}
+
+static void record_meals(evo_step *step, hunt h, uint8_t *fates)
+{
+    const world *w = evo_step_state(step);
+    size_t meals = 0;
+    for (size_t i = 0; i < h.eater_count * h.most_meals; i++) {
+        attempt a = h.attempts[meals] = h.attempts[i];
+        meals += a.target != NO_MEAL;
+    }
+    for (const attempt *meal = h.attempts; meal < h.attempts + meals; meal++) {
+        fates[meal->target] = EATEN;
+        evo_step_encounter(step, ENCOUNTER_MEAL, meal->eater, meal->target, 1);
+    }
+    if (meals > 0) {
+        size_t eater = h.attempts[0].eater, target = h.attempts[0].target;
+        evo_step_milestone(step, FIRST_MEAL, eater, target, "%s %" PRIu64 " ate %s %" PRIu64,
+                           w->name[w->species_of[eater]], w->organisms.id[eater],
+                           w->name[w->species_of[target]], w->organisms.id[target]);
+    }
 }
 
 static bool lives_in(const world *w, size_t species, size_t rank)
@@ -124,10 +141,13 @@ static void feed_rank(evo_step *step, roster ranks, size_t rank, uint8_t *fates)
         h.prey_may_flee |= lives_in(w, species, rank - 1) && w->kingdom[species] == ANIMAL;
     }
     h.attempts = evo_step_scratch(step, h.eater_count, h.most_meals * sizeof *h.attempts);
-    if (!h.attempts)
+    h.highest = evo_step_scratch(step, h.prey_count + 1, sizeof *h.highest);
+    if (!h.attempts || !h.highest)
         return;
     evo_step_parallel(step, h.eater_count, search_and_chase, &h);
-    serve_meals(step, &h, hold_lottery(step, h), fates);
+    hold_lottery(&h);
+    evo_step_parallel(step, h.eater_count, serve_meals, &h);
+    record_meals(step, h, fates);
 }
 
 static void by_rank(const world *w, size_t begin, size_t end, const void *context,

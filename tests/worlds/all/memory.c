@@ -163,6 +163,7 @@ static evo_registry *registry(void)
     if (!made) {
         made = registry_with(&drift_model);
         assert_ok(evo_registry_add_model(made, &model, &error));
+        assert_ok(evo_registry_load_plugin(made, build_path("examples/plugin/haven.so"), &error));
     }
     return made;
 }
@@ -174,6 +175,8 @@ typedef struct subject {
     const char *group;
 } subject;
 
+enum { ARENA = 3, DRIFT = 6, NET }; // places below
+
 // Each has births and deaths, and at most `agents` rows.
 static const subject subjects[] = {
     {"critters", "", 2000, .steps = 600},
@@ -182,6 +185,7 @@ static const subject subjects[] = {
     {"arena", "max_attempt_time=1 steps_per_second=10 spawn_rate=9", 50, .steps = 1500},
     {"lifelets", "world_radius=400 founders=2 max_age=40 max_age_jitter=20 birth_threshold=60", 500,
      100, "evolver"},
+    {"haven", "width=32 height=32 founders=200 lifespan=10", 800, .steps = 50},
     {"drift", "size=500", 1000, .steps = 15},
     {"nets", "", 2 * NETS, .steps = 15},
 };
@@ -312,7 +316,7 @@ END_TEST
 
 START_TEST(what_a_caller_is_handed_outlives_the_allocator)
 {
-    evo_world *world = hosted(&subjects[3], "lineage=full");
+    evo_world *world = hosted(&subjects[ARENA], "lineage=full");
     evo_genome *genome;
     evo_brain *brain;
     evo_tree *tree;
@@ -330,7 +334,7 @@ END_TEST
 
 START_TEST(a_genome_that_a_model_keeps_outlives_its_world)
 {
-    evo_world *world = hosted(&subjects[6], "");
+    evo_world *world = hosted(&subjects[NET], "");
     wants_champion = true;
     assert_ok(evo_world_step(world, 1, &error));
     evo_world_destroy(world);
@@ -344,7 +348,8 @@ END_TEST
 
 START_TEST(each_refusal_by_the_host_is_an_error_with_no_leak)
 {
-    for (const subject *subject = subjects + 5; subject < subjects + COUNT(subjects); subject++) {
+    for (const subject *subject = subjects + DRIFT; subject < subjects + COUNT(subjects);
+         subject++) {
         evo_config *config = configure(subject->name, "threads=1 lineage=full");
         for (host.refused_call = 1;; host.refused_call++) {
             evo_world *world;
@@ -367,7 +372,7 @@ END_TEST
 
 START_TEST(the_limit_counts_genomes_and_the_reserve)
 {
-    evo_world *world = hosted(&subjects[6], "memory_limit=600000");
+    evo_world *world = hosted(&subjects[NET], "memory_limit=600000");
     assert_fails(evo_world_reserve(world, NETS, 0, &error), EVO_NO_MEMORY, "limit is 600.0 kB");
     assert_fails(evo_world_reserve(world, SIZE_MAX, SIZE_MAX, &error), EVO_NO_MEMORY, "limit");
     assert_ok(evo_world_step(world, 1, &error));
@@ -401,7 +406,7 @@ static void assert_refused_spawns_change_nothing(const subject *subject, size_t 
 
 START_TEST(a_spawn_without_memory_leaves_the_world_sound)
 {
-    for (const subject *subject = subjects; subject < subjects + 6; subject++)
+    for (const subject *subject = subjects; subject < subjects + NET; subject++)
         assert_refused_spawns_change_nothing(subject, subject->agents / 2);
 
     evo_world *world = make_world("ecosystem", "abundance=0.1 memory_limit=5000000", 1);

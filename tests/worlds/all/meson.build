@@ -6,7 +6,14 @@ programs += [
     'link_args': ['-Wl,--wrap=malloc,--wrap=calloc,--wrap=realloc,--wrap=strdup,--wrap=free'],
   },
   {'name': 'worlds/all/effects', 'slow': true},
-  {'name': 'worlds/all/memory', 'sources': drift, 'threaded': true, 'depends': embed_example},
   {'name': 'worlds/all/ranges'},
   {'name': 'worlds/all/resume'},
 ]
+if get_option('plugins')
+  programs += {
+    'name': 'worlds/all/memory',
+    'sources': drift,
+    'threaded': true,
+    'depends': [embed_example, haven_plugin],
+  }
+endif
