@@ -38,5 +38,5 @@ SDL_VIDEODRIVER=x11 SDL_RENDER_DRIVER=software DBUS_SESSION_BUS_ADDRESS=disabled
     xvfb-run --auto-servernum --server-args '-screen 0 1280x720x24' sh -ec '
         evosim-sdl blobs --seed 1 --steps 3000 --speed max --transcript texts >/dev/null &
         timeout 120 sh -c "until grep -qs hash texts && ! grep -q planned texts; do sleep 1; done"
-        import -window root -strip "$0/window.png"
+        import -window root -strip +dither -colors 250 "$0/window.png"
         kill $! && wait' "$images"

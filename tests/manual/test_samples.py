@@ -97,7 +97,6 @@ def check(samples, capsys):
 def like_a_checkout(tmp_path, monkeypatch):
     for folder in ("examples", "scenarios"):
         shutil.copytree(ROOT / folder, tmp_path / folder)
-    shutil.copy(ROOT / "examples/c/first.c", tmp_path / "demo.c")
     monkeypatch.chdir(tmp_path)
     plt.switch_backend("agg")
     yield
