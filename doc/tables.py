@@ -89,16 +89,14 @@ def params(world, without=()):
 
 
 def traits(world):
-    """The columns that have a parameter start_NAME and a parameter mutate_NAME."""
-    known = _world(world).model.params
-    _table(
-        ["trait", "range", "meaning", "`start_`", "`mutate_`"],
-        [
-            [f"`{name}`", _range(start), meaning, _value(start.default), _value(mutate.default)]
-            for name, meaning in _world(world).columns().items()
-            if (start := known.get(f"start_{name}")) and (mutate := known.get(f"mutate_{name}"))
-        ],
-    )
+    """The columns that have a parameter start_NAME. A switch has a share, but no spread."""
+    made = _world(world)
+    rows = []
+    for name, meaning in made.columns().items():
+        if start := made.model.params.get(f"start_{name}"):
+            is_switch = f"{name}_mean" in made.stats and f"{name}_sd" not in made.stats
+            rows.append([f"`{name}`", "switch" if is_switch else _range(start), meaning])
+    _table(["trait", "range", "meaning"], rows)
 
 
 def commands(world):
