@@ -317,8 +317,10 @@ static void move_and_mark(world w)
         w.y[row] += step_y[move];
         w.heading[row] = move;
     }
-    for (size_t cell = 0; cell < w.cells.width * w.cells.height; cell++)
-        w.scent[cell] = (w.contents[cell] != BORDER) & (w.scent[cell] > 0) ? w.scent[cell] - 1 : 0;
+    for (size_t cell = 0; cell < w.cells.width * w.cells.height; cell++) {
+        uint8_t faded = w.scent[cell] > 0 ? w.scent[cell] - 1 : 0;
+        w.scent[cell] = w.contents[cell] == BORDER ? 0 : faded;
+    }
 }
 
 // Generations
@@ -342,7 +344,7 @@ static void prepare_heading(world *w, int heading)
     for (int i = 0; i < PATCH; i++) { // a near cell pulls with 10 over its distance
         int dx = i % 8 - 2, dy = i / 8 - 2, square = dx * dx + dy * dy;
         int along = dx * step_x[heading] + dy * step_y[heading];
-        w->near[i] = square < 8;
+        w->near[i] = (int16_t)(square < 8);
         w->pull[heading][i] = (int16_t)(square > 0 && square < 8 ? 10 * along / square : 0);
     }
     // Walls stay put, so the view of them is worked out once, each cell's from the next one's.
