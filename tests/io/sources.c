@@ -135,6 +135,21 @@ START_TEST(genome_from_memory_has_the_shape_that_its_text_gives)
 }
 END_TEST
 
+START_TEST(graph_takes_new_parts_whole_or_not_at_all)
+{
+    evo_genome *genome;
+    assert_ok(evo_genome_create_minimal(2, 1, EVO_ACTIVATION_LINEAR, &genome, &error));
+    const evo_neuron output = {.id = 2};
+    const evo_link links[] = {{.from = 1, .to = 2, .weight = 3}, {.from = 9, .to = 2}};
+    size_t count;
+    assert_fails(evo_genome_set_graph(genome, &output, 1, links, 2, &error), EVO_INVALID, "9");
+    ck_assert(evo_genome_links(genome, &count)[1].weight == 0 && count == 2);
+    assert_ok(evo_genome_set_graph(genome, &output, 1, links, 1, &error));
+    ck_assert(evo_genome_links(genome, &count)[0].weight == 3 && count == 1);
+    evo_genome_destroy(genome);
+}
+END_TEST
+
 START_TEST(pool_from_memory_hands_out_what_the_original_does)
 {
     evo_genome *genome = parsed("{\"kind\": \"bits\", \"bits\": \"01010101010101010101\"}");
@@ -178,5 +193,5 @@ TESTS(importer_may_refuse_warn_fix_a_parameter_and_restore_a_past,
       configuration_knows_its_files_and_whether_it_resumes,
       model_is_told_how_many_genomes_the_user_gave,
       genome_from_memory_has_the_shape_that_its_text_gives,
-      pool_from_memory_hands_out_what_the_original_does,
+      graph_takes_new_parts_whole_or_not_at_all, pool_from_memory_hands_out_what_the_original_does,
       replay_records_the_version_that_the_headers_have)
