@@ -93,7 +93,7 @@ static inline size_t evoi_sieve_backlog(const evoi_sieve *sieve)
 
 static inline bool evoi_sieve_is_done(const evoi_sieve *sieve)
 {
-    return !evoi_sieve_backlog(sieve) & evoi_window_is_done(&sieve->window);
+    return !(evoi_sieve_backlog(sieve) | sieve->window.rows | sieve->window.wrapped);
 }
 
 #define EVOI_INLINE __attribute__((always_inline)) static inline

@@ -80,9 +80,9 @@ static inline void describe(const world *restrict w, size_t row, profile *restri
                                | HONOURS_BEARDS * (w->has[BEARD][row] > w->has[FALSE_BEARD][row]));
 }
 
-static inline bool is(const profile *profile, int flag)
+static inline int is(const profile *profile, int flag)
 {
-    return profile->flags & flag;
+    return (profile->flags & flag) != 0;
 }
 
 static inline float square(float value)

@@ -150,7 +150,7 @@ static void deliver_all(evo_step *step, const till *till)
     enum { BATCH = 32 };
     const world *w = evo_step_state(step);
     for (size_t row = 0, count = w->lifelets.count; row < count;) {
-        size_t busy[BATCH], listed = 0;
+        size_t busy[BATCH] = {0}, listed = 0;
         for (; row < count && listed < BATCH; row++) {
             busy[listed] = row;
             listed += till->is_busy[row];
