@@ -2,8 +2,10 @@
 #include "critters.h"
 
 #include <inttypes.h>
+#include <stdlib.h>
 
 enum { TAKE_PARAMETERS = 1, TAKE_CREATURES = 2, TAKE_WALLS = 4, TAKE_FOOD = 8 };
+enum { BLANK_SPACE, FOOD_SPACE };
 #define MAX_COUNT (INT64_C(1) << 52)
 
 // The file's names, in the order of our own enums.
@@ -70,21 +72,24 @@ static bool detect(const evo_source *source)
            || evo_node_type_of(evo_node_get(root, "creatures"));
 }
 
-// A layout has walls and nothing else. Its parameters were never meant to be run.
-static bool is_layout(evo_node root)
+static size_t count_cells(evo_node root, int kind)
 {
-    if (evo_node_length(evo_node_get(root, "creatures"), 0, SIZE_MAX) > 0
-        || integer(root, "time_step", 0, MAX_COUNT) > 0)
-        return false;
     evo_node columns = evo_node_get(root, "positions");
+    size_t count = 0;
     for (size_t x = evo_node_length(columns, 0, SIZE_MAX); x-- > 0;) {
         evo_node column = evo_node_at(columns, x);
         for (size_t y = evo_node_length(column, 0, SIZE_MAX); y-- > 0;)
-            if (evo_node_type_of(evo_node_at(column, y)) == EVO_NODE_TEXT
-                && evo_node_choice(evo_node_at(column, y), cell_names) == 1)
-                return false;
+            count += evo_node_type_of(evo_node_at(column, y)) == EVO_NODE_TEXT
+                     && evo_node_choice(evo_node_at(column, y), cell_names) == kind;
     }
-    return true;
+    return count;
+}
+
+// A layout has walls and nothing else. Its parameters were never meant to be run.
+static bool is_layout(evo_node root)
+{
+    return evo_node_length(evo_node_get(root, "creatures"), 0, SIZE_MAX) == 0
+           && integer(root, "time_step", 0, MAX_COUNT) == 0 && count_cells(root, FOOD_SPACE) == 0;
 }
 
 static void take_params(evo_node object, const renaming *names, evo_config *config)
@@ -115,12 +120,26 @@ static void take_creature_params(evo_node creatures, evo_config *config)
 }
 
 // What the file supplies is not laid afresh, so its count at the start is no longer a choice.
-static void settle(evo_config *config, const char *key, bool keep_value, bool fix, evo_error *error)
+static void settle(evo_config *config, const char *key, bool keep_value, evo_error *error)
 {
     if (!keep_value && !error->status)
         evo_config_set(config, key, "0", error);
-    if (fix)
-        evo_config_fix(config, key);
+    evo_config_fix(config, key);
+}
+
+// The usual counts may not fit between the walls, so each gets at most a quarter of the room.
+static void stock_layout(const evo_source *source, evo_node root, evo_config *config)
+{
+    static const char *const keys[] = {"founders", "start_food"};
+    size_t most = count_cells(root, BLANK_SPACE) / 4;
+    for (size_t i = 0; i < sizeof keys / sizeof *keys && !root.error->status; i++)
+        if (strtoull(evo_config_get(config, keys[i]), NULL, 10) > most)
+            evo_config_set_number(config, keys[i], (double)most, root.error);
+    evo_config_warn(config,
+                    "%s is a layout, so only its walls are taken; founders (by default %s) and "
+                    "start_food (%s) stock it",
+                    source->path, evo_config_get(config, "founders"),
+                    evo_config_get(config, "start_food"));
 }
 
 static evo_status configure(const evo_source *source, evo_config *config, evo_error *error)
@@ -138,14 +157,17 @@ static evo_status configure(const evo_source *source, evo_config *config, evo_er
     if (with_params) {
         take_params(params, world_params, config);
         take_creature_params(evo_node_get(root, "creatures"), config);
-        settle(config, "corpse_energy", false, false, error);
+        if (!error->status)
+            evo_config_set(config, "corpse_energy", "0", error);
     }
     if (source->parts & TAKE_WALLS)
-        settle(config, "start_walls", with_params, true, error);
-    if (source->parts & TAKE_FOOD)
-        settle(config, "start_food", with_params, !layout, error);
-    if (source->parts & TAKE_CREATURES)
-        settle(config, "founders", with_params, !layout, error);
+        settle(config, "start_walls", with_params, error);
+    if (source->parts & TAKE_FOOD && !layout)
+        settle(config, "start_food", with_params, error);
+    if (source->parts & TAKE_CREATURES && !layout)
+        settle(config, "founders", with_params, error);
+    if (source->parts & TAKE_WALLS && layout)
+        stock_layout(source, root, config);
     return error->status;
 }
 

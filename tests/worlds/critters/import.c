@@ -70,17 +70,24 @@ START_TEST(any_parts_can_be_taken_and_the_rest_is_laid_afresh)
 }
 END_TEST
 
-START_TEST(layout_gives_only_walls_and_can_be_stocked)
+START_TEST(layout_gives_its_walls_to_a_living_world)
 {
-    evo_world *world = scene("#.../.#../..../....", NULL, "", 1);
+    evo_world *world = scene("#.../.#../..../....", NULL, "founders=0 start_food=0", 1);
     ck_assert_str_eq(map_of(world), "#.../.#../..../....");
     evo_world_destroy(world);
+    world = make_world("scene.json", "", 1);
+    ck_assert(evo_world_population(world) == 14 / 4 && statistic_of(world, "food") == 3);
+    evo_world_destroy(world);
+    evo_config *config;
+    assert_ok(evo_config_open(NULL, "scene.json", NULL, &config, &error));
+    assert_contains(evo_config_warning(config, 0), "scene.json is a layout, so only its walls");
+    evo_config_destroy(config);
     world = make_world("scene.json", "founders=10 start_food=4", 1);
     ck_assert(evo_world_population(world) == 10 && statistic_of(world, "food") == 4
               && statistic_of(world, "walls") == 2);
     ck_assert_str_eq(evo_world_get(world, "food_energy"), "40");
     evo_world_destroy(world);
-    assert_fails(try_world(NULL, "scene.json", "founders=15", 1, &world), EVO_INVALID,
+    assert_fails(try_world(NULL, "scene.json", "founders=15 start_food=0", 1, &world), EVO_INVALID,
                  "do not fit in the 14 empty cells");
 }
 END_TEST
@@ -152,8 +159,8 @@ START_TEST(real_saves_have_their_recorded_counts_and_decisions)
         assert_ok(evo_json_load(outside_data(formatted("evolution-sim/%s.expected.json", names[i])),
                                 &json, &error));
         evo_node expected = evo_json_root(json, &problem);
-        evo_world *world =
-            make_world(outside_data(formatted("evolution-sim/%s.json", names[i])), "", 1);
+        evo_world *world = make_world(outside_data(formatted("evolution-sim/%s.json", names[i])),
+                                      i ? "founders=0 start_food=0" : "", 1);
         double population = (double)evo_world_population(world);
         const struct {
             const char *key;
@@ -178,9 +185,18 @@ START_TEST(real_saves_have_their_recorded_counts_and_decisions)
 }
 END_TEST
 
+START_TEST(real_layout_opens_with_the_usual_founders_and_food)
+{
+    evo_world *world = make_world(outside_data("evolution-sim/default_env1.json"), "", 1);
+    ck_assert(evo_world_population(world) == 150 && statistic_of(world, "food") == 200);
+    evo_world_destroy(world);
+}
+END_TEST
+
 TESTS(save_keeps_its_step_ids_marks_and_the_creatures_own_costs,
       creature_numbered_zero_takes_the_next_free_id,
       any_parts_can_be_taken_and_the_rest_is_laid_afresh,
-      layout_gives_only_walls_and_can_be_stocked,
+      layout_gives_its_walls_to_a_living_world,
       inconsistent_save_is_refused_by_line_key_and_value,
-      real_saves_have_their_recorded_counts_and_decisions)
+      real_saves_have_their_recorded_counts_and_decisions,
+      real_layout_opens_with_the_usual_founders_and_food)
