@@ -81,6 +81,31 @@ START_TEST(a_report_that_is_repeated_makes_one_table)
 }
 END_TEST
 
+START_TEST(every_csv_report_gives_its_step_and_one_header)
+{
+    evo_registry *registry;
+    assert_ok(evo_registry_create(&registry, &error));
+    const evo_model *model;
+    const evo_command *report;
+    size_t tables = 0;
+    for (size_t i = 0; (model = evo_registry_model(registry, i)); i++) {
+        for (size_t j = 0; (report = evo_model_report(model, j)); j++) {
+            if (strncmp(report->help, "CSV", 3) != 0)
+                continue;
+            const char *line = evosim(0, formatted("run %s --seed 1 --steps 2 --report %s "
+                                                   "--report-every 2",
+                                                   evo_model_name(model), report->name));
+            ck_assert(strstr(line, "\n0,") && strstr(line, "\n2,"));
+            while (*(line = strchr(line, '\n') + 1))
+                ck_assert_msg(strchr("02", line[0]) && line[1] == ',', "%.80s", line);
+            tables++;
+        }
+    }
+    ck_assert_uint_ge(tables, 7);
+    evo_registry_destroy(registry);
+}
+END_TEST
+
 START_TEST(tables_have_their_promised_columns_and_rows)
 {
     evosim(0, "run critters --seed 1 --steps 25 --every 10 --stats s.csv --agents a.csv");
@@ -199,6 +224,6 @@ START_TEST(past_a_limit_refusal_needs_little_memory)
 END_TEST
 
 TESTS(run_prints_what_the_library_gives, every_world_lists_its_parameters_and_can_be_inspected,
-      a_report_that_is_repeated_makes_one_table, tables_have_their_promised_columns_and_rows,
-      bad_usage_is_2_and_a_bad_file_or_run_is_1, no_output_overwrites_an_input_or_another_output,
-      past_a_limit_refusal_needs_little_memory)
+      a_report_that_is_repeated_makes_one_table, every_csv_report_gives_its_step_and_one_header,
+      tables_have_their_promised_columns_and_rows, bad_usage_is_2_and_a_bad_file_or_run_is_1,
+      no_output_overwrites_an_input_or_another_output, past_a_limit_refusal_needs_little_memory)

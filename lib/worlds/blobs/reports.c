@@ -5,6 +5,7 @@
 
 typedef struct arguments {
     int64_t id, other;
+    bool header;
 } arguments;
 
 static const evo_param pair[] = {
@@ -12,6 +13,11 @@ static const evo_param pair[] = {
      .help = "Which blob"},
     {"other", EVO_INTEGER, offsetof(arguments, other), 1, 1, 0x1p53, .required = true,
      .help = "The blob that it meets"},
+};
+
+static const evo_param table_arguments[] = {
+    {"header", EVO_FLAG, offsetof(arguments, header), true,
+     .help = "False suits appending to earlier steps"},
 };
 
 #define TRAIT_NAME(index, name, ...) #name,
@@ -42,13 +48,13 @@ static void describe_blob(evo_step *step, const void *fields)
 
 static void list_names(evo_step *step, const void *fields)
 {
-    (void)fields;
     const world *w = evo_step_state(step);
     evo_buffer *output = evo_step_output(step);
-    evo_buffer_print(output, "id,name\n");
+    if (((const arguments *)fields)->header)
+        evo_buffer_print(output, "step,id,name\n");
     for (size_t row = 0; row < w->blobs.count; row++)
-        evo_buffer_print(output, "%" PRIu64 ",%s\n", w->blobs.id[row],
-                         evoi_blobs_name(w, row).text);
+        evo_buffer_print(output, "%" PRIu64 ",%" PRIu64 ",%s\n", evo_step_time(step),
+                         w->blobs.id[row], evoi_blobs_name(w, row).text);
 }
 
 static void describe_meeting(evo_step *step, const void *fields)
@@ -72,7 +78,8 @@ static void describe_meeting(evo_step *step, const void *fields)
 
 const evo_command evoi_blobs_reports[] = {
     {"agent", describe_blob, {pair, 1, sizeof *pair}, sizeof(arguments), "Name, state and traits"},
-    {"names", list_names, .help = "CSV of each living blob's id and name"},
+    {"names", list_names, EVO_ARRAY(table_arguments), sizeof(arguments),
+     "CSV of each living blob's id and name"},
     {"meeting", describe_meeting, EVO_ARRAY(pair), sizeof(arguments),
      "How near in kin and looks two blobs are, and what they would make of each other"},
 };

@@ -6,6 +6,7 @@
 typedef struct arguments {
     int64_t x, y, radius;
     int with;
+    bool header;
 } arguments;
 
 #define AT(field) offsetof(arguments, field)
@@ -16,6 +17,10 @@ static const evo_param brush[] = {
     {"with", EVO_CHOICE, AT(with), .choices = (const char *const[]){"food", "wall", "empty", NULL},
      .help = "What the cells become"},
     {"radius", EVO_INTEGER, AT(radius), .max = MAX_SIDE, .help = "0 paints one cell"},
+};
+
+static const evo_param table_arguments[] = {
+    {"header", EVO_FLAG, AT(header), true, .help = "False suits appending to earlier steps"},
 };
 
 static bool is_on_the_grid(evo_step *step, const arguments *given)
@@ -84,16 +89,18 @@ static void describe_cell(evo_step *step, const void *fields)
 
 static void list_decisions(evo_step *step, const void *fields)
 {
-    (void)fields;
     const world *w = evo_step_state(step);
     uint8_t *choices = evo_step_scratch(step, w->critters.count, sizeof *choices);
     evoi_critters_think(step, choices);
     evo_buffer *output = evo_step_output(step);
-    evo_buffer_print(output, "id,age,energy,distance,red,green,blue,heading,last_action,choice\n");
+    if (((const arguments *)fields)->header)
+        evo_buffer_print(output,
+                         "step,id,age,energy,distance,red,green,blue,heading,last_action,choice\n");
     for (size_t row = 0; !evo_step_failed(step) && row < w->critters.count; row++) {
         float inputs[INPUTS];
         evoi_critters_sense(w, row, inputs);
-        evo_buffer_print(output, "%" PRIu64 ",", w->critters.id[row]);
+        evo_buffer_print(output, "%" PRIu64 ",%" PRIu64 ",", evo_step_time(step),
+                         w->critters.id[row]);
         for (size_t i = 0; i < INPUTS; i++)
             evo_buffer_print(output, "%.0f,", inputs[i]);
         evo_buffer_print(output, "%s\n", evoi_critters_actions[choices[row]]);
@@ -110,7 +117,6 @@ const evo_command evoi_critters_reports[] = {
      {brush, 2, sizeof *brush},
      sizeof(arguments),
      "What a cell holds; of a critter, its state and what it sees"},
-    {"decisions", list_decisions,
-     .help = "CSV of each critter's eight inputs and its brain's choice, which breed_energy may "
-             "overrule"},
+    {"decisions", list_decisions, EVO_ARRAY(table_arguments), sizeof(arguments),
+     "CSV of each critter's eight inputs and its brain's choice, which breed_energy may overrule"},
 };

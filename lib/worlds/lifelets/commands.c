@@ -7,6 +7,7 @@ typedef struct arguments {
     double x, y, radius, energy, health;
     int64_t pieces, id;
     const char *race;
+    bool header;
 } arguments;
 
 #define AT(field) offsetof(arguments, field)
@@ -31,6 +32,10 @@ static const evo_param place_arguments[] = {
 
 static const evo_param lifelet_arguments[] = {
     {"id", EVO_INTEGER, AT(id), 1, 1, 0x1p53, .required = true, .help = "Which lifelet"},
+};
+
+static const evo_param table_arguments[] = {
+    {"header", EVO_FLAG, AT(header), true, .help = "False suits appending to earlier steps"},
 };
 
 static void feed(evo_step *step, const void *fields)
@@ -66,18 +71,20 @@ static void place(evo_step *step, const void *fields)
 
 static void list_races(evo_step *step, const void *fields)
 {
-    (void)fields;
     const world *w = evo_step_state(step);
     evoi_lifelets_measure(step);
     evo_buffer *output = evo_step_output(step);
-    evo_buffer_print(output, "race,population,energy_mean,generation_mean,food_eaten,remains_eaten,"
-                             "calls,gifts,blows,fouls,children,newcomers,deaths_starved,"
-                             "deaths_killed,deaths_old_age,deaths_decay\n");
+    if (((const arguments *)fields)->header)
+        evo_buffer_print(
+            output, "step,race,population,energy_mean,generation_mean,food_eaten,remains_eaten,"
+                    "calls,gifts,blows,fouls,children,newcomers,deaths_starved,"
+                    "deaths_killed,deaths_old_age,deaths_decay\n");
     const double *const amounts[] = {w->races.energy_mean, w->races.generation_mean,
                                      w->races.food_eaten, w->races.remains_eaten};
     const uint64_t *const counts[] = {w->races.calls, w->races.gifts,    w->races.blows,
                                       w->races.fouls, w->races.children, w->races.newcomers};
     for (size_t race = 0; race < w->races.rows.count; race++) {
+        evo_buffer_print(output, "%" PRIu64 ",", evo_step_time(step));
         evo_buffer_quote(output, w->races.name[race], EVO_SYNTAX_CSV);
         evo_buffer_print(output, ",%" PRIu64, w->races.members[race]);
         for (size_t i = 0; i < sizeof amounts / sizeof *amounts; i++) {
@@ -127,7 +134,8 @@ const evo_command evoi_lifelets_commands[] = {
 };
 
 const evo_command evoi_lifelets_reports[] = {
-    {"races", list_races, .help = "CSV of each race's figures since the start"},
+    {"races", list_races, EVO_ARRAY(table_arguments), sizeof(arguments),
+     "CSV of each race's figures since the start"},
     {"agent", describe_lifelet, EVO_ARRAY(lifelet_arguments), sizeof(arguments),
      "A lifelet's state, and what it last did"},
 };

@@ -253,7 +253,8 @@ static void assert_name(evo_world *world, int id, const char *name)
 {
     assert_contains(report_of(world, "agent", formatted("id=%d", id)),
                     formatted("name %s\n", name));
-    assert_contains(report_of(world, "names", ""), formatted("\n%d,%s\n", id, name));
+    assert_contains(report_of(world, "names", ""),
+                    formatted("\n%d,%d,%s\n", (int)evo_world_time(world), id, name));
 }
 
 START_TEST(names_follow_descent_at_any_depth)

@@ -138,7 +138,7 @@ static void compare_decisions(evo_world *world, evo_node decisions)
     for (size_t i = 0; i < evo_node_length(decisions, 0, 20); i++) {
         evo_node decision = evo_node_at(decisions, i);
         evo_buffer line = {0};
-        evo_buffer_print(&line, "\n%.0f,", evo_node_real(evo_node_get(decision, "id"), 0, 1e9));
+        evo_buffer_print(&line, "\n400,%.0f,", evo_node_real(evo_node_get(decision, "id"), 0, 1e9));
         for (size_t input = 0; input < 8; input++)
             evo_buffer_print(
                 &line, "%.0f,",
@@ -195,8 +195,7 @@ END_TEST
 
 TESTS(save_keeps_its_step_ids_marks_and_the_creatures_own_costs,
       creature_numbered_zero_takes_the_next_free_id,
-      any_parts_can_be_taken_and_the_rest_is_laid_afresh,
-      layout_gives_its_walls_to_a_living_world,
+      any_parts_can_be_taken_and_the_rest_is_laid_afresh, layout_gives_its_walls_to_a_living_world,
       inconsistent_save_is_refused_by_line_key_and_value,
       real_saves_have_their_recorded_counts_and_decisions,
       real_layout_opens_with_the_usual_founders_and_food)

@@ -90,7 +90,7 @@ START_TEST(three_full_blows_kill_and_the_dead_become_food)
     assert_near(statistic_of(world, "deaths_killed"), 1);
     assert_near(column_of(world, "food", "energy")[0], 55);
     assert_near(column_of(world, "food", "x")[0], 9.9);
-    assert_contains(report_of(world, "races", ""), "\nblue,0,,,0,0,0,0,0,0,0,0,0,1,0,0\n");
+    assert_contains(report_of(world, "races", ""), ",blue,0,,,0,0,0,0,0,0,0,0,0,1,0,0\n");
     evo_world_destroy(world);
 }
 END_TEST
