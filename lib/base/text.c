@@ -130,6 +130,8 @@ int evoi_name_index(const char *const *names, const char *name)
     return -1;
 }
 
+enum { LONGEST_SLIP = 2 };
+
 static int folded(char letter)
 {
     return letter >= 'A' && letter <= 'Z' ? letter - 'A' + 'a' : letter == '-' ? '_' : letter;
@@ -154,11 +156,24 @@ static size_t edit_distance(const char *from, const char *to)
     return row[length];
 }
 
+static bool shares_first_word(const char *wanted, const char *name)
+{
+    for (; *name && folded(*wanted) == folded(*name); wanted++, name++)
+        if (*name == '_')
+            return true;
+    return false;
+}
+
+// A slip of the fingers is the likeliest. After that, the first word says most about what was
+// meant: whoever asks for mutation_rate wants mutation_strength rather than activation_rate.
 void evoi_hint_offer(evoi_hint *hint, const char *name)
 {
     size_t distance = edit_distance(hint->wanted, name), length = strlen(hint->wanted);
+    bool related = distance != SIZE_MAX && shares_first_word(hint->wanted, name);
     bool near = distance <= (length + 2) / 3 || (length >= 4 && strstr(name, hint->wanted));
-    if (near && (!hint->nearest || distance < hint->distance)) {
+    if (!related && distance > LONGEST_SLIP && distance != SIZE_MAX)
+        distance += LONGEST_NAME;
+    if ((near || related) && (!hint->nearest || distance < hint->distance)) {
         hint->nearest = name;
         hint->distance = distance;
     }

@@ -39,6 +39,12 @@ START_TEST(bad_values_are_refused_by_key_and_value)
     };
     for (size_t i = 0; i < COUNT(cases); i++)
         assert_fails(try_critters(cases[i][0]), EVO_INVALID, cases[i][1]);
+    assert_fails(try_critters("mix_age=5"), EVO_INVALID, "did you mean \"max_age\"?");
+    evo_world *other;
+    assert_fails(try_world(NULL, "arena", "mutation_rate=0.1", 1, &other), EVO_INVALID,
+                 "did you mean \"mutation_strength\"?");
+    assert_fails(try_world(NULL, "blobs", "mutation_rate=0.1", 1, &other), EVO_INVALID,
+                 "did you mean \"mutation_scale\"?");
     evo_config *config;
     assert_fails(evo_config_create("criters", &config, &error), EVO_INVALID,
                  "did you mean \"critters\"?");
