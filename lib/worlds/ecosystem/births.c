@@ -36,7 +36,8 @@ static season *open_seasons(evo_step *step)
     season *seasons = evo_step_scratch(step, w->species.count, sizeof *seasons);
     for (size_t species = 0; seasons && species < w->species.count; species++) {
         double capacity = scaled_count(w, species, CAPACITY, w->rules.capacity);
-        double rate = w->current[species][MUTATION_PROBABILITY];
+        double rate = isnan(w->rules.mutation_rate) ? w->current[species][MUTATION_PROBABILITY]
+                                                    : w->rules.mutation_rate;
         seasons[species] = (season){
             .room = capacity > 0 ? clamp(1 - w->population[species] / capacity, 0, 1) : 1,
             .hazard = fmax(rate, -evo_log(1 - rate)),

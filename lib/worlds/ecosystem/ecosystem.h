@@ -35,7 +35,7 @@ enum {
 
 typedef struct rules {
     int64_t width, height, founders, founder_age, capacity, max_bits;
-    double abundance, frailty, cull_share, drift_limit, starvation;
+    double abundance, frailty, cull_share, drift_limit, starvation, mutation_rate;
     int death_rule;
     bool food_web;
     evo_list species;

@@ -1,6 +1,7 @@
 // What the world is made of.
 #include "ecosystem.h"
 
+#include <math.h>
 #include <string.h>
 
 #define RULE(name, type) #name, type, offsetof(world, rules.name)
@@ -39,6 +40,8 @@ static const evo_param params[] = {
      .help = "Each rank eats the rank below; off at first for a folder of species"},
     {RULE(starvation, EVO_REAL),      0.5, 0, 1, true,
      .help = "Chance that an eater dies in a year without a meal"},
+    {RULE(mutation_rate, EVO_REAL),   NAN, 0, 1, true,
+     .help = "Chance that each bit of a child flips; unset, each species' mutation_probability"},
 };
 
 const char *const evoi_ecosystem_sexes[] = {[MALE] = "male", [FEMALE] = "female", NULL};

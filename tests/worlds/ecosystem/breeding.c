@@ -222,6 +222,24 @@ START_TEST(each_bit_flips_with_the_mutation_probability)
 }
 END_TEST
 
+START_TEST(mutation_rate_overrides_the_species_own_until_it_is_unset)
+{
+    const char *const rates[] = {"0.1", "0", "unset"};
+    const double chances[] = {0.1, 0, 0.3};
+    for (size_t i = 0; i < COUNT(rates); i++) {
+        evo_world *world = fertile_world("mutation_rate=0.5", "mutation_probability=0.3");
+        spawn(world, "newt", 20, 4, "fffffffffffffff");
+        spawn(world, "newt", 20, 4, "ffffffffffffffm");
+        assert_ok(evo_world_set(world, "mutation_rate", rates[i], &error));
+        pass_years(world, 1);
+        double children = (double)evo_world_population(world) - 40;
+        ck_assert_double_gt(children, 100);
+        assert_binomial(children_with(world, 15), children, pow(1 - chances[i], 4));
+        evo_world_destroy(world);
+    }
+}
+END_TEST
+
 START_TEST(child_whose_body_would_not_be_above_0_is_dropped)
 {
     evo_world *world = fertile_world("", "sexuality=1");
@@ -346,6 +364,7 @@ TESTS(pedigree_agrees_with_the_parents, sexes_pair_off_by_fitness_and_ties_by_id
       litter_shrinks_with_the_chance_to_conceive_and_with_crowding,
       each_bit_comes_from_either_parent_and_the_unviable_are_dropped,
       each_bit_flips_with_the_mutation_probability,
+      mutation_rate_overrides_the_species_own_until_it_is_unset,
       child_whose_body_would_not_be_above_0_is_dropped,
       child_is_born_between_its_parents_with_the_current_values, scatter_is_reflected_at_the_edges,
       custom_selector_changes_what_evolves)
