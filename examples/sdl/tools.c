@@ -12,23 +12,63 @@ const evo_control *find_control(const app *app, evo_gesture gesture)
     return NULL;
 }
 
-static const evo_param *argument_of(const app *app, const evo_control *control, const char *name)
+static const evo_command *command_of(const app *app, const evo_control *control)
 {
     const evo_command *(*list)(const evo_model *, size_t) =
         control->gesture == EVO_GESTURE_HOVER ? evo_model_report : evo_model_command;
     const evo_command *command;
-    const evo_param *argument;
     for (size_t i = 0; (command = list(app->session.model, i)); i++)
-        for (size_t j = 0; (argument = evo_command_argument(command, j)); j++)
-            if (!strcmp(command->name, control->command) && !strcmp(argument->name, name))
-                return argument;
+        if (strcmp(command->name, control->command) == 0)
+            break;
+    return command;
+}
+
+static const evo_param *argument_of(const app *app, const evo_control *control, const char *name)
+{
+    const evo_command *command = command_of(app, control);
+    const evo_param *argument;
+    for (size_t i = 0; command && (argument = evo_command_argument(command, i)); i++)
+        if (strcmp(argument->name, name) == 0)
+            return argument;
     return NULL;
+}
+
+static bool settles(const evo_control *control, const char *name)
+{
+    return control->settings && strstr(format(" %s", control->settings), format(" %s=", name));
 }
 
 static bool takes_radius(const app *app, const evo_control *control)
 {
     return control->gesture <= EVO_GESTURE_CLICK && argument_of(app, control, "radius")
-           && !(control->settings && strstr(format(" %s", control->settings), " radius="));
+           && !settles(control, "radius");
+}
+
+// The table of which the user picks a row for this tool, or NULL.
+static const char *table_for(const app *app, const evo_control *control)
+{
+    const evo_command *command = command_of(app, control);
+    const evo_param *argument;
+    for (size_t i = 0;
+         control->gesture <= EVO_GESTURE_CLICK && (argument = evo_command_argument(command, i));
+         i++)
+        if (argument->type == EVO_TEXT && argument->required && !settles(control, argument->name)
+            && evo_world_read_text(world_of(app), argument->name, "name", 0))
+            return argument->name;
+    return NULL;
+}
+
+static const char *row_name(const void *user, size_t row)
+{
+    const app *app = user;
+    return evo_world_read_text(world_of(app), table_for(app, app->session.control), "name", row);
+}
+
+// Going back in time can take away the row that was picked.
+static const char *picked_name(const app *app)
+{
+    const char *name = row_name(app, app->session.row);
+    return name ? name : row_name(app, 0);
 }
 
 static double brush_radius(const app *app)
@@ -57,6 +97,10 @@ evo_buffer words_for(const app *app, const evo_control *control, const SDL_FPoin
     }
     if (takes_radius(app, control))
         add_number(&words, argument_of(app, control, "radius"), brush_radius(app));
+    if (table_for(app, control)) {
+        add_word(&words, table_for(app, control));
+        add_word(&words, picked_name(app));
+    }
     return words;
 }
 
@@ -224,9 +268,7 @@ static const char *hint_for(const app *app, tool tool, const evo_control *contro
     if (!control)
         return tool == POINTER ? "Click an agent to inspect it. Drag to pan, and scroll to zoom"
                                : "Drag to remove the agents under the brush";
-    const evo_command *command = NULL;
-    for (size_t i = 0; !command || strcmp(command->name, control->command) != 0; i++)
-        command = evo_model_command(app->session.model, i);
+    const evo_command *command = command_of(app, control);
     return format("%s in the picture. %s", control->gesture == EVO_GESTURE_DRAG ? "Drag" : "Click",
                   command->help ? command->help : "");
 }
@@ -244,6 +286,11 @@ void show_tools(app *app, box area)
             pick_tool(app, i);
         ui_text(inset(row, 8, 0), SMALL | RIGHT, mix(FAINT, DIM, 0.5),
                 i < 9 ? format("%zu", i + 1) : "");
+    }
+    if (s->tool == MODELS_TOOL && table_for(app, s->control)) {
+        int row =
+            ui_menu_button(&s->row, cut_top(&area, ROW - 2, 2), picked_name(app), row_name, app);
+        s->row = row < 0 ? s->row : (size_t)row;
     }
     box slider = cut_top(&area, 22, 4);
     double share = sqrt((app->brush - LEAST_BRUSH) / (MOST_BRUSH - LEAST_BRUSH));

@@ -124,6 +124,7 @@ typedef struct session {
 
     tool tool;
     const evo_control *control; // for MODELS_TOOL
+    size_t row;                 // that it is for, if it takes one
     bool playing;
     unsigned held; // a bit for each gesture
     SDL_FPoint aim;

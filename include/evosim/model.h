@@ -221,7 +221,9 @@ typedef enum evo_gesture {
     EVO_GESTURE_LEAVE = 10,      ///< Ends play: a command.
 } evo_gesture;
 
-/// Ties a gesture to a command or report, so that a front end can offer it in any world.
+/// Ties a gesture to a command or report, so that a front end can offer it in any world. If the
+/// command of a drag or click requires a text that is named for a table, and `settings` leave it
+/// out, the user picks it from that table's column `name`.
 typedef struct evo_control {
     const char *name;     ///< What a front end calls it.
     evo_gesture gesture;  ///< What sets it off.

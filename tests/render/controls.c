@@ -6,6 +6,9 @@ static const char *arguments_for(evo_world *world, const evo_control *control)
     const char *settings = control->settings ? control->settings : "";
     if (control->gesture == EVO_GESTURE_INSPECT)
         return formatted("id=%.0f %s", column_of(world, NULL, "id")[0], settings);
+    const char *species = evo_world_read_text(world, "species", "name", 0);
+    if (species)
+        settings = formatted("species=%s %s", species, settings);
     bool placed = control->gesture <= EVO_GESTURE_HOVER || control->gesture == EVO_GESTURE_AIM;
     return placed ? formatted("x=10 y=10 %s", settings) : settings;
 }

@@ -321,6 +321,24 @@ START_TEST(what_cannot_start_ends_with_a_message)
 }
 END_TEST
 
+START_TEST(tool_adds_whichever_species_is_picked)
+{
+    const char *settings = "species=clover,oak founders=0 abundance=0.1";
+    evo_world *world = make_world("ecosystem", settings, 1);
+    open_window("ecosystem --seed 1 --paused --set species=clover,oak --set founders=0 "
+                "--set abundance=0.1");
+    click("Organisms");
+    click("Clover");
+    click("Oak");
+    see_no("Clover");
+    xdotool("mousemove %d %d click 1", MIDDLE_X, MIDDLE_Y);
+    see(formatted("%zu alive", evo_world_population(world) + 20));
+    assert_contains(read_file(export("Run as a scenario", "json")), "\"species\": \"oak\"");
+    close_window();
+    evo_world_destroy(world);
+}
+END_TEST
+
 TESTS(start_screen_takes_a_world_a_scenario_a_parameter_and_a_seed,
       watched_run_ends_with_the_hash_of_a_headless_one, click_selects_the_agent_under_the_pointer,
       rewinding_and_going_forward_repeats_brush_strokes_and_sliders,
@@ -328,4 +346,5 @@ TESTS(start_screen_takes_a_world_a_scenario_a_parameter_and_a_seed,
       window_answers_while_the_world_runs_flat_out, player_steers_through_commands_that_replay,
       exports_go_to_new_files, reports_and_commands_come_from_the_model,
       clicks_land_in_a_window_that_is_magnified_and_resized,
-      restart_starts_a_new_world_after_extinction, what_cannot_start_ends_with_a_message)
+      restart_starts_a_new_world_after_extinction, what_cannot_start_ends_with_a_message,
+      tool_adds_whichever_species_is_picked)

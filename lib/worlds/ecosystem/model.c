@@ -160,9 +160,7 @@ static void start(evo_step *step)
 }
 
 static const evo_control controls[] = {
-    {"clover", EVO_GESTURE_CLICK, "spawn", "species=clover count=20"},
-    {"hare", EVO_GESTURE_CLICK, "spawn", "species=hare count=20"},
-    {"fox", EVO_GESTURE_CLICK, "spawn", "species=fox count=20"},
+    {"organisms", EVO_GESTURE_CLICK, "spawn", "count=20"},
     {"portrait", EVO_GESTURE_INSPECT, "agent", NULL},
 };
 
