@@ -17,9 +17,10 @@ typedef struct card {
     double owed;
 } card;
 
-// The defaults, a preset or a scenario.
+// The defaults, a preset, a scenario, or what the running world was imported from.
 typedef struct origin {
     char name[LONGEST_VALUE], about[LONGEST_VALUE], source[LONGEST_TEXT];
+    char parts[LONGEST_VALUE];
     const char *preset;
 } origin;
 
@@ -40,7 +41,8 @@ static void choose_origin(app *app, size_t index)
     evo_config_destroy(start->config);
     start->config = NULL;
     evo_error error;
-    if (evo_config_open(app->registry, origin->source, NULL, &start->config, &error)
+    if (evo_config_open(app->registry, origin->source, origin->parts[0] ? origin->parts : NULL,
+                        &start->config, &error)
         || keep_family_tree(start->config, &error)
         || (origin->preset && evo_config_set(start->config, "preset", origin->preset, &error)))
         warn(app, error.message);
@@ -58,6 +60,7 @@ static void add_origin(struct start *start, const char *name, const char *about,
     SDL_utf8strlcpy(origin->name, spoken(name), sizeof origin->name);
     SDL_utf8strlcpy(origin->about, about ? about : "", sizeof origin->about);
     SDL_strlcpy(origin->source, source, sizeof origin->source);
+    origin->parts[0] = '\0';
     origin->preset = preset;
 }
 
@@ -72,6 +75,28 @@ static void add_scenario(struct start *start, const char *path)
     evo_json_destroy(json);
 }
 
+// The world's scenario names the import, even after the world has been saved and loaded.
+static void add_import(app *app)
+{
+    struct start *start = app->start;
+    evo_buffer text = {0};
+    evo_json *json = NULL;
+    if (!evo_world_write_scenario(world_of(app), &text, NULL)
+        && !evo_json_parse(text.data, text.size, "scenario", &json, NULL)) {
+        evo_node root = evo_json_root(json, &(evo_error){0});
+        const char *source = evo_node_text(evo_node_get(root, "source"));
+        const char *slash = strrchr(source, '/');
+        if (source[0]) {
+            add_origin(start, slash ? slash + 1 : source, "What this world was imported from",
+                       source, NULL);
+            SDL_strlcpy(start->origins[0].parts, evo_node_text(evo_node_get(root, "parts")),
+                        LONGEST_VALUE);
+        }
+    }
+    evo_json_destroy(json);
+    evo_buffer_free(&text);
+}
+
 // Scenarios are those under the current folder, or failing that the installed ones.
 static void choose_card(app *app, size_t index)
 {
@@ -80,6 +105,8 @@ static void choose_card(app *app, size_t index)
     const char *name = evo_model_name(model);
     start->origin_count = 0;
     start->origins_scroll = start->params_scroll = 0;
+    if (model == app->session.model)
+        add_import(app);
     add_origin(start, "defaults", "The world as it comes", name, NULL);
     const evo_preset *preset;
     for (size_t i = 0; (preset = evo_model_preset(model, i)); i++)
@@ -96,7 +123,7 @@ static void choose_card(app *app, size_t index)
     choose_origin(app, 0);
 }
 
-// It opens on the running world, with that world's parameters.
+// It opens on the running world, with that world's import and parameters.
 static bool open_start(app *app)
 {
     struct start *start = app->start = calloc(1, sizeof *start);

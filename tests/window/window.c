@@ -4,6 +4,7 @@
 #include <inttypes.h>
 #include <stdio.h>
 #include <stdlib.h>
+#include <sys/stat.h>
 #include <unistd.h>
 
 static void see_hash(uint64_t hash)
@@ -339,6 +340,36 @@ START_TEST(tool_adds_whichever_species_is_picked)
 }
 END_TEST
 
+START_TEST(new_parameters_keep_the_import_even_after_a_save)
+{
+    evo_world *world = make_world("ecosystem", "preset=grove", 1);
+    ck_assert(mkdir("wood", 0777) == 0 && mkdir("wood/plant", 0777) == 0
+              && mkdir("wood/plant/elm", 0777) == 0);
+    write_file("wood/plant/elm/base.json",
+               report_of(world, "species_file", "species=oak file=base"));
+    evo_world_destroy(world);
+    world = run_world("wood", "founder_age=3", 1, 2);
+    assert_ok(evo_world_save(world, "wood.evo", &error));
+    evo_world_destroy(world);
+
+    const char *const sources[] = {"wood --set founder_age=3", "wood.evo"};
+    for (size_t i = 0; i < COUNT(sources); i++) {
+        open_window(formatted("%s --paused", sources[i]));
+        click("* Worlds");
+        see("Wood");
+        sight founders = see_after("Founders", "*");
+        xdotool("mousemove %d %d click 1", founders.x, founders.y);
+        enter("33");
+        click("any");
+        enter("8");
+        click("Start");
+        see("33 alive");
+        see_hash(hash_after("wood", "founder_age=3 founders=33", 8, 0));
+        close_window();
+    }
+}
+END_TEST
+
 TESTS(start_screen_takes_a_world_a_scenario_a_parameter_and_a_seed,
       watched_run_ends_with_the_hash_of_a_headless_one, click_selects_the_agent_under_the_pointer,
       rewinding_and_going_forward_repeats_brush_strokes_and_sliders,
@@ -347,4 +378,4 @@ TESTS(start_screen_takes_a_world_a_scenario_a_parameter_and_a_seed,
       exports_go_to_new_files, reports_and_commands_come_from_the_model,
       clicks_land_in_a_window_that_is_magnified_and_resized,
       restart_starts_a_new_world_after_extinction, what_cannot_start_ends_with_a_message,
-      tool_adds_whichever_species_is_picked)
+      tool_adds_whichever_species_is_picked, new_parameters_keep_the_import_even_after_a_save)
