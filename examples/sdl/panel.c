@@ -57,6 +57,24 @@ static const char *default_text(const evo_param *argument)
                                         : format("%.15g", argument->initial);
 }
 
+// A field holds one short line, so a longer text comes from a file.
+static evo_status add_argument(evo_buffer *words, const evo_param *argument, const char *text,
+                               evo_error *error)
+{
+    add_word(words, argument->name);
+    if (argument->type != EVO_TEXT || text[0] != '@') {
+        add_word(words, text);
+        return EVO_OK;
+    }
+    evo_buffer file = {0};
+    evo_status status = evo_buffer_load(&file, text + 1, error);
+    if (!status && file.size > 0 && memchr(file.data, '\0', file.size))
+        status = evo_error_set(error, EVO_BAD_FILE, "%s is not text in UTF-8", text + 1);
+    add_word(words, file.data ? file.data : "");
+    evo_buffer_free(&file);
+    return status;
+}
+
 static void run_action(app *app, const evo_command *action, bool is_report)
 {
     evo_buffer words = {0};
@@ -64,9 +82,11 @@ static void run_action(app *app, const evo_command *action, bool is_report)
     const evo_param *argument;
     for (size_t i = 0; i < MOST_ARGUMENTS && (argument = evo_command_argument(action, i)); i++) {
         const char *text = argument_text(&app->session, argument, i);
-        if (text[0]) {
-            add_word(&words, argument->name);
-            add_word(&words, text);
+        evo_error error;
+        if (text[0] && add_argument(&words, argument, text, &error)) {
+            warn(app, error.message);
+            evo_buffer_free(&words);
+            return;
         }
     }
     if (is_report)
@@ -79,13 +99,18 @@ static void show_arguments(session *s, const evo_command *action, box area)
 {
     box rows = ui_scroll_begin(area, s->scrolls[ACTIONS_TAB]);
     const evo_param *argument;
+    bool takes_text = false;
     for (size_t i = 0; i < MOST_ARGUMENTS && (argument = evo_command_argument(action, i)); i++) {
+        takes_text |= argument->type == EVO_TEXT;
         const char *text = argument_text(s, argument, i);
         const char *value = ui_param(cut_top(&rows, PARAM_HEIGHT, 0), argument,
                                      text[0] ? text : default_text(argument));
         if (value)
             SDL_utf8strlcpy(s->arguments[i], value, sizeof s->arguments[i]);
     }
+    if (takes_text)
+        cut_top(&rows, ui_paragraph(rows, SMALL, DIM, "For the text of a file, write @FILE."),
+                MARGIN);
     ui_scroll_end(area, rows, &s->scrolls[ACTIONS_TAB]);
 }
 

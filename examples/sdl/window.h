@@ -131,7 +131,7 @@ typedef struct session {
 
     float scrolls[TABS];
     size_t action;
-    char arguments[MOST_ARGUMENTS][LONGEST_VALUE];
+    char arguments[MOST_ARGUMENTS][LONGEST_TEXT];
 } session;
 
 typedef enum dialog_kind { NO_DIALOG, HELP, SAVE, OPEN, REPORT } dialog_kind;

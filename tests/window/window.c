@@ -46,6 +46,13 @@ static uint64_t replay(const char *scenario, uint64_t steps)
     return hash;
 }
 
+static void fill_in(const char *label, const char *text)
+{
+    sight field = see(label);
+    xdotool("mousemove %d %d click 1", field.x + 200, field.y);
+    enter(text);
+}
+
 START_TEST(start_screen_takes_a_world_a_scenario_a_parameter_and_a_seed)
 {
     ck_assert_int_eq(symlink(source_path("scenarios"), "scenarios"), 0);
@@ -370,6 +377,33 @@ START_TEST(new_parameters_keep_the_import_even_after_a_save)
 }
 END_TEST
 
+START_TEST(long_argument_comes_from_a_file)
+{
+    evo_world *world = make_world("ecosystem", "", 1);
+    write_file("base.json", report_of(world, "species_file", "species=clover file=base"));
+    evo_world_destroy(world);
+    ck_assert_uint_gt(strlen(read_file("base.json")), 1024);
+    open_window("ecosystem --seed 1 --paused --set abundance=0.1");
+    click("Actions");
+    click("Report: census");
+    click("Command: add species");
+    fill_in("Name", "vetch");
+    sight kingdom = see("Kingdom");
+    xdotool("mousemove %d %d click 1", kingdom.x + 200, kingdom.y);
+    click("Plant");
+    fill_in("Base", "@absent.json");
+    click("Do it");
+    see("absent.json: cannot read*");
+    fill_in("Base", "@base.json");
+    click("Do it");
+    see("Add species: done");
+    click("Organisms");
+    click("Clover");
+    see("Vetch");
+    close_window();
+}
+END_TEST
+
 TESTS(start_screen_takes_a_world_a_scenario_a_parameter_and_a_seed,
       watched_run_ends_with_the_hash_of_a_headless_one, click_selects_the_agent_under_the_pointer,
       rewinding_and_going_forward_repeats_brush_strokes_and_sliders,
@@ -378,4 +412,5 @@ TESTS(start_screen_takes_a_world_a_scenario_a_parameter_and_a_seed,
       exports_go_to_new_files, reports_and_commands_come_from_the_model,
       clicks_land_in_a_window_that_is_magnified_and_resized,
       restart_starts_a_new_world_after_extinction, what_cannot_start_ends_with_a_message,
-      tool_adds_whichever_species_is_picked, new_parameters_keep_the_import_even_after_a_save)
+      tool_adds_whichever_species_is_picked, new_parameters_keep_the_import_even_after_a_save,
+      long_argument_comes_from_a_file)
