@@ -3,6 +3,7 @@
 
 #include <inttypes.h>
 #include <stdlib.h>
+#include <string.h>
 
 static void append_key(const session *session, evo_buffer *text, size_t index, const char *name)
 {
@@ -104,7 +105,43 @@ static evo_status append_brain(const session *session, evo_buffer *text, evo_err
     return status;
 }
 
-static evo_status append_agent(const session *session, evo_buffer *text, evo_error *error)
+// A model's own column of that name has been given already.
+static void append_label(const session *session, const char *key, const char *label,
+                         evo_buffer *text)
+{
+    const evo_column *column;
+    for (size_t i = 0; (column = evo_world_column(session->world, NULL, i)); i++)
+        if (strcmp(column->name, key) == 0 && !(column->flags & EVO_HIDDEN))
+            return;
+    append_key(session, text, 1, key);
+    evo_buffer_quote(text, label, session->options->json ? EVO_SYNTAX_JSON : EVO_SYNTAX_TERMINAL);
+}
+
+// A name need not be a column: it is a line of the report that describes an agent.
+static evo_status append_name(session *session, evo_buffer *text, evo_error *error)
+{
+    const evo_control *control;
+    for (size_t i = 0; (control = evo_model_control(session->model, i)); i++)
+        if (control->gesture == EVO_GESTURE_INSPECT)
+            break;
+    if (!control)
+        return EVO_OK;
+    evo_buffer request = {0}, portrait = {0};
+    evo_buffer_print(&request, "%s %s id=%" PRIu64, control->command,
+                     control->settings ? control->settings : "", session->options->agent);
+    evo_status status = request.incomplete ? evo_error_set(error, EVO_NO_MEMORY, "out of memory")
+                                           : perform(session, request.data, &portrait, error);
+    char *rest, *line = status || !portrait.data ? NULL : strtok_r(portrait.data, "\n", &rest);
+    while (line && strncmp(line, "name ", strlen("name ")) != 0)
+        line = strtok_r(NULL, "\n", &rest);
+    if (line)
+        append_label(session, "name", line + strlen("name "), text);
+    evo_buffer_free(&request);
+    evo_buffer_free(&portrait);
+    return status;
+}
+
+static evo_status append_agent(session *session, evo_buffer *text, evo_error *error)
 {
     uint64_t id = session->options->agent;
     double *ids = read_column(session, evo_world_column(session->world, NULL, 0), error);
@@ -127,7 +164,13 @@ static evo_status append_agent(const session *session, evo_buffer *text, evo_err
         append_key(session, text, i, column->name);
         status = append_column(session, column, row, text, error);
     }
-    return status ? status : append_brain(session, text, error);
+    const char *group;
+    if (status || (status = append_name(session, text, error))
+        || (status = evo_world_group(session->world, id, &group, error)))
+        return status;
+    if (group)
+        append_label(session, "group", group, text);
+    return append_brain(session, text, error);
 }
 
 evo_status inspect(session *session, evo_error *error)
