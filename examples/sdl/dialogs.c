@@ -67,7 +67,7 @@ static void save(app *app)
     } else if (evo_world_save(world_of(app), dialog->path, &error)) {
         refuse(dialog, error.message);
     } else {
-        tell(app, format("Saved %s", dialog->path));
+        inform(app, format("Saved %s", dialog->path));
         open_dialog(app, NO_DIALOG);
     }
 }
@@ -82,7 +82,7 @@ static void load(app *app)
         list_folder(dialog);
         refuse(dialog, error.message);
     } else {
-        tell(app, format("Opened %s", path));
+        inform(app, format("Opened %s", path));
     }
 }
 

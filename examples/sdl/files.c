@@ -20,7 +20,7 @@ static void announce(app *app, const char *path, const evo_error *error)
     if (error->status)
         warn(app, error->message);
     else
-        tell(app, format("Saved %s", path));
+        inform(app, format("Saved %s", path));
 }
 
 // A copy of part of the picture, for the caller to free.
@@ -89,7 +89,7 @@ void start_recording(app *app, const char *ending)
                          &film->video, &error))
         warn(app, error.message);
     else
-        tell(app, format("Recording %s", film->path));
+        inform(app, format("Recording %s", film->path));
 }
 
 void stop_recording(app *app)
@@ -103,7 +103,7 @@ void stop_recording(app *app)
     announce(app, film->path, &error);
 }
 
-void record_frame(app *app)
+void film_frame(app *app)
 {
     recording *film = &app->recording;
     double now = clock_seconds();

@@ -89,7 +89,7 @@ static void read_portrait(app *app, selection *selection)
     evo_buffer words = words_for(app, control, NULL), text = {0};
     add_word(&words, "id");
     add_word(&words, id);
-    if (!perform(world_of(app), &words, &text, NULL))
+    if (!perform_words(world_of(app), &words, &text, NULL))
         for (char *line = strtok_r(text.data, "\n", &rest); line;
              line = strtok_r(NULL, "\n", &rest))
             add_line(selection, line, id);
@@ -162,7 +162,7 @@ void breed_selected(app *app)
     if (group)
         add_word(&change.words, group);
     if (change_world(app, change, false))
-        tell(app, format("Bred from %s", selection->name));
+        inform(app, format("Bred from %s", selection->name));
 }
 
 static void show_pairs(box *rows, const char *heading, const evo_buffer *words, const char *if_none)

@@ -53,7 +53,7 @@ static void press_for_view(app *app, SDL_Keycode key)
     } else if (key == SDLK_e) {
         app->hides_effects = !app->hides_effects;
         app->session.stale = true;
-        tell(app, app->hides_effects ? "Effects are off" : "Effects are on");
+        inform(app, app->hides_effects ? "Effects are off" : "Effects are on");
     } else if (key == SDLK_TAB) {
         app->tab = (app->tab + 1) % TABS;
     } else if (!app->session.playing) {

@@ -129,7 +129,7 @@ static void close_app(app *app)
     stop_recording(app);
     open_dialog(app, NO_DIALOG);
     close_start(app);
-    close_session(&app->session);
+    end_session(&app->session);
     canvas_free(&app->picture);
     evo_registry_destroy(app->registry);
     ui_close();
@@ -144,9 +144,9 @@ int main(int argc, char **argv)
 
     static app app;
     evo_error error = {0};
-    evo_status status = parse_options(argc, argv, &app.options, &error);
+    evo_status status = read_command_line(argc, argv, &app.options, &error);
     if (!status && app.options.help) {
-        print_usage();
+        print_help();
     } else if (!status && app.options.version) {
         printf("evosim-sdl %s\n", evo_version());
     } else if (!status) {

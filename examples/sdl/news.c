@@ -16,7 +16,7 @@ static void post(app *app, const char *text, bool is_warning)
     messages[0].is_warning = is_warning;
 }
 
-void tell(app *app, const char *text)
+void inform(app *app, const char *text)
 {
     post(app, text, false);
 }
@@ -58,7 +58,7 @@ static void note_milestone(app *app, const evo_event *event)
             return;
     if (s->milestone_count < MOST_MILESTONES)
         s->milestones[s->milestone_count++] = milestone;
-    tell(app, format("Step %s: %s", number_text((double)event->step), sentence));
+    inform(app, format("Step %s: %s", number_text((double)event->step), sentence));
 }
 
 void forget_news_after(app *app, uint64_t time)

@@ -36,7 +36,7 @@ static const struct known {
     {HELP_OPTION, "help", NULL, "print this"},
 };
 
-void print_usage(void)
+void print_help(void)
 {
     puts("usage: evosim-sdl [SOURCE] [options]\n\n"
          "SOURCE is a world's name, a scenario, a snapshot, or a file or folder that a world "
@@ -137,7 +137,7 @@ static bool is_spelled_out(const struct known *option, char **argv)
     return strcspn(word + 2, "=") == strlen(option->name);
 }
 
-evo_status parse_options(int argc, char **argv, options *options, evo_error *error)
+evo_status read_command_line(int argc, char **argv, options *options, evo_error *error)
 {
     *options = (struct options){.steps = -1, .rewind_memory = 256e6, .width = 1280, .height = 720};
     struct option long_options[COUNT(known) + 1] = {{0}};

@@ -38,7 +38,7 @@ static void step(app *app)
     } else if (s->target == NO_TARGET && (died_out || time_now(app) == s->pause_at)) {
         halt(app);
         if (!died_out)
-            tell(app, "The planned steps are done. Press Space to go on.");
+            inform(app, "The planned steps are done. Press Space to go on.");
     }
 }
 

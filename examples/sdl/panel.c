@@ -92,7 +92,7 @@ static void run_action(app *app, const evo_command *action, bool is_report)
     if (is_report)
         open_report(app, words);
     else if (change_world(app, (change){COMMAND, .words = words}, false))
-        tell(app, format("%s: done", spoken(action->name)));
+        inform(app, format("%s: done", spoken(action->name)));
 }
 
 static void show_arguments(session *s, const evo_command *action, box area)

@@ -181,7 +181,7 @@ void show_picture(app *app)
                 (float)place.h / ui.scale};
     ui_fill(inset(edge, -1, -1), RAISED);
     SDL_RenderCopy(ui.renderer, app->picture.texture, &part, &place);
-    record_frame(app);
+    film_frame(app);
 }
 
 void place_under(const app *app, SDL_FPoint point, double *x, double *y)

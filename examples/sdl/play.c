@@ -57,8 +57,9 @@ void set_playing(app *app, bool playing)
         s->speed = evo_model_pace(s->model);
         s->target = NO_TARGET;
         s->running = true;
-        tell(app, "Steer with the arrows or W A S D, aim with the pointer, and hold its button to "
-                  "act. Escape ends the game.");
+        inform(app,
+               "Steer with the arrows or W A S D, aim with the pointer, and hold its button to "
+               "act. Escape ends the game.");
     } else if (leave) {
         change_world(app, (change){COMMAND, .words = words_for(app, leave, NULL)}, false);
     }

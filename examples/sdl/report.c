@@ -71,7 +71,7 @@ static evo_status write_report(app *app, const evo_buffer *words, evo_buffer *te
                                evo_error *error)
 {
     evo_buffer fresh = {0};
-    evo_status status = perform(world_of(app), words, &fresh, error);
+    evo_status status = perform_words(world_of(app), words, &fresh, error);
     if (!status && is_csv(fresh.data))
         align(&fresh);
     evo_buffer_free(status ? &fresh : text);

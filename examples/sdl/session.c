@@ -4,7 +4,7 @@
 // Work that follows the world takes at most this share of the time.
 #define THROTTLED_SHARE 0.1
 
-void close_session(session *session)
+void end_session(session *session)
 {
     timeline_close(&session->timeline);
     free(session->samples.rows);
@@ -42,7 +42,7 @@ evo_status start_session(app *app, evo_config *config, uint64_t seed, evo_error 
     ui.focus = ui.menu = ui.held = NULL;
     session *s = &app->session;
     s->config = s->config == config ? NULL : s->config;
-    close_session(s);
+    end_session(s);
     s->timeline = timeline;
     s->samples = samples;
     s->config = config;
@@ -112,7 +112,7 @@ bool change_world(app *app, change change, bool quiet)
     if (in_the_past) {
         forget_samples_after(&s->samples, time_now(app));
         forget_news_after(app, time_now(app));
-        tell(app, format("A new future begins at step %s", number_text((double)time_now(app))));
+        inform(app, format("A new future begins at step %s", number_text((double)time_now(app))));
     }
     s->version++;
     s->stale = true;

@@ -37,7 +37,8 @@ static evo_status lack_memory(evo_error *error)
     return evo_error_set(error, EVO_NO_MEMORY, "out of memory");
 }
 
-evo_status perform(evo_world *world, const evo_buffer *words, evo_buffer *output, evo_error *error)
+evo_status perform_words(evo_world *world, const evo_buffer *words, evo_buffer *output,
+                         evo_error *error)
 {
     if (words->incomplete)
         return lack_memory(error);
@@ -58,7 +59,7 @@ static evo_status apply(evo_world *world, const change *change, evo_error *error
     if (change->kind == SET)
         return evo_world_set(world, words->data, next_word(words->data), error);
     if (change->kind == COMMAND)
-        return perform(world, words, NULL, error);
+        return perform_words(world, words, NULL, error);
     if (change->kind == KILL)
         return evo_world_kill(world, (const void *)words->data, words->size / sizeof(uint64_t),
                               error);

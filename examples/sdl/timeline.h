@@ -45,7 +45,8 @@ void add_word(evo_buffer *words, const char *word);
 void add_settings(evo_buffer *words, const char *settings);
 
 // Runs the command that `words` spell, or the report if there is an `output`.
-evo_status perform(evo_world *world, const evo_buffer *words, evo_buffer *output, evo_error *error);
+evo_status perform_words(evo_world *world, const evo_buffer *words, evo_buffer *output,
+                         evo_error *error);
 
 // Takes `world`, even on failure.
 evo_status timeline_open(timeline *timeline, evo_world *world, size_t budget, evo_error *error);

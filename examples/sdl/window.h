@@ -198,8 +198,8 @@ static inline const char *word_after(const char *word)
 
 // options.c
 
-evo_status parse_options(int argc, char **argv, options *options, evo_error *error);
-void print_usage(void);
+evo_status read_command_line(int argc, char **argv, options *options, evo_error *error);
+void print_help(void);
 
 // session.c
 
@@ -211,7 +211,7 @@ evo_status start_session(app *app, evo_config *config, uint64_t seed, evo_error 
 evo_status open_source(app *app, const char *source, const char *parts, const evo_setting *settings,
                        size_t count, evo_error *error);
 void restart(app *app);
-void close_session(session *session);
+void end_session(session *session);
 
 // Takes the change. A refusal becomes a message, unless it is to be `quiet`.
 bool change_world(app *app, change change, bool quiet);
@@ -239,7 +239,7 @@ void change_speed(app *app, int direction);
 
 // news.c
 
-void tell(app *app, const char *text);
+void inform(app *app, const char *text);
 void warn(app *app, const char *text);
 void listen_to_world(app *app);
 void forget_news_after(app *app, uint64_t time);
@@ -311,7 +311,7 @@ void save_charts(app *app);
 void save_scenario(app *app);
 void start_recording(app *app, const char *ending);
 void stop_recording(app *app);
-void record_frame(app *app);
+void film_frame(app *app);
 
 // dialogs.c, report.c, keys.c
 
