@@ -2,7 +2,5 @@ subdir('c')
 subdir('media')
 subdir('led')
 subdir('plugin')
+subdir('console')
 subdir('sdl')
-if get_option('console').allowed()
-  subdir('console')
-endif

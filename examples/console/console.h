@@ -1,4 +1,5 @@
-// The evosim command. It uses only public headers, and names no world.
+// The evosim command. It uses only public headers, and names no world. The window shares the files
+// down to results.c.
 #ifndef CONSOLE_H
 #define CONSOLE_H
 
@@ -34,6 +35,11 @@ typedef struct options {
 
 evo_status parse_options(int argc, char **argv, options *options, evo_error *error);
 void print_usage(FILE *file);
+
+// For the window, which has a parser of its own. The first takes a name that `run` takes.
+evo_status set_option(options *options, const char *name, const char *value, evo_error *error);
+bool run_takes(const char *name, size_t length);
+evo_status check_combinations(const options *options, evo_error *error);
 
 // session.c
 
@@ -81,6 +87,8 @@ typedef struct session {
 
 // Loads the plug-ins, and then the source, if there is one, with all that changes it.
 evo_status open_config(session *session, evo_error *error);
+evo_status check_lineage(const options *options, const evo_config *config, evo_error *error);
+evo_status reserve_statistics(session *session, evo_error *error);
 evo_status create_world(session *session, evo_error *error);
 void close_session(session *session);
 
@@ -109,6 +117,9 @@ evo_status open_stream(stream *stream, const char *path, const uint64_t *resumed
 evo_status write_stream(stream *stream, evo_buffer *text, evo_error *error);
 evo_status sync_stream(stream *stream, evo_error *error);
 
+// Drops the lines after step `time`, unless they have gone down a pipe.
+evo_status cut_stream(stream *stream, uint64_t time, line_time_fn *time_of, evo_error *error);
+
 // paths.c
 
 // Refuses an output that cannot be written, or that is also an input or another output.
@@ -122,7 +133,14 @@ evo_status check_scenario_path(const session *session, evo_error *error);
 evo_status plan_records(session *session, evo_error *error);
 evo_status open_records(session *session, evo_error *error);
 evo_status observe_world(session *session, evo_error *error);
+evo_observe_fn record_events; // its `user` is the session
 evo_status record_statistics(session *session, evo_error *error);
+
+// Writes the rows, reports, frame and checkpoint that fall due at the world's step.
+evo_status record_step(session *session, bool is_last, evo_error *error);
+
+// For a world that has gone back in time, and now takes another course.
+evo_status drop_later_records(session *session, evo_error *error);
 
 // camera.c
 

@@ -1,29 +1,42 @@
+# The window writes its files with the same code.
+outputs = declare_dependency(
+  link_with: static_library(
+    'outputs',
+    'camera.c',
+    'options.c',
+    'paths.c',
+    'records.c',
+    'results.c',
+    'session.c',
+    'streams.c',
+    dependencies: [evosim, media, maths],
+    build_by_default: false,
+  ),
+  include_directories: include_directories('.'),
+)
+if not get_option('console').allowed()
+  subdir_done()
+endif
+
 # A plug-in may call any of the library, so a copy that is linked in has to be whole.
 linked_in = get_option('default_library') == 'static'
 
 console = executable(
   'evosim',
-  'camera.c',
   'describe.c',
   'inspect.c',
   'keys.c',
   'main.c',
   'news.c',
-  'options.c',
   'pages.c',
   'panel.c',
-  'paths.c',
   'picture.c',
-  'records.c',
   'report.c',
-  'results.c',
   'run.c',
   'screen.c',
-  'session.c',
-  'streams.c',
   'table.c',
   'watch.c',
-  dependencies: [evosim, media, maths],
+  dependencies: [outputs, evosim, media, maths],
   objects: linked_in ? objects : [],
   export_dynamic: true, # so that plug-ins bind to a copy of the library that is linked in
   install: true,

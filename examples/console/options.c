@@ -146,6 +146,27 @@ static evo_status store(const struct known *option, const char *value, options *
     return EVO_OK;
 }
 
+static const struct known *find_for_run(const char *name, size_t length)
+{
+    for (const struct known *option = known; option < known + KNOWN; option++)
+        if (option->verbs & RUN && strlen(option->name) == length
+            && strncmp(option->name, name, length) == 0)
+            return option;
+    return NULL;
+}
+
+bool run_takes(const char *name, size_t length)
+{
+    return find_for_run(name, length) != NULL;
+}
+
+evo_status set_option(options *options, const char *name, const char *value, evo_error *error)
+{
+    const struct known *option = find_for_run(name, strlen(name));
+    return option ? store(option, value, options, error)
+                  : evo_error_set(error, EVO_INVALID, "unknown option --%s", name);
+}
+
 static evo_status check_verb(const options *options, const bool *given, evo_error *error)
 {
     unsigned verb = 0;
@@ -164,6 +185,11 @@ static evo_status check_verb(const options *options, const bool *given, evo_erro
         if (given[i] && !(known[i].verbs & verb))
             return evo_error_set(error, EVO_INVALID, "%s does not take --%s", options->verb,
                                  known[i].name);
+    return check_combinations(options, error);
+}
+
+evo_status check_combinations(const options *options, evo_error *error)
+{
     if (options->checkpoint_every && !options->save)
         return evo_error_set(error, EVO_INVALID, "--checkpoint-every needs --save FILE");
     if (options->report_every && !options->reports.count)

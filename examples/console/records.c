@@ -63,8 +63,8 @@ static void append_event(evo_buffer *text, const evo_event *event)
     evo_buffer_print(text, "}\n");
 }
 
-static evo_status observe(evo_world *world, const evo_event *events, size_t count, void *user,
-                          evo_error *error)
+evo_status record_events(evo_world *world, const evo_event *events, size_t count, void *user,
+                         evo_error *error)
 {
     session *session = user;
     evo_buffer text = {0};
@@ -87,7 +87,7 @@ static evo_status observe(evo_world *world, const evo_event *events, size_t coun
 evo_status observe_world(session *session, evo_error *error)
 {
     uint32_t types = session->event_types | (session->listener.hear ? HEADLINES : 0);
-    return evo_world_observe(session->world, types, observe, session, error);
+    return evo_world_observe(session->world, types, record_events, session, error);
 }
 
 static uint64_t first_field(const char *line)
@@ -167,4 +167,27 @@ evo_status record_statistics(session *session, evo_error *error)
     stats->has_last = true;
     stats->last = time;
     return status ? status : write_stream(stats, &row, error);
+}
+
+evo_status record_step(session *session, bool is_last, evo_error *error)
+{
+    const options *options = session->options;
+    uint64_t time = evo_world_time(session->world);
+    evo_status status = record_statistics(session, error);
+    if (!status)
+        status = print_due_reports(session, error);
+    if (!status && (!options->frame_every || time % options->frame_every == 0))
+        status = record_frame(session, error);
+    if (!status && options->checkpoint_every && time % options->checkpoint_every == 0 && !is_last)
+        status = checkpoint(session, error);
+    return status;
+}
+
+evo_status drop_later_records(session *session, evo_error *error)
+{
+    uint64_t time = evo_world_time(session->world);
+    bool failed = cut_stream(&session->stats, time, first_field, error)
+                  || cut_stream(&session->events, time, event_time, error)
+                  || cut_stream(&session->life_histories, time, time_of_death, error);
+    return failed ? EVO_IO : EVO_OK;
 }

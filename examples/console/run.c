@@ -115,14 +115,7 @@ evo_status advance(session *session, uint64_t steps, evo_error *error)
         session->seconds += clock_seconds() - start;
         time = evo_world_time(session->world);
         if (!status)
-            status = record_statistics(session, error);
-        if (!status)
-            status = print_due_reports(session, error);
-        if (!status && frame_every && time % frame_every == 0)
-            status = record_frame(session, error);
-        if (!status && options->checkpoint_every && time % options->checkpoint_every == 0
-            && steps_left(session) > 0)
-            status = checkpoint(session, error);
+            status = record_step(session, steps_left(session) == 0, error);
     }
     return status == EVO_STOPPED ? EVO_OK : status;
 }

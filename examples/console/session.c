@@ -70,6 +70,13 @@ static const char *lineage_to_set(const options *options, const evo_config *conf
     return options->phylogeny || (options->save && !resumes) ? "collapsed" : NULL;
 }
 
+evo_status check_lineage(const options *options, const evo_config *config, evo_error *error)
+{
+    if (options->phylogeny && strcmp(evo_config_get(config, "lineage"), "off") == 0)
+        return evo_error_set(error, EVO_INVALID, "--phylogeny needs a lineage that is not off");
+    return EVO_OK;
+}
+
 static evo_status apply_options(const options *options, evo_config *config, evo_error *error)
 {
     const evo_setting settings[] = {
@@ -86,8 +93,8 @@ static evo_status apply_options(const options *options, evo_config *config, evo_
             status = evo_config_set(config, settings[i].key, settings[i].value, error);
     for (size_t i = 0; i < options->settings.count && !status; i++)
         status = apply_setting(config, options->settings.items[i], error);
-    if (!status && options->phylogeny && strcmp(evo_config_get(config, "lineage"), "off") == 0)
-        return evo_error_set(error, EVO_INVALID, "--phylogeny needs a lineage that is not off");
+    if (!status)
+        status = check_lineage(options, config, error);
     return !status && options->founder_genomes
                ? apply_founders(config, options->founder_genomes, error)
                : status;
@@ -110,14 +117,19 @@ evo_status open_config(session *session, evo_error *error)
     return apply_options(options, session->config, error);
 }
 
+evo_status reserve_statistics(session *session, evo_error *error)
+{
+    session->statistic_count = evo_model_statistic_count(session->model);
+    session->statistics = calloc(session->statistic_count, sizeof *session->statistics);
+    return session->statistics ? EVO_OK : evo_error_set(error, EVO_NO_MEMORY, "out of memory");
+}
+
 evo_status create_world(session *session, evo_error *error)
 {
     uint64_t seed = fresh_seed();
     evo_config_seed(session->config, &seed);
-    session->statistic_count = evo_model_statistic_count(session->model);
-    if (!(session->statistics = calloc(session->statistic_count, sizeof *session->statistics)))
-        return evo_error_set(error, EVO_NO_MEMORY, "out of memory");
-    return evo_world_create(session->config, seed, &session->world, error);
+    evo_status status = reserve_statistics(session, error);
+    return status ? status : evo_world_create(session->config, seed, &session->world, error);
 }
 
 void close_session(session *session)

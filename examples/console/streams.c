@@ -53,25 +53,23 @@ evo_status check_stream(const char *path, const char *header, const char *row, e
 }
 
 // How many bytes to keep.
-static off_t scan_earlier(stream *stream, uint64_t resumed, line_time_fn *time_of)
+static off_t scan_earlier(stream *stream, uint64_t resumed, line_time_fn *time_of, size_t *dropped)
 {
     FILE *file = open_earlier(stream->path);
     char *buffer = NULL;
-    size_t room = 0, dropped = 0;
+    size_t room = 0;
     off_t kept = stream->header.size && next_line(file, &buffer, &room) ? ftello(file) : 0;
     for (const char *line; (line = next_line(file, &buffer, &room));) {
         if (line[0] == '\n')
             continue;
-        if (dropped || time_of(line) > resumed) {
-            dropped++;
+        if (*dropped || time_of(line) > resumed) {
+            ++*dropped;
             continue;
         }
         stream->has_last = true;
         stream->last = time_of(line);
         kept = ftello(file);
     }
-    if (dropped)
-        tell("%s: dropping %zu lines that are later than the snapshot", stream->path, dropped);
     free(buffer);
     if (file)
         fclose(file);
@@ -83,7 +81,10 @@ evo_status open_stream(stream *stream, const char *path, const uint64_t *resumed
 {
     if (!(stream->path = path))
         return EVO_OK;
-    off_t kept = resumed ? scan_earlier(stream, *resumed, time_of) : 0;
+    size_t dropped = 0;
+    off_t kept = resumed ? scan_earlier(stream, *resumed, time_of, &dropped) : 0;
+    if (dropped)
+        tell("%s: dropping %zu lines that are later than the snapshot", stream->path, dropped);
     if ((kept > 0 && truncate(path, kept) != 0)
         || !(stream->file = fopen(path, kept > 0 ? "a" : "w")))
         return cannot_write(path, error);
@@ -113,6 +114,22 @@ evo_status sync_stream(stream *stream, evo_error *error)
     // A pipe or a terminal cannot be synced, and need not be.
     if (fflush(stream->file) != 0
         || (stream->file != stdout && fsync(fileno(stream->file)) != 0 && errno != EINVAL))
+        return cannot_write(stream->path, error);
+    return EVO_OK;
+}
+
+evo_status cut_stream(stream *stream, uint64_t time, line_time_fn *time_of, evo_error *error)
+{
+    if (!stream->file)
+        return EVO_OK;
+    if (fflush(stream->file) != 0)
+        return cannot_write(stream->path, error);
+    size_t dropped = 0;
+    stream->has_last = false;
+    off_t kept = scan_earlier(stream, time, time_of, &dropped);
+    if (dropped > 0
+        && (ftruncate(fileno(stream->file), kept) != 0
+            || fseeko(stream->file, kept, SEEK_SET) != 0))
         return cannot_write(stream->path, error);
     return EVO_OK;
 }

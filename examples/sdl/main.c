@@ -100,6 +100,11 @@ static evo_status run(app *app, evo_error *error)
         last = now;
         if (!app->choosing)
             advance(app, seconds);
+        const char *failure = take_output_failure(app->outputs);
+        if (failure) {
+            warn(app, failure);
+            app->session.running = false;
+        }
         if (draw(app, seconds, error))
             return error->status;
         double spare_ms = FRAME_MS - 1000 * (clock_seconds() - now);
@@ -120,12 +125,19 @@ static evo_status open_app(app *app, evo_error *error)
     if (!status && options->source)
         status = open_source(app, options->source, options->parts, options->settings,
                              options->setting_count, error);
+    if (!status && options->output)
+        status = plan_outputs(options->flags, options->flag_count, app->session.config,
+                              world_of(app), &app->outputs, error);
     ui.forced_scale = (float)options->scale;
-    return status ? status : ui_open(options->width, options->height, options->font, error);
+    if (!status)
+        status = ui_open(options->width, options->height, options->font, error);
+    // Last, so that a window which cannot open costs no file its contents.
+    return status ? status : open_outputs(app->outputs, error);
 }
 
 static void close_app(app *app)
 {
+    finish_outputs(app);
     stop_recording(app);
     open_dialog(app, NO_DIALOG);
     close_start(app);
@@ -152,7 +164,7 @@ int main(int argc, char **argv)
     } else if (!status) {
         if (!(status = open_app(&app, &error)))
             status = run(&app, &error);
-        if (!status && world_of(&app))
+        if (!status && world_of(&app) && !app.options.json)
             printf("%s, seed %" PRIu64 ", step %" PRIu64 ", hash %016" PRIx64 "\n",
                    evo_model_name(app.session.model), evo_world_seed(world_of(&app)),
                    time_now(&app), evo_world_hash(world_of(&app)));
@@ -160,5 +172,7 @@ int main(int argc, char **argv)
     }
     if (status)
         fprintf(stderr, "evosim-sdl: %s\n", error.message);
+    else
+        status = app.output_failure.status;
     return status == EVO_INVALID ? EXIT_USAGE : status ? EXIT_FAILURE : EXIT_SUCCESS;
 }

@@ -20,6 +20,7 @@ window = executable(
   'main.c',
   'news.c',
   'options.c',
+  'outputs.c',
   'pace.c',
   'panel.c',
   'params.c',
@@ -35,7 +36,7 @@ window = executable(
   c_args: '-DINSTALLED_SCENARIOS="@0@"'.format(
     get_option('prefix') / get_option('datadir') / 'evosim' / 'scenarios',
   ),
-  dependencies: [evosim, media, sdl, sdl_ttf, maths],
+  dependencies: [outputs, evosim, media, sdl, sdl_ttf, maths],
   export_dynamic: true, # so that plug-ins bind to a copy of the library that is linked in
   install: true,
   install_rpath: get_option('prefix') / get_option('libdir'),

@@ -5,7 +5,8 @@
 // clang-format off
 enum {
     SEED = 256, PRESET, SET_OPTION, PARTS, PLUGIN, THREADS, LINEAGE, MEMORY_LIMIT, STEPS, SPEED,
-    PAUSED, RESTART, RESTART_AFTER, REWIND_MEMORY, SIZE, SCALE, FONT, TRANSCRIPT, VERSION,
+    PAUSED, RESTART, RESTART_AFTER, REWIND_MEMORY, SIZE, SCALE, FONT, TRANSCRIPT, STATS, EVERY,
+    EVENTS, VIDEO, CHECKPOINT_EVERY, SAVE_OPTION, AGENTS, PHYLOGENY, IMAGE, JSON, VERSION,
     HELP_OPTION,
 };
 // clang-format on
@@ -32,6 +33,16 @@ static const struct known {
     {SCALE, "scale", "N", "magnify everything in the window, by 0.5 to 4"},
     {FONT, "font", "FILE", "a TrueType font; default: DejaVu Sans"},
     {TRANSCRIPT, "transcript", "FILE", "keep the window's texts and their places in a file"},
+    {STATS, "stats", "FILE", "CSV of the statistics, as SOURCE's world runs"},
+    {EVERY, "every", "N", "one row at each step that is a multiple of N (1)"},
+    {EVENTS, "events", "FILE", "JSON Lines of milestones and extinction"},
+    {VIDEO, "video", "FILE", "each new step as .gif, or as .mp4 through ffmpeg"},
+    {CHECKPOINT_EVERY, "checkpoint-every", "N", "also --save at each step that is a multiple of N"},
+    {SAVE_OPTION, "save", "FILE", "a snapshot, on leaving SOURCE's world"},
+    {AGENTS, "agents", "FILE", "CSV of the living, on leaving"},
+    {PHYLOGENY, "phylogeny", "FILE", "their family tree: .csv (ALife standard) or .nwk"},
+    {IMAGE, "image", "FILE", "PNG of the whole world, on leaving"},
+    {JSON, "json", NULL, "print the summary of evosim run as JSON, on leaving"},
     {VERSION, "version", NULL, "print the version"},
     {HELP_OPTION, "help", NULL, "print this"},
 };
@@ -91,8 +102,17 @@ static evo_status add_setting(int code, const char *key, char *value, options *o
 
 static evo_status store(const struct known *option, char *value, options *options, evo_error *error)
 {
-    if (options->setting_count == MOST_REPEATS || options->plugin_count == MOST_REPEATS)
-        return evo_error_set(error, EVO_INVALID, "more than %d settings or plug-ins", MOST_REPEATS);
+    if (options->setting_count == MOST_REPEATS || options->flag_count == MOST_REPEATS)
+        return evo_error_set(error, EVO_INVALID, "more than %d settings, or plug-ins and outputs",
+                             MOST_REPEATS);
+    bool is_output = option->code >= STATS && option->code <= JSON;
+    if (is_output || option->code == PLUGIN)
+        options->flags[options->flag_count++] = (evo_setting){option->name, value};
+    if (is_output) {
+        options->output = option->name;
+        options->json |= option->code == JSON;
+        return EVO_OK;
+    }
     switch (option->code) {
     case STEPS:
         return parse_number(option, value, 0, 1e15, &options->steps, error);
@@ -137,6 +157,20 @@ static bool is_spelled_out(const struct known *option, char **argv)
     return strcspn(word + 2, "=") == strlen(option->name);
 }
 
+static evo_status check_options(const options *options, evo_error *error)
+{
+    if (!options->source && (options->setting_count || options->parts))
+        return evo_error_set(error, EVO_INVALID, "--%s needs a world or a file",
+                             options->parts ? "parts" : "set, like --seed and other settings,");
+    if (!options->source && options->output)
+        return evo_error_set(error, EVO_INVALID, "--%s needs a world or a file", options->output);
+    if (options->restart && options->output)
+        return evo_error_set(error, EVO_INVALID,
+                             "--restart%s goes through many worlds, but --%s needs one",
+                             options->restart_after > 0 ? "-after" : "", options->output);
+    return EVO_OK;
+}
+
 evo_status read_command_line(int argc, char **argv, options *options, evo_error *error)
 {
     *options = (struct options){.steps = -1, .rewind_memory = 256e6, .width = 1280, .height = 720};
@@ -149,6 +183,10 @@ evo_status read_command_line(int argc, char **argv, options *options, evo_error 
         options->help |= code == 'h';
         if (code == ':')
             return evo_error_set(error, EVO_INVALID, "%s needs a value", argv[optind - 1]);
+        if (code == '?' && optopt == 0 && is_for_evosim_run(argv[optind - 1]))
+            return evo_error_set(error, EVO_INVALID,
+                                 "the window does not take %.*s; use `evosim run` for that",
+                                 (int)strcspn(argv[optind - 1], "="), argv[optind - 1]);
         if (code == '?')
             return evo_error_set(error, EVO_INVALID, "unknown option %s; see evosim-sdl --help",
                                  optopt > 0 && optopt < SEED ? format("-%c", optopt)
@@ -163,8 +201,5 @@ evo_status read_command_line(int argc, char **argv, options *options, evo_error 
     if (optind < argc)
         return evo_error_set(error, EVO_INVALID, "unexpected argument \"%s\"%s", argv[optind],
                              strchr(argv[optind], '=') ? "; put --set before it" : "");
-    if (!options->source && (options->setting_count || options->parts))
-        return evo_error_set(error, EVO_INVALID, "--%s needs a world or a file",
-                             options->parts ? "parts" : "set, like --seed and other settings,");
-    return EVO_OK;
+    return check_options(options, error);
 }

@@ -21,7 +21,12 @@ static void step(app *app)
     session *s = &app->session;
     evo_error error;
     bool was_alive = evo_world_population(world_of(app)) > 0;
+    double start = clock_seconds();
+    s->is_news = time_now(app) == s->timeline.end;
     evo_status status = timeline_step(&s->timeline, &error);
+    if (s->is_news && !status)
+        output_step(app->outputs, world_of(app), clock_seconds() - start);
+    s->is_news = false;
     s->version++;
     s->rate_steps++;
     s->stale = true;

@@ -16,6 +16,17 @@ void end_session(session *session)
     memset(session, 0, sizeof *session);
 }
 
+void finish_outputs(app *app)
+{
+    if (!app->outputs)
+        return;
+    if (close_outputs(app->outputs, world_of(app), &app->output_failure))
+        warn(app, app->output_failure.message);
+    else
+        inform(app, "The files of the command line are finished. This world is not recorded.");
+    app->outputs = NULL;
+}
+
 static uint64_t steps_to_run(const app *app, const evo_config *config)
 {
     uint64_t steps = NO_TARGET / 2;
@@ -37,6 +48,7 @@ evo_status start_session(app *app, evo_config *config, uint64_t seed, evo_error 
         timeline_close(&timeline);
         return status;
     }
+    finish_outputs(app);
     stop_recording(app);
     open_dialog(app, NO_DIALOG);
     ui.focus = ui.menu = ui.held = NULL;
@@ -104,11 +116,15 @@ bool change_world(app *app, change change, bool quiet)
     evo_error error;
     listen_to_world(app);
     bool in_the_past = time_now(app) < s->timeline.end;
-    if (timeline_change(&s->timeline, change, &error)) {
+    s->is_news = true;
+    evo_status status = timeline_change(&s->timeline, change, &error);
+    s->is_news = false;
+    if (status) {
         if (!quiet || error.status != EVO_INVALID)
             warn(app, error.message);
         return false;
     }
+    output_change(app->outputs, world_of(app));
     if (in_the_past) {
         forget_samples_after(&s->samples, time_now(app));
         forget_news_after(app, time_now(app));

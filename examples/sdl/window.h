@@ -5,6 +5,7 @@
 #ifndef WINDOW_H
 #define WINDOW_H
 
+#include "outputs.h"
 #include "timeline.h"
 #include "ui.h"
 
@@ -27,10 +28,12 @@ typedef struct options {
     const char *source, *parts, *font, *transcript;
     const char *plugins[MOST_REPEATS];
     evo_setting settings[MOST_REPEATS];
-    size_t plugin_count, setting_count;
+    evo_setting flags[MOST_REPEATS]; // for the outputs, which must know the plug-ins too
+    size_t plugin_count, setting_count, flag_count;
+    const char *output; // the name of an option that asks for one
     double restart_after, steps, speed, scale, rewind_memory;
     int width, height;
-    bool paused, restart, help, version;
+    bool paused, restart, json, help, version;
 } options;
 
 // Keeps costly work that follows the world to a small share of the time.
@@ -96,6 +99,7 @@ typedef struct session {
     const evo_model *model;
     uint64_t version; // grows with every change to the world
     uint64_t hash, hash_version;
+    bool is_news; // what the world is doing now, it has not done before
 
     bool running;
     double speed, owed;        // in steps a second, and steps
@@ -179,6 +183,8 @@ typedef struct app {
     } messages[MOST_MESSAGES];
     dialog dialog;
     recording recording;
+    outputs *outputs;
+    evo_error output_failure; // it decides the exit status
 } app;
 
 static inline evo_world *world_of(const app *app)
@@ -211,6 +217,9 @@ evo_status start_session(app *app, evo_config *config, uint64_t seed, evo_error 
 evo_status open_source(app *app, const char *source, const char *parts, const evo_setting *settings,
                        size_t count, evo_error *error);
 void restart(app *app);
+
+// Writes the files of the command line, as their world is left.
+void finish_outputs(app *app);
 void end_session(session *session);
 
 // Takes the change. A refusal becomes a message, unless it is to be `quiet`.

@@ -113,6 +113,13 @@ int run_window(const char *arguments)
     return finish(launch_window(arguments));
 }
 
+const char *run_command(const char *arguments)
+{
+    int status = finish(launch(build_path("examples/console/evosim"), arguments, ".command"));
+    ck_assert_msg(status == 0, "evosim %s: %s", arguments, read_file(".command"));
+    return read_file(".command");
+}
+
 void xdotool(const char *format, ...)
 {
     char arguments[1024];

@@ -19,6 +19,9 @@ const char *close_window(void);
 int run_window(const char *arguments);
 const char *window_output(void);
 
+// Runs the evosim command, which must succeed, and returns what it printed.
+const char *run_command(const char *arguments);
+
 void xdotool(const char *format, ...) EVO_PRINTF(1);
 
 typedef struct sight {

@@ -4,12 +4,12 @@ programs += {
   'dependencies': [media, declare_dependency(include_directories: '../../examples/sdl')],
 }
 x11 = dependency('x11', include_type: 'system', required: false)
-if has_window and x11.found()
+if has_window and x11.found() and get_option('console').allowed()
   programs += {
     'name': 'window/window',
     'slow': true,
     'sources': files('desktop.c'),
     'dependencies': x11,
-    'depends': window,
+    'depends': [window, console],
   }
 endif

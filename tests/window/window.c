@@ -323,6 +323,14 @@ START_TEST(what_cannot_start_ends_with_a_message)
     assert_contains(window_output(), "--speed is \"fast\"");
     ck_assert_int_eq(run_window("critters --pause"), 2);
     assert_contains(window_output(), "did you mean --paused?");
+    ck_assert_int_eq(run_window("critters --genomes=g.json"), 2);
+    assert_contains(window_output(), "does not take --genomes; use `evosim run`");
+    ck_assert_int_eq(run_window("critters --restart --stats s.csv"), 2);
+    assert_contains(window_output(), "--restart goes through many worlds, but --stats needs one");
+    ck_assert_int_eq(run_window("critters --save no/folder.evo"), 1);
+    assert_contains(window_output(), "no/folder.evo: cannot write");
+    ck_assert_int_eq(run_window("critters --stats cut.json --save cut.evo"), 1);
+    ck_assert(strcmp(read_file("cut.json"), "{\"world\":") == 0 && access("cut.evo", F_OK) != 0);
     open_display();
     ck_assert_int_eq(run_window("critters --font cut.json"), 1);
     assert_contains(window_output(), "cannot use cut.json as a font");
@@ -404,6 +412,51 @@ START_TEST(long_argument_comes_from_a_file)
 }
 END_TEST
 
+START_TEST(files_are_those_of_a_headless_run_despite_rewinds)
+{
+    const char *flags =
+        "--every 5 --stats s.csv --events e.jsonl --agents a.csv --phylogeny t.nwk --json";
+    open_window(formatted("critters --seed 5 --paused --checkpoint-every 50 --save w.evo "
+                          "--image i.png --video v.gif --set width=32 %s",
+                          flags));
+    uint64_t checkpoint = go_to(50);
+    go_to(60);
+    ck_assert_uint_eq(replay("w.evo", 0), checkpoint);
+    go_to(2);
+    click("Add 10");
+    go_to(30);
+    go_to(1);
+    uint64_t end = go_to(40);
+    const char *scenario = export("Run as a scenario", "json");
+    assert_contains(close_window(), formatted("\"hash\": \"%016" PRIx64 "\"", end));
+    ck_assert_uint_eq(replay("w.evo", 0), end);
+    ck_assert_mem_eq(read_file("i.png"), "\x89PNG", 4);
+    ck_assert_mem_eq(read_file("v.gif"), "GIF89a", 6);
+
+    const char *const files[] = {"s.csv", "e.jsonl", "a.csv", "t.nwk"};
+    for (size_t i = 0; i < COUNT(files); i++)
+        ck_assert_int_eq(rename(files[i], formatted("window-%s", files[i])), 0);
+    run_command(formatted("run %s %s", scenario, flags));
+    for (size_t i = 0; i < COUNT(files); i++)
+        ck_assert_msg(strcmp(read_file(formatted("window-%s", files[i])), read_file(files[i])) == 0
+                          && read_file(files[i])[0],
+                      "%s differs", files[i]);
+}
+END_TEST
+
+START_TEST(files_are_finished_when_another_world_starts)
+{
+    open_window("critters --seed 1 --paused --save first.evo --stats s.csv");
+    uint64_t left = go_to(10);
+    xdotool("key ctrl+n");
+    see("The files of the command line are finished*");
+    go_to(20);
+    close_window();
+    ck_assert_uint_eq(replay("first.evo", 0), left);
+    ck_assert(strstr(read_file("s.csv"), "\n10,") && !strstr(read_file("s.csv"), "\n11,"));
+}
+END_TEST
+
 TESTS(start_screen_takes_a_world_a_scenario_a_parameter_and_a_seed,
       watched_run_ends_with_the_hash_of_a_headless_one, click_selects_the_agent_under_the_pointer,
       rewinding_and_going_forward_repeats_brush_strokes_and_sliders,
@@ -413,4 +466,5 @@ TESTS(start_screen_takes_a_world_a_scenario_a_parameter_and_a_seed,
       clicks_land_in_a_window_that_is_magnified_and_resized,
       restart_starts_a_new_world_after_extinction, what_cannot_start_ends_with_a_message,
       tool_adds_whichever_species_is_picked, new_parameters_keep_the_import_even_after_a_save,
-      long_argument_comes_from_a_file)
+      long_argument_comes_from_a_file, files_are_those_of_a_headless_run_despite_rewinds,
+      files_are_finished_when_another_world_starts)
