@@ -118,7 +118,7 @@ def columns(world):
     _table(["table", "holds", "columns"], rows)
     _paragraph(
         "The first table also has [the engine's columns](lineage.md). In Python, "
-        "`world.columns(table)` says what each column means."
+        "`world.columns(table=name)` says what each column means."
     )
     _statistics([name for name in made.stats if name not in _shared(lambda each: each.stats)])
 
