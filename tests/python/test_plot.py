@@ -31,6 +31,12 @@ def test_a_band_leaves_out_what_is_not_a_number(band, low, high):
     assert row[["mean", "low", "high", "count"]].tolist() == pytest.approx([4, low, high, 3], 1e-4)
 
 
+def test_a_band_counts_runs_and_not_their_rows():
+    runs = pd.DataFrame({"rate": 0.1, "replicate": [0, 0, 1, 1], "y": [1, 3, 5, 7]})
+    row = plot.bands(runs, "y", x="rate", band="range").iloc[0]
+    assert row[["mean", "low", "high", "count"]].tolist() == [4, 2, 6, 2]
+
+
 def test_each_treatment_gets_its_line_band_and_name():
     runs = evosim.sweep("critters", {"max_age": [9, 200]}, replicates=3, steps=20, every=2, seed=1)
     ax = plot.stats(runs, "energy_mean", labels={"max_age": "Life (steps)"})

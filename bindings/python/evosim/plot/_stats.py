@@ -23,11 +23,17 @@ def bands(
 ) -> pd.DataFrame:
     """The numbers behind `stats`: `mean`, `low`, `high` and `count` for each `by` and `x`.
 
-    NaN, such as a mean over an extinct population, is left out and not counted.
+    NaN, such as a mean over an extinct population, is left out and not counted. Rows of one run of
+    a sweep that share an `x` count once, by their mean.
     """
     require(runs, y, x, *by)
     if band not in _BANDS:
         raise InvalidError(f'band must be "ci", "sd", "range" or None, not {band!r}')
+    if "replicate" in runs:  # A run's rows are not independent, so they count as one.
+        run = dict.fromkeys([*_factors(runs, x), "replicate", *by, x])
+        rows = runs[y].astype(float).groupby([runs[c] for c in run], sort=False, dropna=False)
+        y = f"{y} of a run"
+        runs = rows.mean().reset_index(name=y)
     values = runs[y].astype(float).groupby([runs[c] for c in (*by, x)], sort=False, dropna=False)
     mean, count = values.mean(), values.count()
     if band == "range":
