@@ -1,5 +1,5 @@
 // A world inside another program, with that program's own selector, renderer and observer. It
-// breeds critters for redness, and then shows them as letters.
+// lets critters breed on one side only, and then shows them as letters.
 #include <evosim/evosim.h>
 
 #include <inttypes.h>
@@ -7,22 +7,20 @@
 #include <stdlib.h>
 #include <string.h>
 
-// Only those that are at least as red as the mean may breed.
-static evo_status pick_red(const evo_selection *selection, size_t *picks, size_t *picked,
-                           void *user, evo_error *error)
+// Only those in the left half of the default grid may breed.
+static evo_status pick_left(const evo_selection *selection, size_t *picks, size_t *picked,
+                            void *user, evo_error *error)
 {
     (void)user;
-    double *red = calloc(selection->count + 1, sizeof *red), sum = 0;
-    if (!red)
+    double *x = calloc(selection->count + 1, sizeof *x);
+    if (!x)
         return evo_error_set(error, EVO_NO_MEMORY, "out of memory");
-    evo_status status = selection->read(selection, "red", red, error);
-    for (size_t i = 0; i < selection->count; i++)
-        sum += red[i];
+    evo_status status = selection->read(selection, "x", x, error);
     *picked = 0;
     for (size_t i = 0; i < selection->count && *picked < selection->wanted; i++)
-        if (red[i] * (double)selection->count >= sum)
+        if (x[i] < 32)
             picks[(*picked)++] = i;
-    free(red);
+    free(x);
     return status;
 }
 
@@ -52,7 +50,7 @@ static evo_status paint(evo_shape_type type, const evo_shape *shapes, size_t cou
         double x = (shape->x - s->frame.left) / s->frame.width * COLUMNS;
         double y = (shape->y - s->frame.top) / s->frame.height * LINES;
         if (shape->id && x >= 0 && x < COLUMNS && y >= 0 && y < LINES)
-            s->letters[(int)y][(int)x] = (shape->colour >> 16 & 0xff) > 200 ? 'R' : 'o';
+            s->letters[(int)y][(int)x] = 'o';
     }
     return EVO_OK;
 }
@@ -74,22 +72,19 @@ int main(void)
     evo_world *world = NULL;
     evo_selector *selector = NULL;
     evo_renderer *renderer = NULL;
-    evo_summary red;
     int failed = evo_config_create("critters", &config, &error)
                  || evo_world_create(config, /* seed */ 1, &world, &error)
-                 || evo_selector_create_custom(pick_red, NULL, &selector, &error)
+                 || evo_selector_create_custom(pick_left, NULL, &selector, &error)
                  || evo_world_set_selector(world, selector, &error)
                  || evo_world_observe(world, EVO_EVENT_MILESTONE, announce, NULL, &error)
                  || evo_world_step(world, 1000, &error)
                  || evo_renderer_create(begin, paint, &screen, &renderer, &error)
-                 || evo_world_draw(world, renderer, &error)
-                 || evo_world_summary(world, NULL, "red", NULL, &red, 1, NULL, &error);
+                 || evo_world_draw(world, renderer, &error);
     if (failed) {
         fprintf(stderr, "%s\n", error.message);
     } else {
         for (int y = 0; y < LINES; y++)
             printf("%.*s\n", COLUMNS, screen.letters[y]);
-        printf("%zu critters, mean red %.0f of 255\n", red.count, red.mean);
     }
     evo_renderer_destroy(renderer);
     evo_selector_destroy(selector);
