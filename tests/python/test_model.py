@@ -310,3 +310,10 @@ def test_another_process_gets_the_definitions_that_a_pickle_needs(method):
         assert fresh.hash == worlds[0].hash
         for world in worlds:
             assert executor.submit(evosim.World.run, world, 30).result().equals(world.run(30))
+
+
+def test_model_never_gains_a_name_that_a_users_column_might_have():
+    taken = """add born breed causes check children contacts draw encounter encounters founder
+        generation id legend mate milestone milestones parent presets random remove rules_version
+        select spawn start step time"""
+    assert [name for name in dir(evosim.Model) if not name.startswith("_")] == taken.split()

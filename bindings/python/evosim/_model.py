@@ -22,6 +22,8 @@ class _EngineColumn:
         return self if model is None else model._call.engine_column(self._name)
 
 
+# Users' declarations share this class's names, so a new public attribute would break some model.
+# A new ability comes as a function that takes the model.
 class Model:
     """Subclass this, declare `Param`s and `Column`s in its body, and write `start` and `step`.
 
