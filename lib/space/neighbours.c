@@ -177,11 +177,11 @@ static void sort_points(void *context, size_t begin, size_t end)
 
 static bool take_arrays(evo_neighbours *grid, size_t count, evoi_scratch *scratch, evo_error *error)
 {
-    return (grid->starts = evoi_scratch_take(scratch, grid->buckets + 2, sizeof(uint32_t), error))
-           && (grid->places = evoi_scratch_take(scratch, count, sizeof(evoi_place), error))
-           && (grid->index = evoi_scratch_take(scratch, count, sizeof(uint32_t), error))
-           && (grid->marks =
-                   evoi_scratch_take(scratch, count + EVOI_SIEVE, sizeof(evoi_mark), error))
+    size_t starts = grid->buckets + EVOI_PADDING, slots = count + EVOI_PADDING;
+    return (grid->starts = evoi_scratch_take(scratch, starts, sizeof(uint32_t), error))
+           && (grid->places = evoi_scratch_take(scratch, slots, sizeof(evoi_place), error))
+           && (grid->index = evoi_scratch_take(scratch, slots, sizeof(uint32_t), error))
+           && (grid->marks = evoi_scratch_take(scratch, slots, sizeof(evoi_mark), error))
            && (grid->branches = evoi_scratch_take(scratch, count / EVOI_SLOTS_PER_BRANCH,
                                                   sizeof(evoi_branch), error));
 }

@@ -11,7 +11,8 @@
 
 enum {
     EVOI_ROW_SHIFT = 8, // turns ticks into rows
-    EVOI_SIEVE = 16,    // slots that are sifted at once; `marks` is padded to allow it
+    EVOI_SIEVE = 16,    // slots that are sifted at once
+    EVOI_PADDING = 32,  // spare entries in each array, for the sieve to read or fetch
     EVOI_CROWD = 128,   // a bucket with more points is arranged as a tree
 };
 

@@ -71,7 +71,14 @@ static inline uint32_t evoi_sift_marks(const evoi_sieve *sieve, const evoi_mark 
 
 static inline evoi_span evoi_sieve_next_run(evoi_sieve *sieve)
 {
-    evoi_span run = evoi_slots_of(sieve->grid, evoi_window_next(sieve->grid, &sieve->window));
+    const evo_neighbours *grid = sieve->grid;
+    evoi_span buckets = evoi_window_next(grid, &sieve->window), run = evoi_slots_of(grid, buckets);
+    // Searches made in the index's order move along its rows, so the next will want what follows.
+    __builtin_prefetch(grid->starts + buckets.end + EVOI_PADDING);
+    __builtin_prefetch(grid->marks + run.end + EVOI_PADDING);
+    __builtin_prefetch(grid->index + run.end + EVOI_PADDING / 2);
+    __builtin_prefetch(grid->places + run.end + EVOI_PADDING / 4);
+    __builtin_prefetch(grid->places + run.end + EVOI_PADDING / 8);
     return (evoi_span){run.begin > sieve->first_slot ? run.begin : sieve->first_slot,
                        run.end > sieve->first_slot ? run.end : sieve->first_slot};
 }
