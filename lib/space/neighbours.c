@@ -4,8 +4,6 @@
 
 enum { MOST_POINTS = 1 << 30, FEWEST_BUCKETS = 64, BUCKETS_PER_POINT = 2, NARROWEST_SHIFT = 5 };
 
-enum { CARDS_AHEAD = 8 };
-
 // Further out a double could not tell neighbouring ticks apart, so all beyond shares the last one.
 static const double furthest_tick = 0x1p48;
 
@@ -124,9 +122,14 @@ static inline uint32_t bucket_of_point(const void *pack, size_t point)
 static inline void write_card(const void *pack, size_t point, size_t to)
 {
     const building *b = pack;
-    // There are more piles than a processor follows by itself.
-    __builtin_prefetch(&b->cards[to + CARDS_AHEAD], 1);
     b->cards[to] = (card){{b->x[point], b->y[point]}, (uint32_t)point, b->buckets[point]};
+}
+
+// Scattered writes wait for each line of the cache in turn, where clearing fetches them all at
+// once.
+static void warm(void *items, size_t size, evoi_span span)
+{
+    memset((char *)items + span.begin * size, 0, (span.end - span.begin) * size);
 }
 
 // Both rounds work from a copy of the building, which the compiler can keep in registers.
@@ -137,6 +140,8 @@ static void deal_points(void *context, size_t begin, size_t end)
         evoi_span points = evoi_piles_cards(&b.piles, hand);
         for (size_t point = points.begin; point < points.end; point++)
             b.buckets[point] = bucket_of(&b.grid, b.x[point], b.y[point]);
+        if (b.piles.pile_count > 1)
+            warm(b.cards, sizeof *b.cards, points);
         evoi_piles_deal(&b.piles, hand, bucket_of_point, write_card, &b);
     }
 }
@@ -162,10 +167,23 @@ static void arrange_crowds(const evo_neighbours *grid, evoi_span buckets, size_t
             evoi_crowd_arrange(grid, (evoi_span){slot, grid->starts[bucket + 1]});
 }
 
+static void warm_pile(const building *b, size_t pile)
+{
+    for (size_t hand = 0; hand < b->piles.hand_count; hand++)
+        for (evoi_span run = evoi_piles_run(&b->piles, hand, pile); run.begin < run.end;
+             run.begin += 2)
+            __builtin_prefetch(&b->cards[run.begin]);
+    evoi_span slots = evoi_piles_places(&b->piles, pile);
+    warm(b->grid.places, sizeof *b->grid.places, slots);
+    warm(b->grid.index, sizeof *b->grid.index, slots);
+}
+
 static void sort_points(void *context, size_t begin, size_t end)
 {
     const building *shared = context, b = *shared;
     for (size_t pile = begin; pile < end; pile++) {
+        if (b.piles.pile_count > 1)
+            warm_pile(shared, pile);
         evoi_span slots = evoi_piles_sort(&b.piles, pile, bucket_of_card, fill_slot, &b);
         arrange_crowds(&shared->grid, evoi_piles_keys(&b.piles, pile), slots.begin);
         for (size_t slot = slots.begin; slot < slots.end; slot++) {
@@ -206,7 +224,7 @@ evo_neighbours *evoi_neighbours_build(const double *x, const double *y, size_t c
     evoi_scratch mark = *scratch;
     // The indices are not needed until the buckets have been read for the last time.
     building b = {*grid, x, y, .buckets = grid->index};
-    b.cards = evoi_scratch_take(scratch, count + CARDS_AHEAD, sizeof *b.cards, error);
+    b.cards = evoi_scratch_take(scratch, count, sizeof *b.cards, error);
     if (!b.cards
         || !evoi_piles_plan(&b.piles, count, grid->buckets + 1, grid->starts, scratch, error))
         return NULL;

@@ -50,6 +50,25 @@ static inline uint32_t *evoi_piles_bounds(const evoi_piles *piles, size_t hand)
     return piles->bounds + hand * (piles->pile_count + 1);
 }
 
+// What one hand has dealt to one pile.
+static inline evoi_span evoi_piles_run(const evoi_piles *piles, size_t hand, size_t pile)
+{
+    const uint32_t *bounds = evoi_piles_bounds(piles, hand);
+    return (evoi_span){bounds[pile], bounds[pile + 1]};
+}
+
+// Where a pile's cards will lie once sorted.
+static inline evoi_span evoi_piles_places(const evoi_piles *piles, size_t pile)
+{
+    evoi_span places = {0, 0};
+    for (size_t hand = 0; hand < piles->hand_count; hand++) {
+        const uint32_t *bounds = evoi_piles_bounds(piles, hand);
+        places.begin += bounds[pile] - bounds[0];
+        places.end += bounds[pile + 1] - bounds[0];
+    }
+    return places;
+}
+
 static inline void evoi_counts_to_starts(uint32_t *counts, size_t length, size_t first)
 {
     uint32_t total = (uint32_t)first;
@@ -91,20 +110,15 @@ static inline evoi_span evoi_piles_sort(const evoi_piles *piles, size_t pile, ev
     evoi_span keys = evoi_piles_keys(piles, pile);
     uint32_t *next = piles->starts + 1;
     memset(next + keys.begin, 0, (keys.end - keys.begin) * sizeof *next);
-    size_t earlier = 0;
-    for (size_t hand = 0; hand < piles->hand_count; hand++) {
-        const uint32_t *bounds = evoi_piles_bounds(piles, hand);
-        earlier += bounds[pile] - bounds[0];
-        for (size_t card = bounds[pile], end = bounds[pile + 1]; card < end; card++)
-            next[key_of(pack, card)]++;
-    }
-    evoi_counts_to_starts(next + keys.begin, keys.end - keys.begin, earlier);
-    for (size_t hand = 0; hand < piles->hand_count; hand++) {
-        const uint32_t *bounds = evoi_piles_bounds(piles, hand);
-        for (size_t card = bounds[pile], end = bounds[pile + 1]; card < end; card++)
-            move(pack, card, next[key_of(pack, card)]++);
-    }
-    return (evoi_span){earlier, next[keys.end - 1]};
+    evoi_span places = evoi_piles_places(piles, pile);
+    for (size_t hand = 0; hand < piles->hand_count; hand++)
+        for (evoi_span run = evoi_piles_run(piles, hand, pile); run.begin < run.end; run.begin++)
+            next[key_of(pack, run.begin)]++;
+    evoi_counts_to_starts(next + keys.begin, keys.end - keys.begin, places.begin);
+    for (size_t hand = 0; hand < piles->hand_count; hand++)
+        for (evoi_span run = evoi_piles_run(piles, hand, pile); run.begin < run.end; run.begin++)
+            move(pack, run.begin, next[key_of(pack, run.begin)]++);
+    return places;
 }
 
 #endif
