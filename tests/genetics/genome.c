@@ -278,7 +278,32 @@ START_TEST(hosts_rounding_mode_changes_nothing)
 }
 END_TEST
 
-TESTS(fields_read_leftmost_bit_highest_across_words,
+START_TEST(graph_takes_new_lists_in_any_order_or_stays_as_it_was)
+{
+    enum { INPUTS = 200 };
+    evo_genome *graph, *copy;
+    assert_ok(evo_genome_create_minimal(INPUTS, 1, EVO_ACTIVATION_TANH, &graph, &error));
+    evo_neuron output = {.id = INPUTS};
+    evo_link links[INPUTS];
+    for (uint32_t i = 0; i < INPUTS; i++)
+        links[i] = (evo_link){i * 77 % INPUTS, INPUTS, (float)(i * 77 % INPUTS), false};
+    assert_ok(evo_genome_set_graph(graph, &output, 1, links, INPUTS, &error));
+    const evo_link *sorted = evo_genome_links(graph, NULL);
+    for (uint32_t i = 0; i < INPUTS; i++)
+        assert_quietly(sorted[i].from == i && sorted[i].weight == (float)i, "link %u", i);
+
+    assert_ok(evo_genome_clone(graph, &copy, &error));
+    links[1] = links[0];
+    assert_fails(evo_genome_set_graph(graph, &output, 1, links, INPUTS, &error), EVO_INVALID,
+                 "listed twice");
+    ck_assert(evo_genome_equal(graph, copy));
+    evo_genome_destroy(graph);
+    evo_genome_destroy(copy);
+}
+END_TEST
+
+TESTS(graph_takes_new_lists_in_any_order_or_stays_as_it_was,
+      fields_read_leftmost_bit_highest_across_words,
       every_bit_flips_at_the_rate_and_crosses_at_one_half,
       reals_bounce_off_their_bounds_and_stay_uniform,
       same_split_gives_the_same_neuron_in_any_lineage,

@@ -105,17 +105,24 @@ typedef struct nets {
     evo_agents agents;
     evo_genome **genome;
     evo_brain **brain;
+    uint64_t spawned;
 } nets;
 
 enum { NETS = 400 };
 static evo_genome *champion; // a copy that the model keeps for its user
 static bool wants_champion;
 
+static void spawn_nets(evo_step *step, size_t count, const char *group)
+{
+    (void)group;
+    nets *n = evo_step_state(step);
+    for (size_t row = evo_step_add(step, 0, count); row < n->agents.count; row++, n->spawned++)
+        evo_genome_create_minimal(3, 2, EVO_ACTIVATION_TANH, &n->genome[row], evo_step_error(step));
+}
+
 static void start_nets(evo_step *step)
 {
-    const nets *n = evo_step_state(step);
-    for (size_t row = evo_step_add(step, 0, NETS); row < n->agents.count; row++)
-        evo_genome_create_minimal(3, 2, EVO_ACTIVATION_TANH, &n->genome[row], evo_step_error(step));
+    spawn_nets(step, NETS, NULL);
 }
 
 static void breed_nets(evo_step *step, size_t begin, size_t end, void *context)
@@ -150,8 +157,10 @@ static evo_registry *registry(void)
         {"genome", EVO_GENOME, offsetof(nets, genome), .flags = EVO_HERITABLE},
         {"brain", EVO_BRAIN, offsetof(nets, brain), .flags = EVO_DERIVED},
     };
+    static const evo_column totals[] = {{"spawned", EVO_U64, offsetof(nets, spawned), .flags = 0}};
     static const evo_table tables[] = {
-        {"nets", EVO_AGENTS, offsetof(nets, agents), EVO_ARRAY(columns), "The living"}};
+        {"nets", EVO_AGENTS, offsetof(nets, agents), EVO_ARRAY(columns), "The living"},
+        {"totals", EVO_SINGLE, 0, EVO_ARRAY(totals), "So far"}};
     static evo_registry *made;
     evo_model_def model = {sizeof model,
                            "nets",
@@ -159,7 +168,8 @@ static evo_registry *registry(void)
                            .state_size = sizeof(nets),
                            .tables = EVO_ARRAY(tables),
                            .start = start_nets,
-                           .step = step_nets};
+                           .step = step_nets,
+                           .spawn = spawn_nets};
     if (!made) {
         made = registry_with(&drift_model);
         assert_ok(evo_registry_add_model(made, &model, &error));
@@ -417,6 +427,18 @@ START_TEST(a_spawn_without_memory_leaves_the_world_sound)
 }
 END_TEST
 
+START_TEST(a_spawn_that_cannot_be_taken_back_fails_the_world)
+{
+    evo_world *world = hosted(&subjects[NET], "memory_limit=600000");
+    assert_fails(evo_world_spawn(world, NULL, NULL, 100000, &error), EVO_NO_MEMORY, "limit");
+    // These rows fit, and are counted in another table, but their genomes do not.
+    assert_fails(evo_world_spawn(world, NULL, NULL, 3000, &error), EVO_NO_MEMORY, "limit");
+    assert_fails(evo_world_step(world, 1, &error), EVO_FAILED, "half changed");
+    evo_world_destroy(world);
+    ck_assert_uint_eq(host.bytes, 0);
+}
+END_TEST
+
 START_TEST(an_incomplete_allocator_is_refused)
 {
     evo_config *config = configure("critters", "");
@@ -448,5 +470,6 @@ TESTS(a_world_with_a_reserve_allocates_nothing_as_it_steps, the_count_sees_the_l
       what_a_caller_is_handed_outlives_the_allocator,
       a_genome_that_a_model_keeps_outlives_its_world,
       each_refusal_by_the_host_is_an_error_with_no_leak, the_limit_counts_genomes_and_the_reserve,
-      a_spawn_without_memory_leaves_the_world_sound, an_incomplete_allocator_is_refused,
+      a_spawn_without_memory_leaves_the_world_sound,
+      a_spawn_that_cannot_be_taken_back_fails_the_world, an_incomplete_allocator_is_refused,
       the_example_allocates_nothing_as_it_steps)
