@@ -76,7 +76,7 @@ typedef struct evo_preset {
 } evo_preset;
 
 /// A column's type. Its field in the state points to such values, row after row. A genome or brain
-/// that was made from nothing moves into the world's memory after the callback that made it.
+/// that was made from nothing may move, into the world's memory, whenever a callback has returned.
 typedef enum evo_type {
     EVO_U8 = 1,        ///< `uint8_t`
     EVO_U16 = 2,       ///< `uint16_t`

@@ -43,7 +43,9 @@ evo_status evoi_world_leave(evo_world *world, evo_error *error)
 {
     evo_step *step = &world->step;
     evoi_call call = step->call;
-    if (call >= EVOI_START && !step->error.status && !evoi_world_adopt(world, false, &step->error))
+    if (step->changed && !step->error.status)
+        evoi_world_adopt(world, false, &step->error);
+    if (call >= EVOI_START && !step->error.status)
         evoi_observe_end(step);
     evo_status status = step->error.status;
     step->call = EVOI_IDLE;
