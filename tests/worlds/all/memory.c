@@ -26,9 +26,19 @@ static void note_free(const volatile void *block)
 int __sanitizer_install_malloc_and_free_hooks(void (*)(const volatile void *, size_t),
                                               void (*)(const volatile void *));
 
+// A sanitizer allocates inside each new thread, at a time of its own, so only this one is watched.
+static _Thread_local bool watched;
+
+static void note_own_malloc(const volatile void *block, size_t size)
+{
+    if (watched)
+        note_malloc(block, size);
+}
+
 static void watch_malloc(void)
 {
-    __sanitizer_install_malloc_and_free_hooks(note_malloc, note_free);
+    watched = true;
+    __sanitizer_install_malloc_and_free_hooks(note_own_malloc, note_free);
 }
 #elif defined(__GLIBC__)
 void *__libc_malloc(size_t), *__libc_calloc(size_t, size_t), *__libc_realloc(void *, size_t);
@@ -272,7 +282,9 @@ END_TEST
 START_TEST(the_count_sees_the_library_call_malloc)
 {
     watch_malloc();
-    ck_assert_int_gt(allocations_in_steps(make_world("ecosystem", "abundance=0.1", 1), 1), 0);
+    evo_world *world = make_world("ecosystem", "abundance=0.1", 1);
+    ck_assert_int_gt(allocations_in_steps(world, 1), 0);
+    evo_world_destroy(world);
 }
 END_TEST
 
@@ -422,8 +434,10 @@ START_TEST(a_spawn_without_memory_leaves_the_world_sound)
     evo_world *world = make_world("ecosystem", "abundance=0.1 memory_limit=5000000", 1);
     assert_fails(evo_world_spawn(world, "hare", NULL, 1000000, &error), EVO_NO_MEMORY, "5.0 MB");
     assert_ok(evo_world_step(world, 3, &error));
-    ck_assert_uint_eq(evo_world_hash(world),
-                      evo_world_hash(run_world("ecosystem", "abundance=0.1", 1, 3)));
+    evo_world *control = run_world("ecosystem", "abundance=0.1", 1, 3);
+    ck_assert_uint_eq(evo_world_hash(world), evo_world_hash(control));
+    evo_world_destroy(world);
+    evo_world_destroy(control);
 }
 END_TEST
 
