@@ -21,6 +21,7 @@ from ._bridge import (
     written,
 )
 from ._description import Description
+from ._errors import InvalidError
 from ._genome import Genome, take_genomes
 from ._handle import LockedHandle
 from ._lineage import Tree
@@ -128,6 +129,15 @@ class WorldView:
         with self._handle as world:
             declared = _tables.declared_columns(world, table).get(name)
             return _tables.read_column(world, table, name, declared)
+
+    def grid(self, name: str, *, table: str) -> Array:
+        """One column of a grid, indexed by `[y, x]`."""
+        with self._handle as world:
+            values = self.column(name, table=table)
+            size = lib.evo_world_grid(world, encode_optional(table))
+        if size.width == 0:
+            raise InvalidError(f"{table} is not a grid")
+        return values.reshape(size.height, size.width, *values.shape[1:])
 
     def summary(
         self, column: str, *, by: str | None = None, table: str | None = None
