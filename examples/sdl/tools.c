@@ -273,6 +273,13 @@ static const char *hint_for(const app *app, tool tool, const evo_control *contro
                   command->help ? command->help : "");
 }
 
+static void show_rows(app *app, box area)
+{
+    int row = ui_menu_button(&app->session.row, area, picked_name(app), row_name, app);
+    if (row >= 0)
+        app->session.row = (size_t)row;
+}
+
 void show_tools(app *app, box area)
 {
     session *s = &app->session;
@@ -286,11 +293,8 @@ void show_tools(app *app, box area)
             pick_tool(app, i);
         ui_text(inset(row, 8, 0), SMALL | RIGHT, mix(FAINT, DIM, 0.5),
                 i < 9 ? format("%zu", i + 1) : "");
-    }
-    if (s->tool == MODELS_TOOL && table_for(app, s->control)) {
-        int row =
-            ui_menu_button(&s->row, cut_top(&area, ROW - 2, 2), picked_name(app), row_name, app);
-        s->row = row < 0 ? s->row : (size_t)row;
+        if (control && control == s->control && table_for(app, control))
+            show_rows(app, cut_top(&area, ROW - 2, 2));
     }
     box slider = cut_top(&area, 22, 4);
     double share = sqrt((app->brush - LEAST_BRUSH) / (MOST_BRUSH - LEAST_BRUSH));
