@@ -37,7 +37,7 @@ def c_names():
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.stem)
 def test_a_page_names_only_what_exists(page):
     text = page.read_text("utf-8")
-    assert set(re.findall(r"`((?:evo|EVO)_\w+)", text)) - c_names() == set()
+    assert set(re.findall(r"`((?:evo|EVO)_\w*[^\W_])\b", text)) - c_names() == set()
     assert flags_in(" ".join(re.findall(r"`--[^`]*`", text))) - known_flags() == set()
     for name in re.findall(r"`evosim\.(?!h`|pc`|\d)([\w.]+)", text):
         reduce(getattr, name.split("."), evosim)
