@@ -82,15 +82,19 @@ static void activate(evoi_signals *signals, size_t units, evo_activation activat
             store(signals[n] + first, evoi_activate(activation, load(signals[n] + first)));
 }
 
+// The last vector overlaps the one before it, since nothing past the inputs may be read.
 static void take_inputs(const float *const *inputs, size_t count, evoi_signals *signals)
 {
-    size_t i = 0;
-    for (; i + EVOI_WIDTH <= count; i += EVOI_WIDTH)
+    if (count < EVOI_WIDTH) {
+        for (size_t i = 0; i < count * EVOI_BATCH; i++)
+            signals[i % EVOI_BATCH][i / EVOI_BATCH] = inputs[i % EVOI_BATCH][i / EVOI_BATCH];
+        return;
+    }
+    for (size_t next = 0; next < count; next += EVOI_WIDTH) {
+        size_t i = next < count - EVOI_WIDTH ? next : count - EVOI_WIDTH;
         for (size_t n = 0; n < EVOI_BATCH; n++)
             store(signals[n] + i, load(inputs[n] + i));
-    for (; i < count; i++)
-        for (size_t n = 0; n < EVOI_BATCH; n++)
-            signals[n][i] = inputs[n][i];
+    }
 }
 
 typedef float one_each __attribute__((vector_size(EVOI_BATCH * sizeof(float))));
