@@ -17,8 +17,8 @@ enum action {
 };
 // clang-format on
 enum table { AGENTS, CELLS, TOTALS };
-enum content { EMPTY, AGENT, WALL, BORDER = 4 }; // only an agent has the lowest bit
-enum draw { DRAW_LIFE, DRAW_GENES, DRAW_PLACES, DRAW_PARENTS };
+enum content { EMPTY, AGENT, WALL, BORDER = 4, CHOSEN = 6 }; // only an agent has the lowest bit
+enum draw { DRAW_LIFE, DRAW_GENES, DRAW_PLACES, DRAW_PARENTS, DRAW_ORDER };
 enum { MARGIN = 3 };    // cells of border around the grid, which spare the senses a check of bounds
 enum { PATCH = 5 * 8 }; // the rows around an agent, each as wide as a vector
 enum { FAR = 33, TEMPOS = 128, BATCH = 32, STAY = 8 };
@@ -297,11 +297,12 @@ static void decide(evo_step *step, size_t begin, size_t end, void *context)
     }
 }
 
-// Of two that want one cell, the lower id gets it, which is fair since births are in random order.
+// Of two that want one cell, the first gets it, and the first and the last row take turns to start.
 // With a copy of the state, the compiler need not read its pointers again after every store.
-static void move_and_mark(world w)
+static void move_and_mark(world w, bool backwards)
 {
-    for (size_t row = 0; row < w.agents.count; row++) {
+    for (size_t turn = 0; turn < w.agents.count; turn++) {
+        size_t row = backwards ? w.agents.count - 1 - turn : turn;
         ptrdiff_t from = cell_of(&w, row);
         for (int i = 0; w.emits[row] && i <= STAY; i++) {
             int scent = w.scent[from + w.ahead[i]] + (i == STAY ? 3 : 1);
@@ -379,16 +380,21 @@ static size_t room_in(const world *w)
     return (size_t)(w->width * w->height - (w->wall < w->height ? w->wall : w->height));
 }
 
-// Puts the agents from row `first` on into empty cells.
-static void scatter(evo_step *step, const world *w, size_t first)
+// Puts the agents from row `first` on into random empty cells. If they are `shuffled` already, they
+// can take those cells in order, so that one row finds in the cache what the last one looked at.
+static void scatter(evo_step *step, const world *w, size_t first, bool shuffled)
 {
     evo_random random = evo_step_random(step, DRAW_PLACES, 0);
     size_t empty = room_in(w) - first, wanted = w->agents.count - first, drawn;
     const size_t *cells =
         evo_step_sample_cells(step, CELLS, w->contents, EMPTY, empty, wanted, &random, &drawn);
-    for (size_t i = 0; i < drawn; i++) {
-        w->x[first + i] = (int32_t)(cells[i] % w->cells.width) - MARGIN;
-        w->y[first + i] = (int32_t)(cells[i] / w->cells.width) - MARGIN;
+    for (size_t i = 0; i < drawn; i++)
+        w->contents[cells[i]] = CHOSEN;
+    for (size_t i = 0, cell = 0; i < drawn; i++) {
+        for (cell = shuffled ? cell : cells[i]; w->contents[cell] != CHOSEN;)
+            cell++;
+        w->x[first + i] = (int32_t)(cell % w->cells.width) - MARGIN;
+        w->y[first + i] = (int32_t)(cell / w->cells.width) - MARGIN;
         w->heading[first + i] = (uint8_t)evo_random_below(&random, 8);
         settle(w, first + i);
     }
@@ -411,7 +417,7 @@ static void spawn(evo_step *step, size_t count, const char *group)
         if (evo_step_founder_genome(step, row - first))
             evo_step_set_genome(step, row, evo_step_founder_genome(step, row - first));
     }
-    scatter(step, w, first);
+    scatter(step, w, first, false);
 }
 
 static void start(evo_step *step)
@@ -439,6 +445,18 @@ static void breed(evo_step *step, const world *w, size_t mother, size_t father)
     }
 }
 
+static const size_t *shuffle(evo_step *step, size_t count)
+{
+    evo_random random = evo_step_random(step, DRAW_ORDER, 0);
+    size_t *order = evo_step_scratch(step, count, sizeof *order);
+    for (size_t i = 0; order && i < count; i++) {
+        size_t other = evo_random_below(&random, i + 1);
+        order[i] = order[other];
+        order[other] = i;
+    }
+    return order;
+}
+
 static void next_generation(evo_step *step, world *w)
 {
     size_t count = w->agents.count, safe = 0, picked;
@@ -460,11 +478,12 @@ static void next_generation(evo_step *step, world *w)
     all.repeats = true;
     all.random = evo_step_random(step, DRAW_PARENTS, 0);
     const size_t *parents = evo_step_select(step, &all, &picked);
-    for (size_t i = 0; i + 1 < picked; i += 2)
-        breed(step, w, parents[i], parents[i + 1]);
+    const size_t *pairs = shuffle(step, picked / 2); // a selector may put the best first
+    for (size_t i = 0; pairs && i < picked / 2; i++)
+        breed(step, w, parents[2 * pairs[i]], parents[2 * pairs[i] + 1]);
     evo_step_remove(step, AGENTS, fates);
     memset(w->scent, 0, w->cells.width * w->cells.height);
-    scatter(step, w, 0);
+    scatter(step, w, 0, true);
 }
 
 static void step(evo_step *step)
@@ -472,7 +491,7 @@ static void step(evo_step *step)
     world *w = evo_step_state(step);
     prepare_senses(step, w);
     evo_step_parallel(step, w->agents.count, decide, w);
-    move_and_mark(*w);
+    move_and_mark(*w, evo_step_time(step) % 2);
     if ((evo_step_time(step) + 1) % (uint64_t)w->lifespan == 0 && w->agents.count > 0)
         next_generation(step, w);
 }

@@ -32,8 +32,8 @@ const workload workloads[] = {
     {"critters", "1,000,000", CRITTERS_1M, 250, 2},
     {"blobs", "default", "", 10000, 2000},
     {"blobs", "1,000", BLOBS "founders=1000 width=2100 height=1050", 600, 100},
-    {"blobs", "100,000", BLOBS "founders=100000 width=21000 height=10500", 600, 12},
-    {"blobs", "1,000,000", BLOBS "founders=1000000 width=66400 height=33200", 600, 2},
+    {"blobs", "100,000", BLOBS "founders=100000 width=21000 height=10500", 330, 12},
+    {"blobs", "1,000,000", BLOBS "founders=1000000 width=66400 height=33200", 330, 2},
     {"ecosystem", "default", "", 30, 60},
     {"ecosystem", "1,000", "abundance=0.125", 30, 100},
     {"ecosystem", "100,000", "abundance=12.5", 20, 6},
@@ -43,10 +43,10 @@ const workload workloads[] = {
     {"lifelets", "1,000", LIFELETS_1K, 60, 10},
     {"lifelets", "100,000", LIFELETS_100K, 60, 4},
     {"lifelets", "1,000,000", LIFELETS_1M, 60, 1},
-    // A stretch is one generation, which is cut short in the large worlds.
+    // A stretch is one generation, or in the large worlds a part of the second.
     {"haven", "default", "", 3000, 300},
     {"haven", "1,000", "founders=1000 width=74 height=74", 3000, 300},
-    {"haven", "100,000", "founders=100000 width=739 height=739 lifespan=10", 20, 10},
-    {"haven", "1,000,000", "founders=1000000 width=2337 height=2337 lifespan=10", 20, 10},
+    {"haven", "100,000", "founders=100000 width=739 height=739", 310, 8},
+    {"haven", "1,000,000", "founders=1000000 width=2337 height=2337", 310, 2},
     {0},
 };

@@ -7,7 +7,7 @@ START_TEST(threads_kernels_and_clones_give_one_hash)
 {
     load_haven();
     ck_assert_uint_eq(one_hash("haven", "lifespan=10 wall=64", 1, 25),
-                      UINT64_C(0x7c0a6d35b71ecf44));
+                      UINT64_C(0x3a4f75cc19a60506));
 }
 END_TEST
 

@@ -104,11 +104,11 @@ static bool reads(const evo_brain *brain, uint32_t sense)
     return count > 0;
 }
 
-START_TEST(every_sense_reports_what_is_there)
+#define TOLERANCE 1e-5
+
+static void check_senses(uint64_t steps, sample *seen)
 {
-    load_haven();
-    evo_world *world = run_world("haven", SMALL "founders=150 wall=10 lifespan=100", 1, 280);
-    sample seen[SENSES] = {0};
+    evo_world *world = run_world("haven", SMALL "founders=150 wall=10 lifespan=100", 1, steps);
     for (size_t row = 0; row < 150; row++) {
         evo_brain *brain;
         assert_ok(
@@ -120,15 +120,25 @@ START_TEST(every_sense_reports_what_is_there)
         for (uint32_t i = 0; i < SENSES; i++) {
             if ((i == KIN || i == AGENT_DISTANCE) && !reads(brain, i))
                 continue;
-            assert_quietly(fabs(signals[i] - expected[i]) < 1e-5,
+            assert_quietly(fabs(signals[i] - expected[i]) < TOLERANCE,
                            "sense %u of row %zu is %g, not %g", i, row, signals[i], expected[i]);
             sample_add(&seen[i], signals[i]);
         }
         evo_brain_destroy(brain);
     }
-    for (size_t i = 0; i < SENSES; i++)
-        ck_assert_msg(i == AGE || sample_deviation(&seen[i]) > 1e-3, "sense %zu never varies", i);
     evo_world_destroy(world);
+}
+
+// Random founders do everything, scenting included. Their descendants have kin.
+START_TEST(every_sense_reports_what_is_there)
+{
+    load_haven();
+    sample seen[SENSES] = {0};
+    check_senses(80, seen);
+    check_senses(280, seen);
+    for (size_t i = 0; i < SENSES; i++)
+        ck_assert_msg(i == AGE || sample_deviation(&seen[i]) > 10 * TOLERANCE,
+                      "sense %zu never varies", i);
 }
 END_TEST
 
