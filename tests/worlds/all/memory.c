@@ -279,6 +279,13 @@ START_TEST(a_world_with_a_reserve_allocates_nothing_as_it_steps)
 }
 END_TEST
 
+START_TEST(threads_breed_genomes_in_one_heap)
+{
+    watch_malloc();
+    assert_steps_allocate_only_without_a_reserve(&subjects[NET], "threads=7", 0);
+}
+END_TEST
+
 START_TEST(the_count_sees_the_library_call_malloc)
 {
     watch_malloc();
@@ -478,8 +485,16 @@ START_TEST(the_example_allocates_nothing_as_it_steps)
 }
 END_TEST
 
-TESTS(a_world_with_a_reserve_allocates_nothing_as_it_steps, the_count_sees_the_library_call_malloc,
-      a_world_that_outgrows_its_reserve_runs_on_unchanged,
+// ThreadSanitizer is slow, and only the first test has anything for it, so there the list ends.
+#ifdef __SANITIZE_THREAD__
+enum { FIRST_ONLY = true };
+#else
+enum { FIRST_ONLY = false };
+#endif
+
+TESTS(threads_breed_genomes_in_one_heap,
+      FIRST_ONLY ? NULL : a_world_with_a_reserve_allocates_nothing_as_it_steps,
+      the_count_sees_the_library_call_malloc, a_world_that_outgrows_its_reserve_runs_on_unchanged,
       all_that_a_world_holds_is_the_hosts_and_is_counted,
       what_a_caller_is_handed_outlives_the_allocator,
       a_genome_that_a_model_keeps_outlives_its_world,
