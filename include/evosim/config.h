@@ -58,7 +58,8 @@ EVO_API evo_status evo_config_set_founder_genomes(evo_config *config,
                                                   evo_error *error);
 
 /// Worlds made from now on, and their clones, take their memory from `allocator`, which is copied.
-/// Its `user` must outlive them. NULL goes back to the system's memory.
+/// Its `user` must outlive them, and any genome or brain that a model made from theirs.
+/// NULL goes back to the system's memory.
 EVO_API evo_status evo_config_set_allocator(evo_config *config, const evo_allocator *allocator,
                                             evo_error *error);
 

@@ -20,7 +20,10 @@ void *evoi_scratch_take(evoi_scratch *scratch, size_t count, size_t size, evo_er
     size_t padded = (bytes / ALIGNMENT + 1) * ALIGNMENT;
     if (!scratch->chunk || scratch->chunk->size - scratch->used < padded) {
         size_t least = scratch->next_size > SMALLEST_CHUNK ? scratch->next_size : SMALLEST_CHUNK;
-        size_t chunk_size = padded > least ? padded : least;
+        // Room to spare must not be what takes a world over its limit.
+        bool roomy = least > padded
+                     && !evoi_heap_afford(scratch->heap, (double)least + SMALLEST_CHUNK, NULL);
+        size_t chunk_size = roomy ? least : padded;
         evoi_chunk *chunk = evoi_heap_take(scratch->heap, 1, sizeof *chunk + chunk_size, error);
         if (!chunk)
             return NULL;

@@ -97,6 +97,7 @@ evo_status evo_world_spawn(evo_world *world, const char *group, const evo_genome
         return EVOI_FAIL(error, EVO_INVALID, "cannot spawn %zu agents; the limit is %zu", count,
                          EVOI_MAX_ROWS);
     if ((status = evoi_world_check_genomes(world, genomes, genomes ? count : 0, error))
+        || (status = evoi_observer_reserve(world, EVO_EVENT_BIRTH, count, error))
         || (status = evoi_script_note_spawn(world, group, genomes, count, error)))
         return status;
     const checkpoint before = {world->counters, world->observer.count, hash_surroundings(world)};
@@ -104,8 +105,9 @@ evo_status evo_world_spawn(evo_world *world, const char *group, const evo_genome
     step->founders = genomes;
     step->founder_count = genomes ? count : 0;
     world->model->def.spawn(step, count, group);
+    bool can_undo = step->error.status || world->tables[0].has_objects;
     status = evoi_script_settle(world, evoi_world_leave(world, error));
-    if (status == EVO_NO_MEMORY && !step->removed)
+    if (status == EVO_NO_MEMORY && can_undo && !step->removed)
         undo_spawn(world, &before);
     return status ? status : evoi_observer_tell(world, error);
 }

@@ -54,6 +54,19 @@ evo_status evo_world_observe(evo_world *world, uint32_t types, evo_observe_fn *o
     return EVO_OK;
 }
 
+evo_status evoi_observer_reserve(evo_world *world, evo_event_type type, size_t more,
+                                 evo_error *error)
+{
+    evoi_observer *observer = &world->observer;
+    if (!(observer->types & type) || observer->count + more <= observer->capacity)
+        return EVO_OK;
+    size_t capacity = 2 * observer->capacity + 63 + more;
+    evo_status status = evoi_heap_resize(world->heap, &observer->events, observer->count, capacity,
+                                         sizeof(evo_event), error);
+    observer->capacity = status ? observer->capacity : capacity;
+    return status;
+}
+
 // NULL if such events are not wanted, or on failure.
 static evo_event *record(evo_step *step, evo_event_type type, const char *name, size_t row,
                          size_t other)
@@ -62,13 +75,8 @@ static evo_event *record(evo_step *step, evo_event_type type, const char *name, 
     evoi_observer *observer = &world->observer;
     if (!(observer->types & type) || step->error.status)
         return NULL;
-    if (observer->count == observer->capacity) {
-        size_t capacity = 2 * observer->capacity + 64;
-        if (evoi_heap_resize(world->heap, &observer->events, observer->count, capacity,
-                             sizeof(evo_event), &step->error))
-            return NULL;
-        observer->capacity = capacity;
-    }
+    if (evoi_observer_reserve(world, type, 1, &step->error))
+        return NULL;
     const evo_agents *agents = evoi_world_agents(world);
     bool alive = row < agents->count;
     evo_event *event = &observer->events[observer->count++];

@@ -20,6 +20,10 @@ typedef struct evoi_observer {
     uint64_t next_birth;      // the first id whose birth has not been observed
 } evoi_observer;
 
+// Makes room for `more` events, if those of this type are wanted.
+evo_status evoi_observer_reserve(evo_world *world, evo_event_type type, size_t more,
+                                 evo_error *error);
+
 // Before `rows` are removed from the agents' table.
 void evoi_observe_deaths(evo_step *step, const size_t *rows, size_t count, const uint8_t *fates);
 

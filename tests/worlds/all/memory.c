@@ -419,6 +419,8 @@ static void assert_refused_spawns_change_nothing(const subject *subject, size_t 
     assert_ok(evo_world_spawn(control, subject->group, NULL, count, &error));
     for (long refusal = 1, refused = true; refused; refusal++) {
         evo_world *world = hosted(subject, "");
+        size_t births = 0;
+        assert_ok(evo_world_observe(world, EVO_EVENT_BIRTH, count_events, &births, &error));
         host.refused_call = host.calls + refusal;
         refused = evo_world_spawn(world, subject->group, NULL, count, &error) == EVO_NO_MEMORY;
         host.refused_call = 0;
@@ -428,6 +430,7 @@ static void assert_refused_spawns_change_nothing(const subject *subject, size_t 
             assert_ok(evo_world_spawn(world, subject->group, NULL, count, &error));
         }
         ck_assert_uint_eq(evo_world_hash(world), evo_world_hash(control));
+        ck_assert_uint_eq(births, count);
         evo_world_destroy(world);
     }
     evo_world_destroy(control);
