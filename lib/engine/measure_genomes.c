@@ -40,11 +40,6 @@ static int compare_sites(const void *first, const void *second)
                                     : evoi_link_order(&one->link, &other->link);
 }
 
-static int compare_links(const void *first, const void *second)
-{
-    return evoi_link_order(first, second);
-}
-
 static site *list_sites(const evoi_graph *graph, site *next)
 {
     for (size_t i = 0; i < graph->link_count; i++)
@@ -106,7 +101,7 @@ static double value_at(const alignment *set, size_t row, size_t locus)
                    ? graph->neurons[evoi_neuron_place(graph, wanted->to)].bias
                    : 0;
     const evo_link *link =
-        bsearch(wanted, graph->links, graph->link_count, sizeof *link, compare_links);
+        bsearch(wanted, graph->links, graph->link_count, sizeof *link, evoi_compare_links);
     return link ? link->weight : 0;
 }
 

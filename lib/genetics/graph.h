@@ -62,6 +62,12 @@ static inline int evoi_link_order(const evo_link *first, const evo_link *second)
     return one == other ? first->recurrent - second->recurrent : one < other ? -1 : 1;
 }
 
+// The same, for sorting and searching.
+static inline int evoi_compare_links(const void *first, const void *second)
+{
+    return evoi_link_order(first, second);
+}
+
 // Sets each neuron's layer and the genome's length. `scratch` has room for two numbers a neuron.
 // Returns a link that closes a loop without being recurrent, or NULL.
 const evo_link *evoi_graph_settle(evoi_graph *graph, uint32_t *scratch);

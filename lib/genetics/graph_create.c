@@ -106,11 +106,6 @@ static int compare_neurons(const void *first, const void *second)
     return (one > other) - (one < other);
 }
 
-static int compare_links(const void *first, const void *second)
-{
-    return evoi_link_order(first, second);
-}
-
 static evo_status take_neurons(const building *building)
 {
     const evoi_graph_lists *lists = building->lists;
@@ -168,7 +163,7 @@ static evo_status take_links(const building *building)
         link.weight += 0.0f;
         graph->links[graph->link_count++] = link;
     }
-    evoi_sort(graph->links, graph->link_count, sizeof(evo_link), compare_links);
+    evoi_sort(graph->links, graph->link_count, sizeof(evo_link), evoi_compare_links);
     for (size_t i = 1; i < graph->link_count; i++)
         if (evoi_link_order(&graph->links[i - 1], &graph->links[i]) == 0)
             return refuse_link(building, &graph->links[i], "to", "the same link is listed twice");

@@ -2,6 +2,7 @@
 //
 // Places are in pixels here, and are doubles, so that a shape far larger than the image still has
 // its edge in the right place.
+#include "base/clamp.h"
 #include "render/renderer.h"
 
 #include <math.h>
@@ -23,25 +24,9 @@ typedef struct ink {
     double opacity; // from 0 to 256
 } ink;
 
-// Comparisons, because fmin and fmax are calls unless the compiler may ignore NaN.
-static inline double least(double a, double b)
-{
-    return a < b ? a : b;
-}
-
-static inline double most(double a, double b)
-{
-    return a > b ? a : b;
-}
-
-static inline double clamp(double value, double min, double max)
-{
-    return least(most(value, min), max);
-}
-
 static inline span span_of(double from, double to, size_t side)
 {
-    return (span){(int)clamp(from, 0, (int)side), (int)clamp(to + 0.999, 0, (int)side)};
+    return (span){(int)evoi_clamp(from, 0, (int)side), (int)evoi_clamp(to + 0.999, 0, (int)side)};
 }
 
 static inline ink ink_of(uint32_t colour)
@@ -118,8 +103,8 @@ static inline void paint_cell(const evoi_image *image, double left, double top, 
         for (int y = down.first; y < down.end; y++)
             for (int x = across.first; x < across.end; x++)
                 blend(pixel_at(image, x, y), ink,
-                      (least(bottom, y + 1) - most(top, y))
-                          * (least(right, x + 1) - most(left, x)));
+                      (evoi_min(bottom, y + 1) - evoi_max(top, y))
+                          * (evoi_min(right, x + 1) - evoi_max(left, x)));
     }
 }
 
@@ -135,7 +120,7 @@ static inline void paint_small_disc(const evoi_image *image, double x, double y,
         double dy = row + 0.5 - y, height = peak - dy * dy * slope, dx = across.first + 0.5 - x;
         uint8_t *pixel = pixel_at(image, across.first, row);
         for (int column = across.first; column < across.end; column++, pixel += 3, dx++)
-            blend(pixel, ink, clamp(height - dx * dx * slope, 0, 1));
+            blend(pixel, ink, evoi_clamp(height - dx * dx * slope, 0, 1));
     }
 }
 
@@ -163,9 +148,9 @@ static void paint_ring(const evoi_image *image, double x, double y, double radiu
         for (int side = 0; side < 2; side++) {
             for (int column = edges[side].first; column < edges[side].end; column++) {
                 double dx = column + 0.5 - x, distance = sqrt(dx * dx + dy * dy);
-                double in_hole = hole > 0 ? clamp(hole + 0.5 - distance, 0, 1) : 0;
+                double in_hole = hole > 0 ? evoi_clamp(hole + 0.5 - distance, 0, 1) : 0;
                 blend(pixel_at(image, column, row), ink,
-                      clamp(radius + 0.5 - distance, 0, 1) - in_hole);
+                      evoi_clamp(radius + 0.5 - distance, 0, 1) - in_hole);
             }
         }
     }
@@ -179,28 +164,28 @@ static inline void paint_disc(const evoi_image *image, double x, double y, doubl
     else if (radius > DOT_RADIUS)
         paint_small_disc(image, x, y, radius, ink);
     else if (radius > 0)
-        paint_dot(image, x, y, ink, least(0.5 + radius, 1));
+        paint_dot(image, x, y, ink, evoi_min(0.5 + radius, 1));
 }
 
 static void paint_line(const evoi_image *image, double x, double y, double dx, double dy,
                        double width, ink ink)
 {
-    double half = most(width, 1) / 2, strength = clamp(width, 0.5, 1), reach = half + 0.5;
-    double inverse_square = 1 / most(dx * dx + dy * dy, 1e-12);
+    double half = evoi_max(width, 1) / 2, strength = evoi_clamp(width, 0.5, 1), reach = half + 0.5;
+    double inverse_square = 1 / evoi_max(dx * dx + dy * dy, 1e-12);
     bool level = fabs(dy) < 1e-3;
-    span rows = span_of(y + least(dy, 0) - half, y + most(dy, 0) + half, image->height);
+    span rows = span_of(y + evoi_min(dy, 0) - half, y + evoi_max(dy, 0) + half, image->height);
     for (int row = rows.first; row < rows.end; row++) {
         // Only the stretch of the line that comes within reach of this row.
         double down = row + 0.5 - y;
-        double from = x + dx * (level ? 0 : clamp((down - reach) / dy, 0, 1));
-        double to = x + dx * (level ? 1 : clamp((down + reach) / dy, 0, 1));
-        span columns = span_of(least(from, to) - half, most(from, to) + half, image->width);
+        double from = x + dx * (level ? 0 : evoi_clamp((down - reach) / dy, 0, 1));
+        double to = x + dx * (level ? 1 : evoi_clamp((down + reach) / dy, 0, 1));
+        span columns = span_of(evoi_min(from, to) - half, evoi_max(from, to) + half, image->width);
         for (int column = columns.first; column < columns.end; column++) {
             double across = column + 0.5 - x;
-            double along = clamp((across * dx + down * dy) * inverse_square, 0, 1);
+            double along = evoi_clamp((across * dx + down * dy) * inverse_square, 0, 1);
             double off_x = across - along * dx, off_y = down - along * dy;
             blend(pixel_at(image, column, row), ink,
-                  strength * clamp(reach - sqrt(off_x * off_x + off_y * off_y), 0, 1));
+                  strength * evoi_clamp(reach - sqrt(off_x * off_x + off_y * off_y), 0, 1));
         }
     }
 }

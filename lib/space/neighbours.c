@@ -1,3 +1,4 @@
+#include "base/clamp.h"
 #include "space/neighbours_crowd.h"
 
 #include <math.h>
@@ -21,21 +22,6 @@ typedef struct building {
     evoi_piles piles;
 } building;
 
-static double lesser(double a, double b)
-{
-    return a < b ? a : b;
-}
-
-static double greater(double a, double b)
-{
-    return a > b ? a : b;
-}
-
-static double clamp(double value, double low, double high)
-{
-    return lesser(greater(value, low), high);
-}
-
 // Anything else, less itself, is NaN.
 static bool is_place(double x, double y)
 {
@@ -57,8 +43,8 @@ static evoi_box rough_bounds(const double *x, const double *y, size_t count)
 
 static evoi_axis make_axis(double low, double high, double scale)
 {
-    evoi_axis axis = {clamp(low * scale, -furthest_tick, furthest_tick),
-                      clamp(high * scale, -furthest_tick, furthest_tick), 0};
+    evoi_axis axis = {evoi_clamp(low * scale, -furthest_tick, furthest_tick),
+                      evoi_clamp(high * scale, -furthest_tick, furthest_tick), 0};
     axis.last = evoi_tick(&axis, scale, INFINITY);
     return axis;
 }
@@ -73,10 +59,10 @@ static double cells_along(const evoi_axis *axis, unsigned shift)
 static double choose_row_height(evoi_box bounds, size_t count, double reach)
 {
     double width = bounds.right - bounds.left, height = bounds.bottom - bounds.top;
-    double points = greater((double)count, 1);
-    double spacing = greater(sqrt(width * height / points), greater(width, height) / points);
-    double wanted = reach > 0 ? clamp(spacing, 2.06 * reach, 4 * reach) : INFINITY;
-    return clamp(lesser(wanted, 4 * spacing), 1e-150, 1e150);
+    double points = evoi_max((double)count, 1);
+    double spacing = evoi_max(sqrt(width * height / points), evoi_max(width, height) / points);
+    double wanted = reach > 0 ? evoi_clamp(spacing, 2.06 * reach, 4 * reach) : INFINITY;
+    return evoi_clamp(evoi_min(wanted, 4 * spacing), 1e-150, 1e150);
 }
 
 static void shape_cells(evo_neighbours *grid, evoi_box bounds, size_t count, double reach)
@@ -99,7 +85,7 @@ static void shape_cells(evo_neighbours *grid, evoi_box bounds, size_t count, dou
         most *= 2;
     double room = floor((double)most / rows);
     grid->folded = columns > room;
-    grid->stride = (uint64_t)lesser(columns, greater(room, sqrt((double)most)));
+    grid->stride = (uint64_t)evoi_min(columns, evoi_max(room, sqrt((double)most)));
     // With such a stride, points along an upright or diagonal line reach many buckets.
     if (grid->folded)
         grid->stride = grid->stride / 8 * 8 + 3;
