@@ -123,7 +123,6 @@ bool ui_button(box area, const char *label, bool lit, const char *hint);
 bool ui_choice(box area, const char *label, bool lit, const char *hint);
 
 // Whether the pointer is dragging it. If so, `*share` is how far across, from 0 to 1.
-bool ui_dragged(const void *id, box area, double *share);
 bool ui_slider(const void *id, box area, double *share);
 
 // Returns new text once the user has entered it, and otherwise NULL.

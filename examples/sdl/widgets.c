@@ -134,7 +134,7 @@ bool ui_choice(box area, const char *label, bool lit, const char *hint)
     return ui_clicked(area, hint);
 }
 
-bool ui_dragged(const void *id, box area, double *share)
+static bool is_dragged(const void *id, box area, double *share)
 {
     if (ui_clicked(inset(area, -KNOB / 2.0f, 0), NULL))
         ui.held = id;
@@ -146,7 +146,7 @@ bool ui_dragged(const void *id, box area, double *share)
 bool ui_slider(const void *id, box area, double *share)
 {
     area = inset(area, KNOB / 2.0f, 0);
-    bool dragged = ui_dragged(id, area, share);
+    bool dragged = is_dragged(id, area, share);
     box track = middle_of(area, area.width, 4);
     ui_round(track, 2, HOVERED);
     if (!isnan(*share)) {

@@ -16,10 +16,6 @@ struct evo_json {
 // says why.
 json_t *evoi_json_decode(const char *text, size_t size, json_error_t *problem, bool *starved);
 
-// Appends the keys that lead to `node`, as `creatures[3].age`, and returns its line. For an absent
-// node that is the line of its container.
-size_t evoi_node_locate(evo_node node, evo_buffer *path);
-
 // Puts the node's file and line before the message of an error that someone else has set.
 void evoi_node_blame(evo_node node);
 

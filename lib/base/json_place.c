@@ -97,7 +97,9 @@ static size_t line_at(const evo_json *json, const char *place)
     return line;
 }
 
-size_t evoi_node_locate(evo_node node, evo_buffer *path)
+// Appends the keys that lead to `node`, as `creatures[3].age`, and returns its line. For an absent
+// node that is the line of its container.
+static size_t locate(evo_node node, evo_buffer *path)
 {
     return line_at(node.json, find(node, path));
 }
@@ -106,7 +108,7 @@ void evoi_node_blame(evo_node node)
 {
     evo_buffer path = {0};
     evo_error_set(node.error, node.error->status, "%s:%zu: %s", node.json->name.data,
-                  evoi_node_locate(node, &path), node.error->message);
+                  locate(node, &path), node.error->message);
     evo_buffer_free(&path);
 }
 

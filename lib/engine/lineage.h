@@ -60,7 +60,4 @@ evo_status evoi_tree_build(const evo_world *world, evoi_heap *heap, evo_tree *tr
                            evo_error *error);
 void evoi_tree_clear(evo_tree *tree);
 
-// The index of a node, or SIZE_MAX.
-size_t evoi_tree_index(const evo_tree *tree, uint64_t id);
-
 #endif

@@ -19,7 +19,8 @@ static size_t index_among(const evo_tree *tree, size_t count, uint64_t id)
     return count > 0 && tree->nodes[index].id == id ? index : SIZE_MAX;
 }
 
-size_t evoi_tree_index(const evo_tree *tree, uint64_t id)
+// The index of a node, or SIZE_MAX.
+static size_t index_of(const evo_tree *tree, uint64_t id)
 {
     return index_among(tree, tree->count, id);
 }
@@ -63,7 +64,7 @@ static void mark_pool_entries(evo_tree *tree, const evo_world *world)
              column < table->columns + table->column_count; column++) {
             size_t count = column->def.flags & EVO_ANCESTOR ? table->count * column->def.length : 0;
             for (size_t i = 0; i < count; i++) {
-                size_t index = evoi_tree_index(tree, ((const uint64_t *)column->data)[i]);
+                size_t index = index_of(tree, ((const uint64_t *)column->data)[i]);
                 if (index != SIZE_MAX)
                     tree->is_tip[index] = true;
             }
@@ -194,13 +195,13 @@ const evo_tree_node *evo_tree_nodes(const evo_tree *tree, size_t *count)
 
 const evo_tree_node *evo_tree_find(const evo_tree *tree, uint64_t id)
 {
-    size_t index = evoi_tree_index(tree, id);
+    size_t index = index_of(tree, id);
     return index == SIZE_MAX ? NULL : &tree->nodes[index];
 }
 
 double evo_tree_trait(const evo_tree *tree, uint64_t id, const char *trait)
 {
-    size_t index = evoi_tree_index(tree, id);
+    size_t index = index_of(tree, id);
     for (size_t i = 0; index != SIZE_MAX && trait && i < tree->trait_count; i++)
         if (strcmp(tree->trait_names[i], trait) == 0)
             return tree->traits[index * tree->trait_count + i];
@@ -213,7 +214,7 @@ evo_status evo_tree_ancestors(const evo_tree *tree, uint64_t id, uint64_t *ances
     if (!tree || !count || (!ancestors && capacity > 0))
         return EVOI_NULL_ARGUMENT(error);
     *count = 0;
-    size_t start = evoi_tree_index(tree, id);
+    size_t start = index_of(tree, id);
     if (start == SIZE_MAX)
         return EVOI_FAIL(error, EVO_INVALID, "the family tree does not hold id %" PRIu64, id);
     bool *reached = calloc(start + 1, sizeof *reached);
@@ -235,9 +236,9 @@ evo_status evo_tree_ancestors(const evo_tree *tree, uint64_t id, uint64_t *ances
 
 uint64_t evo_tree_common_ancestor(const evo_tree *tree, const uint64_t *ids, size_t count)
 {
-    size_t common = count > 0 ? evoi_tree_index(tree, ids[0]) : SIZE_MAX;
+    size_t common = count > 0 ? index_of(tree, ids[0]) : SIZE_MAX;
     for (size_t i = 1; i < count && common != SIZE_MAX; i++) {
-        size_t other = evoi_tree_index(tree, ids[i]);
+        size_t other = index_of(tree, ids[i]);
         while (other != common && other != SIZE_MAX && common != SIZE_MAX) {
             size_t *younger = other > common ? &other : &common;
             *younger = tree->parents[*younger];

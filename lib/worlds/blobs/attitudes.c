@@ -21,9 +21,8 @@ typedef struct looks {
 
 enum { IS_CARNIVORE = 1, IS_HUNTING = 2, HAS_BEARD = 4, HONOURS_BEARDS = 8 };
 
-// All that a meeting asks of one blob. Neighbours' rows lie far apart,
-// and in a large world reading two dozen columns for each would cost more than all the rest of the
-// step.
+// All that a meeting asks of one blob. Neighbours' rows lie far apart, and in a large world reading
+// two dozen columns for each would cost more than all the rest of the step.
 typedef struct profile {
     uint64_t line[LINE];
     double x, y;

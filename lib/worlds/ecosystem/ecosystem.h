@@ -155,7 +155,6 @@ const char *evoi_ecosystem_trait_name(trait trait);
 
 // stock.c
 size_t evoi_ecosystem_find(evo_step *step, const char *name);
-size_t evoi_ecosystem_find_in(const world *w, kingdom kingdom, const char *name);
 void evoi_ecosystem_define(evo_step *step, const char *name, const definition *definition);
 void evoi_ecosystem_check_bits(evo_step *step, const char *name, double bits);
 void evoi_ecosystem_rebuild(evo_step *step);

@@ -5,7 +5,7 @@
 #include <math.h>
 #include <string.h>
 
-size_t evoi_ecosystem_find_in(const world *w, kingdom kingdom, const char *name)
+static size_t find_in(const world *w, kingdom kingdom, const char *name)
 {
     for (size_t species = 0; species < w->species.count; species++)
         if (w->kingdom[species] == kingdom && strcmp(w->name[species], name) == 0)
@@ -19,7 +19,7 @@ static size_t find_by_path(const world *w, kingdom kingdom, const char *name)
     size_t length = strlen(evoi_ecosystem_kingdoms[kingdom]);
     bool qualified =
         strncmp(name, evoi_ecosystem_kingdoms[kingdom], length) == 0 && name[length] == '/';
-    return evoi_ecosystem_find_in(w, kingdom, qualified ? name + length + 1 : name);
+    return find_in(w, kingdom, qualified ? name + length + 1 : name);
 }
 
 static void refuse_unknown(evo_step *step, const char *name)
@@ -87,7 +87,7 @@ void evoi_ecosystem_define(evo_step *step, const char *name, const definition *d
     evoi_ecosystem_check_bits(step, name, definition->base[CHROMOSOME_BITS]);
     if (evo_step_failed(step))
         return;
-    size_t species = evoi_ecosystem_find_in(w, definition->kingdom, name);
+    size_t species = find_in(w, definition->kingdom, name);
     if (species == EVO_NO_ROW)
         species = add_species(step, name);
     else if (w->population[species] > 0)
@@ -134,7 +134,7 @@ static void verify_species(evo_step *step, size_t species)
     const world *w = evo_step_state(step);
     const char *name = w->name[species];
     const double *base = w->base[species], *current = w->current[species];
-    if (!is_sound_name(name) || evoi_ecosystem_find_in(w, w->kingdom[species], name) != species) {
+    if (!is_sound_name(name) || find_in(w, w->kingdom[species], name) != species) {
         evo_step_fail(step, EVO_BAD_FILE, "species %zu has no name of its own", species);
         return;
     }
