@@ -1,4 +1,4 @@
-// A column's values as doubles, whatever its type.
+// A column's values as doubles, whatever their type, or as text.
 #include "engine/model.h"
 #include "engine/table.h"
 
@@ -77,4 +77,10 @@ bool evoi_column_range(const evo_column *column, double *min, double *max)
         *max = fmax(*max, (float)*max);
     }
     return labels > 0 || *min != 0 || *max != 0;
+}
+
+const char *evoi_column_text(const evoi_column *column, size_t row)
+{
+    const char *text = ((const char *const *)column->data)[row];
+    return text ? text : "";
 }

@@ -2,10 +2,8 @@
 // loci of a genome of reals, in the order of their declaration.
 #include "base/error.h"
 #include "base/text.h"
-#include "brain/brain.h"
 #include "engine/world.h"
-
-#include <inttypes.h>
+#include "genetics/genome.h"
 
 // The heritable column after `column`, or the first if that is NULL.
 static evoi_column *next_heritable(const evo_world *world, const evoi_column *column)
@@ -186,70 +184,4 @@ evo_genome *evoi_step_genome(evo_step *step, size_t row)
     evo_genome *copy = evoi_genome_copy(made, NULL, evo_step_error(step));
     evo_genome_destroy(made);
     return copy;
-}
-
-// Enters the world to look at one agent. NULL if that cannot be done.
-static evo_step *visit(evo_world *world, uint64_t id, size_t *row, evo_status *status,
-                       evo_error *error)
-{
-    if ((*status = evoi_world_ready(world, false, error)))
-        return NULL;
-    *row = evoi_world_row(world, id, error);
-    *status = *row == SIZE_MAX ? EVO_INVALID : EVO_OK;
-    return *status ? NULL : evoi_world_enter(world, EVOI_OBSERVE);
-}
-
-evo_status evo_world_genome(evo_world *world, uint64_t id, evo_genome **genome, evo_error *error)
-{
-    if (!genome)
-        return EVOI_NULL_ARGUMENT(error);
-    *genome = NULL;
-    size_t row;
-    evo_status status;
-    evo_step *step = visit(world, id, &row, &status, error);
-    if (!step)
-        return status;
-    evo_genome *made = evoi_step_genome(step, row);
-    if (!made)
-        evo_step_fail(step, EVO_INVALID, "agent %" PRIu64 " has no genome", id);
-    if ((status = evoi_world_leave(world, error)))
-        evo_genome_destroy(made);
-    else
-        *genome = made;
-    return status;
-}
-
-evo_status evo_world_brain(evo_world *world, uint64_t id, evo_brain **brain, evo_error *error)
-{
-    if (!brain)
-        return EVOI_NULL_ARGUMENT(error);
-    *brain = NULL;
-    size_t row;
-    evo_status status;
-    evo_step *step = visit(world, id, &row, &status, error);
-    if (!step)
-        return status;
-    evo_brain *made = world->model->def.brain ? world->model->def.brain(step, row) : NULL;
-    if (!made)
-        evo_step_fail(step, EVO_INVALID, "agent %" PRIu64 " has no brain", id);
-    if (!(status = evoi_world_leave(world, error))
-        && !(*brain = evoi_brain_copy(made, NULL, error)))
-        status = EVO_NO_MEMORY;
-    evo_brain_destroy(made);
-    return status;
-}
-
-evo_brain *evo_step_brain(evo_step *step, const evo_networks *networks, size_t row,
-                          const float *inputs)
-{
-    float *weights = evo_step_scratch(step, networks->weight_count, sizeof *weights);
-    if (!weights || !evoi_networks_has(networks, row))
-        return NULL;
-    evoi_networks_read(networks, row, weights);
-    evo_brain *brain;
-    float outputs[EVO_DENSE_MAX_UNITS];
-    if (!evo_brain_create_dense(&networks->shape, weights, networks->weight_count, &brain,
-                                &step->error))
-        evo_brain_evaluate(brain, inputs, outputs);
-    return brain;
 }

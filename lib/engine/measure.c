@@ -2,7 +2,6 @@
 #include <evosim/measure.h>
 
 #include "base/error.h"
-#include "base/text.h"
 #include "engine/world.h"
 
 #include <math.h>
@@ -22,114 +21,6 @@ typedef struct named_row {
     size_t row;
 } named_row;
 
-static const char *text_in(const evoi_column *column, size_t row)
-{
-    const char *text = ((const char *const *)column->data)[row];
-    return text ? text : "";
-}
-
-// A column of one number a row, or of text where that will do. NULL, with a failure, for any other.
-static const evoi_column *find_column(evo_step *step, const char *table, const char *name,
-                                      bool text_will_do)
-{
-    const evoi_column *column = evoi_world_column(step->world, table, name, evo_step_error(step));
-    if (column && !(evoi_type_is_number(column->def.type) && column->def.length == 1)
-        && !(text_will_do && column->def.type == EVO_STRING))
-        evo_step_fail(step, EVO_INVALID, "column \"%s\" is not one number%s a row", name,
-                      text_will_do ? " or text" : "");
-    if (!column || evo_step_failed(step))
-        return NULL;
-    if (column->def.flags & EVO_DERIVED && step->world->model->def.measure)
-        step->world->model->def.measure(step);
-    return column;
-}
-
-// The group of agents that a user has named.
-typedef struct wanted {
-    const evoi_column *column; // NULL for the model's own groups, or for all if `text` is too
-    const char *text;
-    double number;
-} wanted;
-
-static wanted name_group(evo_step *step, const char *column, const char *value)
-{
-    if (column && step->world->model->def.group && strcmp(column, "group") == 0
-        && !evoi_world_column(step->world, NULL, column, NULL))
-        return (wanted){.text = value};
-    wanted group = {column ? find_column(step, NULL, column, true) : NULL, value, 0};
-    if (!group.column || group.column->def.type == EVO_STRING)
-        return group;
-    const char *const *labels = group.column->def.labels;
-    group.number = labels ? evoi_name_index(labels, value) : -1;
-    if (group.number < 0 && !evoi_parse_double(value, &group.number)) {
-        evoi_hint hint = {.wanted = value};
-        for (; labels && *labels; labels++)
-            evoi_hint_offer(&hint, *labels);
-        evo_step_fail(step, EVO_INVALID, "column \"%s\" has no value \"%s\"%s", column, value,
-                      labels ? evoi_hint_text(&hint) : "; expected a number");
-    }
-    // So that 0.1 finds the float that is written so.
-    if (group.column->def.type == EVO_F32)
-        group.number = (float)group.number;
-    return group;
-}
-
-static bool belongs(evo_step *step, const wanted *group, size_t row)
-{
-    if (!group->text)
-        return true;
-    if (!group->column) {
-        const char *name = step->world->model->def.group(step, row);
-        return name && strcmp(name, group->text) == 0;
-    }
-    return group->column->def.type == EVO_STRING
-               ? strcmp(text_in(group->column, row), group->text) == 0
-               : evoi_column_number(group->column, row) == group->number;
-}
-
-static size_t copy_genomes(evo_step *step, const wanted *group, evo_genome **genomes, uint64_t *ids)
-{
-    evo_world *world = step->world;
-    const evo_agents *agents = evoi_world_agents(world);
-    size_t count = 0;
-    for (size_t row = 0; row < agents->count && !evo_step_failed(step); row++) {
-        evoi_scratch mark = world->scratch;
-        genomes[count] = belongs(step, group, row) ? evoi_step_genome(step, row) : NULL;
-        evoi_scratch_rewind(&world->scratch, &mark);
-        if (genomes[count] && ids)
-            ids[count] = agents->id[row];
-        count += genomes[count] != NULL;
-    }
-    return count;
-}
-
-evo_status evo_world_genomes(evo_world *world, const char *column, const char *value,
-                             evo_genome ***genomes, size_t *count, uint64_t *ids, evo_error *error)
-{
-    if (genomes)
-        *genomes = NULL;
-    if (count)
-        *count = 0;
-    if (!genomes || !count || !column != !value)
-        return EVOI_NULL_ARGUMENT(error);
-    evo_status status = evoi_world_ready(world, false, error);
-    if (status)
-        return status;
-    evo_genome **copies = calloc(evo_world_population(world) + 1, sizeof *copies);
-    if (!copies)
-        return EVOI_NO_MEMORY(error);
-    evo_step *step = evoi_world_enter(world, EVOI_OBSERVE);
-    wanted group = name_group(step, column, value);
-    size_t copied = copy_genomes(step, &group, copies, ids);
-    if ((status = evoi_world_leave(world, error))) {
-        evo_genomes_destroy(copies, copied);
-        return status;
-    }
-    *genomes = copies;
-    *count = copied;
-    return EVO_OK;
-}
-
 static int compare_named_rows(const void *first, const void *second)
 {
     const named_row *one = first, *other = second;
@@ -144,7 +35,7 @@ static const size_t *order_by_text(evo_step *step, const evoi_column *by, size_t
     if (!order)
         return NULL;
     for (size_t row = 0; row < rows; row++)
-        named[row] = (named_row){text_in(by, row), row};
+        named[row] = (named_row){evoi_column_text(by, row), row};
     qsort(named, rows, sizeof *named, compare_named_rows);
     for (size_t i = 0; i < rows; i++)
         order[i] = named[i].row;
@@ -162,7 +53,7 @@ static const size_t *order_by_number(evo_step *step, const evoi_column *by, size
 static bool in_one_group(const evoi_column *by, size_t row, size_t other)
 {
     if (by->def.type == EVO_STRING)
-        return strcmp(text_in(by, row), text_in(by, other)) == 0;
+        return strcmp(evoi_column_text(by, row), evoi_column_text(by, other)) == 0;
     double first = evoi_column_number(by, row), second = evoi_column_number(by, other);
     return first == second || (isnan(first) && isnan(second));
 }
@@ -184,9 +75,9 @@ static double value_at(const census *census, size_t place)
 // After a failure there are no groups.
 static census take_census(evo_step *step, const char *table, const char *column, const char *by)
 {
-    census taken = {find_column(step, table, column, false),
+    census taken = {evoi_step_column(step, table, column, false),
                     .rows = evo_world_rows(step->world, table)};
-    taken.by = by ? find_column(step, table, by, true) : NULL;
+    taken.by = by ? evoi_step_column(step, table, by, true) : NULL;
     if (taken.by)
         taken.order = (taken.by->def.type == EVO_STRING ? order_by_text : order_by_number)(
             step, taken.by, taken.rows);
@@ -199,7 +90,7 @@ static census take_census(evo_step *step, const char *table, const char *column,
 static void name_summary(const evoi_column *by, size_t row, evo_summary *summary)
 {
     if (by->def.type == EVO_STRING) {
-        summary->label = text_in(by, row);
+        summary->label = evoi_column_text(by, row);
         return;
     }
     summary->group = evoi_column_number(by, row);

@@ -33,6 +33,21 @@ const evoi_column *evoi_world_column(const evo_world *world, const char *table, 
     return NULL;
 }
 
+const evoi_column *evoi_step_column(evo_step *step, const char *table, const char *name,
+                                    bool text_will_do)
+{
+    const evoi_column *column = evoi_world_column(step->world, table, name, evo_step_error(step));
+    if (column && !(evoi_type_is_number(column->def.type) && column->def.length == 1)
+        && !(text_will_do && column->def.type == EVO_STRING))
+        evo_step_fail(step, EVO_INVALID, "column \"%s\" is not one number%s a row", name,
+                      text_will_do ? " or text" : "");
+    if (!column || evo_step_failed(step))
+        return NULL;
+    if (column->def.flags & EVO_DERIVED && step->world->model->def.measure)
+        step->world->model->def.measure(step);
+    return column;
+}
+
 size_t evo_world_rows(const evo_world *world, const char *table)
 {
     const evoi_table *found = evoi_world_table(world, table, NULL);

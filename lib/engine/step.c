@@ -148,24 +148,3 @@ const size_t *evo_step_rank(evo_step *step, const double *scores, size_t count)
                                                            &step->world->scratch, &step->error)
                                             : NULL;
 }
-
-void evo_networks_read(const evo_networks *networks, size_t row, float *weights)
-{
-    evoi_networks_read(networks, row, weights);
-}
-
-void evo_networks_write(evo_networks *networks, size_t row, const float *weights)
-{
-    evoi_networks_write(networks, row, weights);
-}
-
-void evo_step_think(evo_step *step, evo_networks *networks, const bool *resting,
-                    const float *inputs, float *outputs, uint8_t *choices)
-{
-    evo_world *world = step->world;
-    evoi_thinking thinking = {
-        resting,         inputs,         outputs, choices, evoi_kernel_for(world->simd),
-        &world->threads, &world->scratch};
-    if (evoi_step_serial(step, __func__))
-        evoi_networks_think(networks, &thinking, &step->error);
-}

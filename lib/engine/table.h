@@ -77,6 +77,9 @@ evo_status evoi_table_copy(evoi_table *copy, const evoi_table *table, evo_error 
 // One value of a column of numbers. `index` counts values, not rows.
 double evoi_column_number(const evoi_column *column, size_t index);
 
+// One value of a column of strings, with "" for none.
+const char *evoi_column_text(const evoi_column *column, size_t row);
+
 // Rounds, for a column of integers. The value must be in the type's range.
 void evoi_column_set_number(evoi_column *column, size_t index, double value);
 

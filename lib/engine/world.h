@@ -129,6 +129,11 @@ const evoi_table *evoi_world_table(const evo_world *world, const char *name, evo
 const evoi_column *evoi_world_column(const evo_world *world, const char *table, const char *name,
                                      evo_error *error);
 
+// The same, up to date, if it holds one number a row, or text where that will do. Otherwise NULL,
+// with a failure.
+const evoi_column *evoi_step_column(evo_step *step, const char *table, const char *name,
+                                    bool text_will_do);
+
 const evo_agents *evoi_world_agents(const evo_world *world);
 
 // The row of a living agent. If there is none, returns SIZE_MAX with EVO_INVALID.
