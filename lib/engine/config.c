@@ -40,7 +40,7 @@ evo_status evo_config_create(const char *model, evo_config **config, evo_error *
         return EVOI_NULL_ARGUMENT(error);
     *config = NULL;
     evo_registry *registry;
-    evo_status status = evo_registry_create(&registry, error);
+    evo_status status = evoi_registry_create_for(model, &registry, error);
     if (status)
         return status;
     const evo_model *found = evoi_registry_find_model(registry, model);

@@ -47,22 +47,35 @@ static void drop_entries_after(evo_registry *registry, const entry *kept)
     }
 }
 
-evo_status evo_registry_create(evo_registry **registry, evo_error *error)
+static const evo_model_def *find_builtin(const char *name)
 {
-    if (!registry)
-        return EVOI_NULL_ARGUMENT(error);
+    for (size_t i = 0; name && evoi_builtin_models[i]; i++)
+        if (strcmp(evoi_builtin_models[i]->name, name) == 0)
+            return evoi_builtin_models[i];
+    return NULL;
+}
+
+evo_status evoi_registry_create_for(const char *name, evo_registry **registry, evo_error *error)
+{
     evo_registry *made = *registry = calloc(1, sizeof *made);
     if (!made)
         return EVOI_NO_MEMORY(error);
     atomic_init(&made->shares, 1);
     evo_status status = EVO_OK;
+    const evo_model_def *only = find_builtin(name);
     for (size_t i = 0; evoi_builtin_models[i] && !status; i++)
-        status = evo_registry_add_model(made, evoi_builtin_models[i], error);
+        if (!only || evoi_builtin_models[i] == only)
+            status = evo_registry_add_model(made, evoi_builtin_models[i], error);
     if (status) {
         evo_registry_destroy(made);
         *registry = NULL;
     }
     return status;
+}
+
+evo_status evo_registry_create(evo_registry **registry, evo_error *error)
+{
+    return registry ? evoi_registry_create_for(NULL, registry, error) : EVOI_NULL_ARGUMENT(error);
 }
 
 evo_registry *evoi_registry_share(evo_registry *registry)

@@ -17,6 +17,10 @@ typedef struct evoi_extension {
 // Defined by the list in worlds/. Ends with NULL.
 extern const evo_model_def *const evoi_builtin_models[];
 
+// A registry that no user will see. Checking a model takes time, so if `name` is that of a built-in
+// one, it holds no other. Otherwise, or for NULL, it holds them all.
+evo_status evoi_registry_create_for(const char *name, evo_registry **registry, evo_error *error);
+
 // Takes a share, which evo_registry_destroy() gives up.
 evo_registry *evoi_registry_share(evo_registry *registry);
 

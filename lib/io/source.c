@@ -77,11 +77,12 @@ evo_status evoi_source_open(evo_registry *registry, const char *path, const char
 }
 
 // `*registry` becomes one that the caller must give up, whether or not this succeeds.
-static evo_status begin(evo_registry **registry, evo_config **config, evo_error *error)
+static evo_status begin(evo_registry **registry, const char *model, evo_config **config,
+                        evo_error *error)
 {
     *config = NULL;
     if (!*registry)
-        return evo_registry_create(registry, error);
+        return evoi_registry_create_for(model, registry, error);
     evoi_registry_share(*registry);
     return EVO_OK;
 }
@@ -101,7 +102,7 @@ evo_status evo_config_open(evo_registry *registry, const char *source, const cha
 {
     if (!source || !config)
         return EVOI_NULL_ARGUMENT(error);
-    evo_status status = begin(&registry, config, error);
+    evo_status status = begin(&registry, source, config, error);
     if (status)
         return status;
     const evo_model *model = evoi_registry_find_model(registry, source);
@@ -120,7 +121,7 @@ evo_status evo_config_parse(evo_registry *registry, const void *bytes, size_t si
 {
     if (!name || !config || (!bytes && size > 0))
         return EVOI_NULL_ARGUMENT(error);
-    evo_status status = begin(&registry, config, error);
+    evo_status status = begin(&registry, NULL, config, error);
     if (status)
         return status;
     evo_buffer copy = {0};
