@@ -398,6 +398,7 @@ START_TEST(long_argument_comes_from_a_file)
     fill_in("Name", "vetch");
     sight kingdom = see("Kingdom");
     xdotool("mousemove %d %d click 1", kingdom.x + 200, kingdom.y);
+    see("Animal"); // or the click could go to "Plant" in the key
     click("Plant");
     fill_in("Base", "@absent.json");
     click("Do it");
