@@ -9,6 +9,7 @@ outputs = declare_dependency(
     'results.c',
     'session.c',
     'streams.c',
+    'words.c',
     dependencies: [evosim, media, maths],
     build_by_default: false,
   ),

@@ -1,4 +1,5 @@
 #include "console.h"
+#include "words.h"
 
 #include <getopt.h>
 #include <math.h>
@@ -206,13 +207,6 @@ evo_status check_combinations(const options *options, evo_error *error)
     return EVO_OK;
 }
 
-// getopt_long takes any unambiguous prefix. That is refused, or a new option could break a script.
-static bool is_spelled_out(const struct known *option, char **argv)
-{
-    const char *word = argv[optind - 1 - (option->value && optarg == argv[optind - 1])];
-    return strcspn(word + 2, "=") == strlen(option->name);
-}
-
 evo_status parse_options(int argc, char **argv, options *options, evo_error *error)
 {
     struct option long_options[KNOWN + 1] = {{0}};
@@ -228,7 +222,7 @@ evo_status parse_options(int argc, char **argv, options *options, evo_error *err
         options->help |= code == 'h';
         if (code == ':')
             return evo_error_set(error, EVO_INVALID, "%s needs a value", argv[optind - 1]);
-        if (option && !is_spelled_out(option, argv))
+        if (option && !is_spelled_out(option->name, option->value, argv))
             return evo_error_set(error, EVO_INVALID, "unknown option; did you mean --%s?",
                                  option->name);
         if (code == '?' && optopt > 0 && optopt < FIRST_CODE)

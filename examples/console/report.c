@@ -1,17 +1,12 @@
 // One of the model's reports as a page that scrolls. CSV is set in columns.
 #include "viewer.h"
+#include "words.h"
 
 #include <math.h>
 #include <string.h>
 
 enum { MOST_FIELDS = 128, WIDEST_FIELD = 40 };
 #define REFRESH_SECONDS 0.5
-
-static bool is_csv(const char *text)
-{
-    size_t header = strspn(text, "abcdefghijklmnopqrstuvwxyz0123456789_,");
-    return text[header] == '\n' && memchr(text, ',', header);
-}
 
 static size_t field_length(const char *field)
 {

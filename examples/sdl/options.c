@@ -1,5 +1,7 @@
 #include "window.h"
 
+#include <words.h>
+
 #include <getopt.h>
 
 // clang-format off
@@ -150,13 +152,6 @@ static evo_status store(const struct known *option, char *value, options *option
     }
 }
 
-// getopt_long takes any unambiguous prefix. That is refused, or a new option could break a script.
-static bool is_spelled_out(const struct known *option, char **argv)
-{
-    const char *word = argv[optind - 1 - (option->value && optarg == argv[optind - 1])];
-    return strcspn(word + 2, "=") == strlen(option->name);
-}
-
 static evo_status check_options(const options *options, evo_error *error)
 {
     if (!options->source && (options->setting_count || options->parts))
@@ -191,7 +186,8 @@ evo_status read_command_line(int argc, char **argv, options *options, evo_error 
             return evo_error_set(error, EVO_INVALID, "unknown option %s; see evosim-sdl --help",
                                  optopt > 0 && optopt < SEED ? format("-%c", optopt)
                                                              : argv[optind - 1]);
-        if (code >= SEED && !is_spelled_out(&known[code - SEED], argv))
+        if (code >= SEED
+            && !is_spelled_out(known[code - SEED].name, known[code - SEED].value, argv))
             return evo_error_set(error, EVO_INVALID, "unknown option; did you mean --%s?",
                                  known[code - SEED].name);
         if (code >= SEED && store(&known[code - SEED], optarg, options, error))

@@ -1,6 +1,8 @@
 // A report, kept up to date as the world runs. One in CSV is set as a table.
 #include "window.h"
 
+#include <words.h>
+
 enum { MOST_LINES = 20000, MOST_COLUMNS = 128, WIDEST_CELL = 40, FEW_ROWS = 8 };
 
 typedef struct table {
@@ -8,13 +10,6 @@ typedef struct table {
     size_t rows, columns;
     bool is_turned;
 } table;
-
-static bool is_csv(const char *text)
-{
-    size_t heading = strcspn(text, "\n");
-    return memchr(text, ',', heading)
-           && strspn(text, "abcdefghijklmnopqrstuvwxyz0123456789_,") == heading;
-}
 
 // Ends each field with a zero, in place.
 static table split(char *text)
