@@ -142,7 +142,8 @@ void evoi_critters_seat(evo_step *step);
 void evoi_critters_rebuild(evo_step *step);
 void evoi_critters_verify(evo_step *step);
 
-// commands.c
+// commands.c, reports.c
+bool evoi_critters_require_cell(evo_step *step, int64_t x, int64_t y);
 extern const evo_command evoi_critters_commands[1], evoi_critters_reports[2];
 
 // draw.c

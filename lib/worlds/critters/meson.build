@@ -6,6 +6,7 @@ worlds += files(
   'habits.c',
   'import.c',
   'model.c',
+  'reports.c',
   'senses.c',
   'step.c',
   'stock.c',

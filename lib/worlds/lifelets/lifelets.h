@@ -288,7 +288,7 @@ void evoi_lifelets_open_books(world *w);
 void evoi_lifelets_close_books(world *w);
 void evoi_lifelets_measure(evo_step *step);
 
-// commands.c, draw.c
+// commands.c, reports.c, draw.c
 extern const evo_command evoi_lifelets_commands[2], evoi_lifelets_reports[2];
 extern const evo_legend evoi_lifelets_legend[USERS_OWN + 7];
 void evoi_lifelets_draw(evo_step *step);

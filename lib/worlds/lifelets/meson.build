@@ -12,6 +12,7 @@ worlds += files(
   'params.c',
   'races.c',
   'requests.c',
+  'reports.c',
   'scripts.c',
   'senses.c',
   'step.c',
