@@ -272,7 +272,7 @@ typedef struct evo_model_def {
     /// Works out the derived columns that only statistics need, when someone asks for them.
     void (*measure)(evo_step *step);
     /// Draws. See render.h. Without it, agents that have an `x` and a `y` are shown on the first
-    /// grid, as discs with a colour for each founder.
+    /// grid, or else within those columns' ranges, as discs with a colour for each founder.
     void (*draw)(evo_step *step);
     /// Adds founders of a group, such as a species, or of the usual one if `group` is NULL.
     /// Their genomes come from evo_step_founder_genome(). It refuses as a command does. If memory
