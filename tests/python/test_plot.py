@@ -180,3 +180,10 @@ def test_an_animation_runs_the_world_once_however_often_it_is_saved(world, tmp_p
     with PIL.Image.open(tmp_path / "b.gif") as image:
         assert image.n_frames == 4
     assert world.time == 205
+
+
+def test_caption_says_how_few_runs_a_mean_may_rest_on():
+    runs = evosim.sweep("critters", {"max_age": [9, 200]}, replicates=3, steps=4, every=2, seed=1)
+    fewer = runs[(runs["max_age"] == 200) | (runs["replicate"] > 0)]
+    assert plot.stats(runs, "population").get_title("right").startswith("Mean of 3 runs")
+    assert plot.stats(fewer, "population").get_title("right").startswith("Mean of 2 to 3 runs")

@@ -80,8 +80,10 @@ def stats(
         heading = ", ".join(label(name, labels) for name in factors if name != "treatment")
         _add_legend(ax, handles, [name for name, _ in lines], heading)
     most = max(int(rows["count"].max()) for _, rows in lines)
+    fewest = min(int(rows["count"].min()) for _, rows in lines)
     if most > 1:
-        note = ", ".join(filter(None, [f"Mean of {most} runs", _BANDS[band]]))
+        count = str(most) if fewest == most else f"{fewest} to {most}"
+        note = ", ".join(filter(None, [f"Mean of {count} runs", _BANDS[band]]))
         ax.set_title(note, loc="right", fontsize="small", color="#555555")
     return ax
 
