@@ -1,5 +1,7 @@
-# Builds the plug-in against an installed libevosim.
+# Builds the plug-ins against an installed libevosim.
 CFLAGS = -O3 -fno-math-errno
 
-haven.so: haven.c
+all: haven.so moths.so
+
+%.so: %.c
 	$(CC) $(CFLAGS) -shared -fPIC $< $$(pkg-config --cflags --libs evosim) -lm -o $@

@@ -1,8 +1,4 @@
 # The library's symbols are left for the host to supply. On its own, this folder builds with `make`.
-haven_plugin = shared_module(
-  'haven',
-  'haven.c',
-  name_prefix: '',
-  include_directories: public_headers,
-  dependencies: maths,
-)
+as_plugin = {'name_prefix': '', 'include_directories': public_headers, 'dependencies': maths}
+haven_plugin = shared_module('haven', 'haven.c', kwargs: as_plugin)
+moths_plugin = shared_module('moths', 'moths.c', kwargs: as_plugin)

@@ -304,7 +304,7 @@ void show_tools(app *app, box area)
             app->brush = LEAST_BRUSH + share * share * (MOST_BRUSH - LEAST_BRUSH);
     }
     if (ui_button(cut_top(&area, ROW, GAP), format("Add %d", BROOD), false,
-                  "Add founders with random genomes"))
+                  "Add founders with random genomes, if this world can spawn"))
         change_world(app, (change){SPAWN, .count = BROOD}, false);
     if (can_play(app)
         && ui_button(cut_top(&area, ROW, GAP), s->playing ? "Stop playing" : "Play", s->playing,

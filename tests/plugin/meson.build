@@ -1,5 +1,6 @@
 if get_option('plugins')
   programs += [
+    {'name': 'plugin/moths', 'depends': moths_plugin},
     {'name': 'plugin/rules', 'depends': haven_plugin},
     {'name': 'plugin/history', 'depends': haven_plugin, 'threaded': true},
     {'name': 'plugin/selection', 'depends': haven_plugin, 'slow': true},

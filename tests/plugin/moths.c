@@ -1,0 +1,44 @@
+// The smallest example of a world.
+#include "worlds.h"
+
+#include <math.h>
+
+static double contrast_after(const char *settings)
+{
+    evo_world *world = run_world("moths", settings, 1, 300);
+    ck_assert_uint_eq(evo_world_population(world), 500);
+    double contrast = statistic_of(world, "contrast_mean");
+    evo_world_destroy(world);
+    return contrast;
+}
+
+// Two uniform numbers differ by 1/3 on average, with a deviation of the root of 1/18.
+START_TEST(moths_come_to_match_their_bark_only_where_birds_hunt)
+{
+    const char *path = build_path("examples/plugin/moths.so");
+    assert_ok(evo_registry_load_plugin(built_ins(), path, &error));
+    double tolerance = 4 * sqrt(1.0 / 18 / 500);
+    ck_assert_double_eq_tol(contrast_after("predation=0"), 1.0 / 3, tolerance);
+    ck_assert_double_lt(contrast_after(""), 1.0 / 3 - tolerance);
+}
+END_TEST
+
+START_TEST(world_with_no_grid_is_drawn_within_the_ranges_of_its_places)
+{
+    const char *path = build_path("examples/plugin/moths.so");
+    assert_ok(evo_registry_load_plugin(built_ins(), path, &error));
+    evo_world *world = make_world("moths", "founders=1", 1);
+    evo_renderer *image;
+    assert_ok(evo_renderer_create_image(500, 500, &image, &error));
+    assert_ok(evo_world_draw(world, image, &error));
+    size_t x = (size_t)(10 * *column_of(world, NULL, "x"));
+    size_t y = (size_t)(10 * *column_of(world, NULL, "y"));
+    ck_assert_uint_ge(evo_renderer_pixels(image)[3 * (500 * y + x)], 0x60);
+    ck_assert_uint_eq(evo_renderer_pixels(image)[3 * (500 * y + (x + 250) % 500)], 0x10);
+    evo_renderer_destroy(image);
+    evo_world_destroy(world);
+}
+END_TEST
+
+TESTS(moths_come_to_match_their_bark_only_where_birds_hunt,
+      world_with_no_grid_is_drawn_within_the_ranges_of_its_places)
