@@ -40,7 +40,7 @@ nm --extern-only --defined-only --just-symbols "$prefix/lib/libevosim.a" >archiv
 
 cc -shared -fPIC "$source/tests/support/drift.c" "${flags[@]}" -o drift.so
 "$prefix/bin/evosim" run drift --plugin drift.so --steps 5 >/dev/null
-cp "$source"/examples/plugin/{Makefile,haven.c} .
+cp "$source"/examples/plugin/{Makefile,*.c} .
 make --silent
 pinned=$(grep -oP 'UINT64_C\(0x\K\w+' "$source/tests/plugin/history.c")
 "$prefix/bin/evosim" run haven --plugin haven.so --seed 1 --set lifespan=10 --set wall=64 --steps 25 --json |

@@ -1,3 +1,4 @@
+import signal
 import subprocess
 import sysconfig
 from pathlib import Path
@@ -7,6 +8,9 @@ import pytest
 import evosim
 
 BUILT_IN = tuple(evosim.models())
+
+# A background job inherits a deaf ear for Ctrl-C, which some tests press.
+signal.signal(signal.SIGINT, signal.default_int_handler)
 
 
 @pytest.fixture

@@ -1,6 +1,7 @@
 """Runs jobs here, on threads, on processes or on a cluster. No failure costs another job."""
 
 import pickle
+import sys
 import threading
 import traceback
 import warnings
@@ -64,6 +65,16 @@ def _arrive(pickled: bytes) -> Job:
 
 def _work(job: Job) -> Result | Failure:
     return job()
+
+
+def _unblock(broken: Executor) -> None:
+    """Lets a broken pool shut down, though it was still sending a large job to its dead workers.
+
+    Python does this itself from 3.11.5, but Debian 12 has 3.11.2.
+    """
+    queue = getattr(broken, "_call_queue", None)
+    if sys.version_info < (3, 11, 5) and queue is not None:
+        queue._reader.close()
 
 
 class Threads(ThreadPoolExecutor):
@@ -145,6 +156,7 @@ class Workers(ExitStack):
                 del left[key]
                 yield key, outcome
         except BrokenProcessPool:
+            _unblock(self._executor)
             warnings.warn(
                 "a worker died and broke its pool; going on in new local processes", stacklevel=2
             )
