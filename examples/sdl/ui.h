@@ -5,6 +5,8 @@
 
 #include <evosim/evosim.h>
 
+// SDL would include every x86 intrinsic, which is most of the time that a file takes to compile.
+#define SDL_DISABLE_IMMINTRIN_H
 #include <SDL.h>
 
 #define COUNT(array) (sizeof(array) / sizeof *(array))
