@@ -60,6 +60,8 @@ foreach program : programs
       program['name'] + '.c',
       program.get('sources', []),
       link_args: program.get('link_args', []),
+      # A quick test takes longer to optimise than to run.
+      override_options: program.get('slow', false) ? [] : ['optimization=1'],
       dependencies: [
         support,
         program.get('insides', false) ? evosim_insides : evosim,

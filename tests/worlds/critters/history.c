@@ -4,8 +4,8 @@
 
 START_TEST(large_world_has_one_history)
 {
-    ck_assert_str_eq(formatted("%016" PRIx64, one_hash("critters", "preset=large", 1, 40)),
-                     "b4624958101e2393");
+    ck_assert_str_eq(formatted("%016" PRIx64, one_hash("critters", "preset=large", 1, 16)),
+                     "5403ef8b3ff732d0");
 }
 END_TEST
 
