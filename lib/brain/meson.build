@@ -15,18 +15,14 @@ elif host_machine.cpu_family() == 'aarch64'
   kernels += [['neon', 4, []]]
 endif
 foreach kernel : kernels
-  parts += static_library(
-    'kernel_' + kernel[0],
-    'kernel.c',
-    c_args: kernel[2] + ['-DEVOI_KERNEL=evoi_kernel_' + kernel[0], '-DEVOI_WIDTH=@0@'.format(kernel[1])],
-    include_directories: private_headers,
-    kwargs: part_options,
-  )
-  parts += static_library(
-    'sparse_' + kernel[0],
-    'sparse_kernel.c',
-    c_args: kernel[2] + ['-DEVOI_KERNEL=evoi_sparse_' + kernel[0], '-DEVOI_WIDTH=@0@'.format(kernel[1])],
-    include_directories: private_headers,
-    kwargs: part_options,
-  )
+  foreach kind, source : {'kernel': 'kernel.c', 'sparse': 'sparse_kernel.c'}
+    name = kind + '_' + kernel[0]
+    parts += static_library(
+      name,
+      source,
+      c_args: kernel[2] + ['-DEVOI_KERNEL=evoi_' + name, '-DEVOI_WIDTH=@0@'.format(kernel[1])],
+      include_directories: private_headers,
+      kwargs: part_options,
+    )
+  endforeach
 endforeach
