@@ -98,10 +98,9 @@ static void observe_births(evo_step *step)
 {
     evo_world *world = step->world;
     const evo_agents *agents = evoi_world_agents(world);
-    size_t row = agents->count;
-    while (world->observer.types & EVO_EVENT_BIRTH && row > 0
-           && agents->id[row - 1] >= world->observer.next_birth)
-        row--;
+    size_t row = world->observer.types & EVO_EVENT_BIRTH
+                     ? evoi_table_first_from(&world->tables[0], world->observer.next_birth)
+                     : agents->count;
     for (; row < agents->count; row++) {
         evo_event *event = record(step, EVO_EVENT_BIRTH, "", row, EVO_NO_ROW);
         if (event)

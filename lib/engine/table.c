@@ -267,15 +267,18 @@ void evoi_table_remove(evoi_table *table, size_t *rows, size_t count, evoi_threa
     publish_count(table);
 }
 
-size_t evoi_table_first_new(const evoi_table *table)
+size_t evoi_table_first_from(const evoi_table *table, uint64_t id)
 {
-    if (!evoi_table_has_ids(table))
-        return 0;
     const uint64_t *ids = table->columns[0].data;
     size_t row = table->count;
-    while (row > 0 && ids[row - 1] >= table->first_new_id)
+    while (row > 0 && ids[row - 1] >= id)
         row--;
     return row;
+}
+
+size_t evoi_table_first_new(const evoi_table *table)
+{
+    return evoi_table_has_ids(table) ? evoi_table_first_from(table, table->first_new_id) : 0;
 }
 
 void evoi_table_drop_new(evoi_table *table)

@@ -49,6 +49,9 @@ const evoi_column *evoi_table_coordinate(const evoi_table *table, const char *na
 // The row that has an id, or SIZE_MAX.
 size_t evoi_table_find(const evoi_table *table, uint64_t id);
 
+// Where the rows with this id or a later one begin, in a table that has ids. Quick if they are few.
+size_t evoi_table_first_from(const evoi_table *table, uint64_t id);
+
 // Both only before any row is reserved.
 void evoi_column_set_length(evoi_column *column, size_t length);
 void evoi_column_set_shape(evoi_column *column, const evo_dense *shape);
