@@ -41,6 +41,7 @@ EVO_API const evo_model *evo_config_model(const evo_config *config);
 /// | `memory_limit` | the most bytes that a world holds; 0, the default, is all there is |
 /// | `lineage` | `off`, the default, `collapsed` or `full`: see lineage.h |
 /// | `lineage_traits` | columns of the agents that the family tree records, with commas between |
+/// | `replay` | `short`, the default, or `full`: see evo_world_write_scenario() |
 EVO_API evo_status evo_config_set(evo_config *config, const char *key, const char *value,
                                   evo_error *error);
 
@@ -69,6 +70,13 @@ EVO_API bool evo_config_seed(const evo_config *config, uint64_t *seed);
 
 /// Whether the source says how many steps to run. If so, they are written to `*steps`.
 EVO_API bool evo_config_steps(const evo_config *config, uint64_t *steps);
+
+/// Whether the source has a schedule that a run must reach the end of. If so, the step of its last
+/// entry is written to `*step`. A replay has none: its run ended where it says.
+EVO_API bool evo_config_schedule_end(const evo_config *config, uint64_t *step);
+
+/// The note that evo_world_save_with_note() put in the source, or NULL. The configuration owns it.
+EVO_API const char *evo_config_note(const evo_config *config);
 
 /// Whether the source is a snapshot, so that a world made from it continues an earlier run.
 EVO_API bool evo_config_resumes(const evo_config *config);

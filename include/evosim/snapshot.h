@@ -19,6 +19,11 @@ EVO_API evo_status evo_world_write_snapshot(const evo_world *world, evo_buffer *
 /// Saves a snapshot to a file, atomically.
 EVO_API evo_status evo_world_save(const evo_world *world, const char *path, evo_error *error);
 
+/// The same, with a text of your own that evo_config_note() gives back, such as where your other
+/// files stood. The note belongs to this one file: a world that is loaded from it has none.
+EVO_API evo_status evo_world_save_with_note(const evo_world *world, const char *path,
+                                            const char *note, evo_error *error);
+
 /// Creates a world from anything that evo_config_open() takes, with the source's own seed, or 0.
 /// To change something first, to branch with another seed, to read from memory or to see warnings,
 /// go through a configuration.
@@ -30,6 +35,9 @@ EVO_API evo_status evo_world_load(evo_registry *registry, const char *source, ev
 /// A world that was ever given a selector without a name is refused.
 EVO_API evo_status evo_world_write_scenario(const evo_world *world, evo_buffer *output,
                                             evo_error *error);
+
+/// Refuses as evo_world_write_scenario() would, so that a program can ask before a long run.
+EVO_API evo_status evo_world_can_replay(const evo_world *world, evo_error *error);
 
 /// Appends a snapshot of a gene pool, with the members that still wait for their scores.
 EVO_API evo_status evo_pool_write_snapshot(const evo_pool *pool, evo_buffer *snapshot,

@@ -57,6 +57,10 @@ EVO_API evo_status evo_world_reseed(evo_world *world, uint64_t seed, evo_error *
 EVO_API evo_status evo_world_set(evo_world *world, const char *key, const char *value,
                                  evo_error *error);
 
+/// Changes several live parameters at once. If one is refused, none is changed.
+EVO_API evo_status evo_world_set_together(evo_world *world, const evo_setting *settings,
+                                          size_t count, evo_error *error);
+
 /// A parameter's value as text, or that of `lineage`. It is valid until the next change.
 /// NULL for any other key.
 EVO_API const char *evo_world_get(const evo_world *world, const char *key);

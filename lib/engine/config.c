@@ -14,9 +14,17 @@
 #include <stdlib.h>
 #include <string.h>
 
-typedef enum reserved { PRESET, SEED, THREADS, MEMORY_LIMIT, LINEAGE, LINEAGE_TRAITS } reserved;
+typedef enum reserved {
+    PRESET,
+    SEED,
+    THREADS,
+    MEMORY_LIMIT,
+    LINEAGE,
+    LINEAGE_TRAITS,
+    REPLAY
+} reserved;
 const char *const evoi_reserved_keys[] = {"preset",  "seed",           "threads", "memory_limit",
-                                          "lineage", "lineage_traits", NULL};
+                                          "lineage", "lineage_traits", "replay",  NULL};
 
 evo_status evoi_config_create(evo_registry *registry, const evo_model *model, evo_config **config,
                               evo_error *error)
@@ -140,6 +148,14 @@ static evo_status set_parameter(evo_config *config, const char *key, const char 
     return status;
 }
 
+static evo_status set_replay(evoi_options *options, const char *text, evo_error *error)
+{
+    if (strcmp(text, "short") != 0 && strcmp(text, "full") != 0)
+        return EVOI_FAIL(error, EVO_INVALID, "replay is \"%s\"; expected short or full", text);
+    options->full_replay = strcmp(text, "full") == 0;
+    return EVO_OK;
+}
+
 evo_status evo_config_set(evo_config *config, const char *key, const char *value, evo_error *error)
 {
     if (!config || !key || !value)
@@ -169,6 +185,8 @@ evo_status evo_config_set(evo_config *config, const char *key, const char *value
         return evoi_lineage_set_mode(&config->options.lineage, value, error);
     case LINEAGE_TRAITS:
         return evoi_lineage_set_traits(&config->options.lineage, config->model, value, error);
+    case REPLAY:
+        return set_replay(&config->options, value, error);
     default:
         return set_parameter(config, key, value, error);
     }
@@ -247,6 +265,18 @@ bool evo_config_steps(const evo_config *config, uint64_t *steps)
     if (config->has_steps)
         *steps = config->steps;
     return config->has_steps;
+}
+
+bool evo_config_schedule_end(const evo_config *config, uint64_t *step)
+{
+    if (config->schedule_end > 0)
+        *step = config->schedule_end;
+    return config->schedule_end > 0;
+}
+
+const char *evo_config_note(const evo_config *config)
+{
+    return config->origin ? config->origin->note : NULL;
 }
 
 static const char *text_at(const evo_buffer *texts, size_t index)

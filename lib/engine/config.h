@@ -11,6 +11,7 @@
 typedef struct evoi_options {
     unsigned threads;    // 0 is one a core
     size_t memory_limit; // 0 is all there is
+    bool full_replay;
     evo_allocator allocator;
     evoi_lineage_options lineage;
 } evoi_options;
@@ -22,6 +23,7 @@ struct evoi_origin {
     void (*destroy)(evoi_origin *origin);
     const char *name;
     const char *real_path, *parts; // of an imported file
+    const char *note;              // of a snapshot; may be NULL
     bool resumes; // it is a snapshot: `start` restores the counters and the script too
 };
 
@@ -34,8 +36,9 @@ struct evo_config {
     uint64_t seed, steps;
     bool has_hash; // the run is a replay, which must have this hash after `steps`
     uint64_t hash;
-    evo_buffer schedule; // as in evoi_script
-    evoi_origin *origin; // may be NULL
+    evo_buffer schedule;   // as in evoi_script
+    uint64_t schedule_end; // the step of its last entry; 0 for a replay
+    evoi_origin *origin;   // may be NULL
     evo_genome **founders;
     size_t founder_count;
     evo_buffer warnings, inputs; // texts, one after another, each with its zero

@@ -101,7 +101,7 @@ static void play_set(const stage *stage, evo_node entry, evo_node object)
 {
     members settings = read_members(object);
     if (stage->world && !entry.error->status)
-        evoi_world_set_together(stage->world, settings.items, settings.count, entry.error);
+        evo_world_set_together(stage->world, settings.items, settings.count, entry.error);
     for (size_t i = 0; !stage->world && i < settings.count && !entry.error->status; i++) {
         evo_node node = evo_node_get(object, settings.items[i].key);
         if (check_setting(stage, node.key, settings.items[i].value, entry.error))
@@ -216,6 +216,7 @@ void evoi_schedule_read(evo_node schedule, evo_config *config)
 
     evo_buffer *lines = &config->schedule;
     evo_buffer_free(lines);
+    config->schedule_end = order && earliness && count ? (uint64_t)-earliness[order[count - 1]] : 0;
     evoi_locale locale = evoi_locale_enter();
     for (size_t i = 0; order && earliness && i < count; i++) {
         evo_buffer_print(lines, "%.0f ", fabs(earliness[order[i]]));

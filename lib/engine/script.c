@@ -215,10 +215,8 @@ evo_status evoi_script_note_kill(evo_world *world, const uint64_t *ids, size_t c
     return end_note(world, &note, error);
 }
 
-evo_status evo_world_write_scenario(const evo_world *world, evo_buffer *output, evo_error *error)
+evo_status evo_world_can_replay(const evo_world *world, evo_error *error)
 {
-    if (!output)
-        return EVOI_NULL_ARGUMENT(error);
     evo_status status = evoi_world_ready(world, true, error);
     if (status)
         return status;
@@ -227,6 +225,15 @@ evo_status evo_world_write_scenario(const evo_world *world, evo_buffer *output, 
         return EVOI_FAIL(error, EVO_INVALID,
                          "this run used a selector that has no name, so no scenario can replay it; "
                          "add the selector to a registry and name it in selection");
+    return EVO_OK;
+}
+
+evo_status evo_world_write_scenario(const evo_world *world, evo_buffer *output, evo_error *error)
+{
+    evo_status status = output ? evo_world_can_replay(world, error) : EVOI_NULL_ARGUMENT(error);
+    if (status)
+        return status;
+    const evoi_script *script = &world->script;
     evo_buffer_print(output, "{\n  \"library\": \"%s\",\n  \"rules_version\": %u,\n", evo_version(),
                      world->model->def.rules_version);
     evo_buffer_append(output, script->opening.data, script->opening.size);

@@ -77,9 +77,12 @@ static evo_status set_parameters(evo_world *world, const evo_setting *settings, 
     return status ? status : evoi_world_rebuild(world, error);
 }
 
-evo_status evoi_world_set_together(evo_world *world, const evo_setting *settings, size_t count,
-                                   evo_error *error)
+evo_status evo_world_set_together(evo_world *world, const evo_setting *settings, size_t count,
+                                  evo_error *error)
 {
+    for (size_t i = 0; i < count; i++)
+        if (!settings || !settings[i].key || !settings[i].value)
+            return EVOI_NULL_ARGUMENT(error);
     evo_status status = evoi_world_ready(world, true, error);
     if (status || (status = evoi_script_note_set(world, settings, count, error)))
         return status;
@@ -91,7 +94,7 @@ evo_status evo_world_set(evo_world *world, const char *key, const char *value, e
     if (!key || !value)
         return EVOI_NULL_ARGUMENT(error);
     if (strcmp(key, "threads") != 0)
-        return evoi_world_set_together(world, &(evo_setting){key, value}, 1, error);
+        return evo_world_set_together(world, &(evo_setting){key, value}, 1, error);
     uint64_t threads;
     evo_status status = evoi_world_ready(world, true, error);
     if (!status && !(status = evoi_parse_count(key, value, EVOI_MAX_THREADS, &threads, error)))

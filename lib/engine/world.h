@@ -112,10 +112,6 @@ evo_status evoi_world_verify(evo_world *world, evo_error *error);
 // Hands the parameters to the model, has it check them, and follows `selection`.
 evo_status evoi_world_bind(evo_world *world, evo_error *error);
 
-// Changes several parameters, which the model then checks as a whole.
-evo_status evoi_world_set_together(evo_world *world, const evo_setting *settings, size_t count,
-                                   evo_error *error);
-
 void evoi_world_use_threads(evo_world *world, unsigned threads);
 
 // Takes the digest so far and returns the next, with the state of the tables from `first` on.

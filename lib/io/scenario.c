@@ -94,6 +94,7 @@ static void read_replay(evo_node root, evo_config *config)
         evo_node_fail(hash, "only a scenario with a seed and steps can have one");
     config->hash = strtoull(digits, NULL, 16);
     config->has_hash = true;
+    config->schedule_end = 0;
 }
 
 evo_status evoi_scenario_read(evo_registry *registry, const evo_json *json, const char *path,

@@ -191,6 +191,8 @@ static void configure(snapshot *snapshot, evo_node root, evo_config *config)
     take_setting(config, evo_node_get(root, "lineage_traits"));
     if (!root.error->status)
         evoi_schedule_read(evo_node_get(root, "schedule"), config);
+    if (evo_node_type_of(evo_node_get(root, "note")))
+        snapshot->origin.note = evo_node_text(evo_node_get(root, "note"));
     snapshot->seed = config->seed;
     snapshot->lineage = config->options.lineage;
 }

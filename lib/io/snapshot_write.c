@@ -72,7 +72,7 @@ static void describe_table(const evoi_table *table, evo_buffer *json)
     evoi_buffer_text(json, "}}");
 }
 
-static void describe(const evo_world *world, evo_buffer *json)
+static void describe(const evo_world *world, const char *note, evo_buffer *json)
 {
     evo_buffer_print(
         json,
@@ -82,6 +82,11 @@ static void describe(const evo_world *world, evo_buffer *json)
         world->counters.seed);
     evoi_write_params(world, json);
     evoi_buffer_text(json, ",\n");
+    if (note) {
+        evoi_buffer_text(json, "\"note\": ");
+        evo_buffer_quote(json, note, EVO_SYNTAX_JSON);
+        evoi_buffer_text(json, ",\n");
+    }
     describe_counters(world, json);
     describe_extensions(world, json);
     describe_script(&world->script, json);
@@ -143,16 +148,15 @@ static void put_table(evoi_packer *packer, const evoi_table *table)
     }
 }
 
-evo_status evo_world_write_snapshot(const evo_world *world, evo_buffer *snapshot, evo_error *error)
+static evo_status write_world(const evo_world *world, const char *note, evo_buffer *snapshot,
+                              evo_error *error)
 {
-    if (!snapshot)
-        return EVOI_NULL_ARGUMENT(error);
     evo_status status = evoi_world_ready(world, true, error);
     if (status)
         return status;
     evoi_packer packer = evoi_packer_start(EVOI_HOLDS_WORLD, snapshot);
     evo_buffer json = {0};
-    describe(world, &json);
+    describe(world, note, &json);
     evoi_packer_put_block(&packer, &json);
     for (size_t i = 0; i < world->table_count; i++)
         put_table(&packer, &world->tables[i]);
@@ -163,10 +167,21 @@ evo_status evo_world_write_snapshot(const evo_world *world, evo_buffer *snapshot
     return evoi_packer_finish(&packer, error);
 }
 
+evo_status evo_world_write_snapshot(const evo_world *world, evo_buffer *snapshot, evo_error *error)
+{
+    return snapshot ? write_world(world, NULL, snapshot, error) : EVOI_NULL_ARGUMENT(error);
+}
+
 evo_status evo_world_save(const evo_world *world, const char *path, evo_error *error)
 {
+    return evo_world_save_with_note(world, path, NULL, error);
+}
+
+evo_status evo_world_save_with_note(const evo_world *world, const char *path, const char *note,
+                                    evo_error *error)
+{
     evo_buffer snapshot = {0};
-    evo_status status = evo_world_write_snapshot(world, &snapshot, error);
+    evo_status status = write_world(world, note, &snapshot, error);
     if (!status)
         status = evo_buffer_save(&snapshot, path, error);
     evo_buffer_free(&snapshot);
