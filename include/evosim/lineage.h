@@ -57,9 +57,9 @@ EVO_API evo_status evo_tree_ancestors(const evo_tree *tree, uint64_t id, uint64_
 EVO_API uint64_t evo_tree_common_ancestor(const evo_tree *tree, const uint64_t *ids, size_t count);
 
 /// Appends the tree in the ALife standard: `id`, `ancestor_list`, `origin_time` and
-/// `destruction_time`, then `generation` and the traits. `first_parents` is for readers that take
-/// one parent and 31-bit ids: mates are left out, and larger ids are renumbered, with the true
-/// ones in a column `agent`.
+/// `destruction_time`, then `generation` and the traits, by label where they have one.
+/// `first_parents` is for readers that take one parent and 31-bit ids: mates are left out, and
+/// larger ids are renumbered, with the true ones in a column `agent`.
 EVO_API evo_status evo_tree_write_csv(const evo_tree *tree, bool first_parents, evo_buffer *output,
                                       evo_error *error);
 

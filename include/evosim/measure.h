@@ -20,7 +20,8 @@ extern "C" {
 /// @{
 
 /// Copies the genomes of the living in id order, leaving out agents that have none. If `column` is
-/// not NULL, it takes only agents that have `value` there: a label, a number or a column's text.
+/// not NULL, it takes only agents that have `value` there: a label such as "fox", a number or a
+/// column's text. In a column with labels, a value that is none of them is refused.
 /// Unless the agents have a column of that name, "group" stands for what evo_world_group() gives.
 /// `ids` receives whose they are; it is NULL or has room for the whole population.
 /// The caller gives the array to evo_genomes_destroy(). On failure it is NULL, and `*count` is 0.

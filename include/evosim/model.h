@@ -115,6 +115,10 @@ typedef struct evo_column {
     const char *const *labels; ///< Names of the values 0, 1 and so on. Ends with NULL.
     evo_dense network;         ///< The shape of EVO_NETWORKS.
     const char *help;          ///< One line.
+    /// In place of `labels`, for a column that counts the rows of a table from 0: the column of
+    /// strings that names those rows, written as in "races.name". The names must differ, and such
+    /// a table must never lose a row. See evo_world_label().
+    const char *labels_from;
 } evo_column;
 
 /// Rows stand in the order of their ids, always. So a plain loop over a table is reproducible.

@@ -156,6 +156,11 @@ EVO_API evo_status evo_world_read(const evo_world *world, const char *table, con
 EVO_API const char *evo_world_read_text(const evo_world *world, const char *table,
                                         const char *column, size_t row);
 
+/// The name of `value` in a column that evo_world_column() listed, such as "fox" for a `species` of
+/// 2, or NULL if it has none. Names run from 0 without a gap, so counting up to the first NULL
+/// lists them all. The name is valid until the world changes.
+EVO_API const char *evo_world_label(const evo_world *world, const evo_column *column, double value);
+
 /// Appends a table as CSV, with or without its header. Values with labels are written by label.
 EVO_API evo_status evo_world_write_csv(const evo_world *world, const char *table, bool header,
                                        evo_buffer *output, evo_error *error);

@@ -5,7 +5,7 @@
 
 #include <evosim/lineage.h>
 
-#include "base/heap.h"
+#include "base/scratch.h"
 
 typedef enum evoi_lineage_mode { EVOI_OFF, EVOI_COLLAPSED, EVOI_FULL } evoi_lineage_mode;
 extern const char *const evoi_lineage_modes[]; // ends with NULL
@@ -33,6 +33,8 @@ struct evo_tree {
     bool *is_tip;    // alive, or held by a pool
     size_t count, trait_count;
     char trait_names[EVOI_MAX_TRAITS][64];
+    const char *const *labels[EVOI_MAX_TRAITS]; // of each trait, in a caller's tree
+    evoi_scratch label_memory;
 };
 
 evo_status evoi_lineage_set_mode(evoi_lineage_options *options, const char *text, evo_error *error);

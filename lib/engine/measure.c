@@ -10,6 +10,7 @@
 
 // A table's rows, sorted into groups.
 typedef struct census {
+    const evo_world *world;
     const evoi_column *column, *by;
     size_t rows;
     const size_t *order; // NULL if there is one group, whose rows are in order already
@@ -75,7 +76,7 @@ static double value_at(const census *census, size_t place)
 // After a failure there are no groups.
 static census take_census(evo_step *step, const char *table, const char *column, const char *by)
 {
-    census taken = {evoi_step_column(step, table, column, false),
+    census taken = {step->world, evoi_step_column(step, table, column, false),
                     .rows = evo_world_rows(step->world, table)};
     taken.by = by ? evoi_step_column(step, table, by, true) : NULL;
     if (taken.by)
@@ -87,16 +88,15 @@ static census take_census(evo_step *step, const char *table, const char *column,
     return taken;
 }
 
-static void name_summary(const evoi_column *by, size_t row, evo_summary *summary)
+static void name_summary(const census *census, size_t row, evo_summary *summary)
 {
+    const evoi_column *by = census->by;
     if (by->def.type == EVO_STRING) {
         summary->label = evoi_column_text(by, row);
         return;
     }
     summary->group = evoi_column_number(by, row);
-    for (size_t i = 0; by->def.labels && by->def.labels[i]; i++)
-        if (summary->group == (double)i)
-            summary->label = by->def.labels[i];
+    summary->label = evo_world_label(census->world, &by->def, summary->group);
 }
 
 // In two passes, because a sum of squares loses the variance of values that lie far from 0.
@@ -104,7 +104,7 @@ static evo_summary summarise(const census *census, size_t begin, size_t end)
 {
     evo_summary summary = {.group = NAN, .min = NAN, .max = NAN};
     if (census->order)
-        name_summary(census->by, census->order[begin], &summary);
+        name_summary(census, census->order[begin], &summary);
     double sum = 0, squares = 0;
     for (size_t place = begin; place < end; place++) {
         double value = value_at(census, place);

@@ -6,6 +6,7 @@ sources += files(
   'contest.c',
   'events.c',
   'heredity.c',
+  'labels.c',
   'lineage.c',
   'measure.c',
   'measure_genomes.c',

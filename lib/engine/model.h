@@ -46,4 +46,10 @@ bool evoi_type_is_number(evo_type type);
 // Whether a column is hashed, cloned and saved.
 bool evoi_column_is_state(const evo_column *column);
 
+// The column that a `labels_from` names, and the index of its table. NULL if there is none.
+const evo_column *evoi_model_label_column(const evo_model *model, const char *path, size_t *table);
+
+// Item `value` of a list that ends with NULL, or NULL if there is no such item or list.
+const char *evoi_label_in(const char *const *labels, double value);
+
 #endif

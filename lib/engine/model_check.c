@@ -111,6 +111,18 @@ static void check_column(const evo_table *table, const evo_column *column, field
         claim(state, name, column->at, sizeof(void *), 1);
 }
 
+static void check_labels(const evo_model *model, const evo_column *column, evo_error *error)
+{
+    if (error->status || !column->labels_from)
+        return;
+    size_t table;
+    const evo_column *names = evoi_model_label_column(model, column->labels_from, &table);
+    require(names && names->type == EVO_STRING && !(names->flags & EVO_SCRATCH), column->name,
+            "has a `labels_from` that is not a column of strings, written as TABLE.COLUMN", error);
+    require(evoi_type_is_number(column->type) && !column->labels, column->name,
+            "has a `labels_from`, so it must hold numbers and have no `labels`", error);
+}
+
 static void check_tables(const evo_model *model, fields state)
 {
     check_names(model->def.tables, state.error);
@@ -128,6 +140,10 @@ static void check_tables(const evo_model *model, fields state)
         for (size_t c = 0; c < table->columns.count; c++)
             check_column(table, (const evo_column *)table->columns.items + c, state);
     }
+    // Only when every name is known to be sound.
+    for (size_t t = 0; (table = evo_model_table(model, t)); t++)
+        for (size_t c = 0; c < table->columns.count; c++)
+            check_labels(model, (const evo_column *)table->columns.items + c, state.error);
 }
 
 static void check_commands(evo_array commands, evo_error *error)

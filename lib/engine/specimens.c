@@ -66,6 +66,25 @@ typedef struct wanted {
     double number;
 } wanted;
 
+// A label comes before a number, since a species may be called "2".
+static double value_named(evo_step *step, const evo_column *column, const char *name)
+{
+    evoi_hint hint = {.wanted = name};
+    const char *label;
+    for (size_t i = 0; (label = evo_world_label(step->world, column, (double)i)); i++) {
+        if (strcmp(label, name) == 0)
+            return (double)i;
+        evoi_hint_offer(&hint, label);
+    }
+    double number = 0;
+    bool labelled = column->labels || column->labels_from;
+    if (!evoi_parse_double(name, &number)
+        || (labelled && !evo_world_label(step->world, column, number)))
+        evo_step_fail(step, EVO_INVALID, "column \"%s\" has no value \"%s\"%s", column->name, name,
+                      labelled ? evoi_hint_text(&hint) : "; expected a number");
+    return number;
+}
+
 static wanted name_group(evo_step *step, const char *column, const char *value)
 {
     if (column && step->world->model->def.group && strcmp(column, "group") == 0
@@ -74,15 +93,7 @@ static wanted name_group(evo_step *step, const char *column, const char *value)
     wanted group = {column ? evoi_step_column(step, NULL, column, true) : NULL, value, 0};
     if (!group.column || group.column->def.type == EVO_STRING)
         return group;
-    const char *const *labels = group.column->def.labels;
-    group.number = labels ? evoi_name_index(labels, value) : -1;
-    if (group.number < 0 && !evoi_parse_double(value, &group.number)) {
-        evoi_hint hint = {.wanted = value};
-        for (; labels && *labels; labels++)
-            evoi_hint_offer(&hint, *labels);
-        evo_step_fail(step, EVO_INVALID, "column \"%s\" has no value \"%s\"%s", column, value,
-                      labels ? evoi_hint_text(&hint) : "; expected a number");
-    }
+    group.number = value_named(step, &group.column->def, value);
     // So that 0.1 finds the float that is written so.
     if (group.column->def.type == EVO_F32)
         group.number = (float)group.number;

@@ -143,6 +143,7 @@ void evoi_tree_clear(evo_tree *tree)
     evoi_heap_give(tree->heap, tree->traits);
     evoi_heap_give(tree->heap, tree->parents);
     evoi_heap_give(tree->heap, tree->is_tip);
+    evoi_scratch_free(&tree->label_memory);
 }
 
 // A caller's tree may outlive its world, so it has a heap of its own.
@@ -150,6 +151,17 @@ typedef struct own_tree {
     evo_tree tree;
     evoi_heap heap;
 } own_tree;
+
+static evo_status copy_labels(const evo_world *world, evo_tree *tree, evo_error *error)
+{
+    tree->label_memory.heap = tree->heap;
+    for (size_t i = 0; i < tree->trait_count; i++) {
+        const evo_column *trait = &world->tables[0].columns[world->options.lineage.traits[i]].def;
+        if (!(tree->labels[i] = evoi_world_copy_labels(world, trait, &tree->label_memory, error)))
+            return EVO_NO_MEMORY;
+    }
+    return EVO_OK;
+}
 
 static evo_status create(const evo_world *world, evo_tree **tree, evo_error *error)
 {
@@ -160,6 +172,8 @@ static evo_status create(const evo_world *world, evo_tree **tree, evo_error *err
     made->heap.budget = world->heap->budget;
     made->heap.used = world->heap->used - world->heap->reserve.free;
     evo_status status = evoi_tree_build(world, &made->heap, &made->tree, error);
+    if (!status)
+        status = copy_labels(world, &made->tree, error);
     if (status)
         evo_tree_destroy(&made->tree);
     else

@@ -130,6 +130,10 @@ const evoi_column *evoi_world_column(const evo_world *world, const char *table, 
 const evoi_column *evoi_step_column(evo_step *step, const char *table, const char *name,
                                     bool text_will_do);
 
+// A column's labels, in a list that ends with NULL and outlives the world. NULL on failure.
+const char *const *evoi_world_copy_labels(const evo_world *world, const evo_column *column,
+                                          evoi_scratch *memory, evo_error *error);
+
 const evo_agents *evoi_world_agents(const evo_world *world);
 
 // The row of a living agent. If there is none, returns SIZE_MAX with EVO_INVALID.

@@ -13,15 +13,8 @@ static bool is_written(const evo_column *column)
            && (evoi_type_is_number(column->type) || column->type == EVO_STRING);
 }
 
-static const char *label_of(const evo_column *column, double value)
-{
-    for (size_t i = 0; column->labels && column->labels[i]; i++)
-        if ((double)i == value)
-            return column->labels[i];
-    return NULL;
-}
-
-static void write_value(evo_buffer *output, const evoi_column *column, size_t index)
+static void write_value(evo_buffer *output, const evo_world *world, const evoi_column *column,
+                        size_t index)
 {
     if (column->def.type == EVO_STRING) {
         evo_buffer_quote(output, ((const char *const *)column->data)[index], EVO_SYNTAX_CSV);
@@ -29,7 +22,7 @@ static void write_value(evo_buffer *output, const evoi_column *column, size_t in
     }
     char text[EVOI_NUMBER_MAX];
     double value = evoi_column_number(column, index);
-    const char *label = label_of(&column->def, value);
+    const char *label = evo_world_label(world, &column->def, value);
     if (label)
         evo_buffer_quote(output, label, EVO_SYNTAX_CSV);
     else if (column->def.type == EVO_U64)
@@ -43,7 +36,8 @@ static void write_value(evo_buffer *output, const evoi_column *column, size_t in
 }
 
 // The header, if `row` is SIZE_MAX.
-static void write_line(evo_buffer *output, const evoi_table *table, size_t row)
+static void write_line(evo_buffer *output, const evo_world *world, const evoi_table *table,
+                       size_t row)
 {
     const char *separator = "";
     for (const evoi_column *column = table->columns; column < table->columns + table->column_count;
@@ -52,7 +46,7 @@ static void write_line(evo_buffer *output, const evoi_table *table, size_t row)
             evoi_buffer_text(output, separator);
             separator = ",";
             if (row != SIZE_MAX)
-                write_value(output, column, row * column->def.length + i);
+                write_value(output, world, column, row * column->def.length + i);
             else if (column->def.length == 1)
                 evoi_buffer_text(output, column->def.name);
             else
@@ -72,8 +66,8 @@ evo_status evo_world_write_csv(const evo_world *world, const char *table, bool h
         return EVO_INVALID;
     evoi_buffer_text(output, "");
     if (header)
-        write_line(output, found, SIZE_MAX);
+        write_line(output, world, found, SIZE_MAX);
     for (size_t row = 0; row < found->count && !output->incomplete; row++)
-        write_line(output, found, row);
+        write_line(output, world, found, row);
     return evoi_buffer_status(output, error);
 }

@@ -2,6 +2,7 @@
 #include "base/buffer.h"
 #include "base/error.h"
 #include "engine/lineage.h"
+#include "engine/model.h"
 
 #include <inttypes.h>
 
@@ -38,8 +39,13 @@ evo_status evo_tree_write_csv(const evo_tree *tree, bool first_parents, evo_buff
             evo_buffer_print(output, "%" PRIu64, node->died);
         evo_buffer_print(output, ",%" PRIu64, node->generation);
         for (size_t t = 0; t < tree->trait_count; t++) {
+            double value = tree->traits[i * tree->trait_count + t];
+            const char *label = evoi_label_in(tree->labels[t], value);
             evoi_buffer_text(output, ",");
-            evo_buffer_number(output, tree->traits[i * tree->trait_count + t]);
+            if (label)
+                evo_buffer_quote(output, label, EVO_SYNTAX_CSV);
+            else
+                evo_buffer_number(output, value);
         }
         if (renumber)
             evo_buffer_print(output, ",%" PRIu64, node->id);

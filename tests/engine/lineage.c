@@ -70,10 +70,10 @@ START_TEST(known_pedigree_is_written_and_queried_exactly)
     evo_tree *tree = plotted_tree("size=2 lineage=full lineage_traits=allele");
     ck_assert_str_eq(
         written(tree, false, false),
-        "id,ancestor_list,origin_time,destruction_time,generation,allele\n1,[none],0,1,0,0\n2,["
-        "none],0,inf,0,1\n"
-        "3,[1],1,2,1,0\n4,\"[3,2]\",2,3,2,0\n5,[4],3,inf,3,0\n6,[4],3,inf,3,0\n7,[6],4,inf,4,0\n");
-    assert_contains(written(tree, false, true), "\n4,[3],2,3,2,0\n");
+        "id,ancestor_list,origin_time,destruction_time,generation,allele\n1,[none],0,1,0,A\n2,["
+        "none],0,inf,0,B\n"
+        "3,[1],1,2,1,A\n4,\"[3,2]\",2,3,2,A\n5,[4],3,inf,3,A\n6,[4],3,inf,3,A\n7,[6],4,inf,4,A\n");
+    assert_contains(written(tree, false, true), "\n4,[3],2,3,2,A\n");
     ck_assert_str_eq(written(tree, true, false), "((n5:1,(n7:1,n6:0):1)n4:2,n2:0);\n");
     uint64_t ancestors[4];
     size_t count;

@@ -447,7 +447,49 @@ START_TEST(arena_is_measured_one_kind_at_a_time)
 }
 END_TEST
 
-TESTS(group_is_named_by_label_number_or_text, wrong_group_is_refused_with_a_hint,
+START_TEST(lifelets_are_measured_by_the_name_of_their_race)
+{
+    evo_world *world = make_world("lifelets", "races=thorn,thorn founders=4", 1);
+    evo_summary races[2];
+    assert_ok(evo_world_summary(world, NULL, "age", "race", races, 2, NULL, &error));
+    ck_assert_str_eq(races[0].label, "thorn");
+    ck_assert_str_eq(races[1].label, "thorn#2");
+    evo_world_destroy(world);
+}
+END_TEST
+
+START_TEST(labels_must_come_from_a_column_of_strings)
+{
+    static const char *const paths[] = {"birds",      "birds.",        "bird.island",
+                                        "birds.beak", "birds.islands", "birds.island"};
+    evo_registry *registry;
+    assert_ok(evo_registry_create(&registry, &error));
+    for (size_t i = 0; i < COUNT(paths); i++) {
+        const evo_column columns[] = {
+            bird_columns[0],
+            bird_columns[2],
+            {"sex", EVO_U8, offsetof(aviary, sex), .labels_from = paths[i]}};
+        const evo_table tables[] = {
+            {"birds", EVO_AGENTS, offsetof(aviary, birds), .columns = EVO_ARRAY(columns)}};
+        evo_model_def def = {sizeof def,
+                             "aviary",
+                             .rules_version = 1,
+                             .state_size = sizeof(aviary),
+                             .tables = EVO_ARRAY(tables),
+                             .start = hatch,
+                             .step = grow_beaks};
+        if (i + 1 < COUNT(paths))
+            assert_fails(evo_registry_add_model(registry, &def, &error), EVO_INVALID,
+                         "\"sex\" has a `labels_from` that is not");
+        else
+            assert_ok(evo_registry_add_model(registry, &def, &error));
+    }
+    evo_registry_destroy(registry);
+}
+END_TEST
+
+TESTS(lifelets_are_measured_by_the_name_of_their_race, labels_must_come_from_a_column_of_strings,
+      group_is_named_by_label_number_or_text, wrong_group_is_refused_with_a_hint,
       bits_have_the_frequencies_worked_out_by_hand, each_value_of_a_real_locus_is_an_allele,
       graphs_are_lined_up_by_their_links_and_neurons, genomes_that_are_not_alike_are_refused,
       sets_of_none_and_one_have_no_pairs, column_is_summed_up_overall_and_by_group,

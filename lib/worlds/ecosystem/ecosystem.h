@@ -52,7 +52,7 @@ typedef struct world {
     uint64_t *chromosomes;
 
     evo_rows species;
-    const char **name;
+    const char **name, **label;
     uint8_t *kingdom;
     locus (*layout)[LOCI];
     double (*base)[KEYS], (*current)[KEYS], (*drift)[KEYS];

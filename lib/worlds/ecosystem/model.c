@@ -70,7 +70,8 @@ static const evo_column organism_columns[] = {
     BODY(STAMINA, "stamina"),                         .help = "Peaks in mid-life; 0 in plants"},
     BODY(SPEED, "speed"),                             .help = "Decides a chase; 0 in plants"},
     BODY(APPETITE, "appetite"),                       .help = "No rule reads it; 0 in plants"},
-    {"species", EVO_U16, AT(species_of), .help = "Its row in the table of species, from 0"},
+    {"species", EVO_U16, AT(species_of), .labels_from = "species.label",
+     .help = "Its row in the table of species"},
     {"sex", EVO_U8, AT(sex), .labels = evoi_ecosystem_sexes, .help = "The first bit of gene gn"},
     {"age", EVO_U32, AT(age), EVO_STATISTIC, .min = 1, .max = LONGEST_LIFE, .help = "1 at birth"},
     {"lifespan", EVO_U32, AT(life_span), .min = 1, .max = LONGEST_LIFE,
@@ -93,6 +94,8 @@ static const evo_column species_columns[] = {
     {"deaths_removed", EVO_U32, AT(deaths[REMOVED]), .help = "By the user, just before that year"},
     {"counted", EVO_U32, AT(counted), EVO_HIDDEN, .help = "Members when the latest year ended"},
     {"arrivals", EVO_U32, AT(arrivals), EVO_HIDDEN, .help = "Founders since then"},
+    {"label", EVO_STRING, AT(label), EVO_DERIVED | EVO_HIDDEN,
+     .help = "Its name, as KINGDOM/NAME if both kingdoms have the name"},
     {"layout", EVO_U16, AT(layout), EVO_HIDDEN, 2 * LOCI, .help = "Each gene's start and length"},
     {"base", EVO_F64, AT(base), EVO_HIDDEN, KEYS, .help = "The values of base.json"},
     {"current", EVO_F64, AT(current), EVO_HIDDEN, KEYS, .help = "Where they have drifted to"},
@@ -167,7 +170,7 @@ static const evo_control controls[] = {
 static const char *group_of(evo_step *step, size_t row)
 {
     const world *w = evo_step_state(step);
-    return w->name[w->species_of[row]];
+    return w->label[w->species_of[row]];
 }
 
 const evo_model_def evoi_ecosystem = {

@@ -3,6 +3,7 @@
 
 #include <inttypes.h>
 #include <math.h>
+#include <stdio.h>
 #include <string.h>
 
 static size_t find_in(const world *w, kingdom kingdom, const char *name)
@@ -54,7 +55,23 @@ static bool is_sound_name(const char *name)
     return name && name[0] && strlen(name) <= LONGEST_NAME && !strchr(name, '/');
 }
 
-static size_t add_species(evo_step *step, const char *name)
+static size_t namesake_of(const world *w, size_t species)
+{
+    return find_in(w, w->kingdom[species] == PLANT ? ANIMAL : PLANT, w->name[species]);
+}
+
+// The label is the shortest text by which evoi_ecosystem_find() knows a species.
+static void label(evo_step *step, size_t species)
+{
+    const world *w = evo_step_state(step);
+    char path[sizeof "animal/" + LONGEST_NAME];
+    snprintf(path, sizeof path, "%s/%s", evoi_ecosystem_kingdoms[w->kingdom[species]],
+             w->name[species]);
+    evo_step_set_text(step, &w->label[species],
+                      namesake_of(w, species) == EVO_NO_ROW ? w->name[species] : path);
+}
+
+static size_t add_species(evo_step *step, kingdom kingdom, const char *name)
 {
     const world *w = evo_step_state(step);
     if (!is_sound_name(name))
@@ -67,6 +84,13 @@ static size_t add_species(evo_step *step, const char *name)
     size_t species = evo_step_add(step, SPECIES, 1);
     if (species != EVO_NO_ROW)
         evo_step_set_text(step, &w->name[species], name);
+    if (evo_step_failed(step))
+        return EVO_NO_ROW;
+    w->kingdom[species] = (uint8_t)kingdom;
+    label(step, species);
+    // Last, since it is the one change to an older row, and nothing after it needs memory.
+    if (namesake_of(w, species) != EVO_NO_ROW)
+        label(step, namesake_of(w, species));
     return species;
 }
 
@@ -89,12 +113,11 @@ void evoi_ecosystem_define(evo_step *step, const char *name, const definition *d
         return;
     size_t species = find_in(w, definition->kingdom, name);
     if (species == EVO_NO_ROW)
-        species = add_species(step, name);
+        species = add_species(step, definition->kingdom, name);
     else if (w->population[species] > 0)
         evo_step_fail(step, EVO_INVALID, "%s cannot be defined again while it has members", name);
     if (evo_step_failed(step))
         return;
-    w->kingdom[species] = (uint8_t)definition->kingdom;
     memcpy(w->layout[species], definition->layout, sizeof definition->layout);
     memcpy(w->base[species], definition->base, sizeof definition->base);
     memcpy(w->current[species], definition->current, sizeof definition->current);
@@ -104,8 +127,11 @@ void evoi_ecosystem_define(evo_step *step, const char *name, const definition *d
 void evoi_ecosystem_rebuild(evo_step *step)
 {
     const world *w = evo_step_state(step);
-    for (size_t species = 0; species < w->species.count; species++)
+    for (size_t species = 0; species < w->species.count; species++) {
         w->population[species] = 0;
+        if (!w->label[species])
+            label(step, species);
+    }
     for (size_t row = 0; row < w->organisms.count; row++)
         w->population[w->species_of[row]]++;
 }

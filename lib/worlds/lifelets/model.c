@@ -11,7 +11,7 @@
 #define MEASURED (EVO_DERIVED | EVO_STATISTIC)
 
 static const evo_column lifelet_columns[] = {
-    {"race", EVO_U8, AT(race), .help = "Its race's place in `races`, from 0"},
+    {"race", EVO_U8, AT(race), .labels_from = "races.name", .help = "Its row of `races`"},
     {"x", EVO_F64, AT(x), PLACE, .help = "Distance to the right of the centre"},
     {"y", EVO_F64, AT(y), PLACE, .help = "Distance below the centre"},
     {"vx", EVO_F64, AT(vx), VELOCITY, .help = "Its latest move in x"},
@@ -52,7 +52,7 @@ static const evo_column message_columns[] = {
     {"y", EVO_F64, AT(messages.y), PLACE, .help = "The caller's y at the time"},
     {"symbol", EVO_U8, AT(messages.symbol), .help = "In ASCII"},
     {"sender", EVO_U64, AT(messages.sender), .help = "The caller's id"},
-    {"race", EVO_U8, AT(messages.race), .help = "The caller's race"},
+    {"race", EVO_U8, AT(messages.race), .labels_from = "races.name", .help = "The caller's race"},
     {"age", EVO_U16, AT(messages.age), .min = 1, .max = 2000, .help = "1 when it is first heard"},
     {"lifetime", EVO_U16, AT(messages.lifetime), .min = 1, .max = 2000, .help = "Its last age"},
     {"key", EVO_U64, AT(messages.key), EVO_HIDDEN, .help = "Fixes how it is scrambled"},

@@ -5,6 +5,7 @@ programs += [
   {'name': 'worlds/ecosystem/folder', 'sources': ecosystem_fixtures},
   {'name': 'worlds/ecosystem/history', 'threaded': true},
   {'name': 'worlds/ecosystem/life', 'sources': ecosystem_fixtures},
+  {'name': 'worlds/ecosystem/names', 'sources': ecosystem_fixtures},
   {'name': 'worlds/ecosystem/powers', 'sources': ecosystem_fixtures},
   {'name': 'worlds/ecosystem/reference', 'sources': ecosystem_fixtures, 'slow': true},
   {'name': 'worlds/ecosystem/reports', 'sources': ecosystem_fixtures},
