@@ -5,7 +5,7 @@
 #include <math.h>
 
 enum { MOTHS };
-enum { DRAW_START, DRAW_DAY, DRAW_MUTATION };
+enum { DRAW_START, DRAW_DAY, DRAW_PARENTS, DRAW_MUTATION };
 enum { SIDE = 50 };
 
 typedef struct world {
@@ -38,15 +38,26 @@ static double nudge(double value, double size, double most, evo_random *random)
     return fmin(fmax(value + size * evo_random_normal(random), 0), most);
 }
 
+static void rest(const world *w, size_t row, double x, double y)
+{
+    w->x[row] = x;
+    w->y[row] = y;
+    w->contrast[row] = fabs(w->shade[row] - x / SIDE);
+}
+
 static void start(evo_step *step)
 {
     const world *w = evo_step_state(step);
     evo_step_add(step, MOTHS, (size_t)w->founders);
     for (size_t row = 0; row < w->moths.count; row++) {
         evo_random random = evo_step_random(step, DRAW_START, w->moths.id[row]);
-        w->x[row] = evo_random_uniform(&random, 0, SIDE);
-        w->y[row] = evo_random_uniform(&random, 0, SIDE);
+        double x = evo_random_uniform(&random, 0, SIDE);
+        double y = evo_random_uniform(&random, 0, SIDE);
         w->shade[row] = evo_random_uniform(&random, 0, 1);
+        const evo_genome *given = evo_step_founder_genome(step, row);
+        if (given)
+            evo_step_set_genome(step, row, given);
+        rest(w, row, x, y);
     }
 }
 
@@ -55,27 +66,35 @@ static void fly_and_be_seen(evo_step *step, const world *w)
     uint8_t *eaten = evo_step_scratch(step, w->moths.count, sizeof *eaten);
     for (size_t row = 0; eaten && row < w->moths.count; row++) {
         evo_random random = evo_step_random(step, DRAW_DAY, w->moths.id[row]);
-        w->x[row] = nudge(w->x[row], 0.5, SIDE, &random);
-        w->y[row] = nudge(w->y[row], 0.5, SIDE, &random);
-        w->contrast[row] = fabs(w->shade[row] - w->x[row] / SIDE);
+        double x = nudge(w->x[row], 0.5, SIDE, &random);
+        rest(w, row, x, nudge(w->y[row], 0.5, SIDE, &random));
         eaten[row] = evo_random_chance(&random, w->predation * w->contrast[row]);
     }
     evo_step_remove(step, MOTHS, eaten);
 }
 
+// Any survivor is as likely to breed as another, unless the user's `selection` goes by the scores.
 static void breed(evo_step *step, const world *w)
 {
-    size_t survivors = w->moths.count;
-    evo_random random = evo_step_random(step, DRAW_MUTATION, 0);
-    while (survivors > 0 && w->moths.count < (size_t)w->founders) {
-        size_t parent = evo_random_below(&random, survivors);
-        size_t child = evo_step_add_child(step, parent, EVO_NO_ROW);
+    size_t count = w->moths.count, picked;
+    size_t *rows = evo_step_scratch(step, count, sizeof *rows);
+    double *scores = evo_step_scratch(step, count, sizeof *scores);
+    for (size_t row = 0; scores && row < count; row++) {
+        rows[row] = row;
+        scores[row] = 1 - w->contrast[row];
+    }
+    evo_candidates all = {sizeof all, MOTHS, rows, scores, count, .rule = "uniform"};
+    all.wanted = count > 0 && count < (size_t)w->founders ? (size_t)w->founders - count : 0;
+    all.repeats = true;
+    all.random = evo_step_random(step, DRAW_PARENTS, 0);
+    const size_t *parents = evo_step_select(step, &all, &picked);
+    for (size_t i = 0; i < picked; i++) {
+        size_t parent = parents[i], child = evo_step_add_child(step, parent, EVO_NO_ROW);
         if (child == EVO_NO_ROW)
             return;
-        w->x[child] = w->x[parent];
-        w->y[child] = w->y[parent];
+        evo_random random = evo_step_random(step, DRAW_MUTATION, w->moths.id[child]);
         w->shade[child] = nudge(w->shade[parent], w->mutation_size, 1, &random);
-        w->contrast[child] = fabs(w->shade[child] - w->x[child] / SIDE);
+        rest(w, child, w->x[parent], w->y[parent]);
     }
 }
 
@@ -92,7 +111,7 @@ evo_status evo_plugin_v1(evo_registry *registry, evo_error *error)
         .size = sizeof moths,
         .name = "moths",
         .help = "Moths come to match the bark that they rest on",
-        .rules_version = 1,
+        .rules_version = 2,
         .state_size = sizeof(world),
         .params = EVO_ARRAY(params),
         .tables = EVO_ARRAY(tables),
