@@ -167,8 +167,8 @@ static void add_species(evo_step *step, const void *fields)
         const char *text = given->files[file], *name = define_arguments[file].name;
         evo_json *json;
         if (!evo_json_parse(text, strlen(text), name, &json, &error))
-            evoi_ecosystem_read(
-                &(reader){evo_json_root(json, &error), &definition, name, .strict = true}, file);
+            evoi_ecosystem_read(&(reader){evo_json_root(json, &error), &definition, .name = name},
+                                file);
         evo_json_destroy(json);
     }
     if (error.status)

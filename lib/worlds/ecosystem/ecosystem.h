@@ -5,7 +5,7 @@
 #include "body.h"
 
 enum { ORGANISMS, SPECIES, TOTALS };
-enum { MAX_SIDE = 1000000, MAX_SPECIES = 1000, COUNTED_RANKS = 4 };
+enum { MAX_SIDE = 1000000, COUNTED_RANKS = 4 };
 
 // Parents and prey lie all over memory, so loops ask for them this many items early.
 enum { AHEAD = 12 };

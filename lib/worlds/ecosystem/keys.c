@@ -103,3 +103,15 @@ size_t evoi_ecosystem_misfit(const locus *layout, double bits)
         i++;
     return i;
 }
+
+// Whether a name in small letters was typed, in any case, with at most so many letters wrong.
+bool evoi_ecosystem_is_like(const char *typed, const char *name, int slips)
+{
+    while (*name && *name == (*typed >= 'A' && *typed <= 'Z' ? *typed - 'A' + 'a' : *typed))
+        typed++, name++;
+    if (slips == 0 || (!*typed && !*name))
+        return !*typed && !*name;
+    return (*typed && evoi_ecosystem_is_like(typed + 1, name, slips - 1))
+           || (*name && evoi_ecosystem_is_like(typed, name + 1, slips - 1))
+           || (*typed && *name && evoi_ecosystem_is_like(typed + 1, name + 1, slips - 1));
+}

@@ -7,6 +7,7 @@ worlds += files(
   'deaths.c',
   'draw.c',
   'feeding.c',
+  'folder.c',
   'founders.c',
   'groups.c',
   'growth.c',

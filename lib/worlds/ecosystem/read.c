@@ -20,12 +20,38 @@ static size_t key_of(evo_node member)
                                                   : index_of(evoi_ecosystem_keys, member.key);
 }
 
+// The key that was probably meant, as by "mutaton_probability" or "max_age", or NULL.
+static const char *key_meant(const char *typed)
+{
+    for (int slips = 0; slips <= 2; slips++)
+        for (const char *const *key = evoi_ecosystem_keys; *key; key++)
+            for (const char *end = *key; end; end = strchr(end, '_'), end += end != NULL)
+                if ((end == *key || strchr(end, '_')) && evoi_ecosystem_is_like(typed, end, slips))
+                    return *key;
+    return NULL;
+}
+
 static void pass_over(const reader *r, evo_node member, const char *what)
 {
-    if (r->warnings)
-        evo_config_warn(r->warnings, "%s: unknown %s \"%s\" is ignored", r->name, what, member.key);
-    if (r->strict)
+    if (!r->in_folder)
         evo_node_fail(member, "there is no such %s", what);
+    else if (r->warnings)
+        evo_config_warn(r->warnings, "%s: unknown %s \"%s\" is ignored", r->name, what, member.key);
+}
+
+static void pass_over_value(const reader *r, evo_node member)
+{
+    const char *meant = key_meant(member.key);
+    if (meant)
+        evo_node_fail(member, "there is no such key; did you mean \"%s\"?", meant);
+    pass_over(r, member, "key");
+}
+
+static void require(const reader *r, evo_node object, const char *key)
+{
+    evo_node member = evo_node_get(object, key);
+    if (r->in_folder && !evo_node_type_of(member))
+        evo_node_fail(member, "the rules need it, so give it even if it is 0");
 }
 
 static double read_value(evo_node node, size_t key)
@@ -44,7 +70,7 @@ static void read_values(const reader *r, double *values)
         if (key < KEYS)
             values[key] = read_value(member, key);
         else if (strcmp(member.key, STRUCTURE) != 0)
-            pass_over(r, member, "key");
+            pass_over_value(r, member);
     }
     evo_node old = evo_node_get(r->root, OLD_SEXUALITY);
     evo_node modern = evo_node_get(r->root, evoi_ecosystem_keys[ASEXUAL]);
@@ -65,6 +91,8 @@ static locus read_locus(const reader *r, evo_node gene, int bits)
         else
             pass_over(r, member, "key");
     }
+    require(r, gene, "start");
+    require(r, gene, "length");
     if (locus.start + locus.length > bits)
         evo_node_fail(evo_node_get(gene, "length"),
                       "from bit %d that passes the end of the chromosome, which has %d bits",
@@ -87,18 +115,29 @@ static void read_layout(const reader *r, locus *layout)
     }
 }
 
-static void warn_of_barrenness(const reader *r)
+// Rules read all of these. For those that only get a warning, 0 means none, or the usual.
+static void look_for_gaps(const reader *r)
 {
     const definition *d = r->definition;
-    if (!r->warnings || r->root.error->status)
+    bool has_old_sexuality = evo_node_type_of(evo_node_get(r->root, OLD_SEXUALITY));
+    for (size_t key = 0; key <= FOOD_CHAIN_RANK; key++) {
+        const char *name = evoi_ecosystem_keys[key];
+        if (!evoi_ecosystem_is_worth_writing(d->kingdom, key, 0)
+            || (key >= SPEED_SCALE && key < ASEXUAL) || (key == ASEXUAL && has_old_sexuality))
+            continue;
+        if (key <= OFFSPRINGS_FACTOR)
+            require(r, r->root, name);
+        else if (r->warnings && !evo_node_type_of(evo_node_get(r->root, name)))
+            evo_config_warn(r->warnings, "%s: %s is missing, and is taken as 0", r->name, name);
+    }
+    if (d->base[ASEXUAL] != 0 || d->layout[SEX_LOCUS].length > 0)
         return;
-    if (!evo_node_type_of(evo_node_get(r->root, evoi_ecosystem_keys[MATING_PROBABILITY])))
-        evo_config_warn(r->warnings, "%s: without mating_probability the species never breeds",
-                        r->name);
-    if (d->base[ASEXUAL] == 0 && d->layout[SEX_LOCUS].length == 0)
-        evo_config_warn(r->warnings,
-                        "%s: the species is sexual, but has no bit for gene gn, so all are male",
-                        r->name);
+    evo_node sex =
+        evo_node_get(evo_node_get(r->root, STRUCTURE), evoi_ecosystem_gene_codes[SEX_LOCUS]);
+    if (!evo_node_type_of(sex))
+        evo_node_fail(sex, "a sexual species needs that gene; give it, or a sexuality of 1");
+    else if (r->warnings)
+        evo_config_warn(r->warnings, "%s: gene gn has no bit, so all are male", r->name);
 }
 
 static void read_base(const reader *r)
@@ -112,7 +151,8 @@ static void read_base(const reader *r)
         read_value(evo_node_get(r->root, evoi_ecosystem_keys[CHROMOSOME_BITS]), CHROMOSOME_BITS);
     read_layout(r, d->layout);
     memcpy(d->current, d->base, sizeof d->current);
-    warn_of_barrenness(r);
+    if (r->in_folder)
+        look_for_gaps(r);
 }
 
 static void read_drift(const reader *r)
@@ -125,7 +165,7 @@ static void read_drift(const reader *r)
         else if (key < KEYS || strcmp(member.key, STRUCTURE) == 0)
             evo_node_fail(member, "that key cannot drift");
         else
-            pass_over(r, member, "key");
+            pass_over_value(r, member);
     }
 }
 

@@ -172,12 +172,12 @@ static void describe_organism(evo_step *step, const void *fields)
             write_fact(output, evoi_ecosystem_trait_name(trait), w->traits[trait][row]);
 }
 
-static void write_layout(evo_buffer *output, const locus *layout)
+static void write_layout(evo_buffer *output, const locus *layout, bool sexual)
 {
     const char *comma = "";
     evo_buffer_print(output, ",\n  \"chromosome_structure\": {");
     for (size_t i = 0; i < LOCI; i++) {
-        if (layout[i].start == 0 && layout[i].length == 0)
+        if (layout[i].start == 0 && layout[i].length == 0 && !(i == SEX_LOCUS && sexual))
             continue;
         evo_buffer_print(output, "%s\n    \"%s\": {\"start\": %d, \"length\": %d}", comma,
                          evoi_ecosystem_gene_codes[i], layout[i].start, layout[i].length);
@@ -215,7 +215,7 @@ static void write_species_file(evo_step *step, const void *fields)
         comma = ",";
     }
     if (given->file != MODIFY_FILE)
-        write_layout(output, w->layout[species]);
+        write_layout(output, w->layout[species], w->base[species][ASEXUAL] == 0);
     evo_buffer_print(output, "\n}\n");
 }
 
@@ -229,8 +229,7 @@ static const evo_param organism_arguments[] = {
 
 static const evo_param file_arguments[] = {
     {"species", EVO_TEXT, AT(species), .required = true, .help = "A name, or KINGDOM/NAME"},
-    {"file", EVO_CHOICE, AT(file), CURRENT_FILE,
-     .choices = (const char *const[]){"base", "modify", "current", NULL},
+    {"file", EVO_CHOICE, AT(file), CURRENT_FILE, .choices = evoi_ecosystem_files,
      .help = "Which of its files"},
 };
 

@@ -6,6 +6,7 @@
 
 enum { USUAL_BITS = 256, MAX_BITS = 65535, MAX_GENE_BITS = 32, MAX_RANK = 255, LONGEST_NAME = 255 };
 enum { LONGEST_LIFE = 1000000000, MAX_FOUNDERS = 10000000, MAX_CAPACITY = 100000000 };
+enum { MAX_SPECIES = 1000 };
 
 // The `founders` or `capacity` of a species that leaves it to the world.
 enum { NOT_SET = -1 };
@@ -123,13 +124,26 @@ typedef struct definition {
 // A species' three files, in the order in which they must be read.
 typedef enum species_file { BASE_FILE, MODIFY_FILE, CURRENT_FILE, SPECIES_FILES } species_file;
 
+// The importer's one part.
+enum { TAKE_CURRENT = 1 };
+
+typedef struct species_folder {
+    const char *path; // of a file in it
+    size_t length;    // of the folder's part of that path, with its slash
+    kingdom kingdom;
+    char name[LONGEST_NAME + 1];
+    const char *files[SPECIES_FILES]; // their paths, or NULL
+} species_folder;
+
 // One file on its way into a definition. The root's error tells how that went.
 typedef struct reader {
     evo_node root;
     definition *definition;
     const char *name;
     evo_config *warnings; // may be NULL
-    bool strict;          // An unknown key is an error, for a caller who cannot be warned.
+    // A folder's file may hold notes, but must give its values. A command cannot warn of a note,
+    // and the schedules that users have stored rely on a missing value being 0.
+    bool in_folder;
 } reader;
 
 static inline bool has_trait(kingdom kingdom, size_t trait)
@@ -150,6 +164,15 @@ key_range evoi_ecosystem_range(size_t key);
 bool evoi_ecosystem_allows(size_t key, double value);
 bool evoi_ecosystem_is_worth_writing(kingdom kingdom, size_t key, double value);
 size_t evoi_ecosystem_misfit(const locus *layout, double bits);
+bool evoi_ecosystem_is_like(const char *typed, const char *name, int slips);
+
+// folder.c
+extern const char *const evoi_ecosystem_files[SPECIES_FILES + 1];
+// Fills `species`, which has room for MAX_SPECIES, and returns their number.
+size_t evoi_ecosystem_survey(const evo_source *source, evo_config *warnings,
+                             species_folder *species, evo_error *error);
+// Whether a file is a species', be it misnamed or misplaced.
+bool evoi_ecosystem_seems_meant(const evo_source *source, const char *path);
 
 // read.c
 void evoi_ecosystem_read(const reader *reader, species_file file);

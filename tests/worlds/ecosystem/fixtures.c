@@ -14,6 +14,7 @@ const char NEWT[] =
     "\"species_age_fitness_on_death_ratio\": 3,\n"
     "\"mating_age_start\": 2, \"mating_age_end\": 10, \"mating_probability\": 0,\n"
     "\"conceiving_probability\": 1, \"offsprings_factor\": 4,\n"
+    "\"mutation_probability\": 0, \"sexuality\": 0, \"food_chain_rank\": 0,\n"
     "\"species_height_on_vitality\": 0.3, \"species_weight_on_vitality\": -0.2,\n"
     "\"species_height_on_stamina\": 0.15, \"species_weight_on_stamina\": 0.4,\n"
     "\"species_height_on_speed\": 0.6, \"species_weight_on_speed\": -0.35,\n"

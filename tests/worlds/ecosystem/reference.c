@@ -64,7 +64,9 @@ START_TEST(traits_are_those_of_the_original)
     load(&csv, "ecosystem/traits.csv");
     evo_config *config;
     assert_ok(evo_config_open(NULL, outside_data("ecosystem"), NULL, &config, &error));
-    ck_assert_pstr_eq(evo_config_warning(config, 0), NULL);
+    // The tables of measurements lie beside the kingdoms.
+    for (size_t i = 0; evo_config_warning(config, i); i++)
+        assert_contains(evo_config_warning(config, i), "it belongs to no species");
     evo_config_destroy(config);
     evo_world *world = make_world(outside_data("ecosystem"), "founders=0", 1);
     size_t row = 0;
