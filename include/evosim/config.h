@@ -42,6 +42,7 @@ EVO_API const evo_model *evo_config_model(const evo_config *config);
 /// | `lineage` | `off`, the default, `collapsed` or `full`: see lineage.h |
 /// | `lineage_traits` | columns of the agents that the family tree records, with commas between |
 /// | `replay` | `short`, the default, or `full`: see evo_world_write_scenario() |
+/// | `rollback` | `auto`, the default, `on` or `off`: see evo_world_step() |
 EVO_API evo_status evo_config_set(evo_config *config, const char *key, const char *value,
                                   evo_error *error);
 

@@ -94,10 +94,12 @@ typedef enum evo_type {
 
 /// A column with neither of the first two flags is state: it is hashed, cloned and saved.
 typedef enum evo_column_flag {
-    EVO_DERIVED = 1,    ///< The model's `rebuild` or `measure` works it out from the state.
-    EVO_SCRATCH = 2,    ///< It means nothing between steps, and users do not see it.
-    EVO_HIDDEN = 4,     ///< Left out of CSV files and inspectors.
-    EVO_HERITABLE = 8,  ///< Part of an agent's genome: numbers with a range, or one genome column.
+    EVO_DERIVED = 1, ///< The model's `rebuild` or `measure` works it out from the state.
+    EVO_SCRATCH = 2, ///< It means nothing between steps, and users do not see it.
+    EVO_HIDDEN = 4,  ///< Left out of CSV files and inspectors.
+    /// Part of an agent's genome: numbers with a range, or one genome column. The engine moves a
+    /// newborn's number that lies outside the range to its nearer end.
+    EVO_HERITABLE = 8,
     EVO_STATISTIC = 16, ///< A single value is a statistic. Over rows, NAME_mean is.
     EVO_SPREAD = 32,    ///< NAME_sd, the standard deviation over the rows, is a statistic.
     EVO_ANCESTOR = 64,  ///< Ids of agents, as in a gene pool, whose family tree is to be kept.
@@ -110,7 +112,7 @@ typedef struct evo_column {
     size_t at;        ///< The `offsetof` its field.
     uint32_t flags;   ///< evo_column_flag values, joined with `|`.
     size_t length;    ///< Numbers a row, if more than one. See also evo_step_size_column().
-    double min;       ///< Unless this and `max` are 0, a file with a value outside them is refused.
+    double min;       ///< Unless this and `max` are 0, no file may hold a value outside them.
     double max;       ///< The upper end of that range.
     const char *const *labels; ///< Names of the values 0, 1 and so on. Ends with NULL.
     evo_dense network;         ///< The shape of EVO_NETWORKS.
@@ -168,7 +170,9 @@ typedef struct evo_table {
 /// A command changes a world between steps. A report only writes about it, to evo_step_output().
 typedef struct evo_command {
     const char *name; ///< What users call it by.
-    /// A command that refuses its arguments fails with EVO_INVALID before it changes anything.
+    /// A command that refuses its arguments fails with EVO_INVALID before it changes anything. If
+    /// memory runs out, the engine takes back its new rows, so it changes nothing else until it has
+    /// all the memory that it needs.
     void (*run)(evo_step *step, const void *arguments);
     evo_array arguments;   ///< Of evo_param, each with its `at` in the struct that `run` is given.
     size_t arguments_size; ///< The size of that struct.
@@ -269,9 +273,11 @@ typedef struct evo_model_def {
     void (*start)(evo_step *step);
     /// One step.
     void (*step)(evo_step *step);
-    /// Fails if state from a file is unsafe to run. Each column's own range has been checked.
+    /// Fails if state from a file is unsafe to run. Each column's own range has been checked. It
+    /// also runs before a save, so that no file is written that would be refused.
     void (*verify)(evo_step *step);
-    /// Works out what is derived: after a start, clone or load, a parameter's change, or a kill.
+    /// Works out what is derived: after a start, clone or load, a parameter's change, a kill, a
+    /// change that was taken back, or a table's shrinking.
     void (*rebuild)(evo_step *step);
     /// Works out the derived columns that only statistics need, when someone asks for them.
     void (*measure)(evo_step *step);
@@ -279,9 +285,7 @@ typedef struct evo_model_def {
     /// grid, or else within those columns' ranges, as discs with a colour for each founder.
     void (*draw)(evo_step *step);
     /// Adds founders of a group, such as a species, or of the usual one if `group` is NULL.
-    /// Their genomes come from evo_step_founder_genome(). It refuses as a command does. If memory
-    /// runs out the engine takes back the new rows, so it changes nothing else until it has all
-    /// the memory that it needs.
+    /// Their genomes come from evo_step_founder_genome(). It refuses as a command does.
     void (*spawn)(evo_step *step, size_t count, const char *group);
     /// A new copy of an agent's genome, or NULL if it has none. For a model whose heritable columns
     /// do not say it all.
@@ -297,6 +301,10 @@ typedef struct evo_model_def {
     bool y_up;                    ///< The column `y` is the negative of the picture's y.
     /// The name by which `spawn` knows an agent's group. It must last until the world changes.
     const char *(*group)(evo_step *step, size_t row);
+
+    /// Its callbacks may fail at any point, as a script's do. The engine then copies the state
+    /// before each step and command, so that it can take back one that fails.
+    bool rollback;
 } evo_model_def;
 
 /// Its name.

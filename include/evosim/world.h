@@ -42,8 +42,12 @@ EVO_API void evo_world_destroy(evo_world *world);
 EVO_API evo_status evo_world_reserve(evo_world *world, size_t agents, size_t extra,
                                      evo_error *error);
 
-/// Runs `steps` steps, extinct or not. After an error inside a step, the world has failed: its
-/// columns can still be read, but all else returns EVO_FAILED.
+/// Runs `steps` steps, extinct or not.
+///
+/// A step that fails is taken back, if the world made a copy of its state first. By default it does
+/// while a selector or controller of yours takes part, or if its model asks. Set `rollback` to `on`
+/// to have that always, or to `off` to save its time and memory. Without a copy, an error inside a
+/// step leaves the world failed: its columns can still be read, but all else returns EVO_FAILED.
 EVO_API evo_status evo_world_step(evo_world *world, uint64_t steps, evo_error *error);
 
 /// Makes evo_world_step() return EVO_STOPPED before its next step. Safe from any thread, from a
@@ -69,7 +73,8 @@ EVO_API const char *evo_world_get(const evo_world *world, const char *key);
 EVO_API evo_status evo_world_set_selector(evo_world *world, const evo_selector *selector,
                                           evo_error *error);
 
-/// Runs one of the model's commands. One that is refused with EVO_INVALID has changed nothing.
+/// Runs one of the model's commands. One that is refused with EVO_INVALID or EVO_NO_MEMORY has
+/// changed nothing.
 EVO_API evo_status evo_world_command(evo_world *world, const char *name,
                                      const evo_setting *arguments, size_t count, evo_error *error);
 
@@ -80,8 +85,7 @@ EVO_API evo_status evo_world_report(evo_world *world, const char *name,
 
 /// Adds `count` founders, one for each of `genomes`, or with random ones if that is NULL. `group`
 /// names a species or race where the model has them, and may be NULL. A genome does not carry its
-/// group: ask evo_world_group() for that. If they do not fit in memory, none is added and the world
-/// stays sound, unless the model had by then changed something else.
+/// group: ask evo_world_group() for that. If they do not fit in memory, none is added.
 EVO_API evo_status evo_world_spawn(evo_world *world, const char *group,
                                    const evo_genome *const *genomes, size_t count,
                                    evo_error *error);

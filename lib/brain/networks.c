@@ -144,3 +144,40 @@ void evoi_networks_pack(evo_networks *networks)
     networks->used = rows;
     networks->hole_count = 0;
 }
+
+void evoi_networks_shrink(evo_networks *networks, size_t rows, evoi_heap *heap)
+{
+    if (rows >= networks->capacity)
+        return;
+    evoi_networks_pack(networks);
+    size_t slot_size = networks->weight_count * sizeof(float), per_page = networks->slots_per_page;
+    while (networks->page_count > (rows - 1) / per_page + 1) {
+        evoi_heap_give(heap, networks->pages[--networks->page_count]);
+        networks->pages[networks->page_count] = NULL;
+    }
+    networks->capacity = rows < per_page ? rows : networks->page_count * per_page;
+    if (rows < per_page)
+        evoi_heap_resize(heap, networks->pages, networks->used * slot_size,
+                         rows * slot_size + SPARE, 1, NULL);
+    evoi_heap_resize(heap, &networks->holes, 0, networks->capacity, sizeof *networks->holes, NULL);
+    evoi_heap_resize(heap, &networks->written, networks->used, networks->capacity,
+                     sizeof *networks->written, NULL);
+}
+
+void evoi_networks_copy(evo_networks *copy, const evo_networks *networks, size_t rows)
+{
+    for (size_t row = 0; row < rows; row++)
+        if ((copy->written[copy->slots[row]] = evoi_networks_has(networks, row)))
+            memcpy(evoi_networks_slot(copy, copy->slots[row]),
+                   evoi_networks_slot(networks, networks->slots[row]),
+                   networks->weight_count * sizeof(float));
+}
+
+void evoi_networks_confine(evo_networks *networks, size_t row, float min, float max)
+{
+    float *stored = evoi_networks_slot(networks, networks->slots[row]);
+    for (size_t i = 0; i < networks->weight_count; i++) {
+        float raised = stored[i] < min ? min : stored[i];
+        stored[i] = raised > max ? max : raised;
+    }
+}

@@ -35,6 +35,14 @@ void evoi_networks_drop(evo_networks *networks, size_t row);
 // Moves the networks in the last slots into the holes.
 void evoi_networks_pack(evo_networks *networks);
 
+// Gives back the room that `rows` networks do not need.
+void evoi_networks_shrink(evo_networks *networks, size_t rows, evoi_heap *heap);
+
+void evoi_networks_copy(evo_networks *copy, const evo_networks *networks, size_t rows);
+
+// Moves each of a row's weights that lies outside a range to its nearer end.
+void evoi_networks_confine(evo_networks *networks, size_t row, float min, float max);
+
 static inline float *evoi_networks_slot(const evo_networks *networks, size_t slot)
 {
     return networks->pages[slot / networks->slots_per_page]

@@ -35,6 +35,7 @@ evo_step *evoi_world_enter(evo_world *world, evoi_call call)
     step->output = NULL;
     step->founders = NULL;
     step->founder_count = 0;
+    atomic_store_explicit(&step->founders_used, false, memory_order_relaxed);
     step->drawing = NULL;
     return step;
 }
@@ -78,7 +79,7 @@ evo_status evoi_world_rebuild(evo_world *world, evo_error *error)
     evo_status status = evoi_world_call(world, EVOI_OBSERVE, world->model->def.rebuild, error);
     if (!status)
         status = evoi_world_adopt(world, true, error);
-    world->failed |= status != EVO_OK;
+    world->failed = status != EVO_OK;
     return status;
 }
 
@@ -90,30 +91,54 @@ uint64_t evoi_world_deaths(const evo_world *world)
     return deaths;
 }
 
+static evo_status check_selector(const evo_world *world, evo_error *error)
+{
+    if (world->awaits_selector)
+        return EVOI_FAIL(error, EVO_INVALID,
+                         "this world was saved with a selector that has no name; give it one "
+                         "again, or set selection");
+    if (!world->natural && world->has_bred && !world->has_selected)
+        return EVOI_FAIL(error, EVO_INVALID,
+                         "selection can have no effect: %s chooses its parents without asking a "
+                         "selector; set selection to natural, or have the model select",
+                         world->model->def.name);
+    return EVO_OK;
+}
+
 static evo_status step_once(evo_world *world, evo_error *error)
 {
+    evo_status status;
+    // An entry of the schedule is still due here if it failed for want of memory.
+    if ((status = check_selector(world, error)) || (status = evoi_script_play(world, error))
+        || (status = evoi_world_fit(world, error)) || (status = evoi_undo_prepare(world, error)))
+        return status;
     size_t population = evo_world_population(world);
     world->counters.births_before = world->counters.births;
     world->counters.deaths_before = evoi_world_deaths(world);
-    evo_status status = evoi_world_call(world, EVOI_STEP, world->model->def.step, error);
-    if (status)
+    evo_step *step = evoi_world_enter(world, EVOI_STEP);
+    world->model->def.step(step);
+    evoi_step_confine_genes(step);
+    if ((status = evoi_world_leave(world, error))) {
+        if (world->undo.copied)
+            evoi_undo_apply(world);
         return status;
+    }
     world->counters.time++;
     world->counters.agent_steps += population;
+    for (evoi_table *table = world->tables; table < world->tables + world->table_count; table++)
+        table->lately_added = (size_t)(table->next_id - table->first_new_id);
 
     // The step is whole, so whatever fails from here on leaves a sound world.
     status = evoi_script_play(world, error);
     evo_status told = world->failed ? EVO_OK : evoi_observer_tell(world, status ? NULL : error);
-    return status ? status : told ? told : evoi_lineage_prune(world, error);
+    if (status || (status = told) || (status = evoi_lineage_prune(world, error)))
+        return status;
+    return check_selector(world, error);
 }
 
 evo_status evo_world_step(evo_world *world, uint64_t steps, evo_error *error)
 {
     evo_status status = evoi_world_ready(world, true, error);
-    if (!status && steps > 0 && world->awaits_selector)
-        return EVOI_FAIL(error, EVO_INVALID,
-                         "this world was saved with a selector that has no name; give it one "
-                         "again, or set selection");
     for (; steps > 0 && !status; steps--) {
         if (atomic_load(&world->stop) && atomic_exchange(&world->stop, false))
             return EVOI_FAIL(error, EVO_STOPPED, "stopped on request after step %" PRIu64,

@@ -5,6 +5,19 @@
 
 #include <inttypes.h>
 
+// Ends a change that began with evoi_undo_prepare(), and takes it back if it failed. A model that
+// is refused memory has changed nothing but new rows. One that has returned may have, unless the
+// caller knows that it has `only_added`.
+static evo_status finish_change(evo_world *world, bool only_added, evo_error *error)
+{
+    only_added |= world->step.error.status == EVO_NO_MEMORY;
+    evoi_step_confine_genes(&world->step);
+    evo_status status = evoi_world_leave(world, error);
+    if (status && (world->undo.copied || (only_added && !world->step.removed)))
+        evoi_undo_apply(world);
+    return evoi_script_settle(world, status);
+}
+
 // Runs a command, or a report if there is an `output`.
 static evo_status perform(evo_world *world, const char *name, const evo_setting *arguments,
                           size_t count, evo_buffer *output, evo_error *error)
@@ -23,16 +36,14 @@ static evo_status perform(evo_world *world, const char *name, const evo_setting 
     status = evoi_values_of_arguments(&values, command, arguments, count, error);
     if (!status && !(fields = evoi_heap_take(world->heap, 1, command->arguments_size, error)))
         status = EVO_NO_MEMORY;
-    if (!status && !output)
+    if (!status && !output && !(status = evoi_undo_prepare(world, error)))
         status = evoi_script_note_command(world, name, arguments, count, error);
     if (!status) {
         evoi_values_bind(&values, values.count, fields);
         evo_step *step = evoi_world_enter(world, output ? EVOI_OBSERVE : EVOI_COMMAND);
         step->output = output;
         command->run(step, fields);
-        status = evoi_world_leave(world, error);
-        if (!output)
-            evoi_script_settle(world, status);
+        status = output ? evoi_world_leave(world, error) : finish_change(world, false, error);
     }
     evoi_heap_give(world->heap, fields);
     evoi_values_free(&values);
@@ -58,31 +69,11 @@ evo_status evo_world_report(evo_world *world, const char *name, const evo_settin
     return status ? status : evoi_buffer_status(output, error);
 }
 
-typedef struct checkpoint {
-    evoi_counters counters;
-    size_t events;
-    uint64_t surroundings;
-} checkpoint;
-
 // Genomes move into the world's memory after `spawn` returns, when it may have changed other tables
 // in good faith. So in a model that has them, that is checked.
 static uint64_t hash_surroundings(const evo_world *world)
 {
     return world->tables[0].has_objects ? evoi_hash_tables(0, world, 1) : 0;
-}
-
-// Takes back the rows of a spawn that ran out of memory, so that the world is sound again.
-static void undo_spawn(evo_world *world, const checkpoint *before)
-{
-    for (size_t i = 0; i < world->table_count; i++)
-        evoi_table_drop_new(&world->tables[i]);
-    world->counters = before->counters;
-    world->observer.count = before->events;
-    world->observer.next_birth = world->tables[0].next_id;
-    evoi_scratch_free(&world->scratch);
-    world->failed = hash_surroundings(world) != before->surroundings;
-    if (!world->failed)
-        evoi_world_rebuild(world, NULL);
 }
 
 evo_status evo_world_spawn(evo_world *world, const char *group, const evo_genome *const *genomes,
@@ -98,17 +89,18 @@ evo_status evo_world_spawn(evo_world *world, const char *group, const evo_genome
                          EVOI_MAX_ROWS);
     if ((status = evoi_world_check_genomes(world, genomes, genomes ? count : 0, error))
         || (status = evoi_observer_reserve(world, EVO_EVENT_BIRTH, count, error))
+        || (status = evoi_undo_prepare(world, error))
         || (status = evoi_script_note_spawn(world, group, genomes, count, error)))
         return status;
-    const checkpoint before = {world->counters, world->observer.count, hash_surroundings(world)};
+    uint64_t before = hash_surroundings(world);
     evo_step *step = evoi_world_enter(world, EVOI_COMMAND);
     step->founders = genomes;
     step->founder_count = genomes ? count : 0;
     world->model->def.spawn(step, count, group);
-    bool can_undo = step->error.status || world->tables[0].has_objects;
-    status = evoi_script_settle(world, evoi_world_leave(world, error));
-    if (status == EVO_NO_MEMORY && can_undo && !step->removed)
-        undo_spawn(world, &before);
+    bool only_added =
+        !step->error.status && world->tables[0].has_objects && hash_surroundings(world) == before;
+    evoi_step_require_founders_used(step);
+    status = finish_change(world, only_added, error);
     return status ? status : evoi_observer_tell(world, error);
 }
 
@@ -142,7 +134,8 @@ evo_status evo_world_kill(evo_world *world, const uint64_t *ids, size_t count, e
     if (!ids && count > 0)
         return EVOI_NULL_ARGUMENT(error);
     evo_status status = evoi_world_ready(world, true, error);
-    if (status || (status = evoi_script_note_kill(world, ids, count, error)))
+    if (status || (status = evoi_undo_prepare(world, error))
+        || (status = evoi_script_note_kill(world, ids, count, error)))
         return status;
     evo_step *step = evoi_world_enter(world, EVOI_COMMAND);
     uint8_t *fates = evo_step_scratch(step, evo_world_population(world), sizeof *fates);
@@ -152,8 +145,8 @@ evo_status evo_world_kill(evo_world *world, const uint64_t *ids, size_t count, e
             fates[row] = (uint8_t)world->model->cause_count;
     }
     evo_step_remove(step, 0, fates);
-    status = evoi_script_settle(world, evoi_world_leave(world, error));
-    if (status || (status = evoi_world_rebuild(world, error)))
+    if ((status = finish_change(world, false, error))
+        || (status = evoi_world_rebuild(world, error)))
         return status;
     return evoi_observer_tell(world, error);
 }

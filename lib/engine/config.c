@@ -21,10 +21,15 @@ typedef enum reserved {
     MEMORY_LIMIT,
     LINEAGE,
     LINEAGE_TRAITS,
-    REPLAY
+    REPLAY,
+    ROLLBACK,
 } reserved;
-const char *const evoi_reserved_keys[] = {"preset",  "seed",           "threads", "memory_limit",
-                                          "lineage", "lineage_traits", "replay",  NULL};
+const char *const evoi_reserved_keys[] = {"preset",       "seed",     "threads",
+                                          "memory_limit", "lineage",  "lineage_traits",
+                                          "replay",       "rollback", NULL};
+
+static const char *const replay_modes[] = {"short", "full", NULL};
+static const char *const rollback_modes[] = {"auto", "on", "off", NULL};
 
 evo_status evoi_config_create(evo_registry *registry, const evo_model *model, evo_config **config,
                               evo_error *error)
@@ -148,12 +153,15 @@ static evo_status set_parameter(evo_config *config, const char *key, const char 
     return status;
 }
 
-static evo_status set_replay(evoi_options *options, const char *text, evo_error *error)
+static evo_status parse_choice(const char *key, const char *text, const char *const *choices,
+                               int *choice, evo_error *error)
 {
-    if (strcmp(text, "short") != 0 && strcmp(text, "full") != 0)
-        return EVOI_FAIL(error, EVO_INVALID, "replay is \"%s\"; expected short or full", text);
-    options->full_replay = strcmp(text, "full") == 0;
-    return EVO_OK;
+    evoi_value value;
+    evo_status status =
+        evoi_value_parse(&(evo_param){key, EVO_CHOICE, .choices = choices}, text, &value, error);
+    *choice = status ? 0 : (int)value.number;
+    evoi_value_free(&value);
+    return status;
 }
 
 evo_status evo_config_set(evo_config *config, const char *key, const char *value, evo_error *error)
@@ -161,6 +169,8 @@ evo_status evo_config_set(evo_config *config, const char *key, const char *value
     if (!config || !key || !value)
         return EVOI_NULL_ARGUMENT(error);
     uint64_t count;
+    int choice;
+    evo_status status;
     switch (evoi_name_index(evoi_reserved_keys, key)) {
     case PRESET:
         return set_preset(config, value, error);
@@ -182,11 +192,19 @@ evo_status evo_config_set(evo_config *config, const char *key, const char *value
         config->options.memory_limit = (size_t)count;
         return EVO_OK;
     case LINEAGE:
-        return evoi_lineage_set_mode(&config->options.lineage, value, error);
+        if (!(status = parse_choice(key, value, evoi_lineage_modes, &choice, error)))
+            config->options.lineage.mode = (evoi_lineage_mode)choice;
+        return status;
     case LINEAGE_TRAITS:
         return evoi_lineage_set_traits(&config->options.lineage, config->model, value, error);
     case REPLAY:
-        return set_replay(&config->options, value, error);
+        if (!(status = parse_choice(key, value, replay_modes, &choice, error)))
+            config->options.full_replay = choice;
+        return status;
+    case ROLLBACK:
+        if (!(status = parse_choice(key, value, rollback_modes, &choice, error)))
+            config->options.rollback = (evoi_rollback)choice;
+        return status;
     default:
         return set_parameter(config, key, value, error);
     }

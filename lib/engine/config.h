@@ -7,11 +7,18 @@
 #include "engine/script.h"
 #include "engine/values.h"
 
+typedef enum evoi_rollback {
+    EVOI_ROLLBACK_AUTO,
+    EVOI_ROLLBACK_ON,
+    EVOI_ROLLBACK_OFF
+} evoi_rollback;
+
 // Settings that never change a result.
 typedef struct evoi_options {
     unsigned threads;    // 0 is one a core
     size_t memory_limit; // 0 is all there is
     bool full_replay;
+    evoi_rollback rollback;
     evo_allocator allocator;
     evoi_lineage_options lineage;
 } evoi_options;

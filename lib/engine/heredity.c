@@ -95,12 +95,41 @@ evo_status evoi_world_check_genomes(evo_world *world, const evo_genome *const *g
 
 const evo_genome *evo_step_founder_genome(const evo_step *step, size_t index)
 {
-    return step->founder_count ? step->founders[index % step->founder_count] : NULL;
+    size_t count = evo_step_founder_genome_count(step);
+    return count ? step->founders[index % count] : NULL;
 }
 
 size_t evo_step_founder_genome_count(const evo_step *step)
 {
+    atomic_store_explicit(&step->world->step.founders_used, true, memory_order_relaxed);
     return step->founder_count;
+}
+
+void evoi_step_require_founders_used(evo_step *step)
+{
+    if (step->founder_count > 0 && !step->founders_used)
+        evo_step_fail(step, EVO_INVALID,
+                      "the genomes can have no effect: %s gave them to no founder",
+                      step->world->model->def.name);
+}
+
+void evoi_step_confine_genes(evo_step *step)
+{
+    const evo_world *world = step->world;
+    size_t first = evoi_table_first_new(&world->tables[0]), end = evo_world_population(world);
+    for (evoi_column *column = NULL; first < end && (column = next_heritable(world, column));) {
+        double min, max;
+        if (!evoi_column_range(&column->def, &min, &max))
+            continue;
+        for (size_t row = first; column->def.type == EVO_NETWORKS && row < end; row++)
+            evoi_networks_confine(&column->networks, row, (float)min, (float)max);
+        size_t length = evoi_type_is_number(column->def.type) ? column->def.length : 0;
+        for (size_t i = first * length; i < end * length; i++) {
+            double value = evoi_column_number(column, i);
+            if (value < min || value > max)
+                evoi_column_set_number(column, i, value < min ? min : max);
+        }
+    }
 }
 
 static void write_loci(const evo_world *world, size_t row, const loci *loci)

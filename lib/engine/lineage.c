@@ -8,17 +8,6 @@ enum { LEAST_WORTH_PRUNING = 1024 };
 
 const char *const evoi_lineage_modes[] = {"off", "collapsed", "full", NULL};
 
-evo_status evoi_lineage_set_mode(evoi_lineage_options *options, const char *text, evo_error *error)
-{
-    evoi_value value;
-    evo_status status = evoi_value_parse(
-        &(evo_param){"lineage", EVO_CHOICE, .choices = evoi_lineage_modes}, text, &value, error);
-    if (!status)
-        options->mode = (evoi_lineage_mode)value.number;
-    evoi_value_free(&value);
-    return status;
-}
-
 evo_status evoi_lineage_set_traits(evoi_lineage_options *options, const evo_model *model,
                                    const char *text, evo_error *error)
 {

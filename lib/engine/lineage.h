@@ -37,7 +37,6 @@ struct evo_tree {
     evoi_scratch label_memory;
 };
 
-evo_status evoi_lineage_set_mode(evoi_lineage_options *options, const char *text, evo_error *error);
 evo_status evoi_lineage_set_traits(evoi_lineage_options *options, const evo_model *model,
                                    const char *text, evo_error *error);
 

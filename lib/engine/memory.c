@@ -9,6 +9,10 @@ enum { ALLOWANCE = 8 << 20, ALLOWANCE_PER_AGENT = 1024 };
 // The record of the dead grows to some five nodes an agent, and pruning makes a tree of them all.
 enum { NODES_PER_AGENT = 24, EVENTS_PER_AGENT = 12 };
 
+// A table keeps its room until it is this many times too large, so that one which swings does not
+// keep moving.
+enum { SPARSENESS = 4, LEAST_WORTH_SHRINKING = 256 };
+
 static evo_status adopt(evoi_heap *heap, evo_type type, void **place, evo_error *error)
 {
     if (!*place || evoi_object_heap(*place) == heap)
@@ -49,6 +53,40 @@ evo_status evoi_world_adopt(evo_world *world, bool all_rows, evo_error *error)
     return status;
 }
 
+double evoi_world_state_bytes(const evo_world *world)
+{
+    double bytes = 0;
+    for (size_t i = 0; i < world->table_count; i++)
+        bytes += (double)world->tables[i].count * evoi_table_row_bytes(&world->tables[i]);
+    return bytes;
+}
+
+// Memory that runs out inside a step costs the run, and before one costs nothing. So a table gets
+// ahead of time the rows that the last step added, and some more.
+evo_status evoi_world_fit(evo_world *world, evo_error *error)
+{
+    if (world->heap->reserve.regions)
+        return EVO_OK;
+    bool shrunk = false;
+    evo_status status = EVO_OK;
+    for (size_t i = 0; i < world->table_count && !status; i++) {
+        evoi_table *table = &world->tables[i];
+        size_t rows = table->count + table->lately_added + table->lately_added / 4;
+        rows += table->lately_added ? 16 : 0;
+        if (table->capacity > SPARSENESS * rows + LEAST_WORTH_SHRINKING) {
+            evoi_table_shrink(table, rows + rows / 4 + 16);
+            shrunk = true;
+        }
+        status = evoi_table_reserve(table, rows, error);
+    }
+    if (!shrunk)
+        return status;
+    evoi_scratch_free(&world->scratch);
+    evoi_undo_free(world);
+    evo_status rebuilt = evoi_world_rebuild(world, status ? NULL : error);
+    return status ? status : rebuilt;
+}
+
 static double observing_bytes(const evo_world *world)
 {
     double bytes = 0;
@@ -84,6 +122,8 @@ evo_status evo_world_reserve(evo_world *world, size_t agents, size_t extra, evo_
     evoi_table *table = &world->tables[0];
     agents = agents > table->count ? agents : table->count;
     double spare = allowance(world, agents) + (double)extra;
+    if (evoi_undo_copies(world))
+        spare += 2 * (evoi_world_state_bytes(world) + (double)agents * evoi_table_row_bytes(table));
     double rows = agents > table->capacity ? (double)(agents - table->capacity) : 0;
     if ((status = evoi_heap_afford(world->heap, rows * evoi_table_row_bytes(table) + spare, error))
         || (status = evoi_table_reserve(table, agents, error))

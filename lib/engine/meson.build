@@ -30,6 +30,7 @@ sources += files(
   'step_tables.c',
   'table.c',
   'tree.c',
+  'undo.c',
   'value.c',
   'values.c',
   'verify.c',

@@ -248,12 +248,13 @@ void evoi_schedule_write(const evoi_script *script, evo_buffer *output)
     }
 }
 
-// An entry that is refused is passed over, so that the world can go on.
+// An entry that is wrong is passed over, so that the world can go on. One that fails for any other
+// reason stays due, since it might yet succeed.
 static evo_status play_next(evo_world *world, evo_error *error)
 {
     evoi_script *script = &world->script;
-    size_t size;
-    const char *text = take_line(&script->due, &script->next, &size);
+    size_t size, after = script->next;
+    const char *text = take_line(&script->due, &after, &size);
     evo_error problem = {0};
     evo_json *json;
     if (!evo_json_parse(text, size, "the schedule", &json, &problem)) {
@@ -262,9 +263,10 @@ static evo_status play_next(evo_world *world, evo_error *error)
         script->playing = false;
     }
     evo_json_destroy(json);
+    if (problem.status == EVO_OK || problem.status == EVO_INVALID)
+        script->next = after;
     if (!problem.status)
         return EVO_OK;
-    world->failed |= problem.status == EVO_NO_MEMORY;
     return EVOI_FAIL(error, problem.status, "the schedule, at step %" PRIu64 ": %s",
                      world->counters.time, problem.message);
 }
@@ -277,6 +279,8 @@ evo_status evoi_script_play(evo_world *world, evo_error *error)
            && strtoull(script->due.data + script->next, NULL, 10) <= world->counters.time) {
         evo_status played = play_next(world, status ? NULL : error);
         status = status ? status : played;
+        if (played && played != EVO_INVALID)
+            break;
     }
     if (status || !script->has_hash || world->counters.time != script->hash_time)
         return status;

@@ -43,6 +43,7 @@ const size_t *evo_step_select(evo_step *step, const evo_candidates *candidates, 
 {
     evo_world *world = step->world;
     *picked = 0;
+    world->has_selected = true;
     if (evo_step_failed(step))
         return NULL;
     evo_candidates own;

@@ -64,17 +64,20 @@ static evo_status set_parameters(evo_world *world, const evo_setting *settings, 
     if (!status && !(status = change_values(&changed, settings, count, error))
         && !(status = evoi_values_move(&changed, world->heap, error))) {
         world->values = changed;
-        if ((status = evoi_world_bind(world, error))) {
+        if ((status = evoi_world_bind(world, error))
+            || (status = evoi_world_rebuild(world, error))) {
             world->values = old;
             evoi_world_bind(world, NULL);
         }
+        if (world->failed)
+            evoi_world_rebuild(world, NULL);
     }
     for (size_t i = 0; i < count && !status; i++)
         if (strcmp(settings[i].key, "selection") == 0)
             status = evo_world_set_selector(world, NULL, error);
     // Last, since a setting's value may be the old text itself.
     evoi_values_free(world->values.items == old.items ? &changed : &old);
-    return status ? status : evoi_world_rebuild(world, error);
+    return status;
 }
 
 evo_status evo_world_set_together(evo_world *world, const evo_setting *settings, size_t count,

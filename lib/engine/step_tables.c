@@ -113,6 +113,7 @@ size_t evo_step_add_child(evo_step *step, size_t parent, size_t mate)
     size_t child = evo_step_add(step, 0, 1);
     if (child == EVO_NO_ROW)
         return child;
+    step->world->has_bred |= step->call == EVOI_STEP;
     uint32_t generation = agents->generation[parent];
     agents->parent[child] = agents->id[parent];
     agents->founder[child] = agents->founder[parent];
@@ -153,8 +154,6 @@ void evo_step_remove(evo_step *step, size_t table, const uint8_t *fates)
     if (!rows)
         return;
     size_t count = list_doomed(fates, found->count, rows);
-    step->changed |= count > 0;
-    step->removed |= count > 0;
     if (found->kind == EVO_AGENTS) {
         evo_world *world = step->world;
         for (size_t i = 0; i < count; i++) {
@@ -169,6 +168,10 @@ void evo_step_remove(evo_step *step, size_t table, const uint8_t *fates)
         evoi_observe_deaths(step, rows, count, fates);
         evoi_lineage_record(step, rows, count);
     }
+    if (step->error.status)
+        return;
+    step->changed |= count > 0;
+    step->removed |= count > 0;
     evoi_table_remove(found, rows, count, &step->world->threads);
     evoi_scratch_rewind(&step->world->scratch, &mark);
 }

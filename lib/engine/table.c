@@ -6,7 +6,6 @@
 #include "engine/model.h"
 #include "genetics/genome.h"
 
-#include <stdlib.h>
 #include <string.h>
 
 bool evoi_table_has_ids(const evoi_table *table)
@@ -281,27 +280,41 @@ size_t evoi_table_first_new(const evoi_table *table)
     return evoi_table_has_ids(table) ? evoi_table_first_from(table, table->first_new_id) : 0;
 }
 
-void evoi_table_drop_new(evoi_table *table)
+static void clear_rows(evoi_column *column, size_t first, size_t end)
 {
-    size_t first = evoi_table_first_new(table);
-    if (!evoi_table_has_ids(table) || first == table->count)
+    for (size_t row = first; !evoi_type_is_number(column->def.type) && row < end; row++)
+        release(column, row);
+    memset((char *)column->data + first * column->row_size, 0, (end - first) * column->row_size);
+}
+
+void evoi_table_truncate(evoi_table *table, size_t rows)
+{
+    if (rows >= table->count)
         return;
+    for (size_t i = 0; i < table->column_count; i++)
+        clear_rows(&table->columns[i], rows, table->count);
+    table->count = rows;
+    publish_count(table);
+}
+
+// A column that cannot move stays as large as it was, which does no harm.
+void evoi_table_shrink(evoi_table *table, size_t capacity)
+{
     for (size_t i = 0; i < table->column_count; i++) {
         evoi_column *column = &table->columns[i];
-        for (size_t row = first; !evoi_type_is_number(column->def.type) && row < table->count;
-             row++)
-            release(column, row);
-        memset((char *)column->data + first * column->row_size, 0,
-               (table->count - first) * column->row_size);
+        evoi_heap_resize(table->heap, &column->data, table->count, capacity, column->row_size,
+                         NULL);
+        publish_column(table, column);
+        if (column->def.type == EVO_NETWORKS)
+            evoi_networks_shrink(&column->networks, capacity, table->heap);
     }
-    table->count = first;
-    table->next_id = table->first_new_id;
-    publish_count(table);
+    table->capacity = capacity;
 }
 
 static evo_status copy_objects(evoi_column *copy, const evoi_column *column, size_t rows,
                                evoi_heap *heap, evo_error *error)
 {
+    clear_rows(copy, 0, rows);
     void *const *objects = column->data, **copies = copy->data;
     for (size_t row = 0; row < rows; row++) {
         if (!objects[row])
@@ -315,24 +328,9 @@ static evo_status copy_objects(evoi_column *copy, const evoi_column *column, siz
     return EVO_OK;
 }
 
-static evo_status copy_networks(evoi_column *copy, const evoi_column *column, size_t rows,
-                                evo_error *error)
-{
-    float *weights = malloc(column->def.length * sizeof *weights);
-    if (!weights)
-        return EVOI_NO_MEMORY(error);
-    for (size_t row = 0; row < rows; row++) {
-        if (evoi_networks_has(&column->networks, row)) {
-            evoi_networks_read(&column->networks, row, weights);
-            evoi_networks_write(&copy->networks, row, weights);
-        }
-    }
-    free(weights);
-    return EVO_OK;
-}
-
 evo_status evoi_table_copy(evoi_table *copy, const evoi_table *table, evo_error *error)
 {
+    evoi_table_truncate(copy, table->count);
     evo_status status = evoi_table_add(copy, table->count - copy->count, error);
     copy->next_id = table->next_id;
     for (size_t i = 0; i < table->column_count && table->count > 0 && !status; i++) {
@@ -342,7 +340,7 @@ evo_status evoi_table_copy(evoi_table *copy, const evoi_table *table, evo_error 
         if (evoi_type_is_number(column->def.type))
             memcpy(copy->columns[i].data, column->data, table->count * column->row_size);
         else if (column->def.type == EVO_NETWORKS)
-            status = copy_networks(&copy->columns[i], column, table->count, error);
+            evoi_networks_copy(&copy->columns[i].networks, &column->networks, table->count);
         else
             status = copy_objects(&copy->columns[i], column, table->count, copy->heap, error);
     }

@@ -28,6 +28,7 @@ typedef struct evoi_table {
     size_t column_count;
     bool has_networks, has_objects; // objects are genomes, brains and strings
     size_t count, capacity;
+    size_t lately_added; // by the latest step
     evo_grid grid;
     uint64_t next_id;
     uint64_t first_new_id; // `next_id` when the latest call to the model began
@@ -68,13 +69,16 @@ void evoi_table_remove(evoi_table *table, size_t *rows, size_t count, evoi_threa
 // The first row that the latest call to the model added, or 0 if rows have no ids.
 size_t evoi_table_first_new(const evoi_table *table);
 
-// Takes back those rows, and their ids.
-void evoi_table_drop_new(evoi_table *table);
+// Drops all rows but the first `rows`.
+void evoi_table_truncate(evoi_table *table, size_t rows);
+
+// Gives back the room beyond `capacity`, which is above the count.
+void evoi_table_shrink(evoi_table *table, size_t capacity);
 
 // What one more row takes, apart from its objects.
 double evoi_table_row_bytes(const evoi_table *table);
 
-// Copies the state columns into an empty table of the same layout.
+// Gives another table of the same layout these rows, with their state columns.
 evo_status evoi_table_copy(evoi_table *copy, const evoi_table *table, evo_error *error);
 
 // One value of a column of numbers. `index` counts values, not rows.

@@ -72,10 +72,13 @@ static evo_status fill(evo_world *world, const evo_config *config, evo_error *er
     evo_step *step = evoi_world_enter(world, EVOI_START);
     step->founders = founders;
     step->founder_count = config->founder_count;
-    if (config->origin)
+    if (config->origin) {
         config->origin->start(step, config->origin);
-    else
+    } else {
         world->model->def.start(step);
+        evoi_step_confine_genes(step);
+    }
+    evoi_step_require_founders_used(step);
     status = evoi_world_leave(world, error);
 
     evo_error problem;
@@ -107,6 +110,8 @@ static evo_status copy_contents(evo_world *copy, const evo_world *world, evo_err
     copy->counters = world->counters;
     copy->selector = world->selector;
     copy->natural = world->natural;
+    copy->has_bred = world->has_bred;
+    copy->has_selected = world->has_selected;
     copy->selector_given = world->selector_given;
     copy->awaits_selector = world->awaits_selector;
     const evoi_observer *observer = &world->observer;
@@ -141,6 +146,7 @@ void evo_world_destroy(evo_world *world)
     evoi_observer_free(&world->observer);
     evoi_lineage_free(world);
     evoi_script_free(&world->script);
+    evoi_undo_free(world);
     for (size_t i = 0; i < world->table_count; i++)
         evoi_table_free(&world->tables[i]);
     evoi_scratch_free(&world->scratch);

@@ -39,6 +39,7 @@ struct evo_step {
     evo_buffer *output;
     const evo_genome *const *founders;
     size_t founder_count;
+    atomic_bool founders_used;
     struct evoi_drawing *drawing;
 };
 
@@ -54,6 +55,15 @@ typedef struct evoi_counters {
     uint64_t births_before, deaths_before; // the totals when the latest step began
 } evoi_counters;
 
+// How the world stood before its latest step or command.
+typedef struct evoi_undo {
+    evoi_counters counters;
+    size_t events, life_histories, ancestors;
+    bool copied; // `tables` hold the rest of the state
+    evoi_table *tables;
+    void *state; // where their single values lie
+} evoi_undo;
+
 enum { EVOI_MAX_CONTROLLERS = 64 };
 
 struct evo_world {
@@ -67,13 +77,15 @@ struct evo_world {
 
     evo_selector selector; // unless `natural`
     bool natural;
-    bool selector_given;  // by evo_world_set_selector()
-    bool awaits_selector; // it was saved with one of those, and has not been given it again
+    bool has_bred, has_selected; // a model that breeds and never selects cannot obey a selector
+    bool selector_given;         // by evo_world_set_selector()
+    bool awaits_selector;        // it was saved with one of those, and has not been given it again
     const evoi_extension *controllers[EVOI_MAX_CONTROLLERS]; // those that the model has looked up
     size_t controller_count;
     evoi_observer observer;
     evoi_lineage lineage;
     evoi_script script;
+    evoi_undo undo;
 
     evoi_options options;
     evoi_heap *heap;
@@ -99,14 +111,31 @@ evo_status evoi_world_leave(evo_world *world, evo_error *error);
 evo_status evoi_world_call(evo_world *world, evoi_call call, void (*callback)(evo_step *),
                            evo_error *error);
 
-// Calls the model's `rebuild`. If that fails, so has the world.
+// Before each step and command. If this fails, nothing has changed.
+evo_status evoi_undo_prepare(evo_world *world, evo_error *error);
+
+// After one has failed. Unless `undo.copied`, it must have changed nothing but new rows.
+void evoi_undo_apply(evo_world *world);
+
+bool evoi_undo_copies(const evo_world *world);
+void evoi_undo_free(evo_world *world);
+
+// Before a step: gives back the room that tables have long ceased to need, and takes what they soon
+// will. If this fails, the world is as it was.
+evo_status evoi_world_fit(evo_world *world, evo_error *error);
+
+// What its rows take now, apart from their objects.
+double evoi_world_state_bytes(const evo_world *world);
+
+// Calls the model's `rebuild`. The world has failed if that does, and otherwise is sound.
 evo_status evoi_world_rebuild(evo_world *world, evo_error *error);
 
 // Moves genomes and brains that a model made from nothing into the world's heap. Unless `all_rows`,
 // it looks only at single values and at rows that the present call has added.
 evo_status evoi_world_adopt(evo_world *world, bool all_rows, evo_error *error);
 
-// Checks state that came from a file: the columns' ranges, then the model's `verify`.
+// Checks state that came from a file, or is going to one: the columns' ranges, then the model's
+// `verify`.
 evo_status evoi_world_verify(evo_world *world, evo_error *error);
 
 // Hands the parameters to the model, has it check them, and follows `selection`.
@@ -142,6 +171,12 @@ size_t evoi_world_row(const evo_world *world, uint64_t id, evo_error *error);
 // Refuses founders' genomes that do not fit the heritable columns, where those say it all.
 evo_status evoi_world_check_genomes(evo_world *world, const evo_genome *const *genomes,
                                     size_t count, evo_error *error);
+
+// Brings the heritable numbers of the agents that the present call has added within their ranges.
+void evoi_step_confine_genes(evo_step *step);
+
+// Fails the call if it was given founders' genomes and has not looked at them.
+void evoi_step_require_founders_used(evo_step *step);
 
 // A new copy of an agent's genome, outside the world's heap. NULL if it has none, or on failure.
 evo_genome *evoi_step_genome(evo_step *step, size_t row);

@@ -124,6 +124,8 @@ static void start(evo_step *step, const evoi_origin *origin)
 
     world->counters.seed = snapshot->seed;
     restore_counters(world, root);
+    evo_node selected = evo_node_get(root, "has_selected");
+    world->has_selected = !evo_node_type_of(selected) || evo_node_flag(selected);
     restore_script(world, evo_node_get(root, "script"));
     note_changes(world, root);
     evoi_snapshot_read_tables(world, evo_node_get(root, "tables"), &reader);

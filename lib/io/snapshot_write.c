@@ -38,8 +38,9 @@ static void describe_extensions(const evo_world *world, evo_buffer *json)
     for (size_t i = 0; i < world->controller_count; i++)
         evo_buffer_print(json, "%s\"%s\": %u", i ? ", " : "", world->controllers[i]->name,
                          world->controllers[i]->version);
-    evo_buffer_print(json, "},\n\"needs_selector\": %s,\n",
-                     world->selector_given || world->awaits_selector ? "true" : "false");
+    evo_buffer_print(json, "},\n\"needs_selector\": %s, \"has_selected\": %s,\n",
+                     world->selector_given || world->awaits_selector ? "true" : "false",
+                     world->has_selected ? "true" : "false");
 }
 
 static void describe_script(const evoi_script *script, evo_buffer *json)

@@ -10,4 +10,5 @@ programs += [
   {'name': 'engine/model', 'sources': drift, 'depends': drift_plugin, 'threaded': true},
   {'name': 'engine/schedule'},
   {'name': 'engine/services', 'sources': drift},
+  {'name': 'engine/undo', 'sources': drift},
 ]

@@ -324,11 +324,12 @@ START_TEST(all_that_a_world_holds_is_the_hosts_and_is_counted)
             configure("saved.evo", "threads=1"),
             configure(subject->name, formatted("%s threads=1 lineage=full", subject->settings))};
         for (size_t i = 0; i < COUNT(configs); i++) {
+            const char *rule = subject == &subjects[NET] ? "natural" : "rank"; // nets never select
             long before = malloc_blocks;
             size_t events = 0;
             bool failed = evo_world_create(configs[i], 1, &world, &error)
                           || evo_world_observe(world, 63, count_events, &events, &error)
-                          || evo_world_set(world, "selection", "rank", &error)
+                          || evo_world_set(world, "selection", rule, &error)
                           || evo_world_step(world, subject->steps / 5, &error)
                           || evo_world_clone(world, &clone, &error);
             long kept = malloc_blocks - before;
