@@ -39,16 +39,19 @@ typedef evo_status evo_select_fn(const evo_selection *selection, size_t *picks, 
 /// | rule | chance of being picked | default |
 /// |---|---|---|
 /// | `uniform` | the same for all | |
-/// | `roulette:P` | in proportion to score^P; scores below 0 count as 0 | P = 1 |
+/// | `roulette:P` | in proportion to score^P | P = 1 |
 /// | `rank:S` | linear in rank; the best has S times the mean, S from 1 to 2 | S = 2 |
 /// | `tournament:K` | that of being the best of K drawn with replacement | K = 3 |
 /// | `truncation:F` | the same for the best share F, and none for the rest | F = 0.5 |
 /// | `assortative:P` | as `roulette`, but picks come best first, so neighbours are alike | P = 1 |
 ///
-/// Equal scores have equal chances. If no candidate has any chance, all have the same. Without
-/// repeats, picks are made one by one from those that are left. Where fewer than `wanted` will do,
-/// every rule but `uniform` draws `wanted` times and drops repeated picks, so that it still selects
-/// when there is room for all.
+/// If any score is negative, `roulette` and `assortative` count all scores from the lowest, so that
+/// -5, -4 and -2 weigh as 0, 1 and 3.
+///
+/// Equal scores have equal chances. Without repeats, picks are made one by one from those that are
+/// left. Where fewer than `wanted` will do, every rule but `uniform` draws `wanted` times and drops
+/// repeated picks, so that it still selects when there is room for all. A world whose members
+/// breed a few at a time has them judged against all the living instead: see evo_candidates::merit.
 EVO_API evo_status evo_selector_create(const char *rule, evo_selector **selector, evo_error *error);
 
 /// Wraps a callback, which runs on the caller's thread. `user` must outlive every world and pool

@@ -162,11 +162,21 @@ typedef struct evo_candidates {
     size_t wanted;        ///< How many to pick.
     bool at_most;         ///< Fewer than `wanted` will do.
     bool repeats;         ///< A candidate may be picked more than once.
-    /// Any selector but the natural rule may repeat, whatever `repeats` is.
+    /// If true, a user's selector may pick a candidate more than once, though the natural rule may
+    /// not.
     bool repeats_unless_natural;
     const char *rule;  ///< The model's natural rule, as evo_selector_create() takes it.
     const char *group; ///< For the selector to tell groups apart. May be NULL.
     evo_random random; ///< The selector's source of chance, from evo_step_random().
+    /// For a world in which only a few are ready to breed at a time, so that there is little to
+    /// choose among the candidates. It returns the score of any row of the table, or NaN for one
+    /// outside the group. It needs `at_most`, and may be NULL.
+    ///
+    /// A built-in rule that the user has chosen then gives each candidate the chance that its merit
+    /// has in the whole group, as a share of the best's. The lot that this chance must beat is
+    /// drawn once for life, so asking again is no help. Those that pass are picked uniformly.
+    double (*merit)(const evo_step *step, size_t row, const void *context);
+    const void *context; ///< For `merit`.
 } evo_candidates;
 
 /// Asks the world's selector, or the natural rule. Returns the rows picked, as scratch memory, and

@@ -1,7 +1,10 @@
 // Puts a model's candidates before the world's selector.
 #include "base/error.h"
+#include "base/mix.h"
 #include "base/sized.h"
 #include "engine/world.h"
+
+#include <math.h>
 
 typedef struct group {
     const evo_world *world;
@@ -39,6 +42,54 @@ static const uint64_t *list_ids(evo_step *step, const evoi_table *table,
     return ids;
 }
 
+// Keyed by no time, unlike every other stream, so that it is the same at each asking.
+static double lot_for_life(const evo_world *world, uint64_t id)
+{
+    uint64_t timeless = evoi_key_branch(evo_random_seed(world->counters.seed).key, UINT64_MAX);
+    return evoi_draw_unit(&(evo_random){.key = evoi_key_branch(timeless, id)});
+}
+
+// The merits of the whole group. `places` gets each candidate's index among them.
+static const double *list_merits(evo_step *step, const evoi_table *table,
+                                 const evo_candidates *candidates, size_t *places, size_t *count)
+{
+    double *merits = evoi_step_take(step, table->count, sizeof *merits);
+    *count = 0;
+    for (size_t row = 0, next = 0; merits && row < table->count; row++) {
+        double merit = candidates->merit(step, row, candidates->context);
+        bool stands = next < candidates->count && candidates->rows[next] == row;
+        if (isinf(merit) || (stands && isnan(merit))) {
+            evo_step_fail(step, EVO_CALLBACK, "%s gave row %zu of %s a merit that is not finite",
+                          step->world->model->def.name, row, table->name);
+            return NULL;
+        }
+        if (stands)
+            places[next++] = *count;
+        if (!isnan(merit))
+            merits[(*count)++] = merit;
+    }
+    return merits;
+}
+
+// Leaves only the candidates that a rule admits when it judges them against their whole group.
+static void admit(evo_step *step, const evoi_table *table, const evo_selector *rule,
+                  evo_candidates *candidates)
+{
+    evo_world *world = step->world;
+    size_t members, admitted = 0;
+    size_t *places = evoi_step_take(step, candidates->count, sizeof *places);
+    size_t *rows = evoi_step_take(step, candidates->count, sizeof *rows);
+    const double *merits = rows ? list_merits(step, table, candidates, places, &members) : NULL;
+    const double *chances =
+        merits ? evoi_rule_chances(rule, merits, members, &world->scratch, &step->error) : NULL;
+    const uint64_t *ids = table->columns[0].data;
+    for (size_t i = 0; chances && i < candidates->count; i++)
+        if (lot_for_life(world, ids[candidates->rows[i]]) < chances[places[i]])
+            rows[admitted++] = candidates->rows[i];
+    candidates->rows = rows;
+    candidates->count = admitted;
+}
+
 const size_t *evo_step_select(evo_step *step, const evo_candidates *candidates, size_t *picked)
 {
     evo_world *world = step->world;
@@ -49,6 +100,9 @@ const size_t *evo_step_select(evo_step *step, const evo_candidates *candidates, 
     evo_candidates own;
     if (!EVOI_ADOPT(evo_candidates, random, &own, candidates) || !own.rule)
         evo_step_fail(step, EVO_CALLBACK, "%s's candidates lack their `size` or `rule`",
+                      world->model->def.name);
+    else if (own.merit && !own.at_most)
+        evo_step_fail(step, EVO_CALLBACK, "%s's candidates have a `merit`, so they need `at_most`",
                       world->model->def.name);
     candidates = &own;
     const evoi_table *table = evoi_step_table(step, candidates->table, false, __func__);
@@ -61,6 +115,11 @@ const size_t *evo_step_select(evo_step *step, const evo_candidates *candidates, 
         return NULL;
 
     selector.threads = &world->threads;
+    if (own.merit && own.count > 0 && !world->natural && !selector.custom
+        && selector.rule != EVOI_UNIFORM) {
+        admit(step, table, &selector, &own);
+        selector.rule = EVOI_UNIFORM; // which reads neither the scores nor the ids
+    }
     evo_random random = candidates->random;
     evo_selection selection = {
         .size = sizeof selection,

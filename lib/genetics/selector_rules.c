@@ -18,6 +18,8 @@ typedef struct drawing {
     evo_error *error;
 } drawing;
 
+typedef double place_weight(const drawing *drawing, double first, double end);
+
 static void *take(const drawing *drawing, size_t count, size_t size)
 {
     return evoi_scratch_take(drawing->scratch, count, size, drawing->error);
@@ -56,15 +58,19 @@ static evo_status hold_tournaments(const drawing *drawing, size_t entrants, size
     return EVO_OK;
 }
 
+// The best weighs 1, so that no power or sum overflows.
 static evo_status weigh_by_score(const drawing *drawing, double *weights)
 {
-    const evo_selection *selection = drawing->selection;
-    double best = 0;
-    for (size_t i = 0; i < selection->count; i++)
-        best = selection->scores[i] > best ? selection->scores[i] : best;
-    // Scaled to the best, so that no power or sum overflows.
-    for (size_t i = 0; i < selection->count; i++) {
-        double share = best == 0 ? 1 : selection->scores[i] > 0 ? selection->scores[i] / best : 0;
+    const double *scores = drawing->selection->scores;
+    size_t count = drawing->selection->count;
+    double best = -INFINITY, zero = 0;
+    for (size_t i = 0; i < count; i++) {
+        best = scores[i] > best ? scores[i] : best;
+        zero = scores[i] < zero ? scores[i] : zero;
+    }
+    double unit = isfinite(best - zero) ? 1 : 0.5, span = unit * best - unit * zero;
+    for (size_t i = 0; i < count; i++) {
+        double share = span == 0 ? 1 : (unit * scores[i] - unit * zero) / span;
         weights[i] = drawing->strength == 1 ? share : evo_pow(share, drawing->strength);
     }
     return EVO_OK;
@@ -77,6 +83,19 @@ static double rank_weight(const drawing *drawing, double first, double end)
     return drawing->strength - (drawing->strength - 1) * (first + end - 1) / last_place;
 }
 
+// The chance of winning a tournament from any of those places.
+static double tournament_wins(const drawing *drawing, double first, double end)
+{
+    double count = (double)drawing->selection->count;
+    return evo_pow(1 - first / count, drawing->strength)
+           - evo_pow(1 - end / count, drawing->strength);
+}
+
+static double tournament_weight(const drawing *drawing, double first, double end)
+{
+    return tournament_wins(drawing, first, end) / (end - first);
+}
+
 static double truncation_weight(const drawing *drawing, double first, double end)
 {
     const evo_selection *selection = drawing->selection;
@@ -86,9 +105,7 @@ static double truncation_weight(const drawing *drawing, double first, double end
 }
 
 // Candidates with equal scores share the weights of their places.
-static evo_status weigh_by_place(const drawing *drawing,
-                                 double (*weight)(const struct drawing *, double, double),
-                                 double *weights)
+static evo_status weigh_by_place(const drawing *drawing, place_weight *weight, double *weights)
 {
     const double *scores = drawing->selection->scores;
     size_t count = drawing->selection->count;
@@ -103,6 +120,36 @@ static evo_status weigh_by_place(const drawing *drawing,
             weights[order[place]] = shared;
     }
     return EVO_OK;
+}
+
+// NULL for a rule that goes by scores.
+static place_weight *place_weight_of(evoi_rule rule)
+{
+    return rule == EVOI_RANK         ? rank_weight
+           : rule == EVOI_TOURNAMENT ? tournament_weight
+           : rule == EVOI_TRUNCATION ? truncation_weight
+                                     : NULL;
+}
+
+static evo_status weigh(const drawing *drawing, evoi_rule rule, double *weights)
+{
+    place_weight *weight = place_weight_of(rule);
+    return weight ? weigh_by_place(drawing, weight, weights) : weigh_by_score(drawing, weights);
+}
+
+const double *evoi_rule_chances(const evo_selector *selector, const double *scores, size_t count,
+                                evoi_scratch *scratch, evo_error *error)
+{
+    const evo_selection group = {.count = count, .scores = scores, .repeats = true};
+    const drawing drawing = {&group, selector->strength, selector->threads, scratch, error};
+    double *chances = take(&drawing, count, sizeof *chances);
+    if (!chances || weigh(&drawing, selector->rule, chances))
+        return NULL;
+    place_weight *weight = place_weight_of(selector->rule);
+    double best = weight ? weight(&drawing, 0, 1) : 1;
+    for (size_t i = 0; i < count; i++)
+        chances[i] /= best;
+    return chances;
 }
 
 // Turns `weights` into running totals.
@@ -198,10 +245,7 @@ evo_status evoi_rule_draw(const evo_selector *selector, const evo_selection *sel
     double *weights = take(&drawing, selection->count, sizeof *weights);
     if (!weights)
         return EVO_NO_MEMORY;
-    evo_status status = rule == EVOI_RANK ? weigh_by_place(&drawing, rank_weight, weights)
-                        : rule == EVOI_TRUNCATION
-                            ? weigh_by_place(&drawing, truncation_weight, weights)
-                            : weigh_by_score(&drawing, weights);
+    evo_status status = weigh(&drawing, rule, weights);
     if (!status)
         status = (selection->repeats ? draw_with_repeats : draw_without_repeats)(&drawing, weights,
                                                                                  picks);

@@ -9,6 +9,7 @@ programs += [
   {'name': 'engine/lineage', 'sources': drift},
   {'name': 'engine/model', 'sources': drift, 'depends': drift_plugin, 'threaded': true},
   {'name': 'engine/schedule'},
+  {'name': 'engine/selection', 'sources': drift},
   {'name': 'engine/services', 'sources': drift},
   {'name': 'engine/undo', 'sources': drift},
 ]

@@ -65,7 +65,7 @@ START_TEST(written_scenario_replays_every_change_from_the_start)
     assert_contains(read_file("replay.json"),
                     "{\"step\": 40, \"set\": {\"start_energy\": \"300\", \"max_energy\": "
                     "\"400\"}},\n    {\"step\": 40, \"seed\": \"77\"}");
-    assert_contains(read_file("replay.json"), "\"rules_version\": 1");
+    assert_contains(read_file("replay.json"), "\"rules_version\": 2");
     ck_assert_str_eq(read_file(save_scenario(replay, "again.json")), read_file("replay.json"));
     evo_world_destroy(replay);
     evo_world_destroy(world);

@@ -48,6 +48,13 @@ static void list_ready(const turn *turn, size_t *rows, size_t count)
     }
 }
 
+static double merit_of(const evo_step *step, size_t row, const void *context)
+{
+    (void)context;
+    const world *w = evo_step_state(step);
+    return w->power[row] + w->reserve[row];
+}
+
 static void choose_mothers(evo_step *step, const turn *turn, size_t old_count, brood *brood)
 {
     const world *w = evo_step_state(step);
@@ -61,7 +68,7 @@ static void choose_mothers(evo_step *step, const turn *turn, size_t old_count, b
         return;
     list_ready(turn, rows, count);
     for (size_t i = 0; i < count; i++)
-        scores[i] = w->power[rows[i]] + w->reserve[rows[i]];
+        scores[i] = merit_of(step, rows[i], NULL);
     evo_candidates candidates = {
         .size = sizeof candidates,
         .table = BLOBS,
@@ -72,6 +79,7 @@ static void choose_mothers(evo_step *step, const turn *turn, size_t old_count, b
         .at_most = true,
         .rule = "uniform",
         .random = evo_step_random(step, DRAW_SELECTION, 0),
+        .merit = merit_of,
     };
     brood->mothers = evo_step_select(step, &candidates, &brood->count);
 }

@@ -279,7 +279,7 @@ const evo_model_def evoi_blobs = {
     .name = "blobs",
     .help =
         "Discs in a pond live on light or on each other, and give or fight by looks and kinship",
-    .rules_version = 1,
+    .rules_version = 2,
     .state_size = sizeof(world),
     .params = EVO_ARRAY(params),
     .presets = EVO_ARRAY(presets),

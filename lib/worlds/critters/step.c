@@ -40,6 +40,14 @@ static void heed_the_urge_to_breed(evo_step *step, size_t begin, size_t end, voi
     }
 }
 
+// Energy alone would not do: breeding spends it, so whoever is ready to breed is among the richest.
+static double merit_of(const evo_step *step, size_t row, const void *context)
+{
+    (void)context;
+    const world *w = evo_step_state(step);
+    return w->energy[row] + (double)w->rules.start_energy * w->critters.children[row];
+}
+
 // One that cannot pay for its litter is no candidate. It goes on to die trying.
 static void select_parents(const turn *t)
 {
@@ -63,7 +71,8 @@ static void select_parents(const turn *t)
                                  .wanted = count,
                                  .at_most = true,
                                  .rule = "uniform",
-                                 .random = evo_step_random(t->step, DRAW_SELECTION, 0)};
+                                 .random = evo_step_random(t->step, DRAW_SELECTION, 0),
+                                 .merit = merit_of};
     const size_t *parents = evo_step_select(t->step, &candidates, &picked);
     for (size_t i = 0; i < picked; i++)
         t->actions[parents[i]] = BREED;

@@ -141,6 +141,12 @@ void evoi_lifelets_admit_newcomers(evo_step *step)
     }
 }
 
+static double merit_of(const evo_step *step, size_t row, const void *race)
+{
+    const world *w = evo_step_state(step);
+    return w->race[row] == *(const size_t *)race ? w->energy[row] : NAN;
+}
+
 static void choose_parents(evo_step *step, size_t race, bool *chosen)
 {
     const world *w = evo_step_state(step);
@@ -166,6 +172,8 @@ static void choose_parents(evo_step *step, size_t race, bool *chosen)
         .rule = "tournament:3",
         .group = w->races.name[race],
         .random = evo_step_random(step, DRAW_SELECTION, race),
+        .merit = merit_of,
+        .context = &race,
     };
     const size_t *parents = evo_step_select(step, &candidates, &picked);
     for (size_t i = 0; i < picked; i++)

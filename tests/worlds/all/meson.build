@@ -8,6 +8,7 @@ programs += [
   {'name': 'worlds/all/effects', 'slow': true},
   {'name': 'worlds/all/ranges'},
   {'name': 'worlds/all/resume'},
+  {'name': 'worlds/all/selection', 'slow': true},
 ]
 if get_option('plugins')
   programs += {
