@@ -35,7 +35,7 @@ static season *open_seasons(evo_step *step)
     const world *w = evo_step_state(step);
     season *seasons = evo_step_scratch(step, w->species.count, sizeof *seasons);
     for (size_t species = 0; seasons && species < w->species.count; species++) {
-        double capacity = scaled_count(w, species, CAPACITY, w->rules.capacity);
+        double capacity = evoi_ecosystem_quota(w, species, CAPACITY);
         double rate = isnan(w->rules.mutation_rate) ? w->current[species][MUTATION_PROBABILITY]
                                                     : w->rules.mutation_rate;
         seasons[species] = (season){

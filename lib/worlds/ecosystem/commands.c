@@ -65,7 +65,7 @@ static void cull(evo_step *step, const void *fields)
                     : isnan(given->share) ? left
                                           : whole(given->share * left);
     uint32_t doomed = (uint32_t)clamp(wanted, 0, left);
-    w->population[species] -= doomed;
+    uint32_t survivors = left - doomed;
     // Each in turn has the chance `doomed` in `left`, which makes every subset as likely.
     evo_random random = evo_step_random(step, DRAW_CULL, species);
     for (size_t row = 0; doomed > 0; row++) {
@@ -75,6 +75,8 @@ static void cull(evo_step *step, const void *fields)
         }
     }
     evo_step_remove(step, ORGANISMS, fates);
+    if (!evo_step_failed(step))
+        w->population[species] = survivors;
 }
 
 static const evo_param change_arguments[] = {
@@ -94,6 +96,12 @@ static void check_value(evo_step *step, size_t species, size_t key, double value
     if (!evoi_ecosystem_allows(key, value))
         evo_step_fail(step, EVO_INVALID, "%s is %.10g; expected a %snumber from %.10g to %.10g",
                       name, value, range.whole ? "whole " : "", range.min, range.max);
+    if (key == FOUNDERS && value != NOT_SET)
+        evo_step_fail(
+            step, EVO_INVALID,
+            "founders counts only as a world starts; use spawn or cull to change how many "
+            "%s live",
+            w->name[species]);
     if (key != CHROMOSOME_BITS || value == w->base[species][key])
         return;
     if (w->population[species] > 0)

@@ -141,17 +141,12 @@ static inline uint64_t *chromosome_of(const world *w, size_t row)
     return w->chromosomes + row * row_words(w);
 }
 
-// A species' `founders` or `capacity`, or the world's if it sets none.
-static inline double scaled_count(const world *w, size_t species, key key, int64_t usual)
-{
-    double own = w->current[species][key];
-    return (own == NOT_SET ? (double)usual : own) * w->rules.abundance;
-}
-
 // model.c
 extern const evo_model_def evoi_ecosystem;
 extern const char *const evoi_ecosystem_sexes[];
 const char *evoi_ecosystem_trait_name(trait trait);
+double evoi_ecosystem_quota(const world *w, size_t species, key key);
+void evoi_ecosystem_check_quotas(evo_step *step);
 
 // stock.c
 size_t evoi_ecosystem_find(evo_step *step, const char *name);

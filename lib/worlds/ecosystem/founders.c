@@ -110,10 +110,10 @@ void evoi_ecosystem_found(evo_step *step, const founding *founding)
     if (founding->count == 0 || evo_step_failed(step))
         return;
     check_founding(step, founding);
-    evo_step_reserve(step, ORGANISMS, w->organisms.count + founding->count);
     nursery n = {founding, .embryos = evo_step_scratch(step, founding->count, sizeof *n.embryos)};
     n.chromosomes = evo_step_scratch(step, founding->count, row_words(w) * sizeof *n.chromosomes);
-    if (!n.embryos || !n.chromosomes)
+    // The rows come last, because unlike scratch memory they would stay reserved after a refusal.
+    if (!evo_step_reserve(step, ORGANISMS, w->organisms.count + founding->count))
         return;
     evo_step_parallel(step, founding->count, draw_until_viable, &n);
     refuse_the_flawed(step, &n);
@@ -164,7 +164,7 @@ void evoi_ecosystem_populate(evo_step *step)
     if (!fitting)
         return;
     for (size_t species = 0; species < w->species.count; species++) {
-        double count = whole(scaled_count(w, species, FOUNDERS, w->rules.founders));
+        double count = whole(evoi_ecosystem_quota(w, species, FOUNDERS));
         founding f = {species, (size_t)count, w->rules.founder_age, NAN, NAN, fitting, 0};
         for (size_t i = 0; i < given; i++)
             if (fits(w, species, evo_step_founder_genome(step, i)))

@@ -90,6 +90,7 @@ static void start(evo_step *step, const evo_source *source)
     read_folder(&pass);
     if (pass.error.status)
         evo_step_fail(step, pass.error.status, "%s", pass.error.message);
+    evoi_ecosystem_check_quotas(step);
     evoi_ecosystem_populate(step);
 }
 

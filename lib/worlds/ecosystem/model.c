@@ -10,6 +10,8 @@
 #define BODY(trait, name) \
     [trait] = {name, EVO_F64, AT(traits[trait]), .min = -LARGEST_TRAIT, .max = LARGEST_TRAIT
 
+enum { USUAL_FOUNDERS = 500, USUAL_CAPACITY = 2000 };
+
 // clang-format off
 static const evo_param params[] = {
     // name and type                  default, min, max, live
@@ -17,12 +19,12 @@ static const evo_param params[] = {
     {RULE(height, EVO_INTEGER),       1000, 1, MAX_SIDE, .help = "Height of the map"},
     {RULE(species, EVO_LIST),         0, 0, 4, .choices = evoi_ecosystem_built_in_names,
      .text = "clover,hare,fox", .help = "The built-in species to start with"},
-    {RULE(founders, EVO_INTEGER),     500, 0, MAX_FOUNDERS,
-     .help = "Starting count of a species without its own; for clover, hare and fox use abundance"},
+    {RULE(founders, EVO_INTEGER),     USUAL_FOUNDERS, 0, MAX_FOUNDERS,
+     .help = "Starting count of a species; clover has 8 times this, hare 1.2 and fox 0.12"},
     {RULE(founder_age, EVO_INTEGER),  0, 0, 10000,
      .help = "Age of founders; 0 draws it from the first half of the life span"},
-    {RULE(capacity, EVO_INTEGER),     2000, 0, MAX_CAPACITY, true,
-     .help = "Population at which a species without its own limit stops breeding; 0 is none"},
+    {RULE(capacity, EVO_INTEGER),     USUAL_CAPACITY, 0, MAX_CAPACITY, true,
+     .help = "Population that stops breeding, or 0; clover has 4 times this, hare 2 and fox 0.5"},
     {RULE(abundance, EVO_REAL),       1, 0.01, 1000, true,
      .help = "Multiplies the founders, capacity and half_saturation of every species"},
     {RULE(max_bits, EVO_INTEGER),     USUAL_BITS, 1, MAX_BITS,
@@ -144,6 +146,46 @@ static bool is_listed(evo_list list, const char *name)
     return false;
 }
 
+static double given_quota(const world *w, key key)
+{
+    return (double)(key == FOUNDERS ? w->rules.founders : w->rules.capacity);
+}
+
+static double usual_quota(key key)
+{
+    return key == FOUNDERS ? USUAL_FOUNDERS : USUAL_CAPACITY;
+}
+
+// A species' `founders` or `capacity`. A number that the user gave it stands in place of the
+// world's. The built-in ones keep their proportions, since a food chain needs more prey than
+// eaters.
+double evoi_ecosystem_quota(const world *w, size_t species, key key)
+{
+    double own = w->current[species][key];
+    if (own == NOT_SET)
+        own = given_quota(w, key);
+    else if (species < w->rules.species.count && is_listed(w->rules.species, w->name[species]))
+        own = own * given_quota(w, key) / usual_quota(key);
+    return own * w->rules.abundance;
+}
+
+// Refuses a parameter that none of a folder's species would heed.
+void evoi_ecosystem_check_quotas(evo_step *step)
+{
+    const world *w = evo_step_state(step);
+    for (key key = FOUNDERS; key <= CAPACITY; key++) {
+        bool heeded = given_quota(w, key) == usual_quota(key);
+        for (size_t species = 0; species < w->species.count; species++)
+            heeded |= w->current[species][key] == NOT_SET;
+        if (!heeded)
+            evo_step_fail(
+                step, EVO_INVALID,
+                "%s is %.0f, but every species has its own in base.json; remove it there, "
+                "or scale them all with abundance",
+                evoi_ecosystem_keys[key], given_quota(w, key));
+    }
+}
+
 static void layout(evo_step *step)
 {
     evo_step_size_column(step, ORGANISMS, "chromosome", row_words(evo_step_state(step)));
@@ -177,7 +219,7 @@ const evo_model_def evoi_ecosystem = {
     .size = sizeof(evo_model_def),
     .name = "ecosystem",
     .help = "Species of animals and plants grow, feed, die and breed, a year at a time",
-    .rules_version = 1,
+    .rules_version = 2,
     .state_size = sizeof(world),
     .params = EVO_ARRAY(params),
     .presets = EVO_ARRAY(presets),

@@ -96,7 +96,7 @@ END_TEST
 START_TEST(folder_has_no_food_web_and_no_built_in_species)
 {
     put("animal/newt", "base", newt_with("rank\": 0", "rank\": 1, \"founders\": 7.0"));
-    evo_world *world = make_world("zoo", "founders=2", 1);
+    evo_world *world = make_world("zoo", "", 1);
     ck_assert_uint_eq(evo_world_population(world), 7);
     pass_years(world, 1);
     ck_assert_double_eq(statistic_of(world, "deaths_starved"), 0);
@@ -105,6 +105,12 @@ START_TEST(folder_has_no_food_web_and_no_built_in_species)
     ck_assert_double_eq(statistic_of(world, "deaths_starved"), 7);
     evo_world_destroy(world);
     assert_fails(try_world(NULL, "zoo", "species=fox", 1, &world), EVO_INVALID, "species");
+    assert_fails(try_world(NULL, "zoo", "founders=2", 1, &world), EVO_INVALID,
+                 "founders is 2, but every species has its own");
+    put("plant/moss", "base", NEWT);
+    world = make_world("zoo", "founders=2", 1);
+    ck_assert_uint_eq(evo_world_population(world), 7 + 2);
+    evo_world_destroy(world);
 }
 END_TEST
 

@@ -264,7 +264,46 @@ START_TEST(genomes_travel_to_the_species_that_they_fit)
 }
 END_TEST
 
-TESTS(bad_arguments_are_refused_and_change_nothing, spawning_the_unviable_fails_and_names_the_cause,
+START_TEST(spawn_beyond_the_memory_limit_is_refused_and_the_run_goes_on)
+{
+    evo_world *world = make_world("ecosystem", "memory_limit=1e8", 1);
+    assert_fails(try_command(world, "spawn", "species=hare count=1000000"), EVO_NO_MEMORY, "");
+    evo_world *saved = saved_and_loaded(world), *untouched = run_world("ecosystem", "", 1, 2);
+    pass_years(world, 2);
+    pass_years(saved, 2);
+    ck_assert_uint_eq(evo_world_hash(world), evo_world_hash(untouched));
+    ck_assert_uint_eq(evo_world_hash(saved), evo_world_hash(untouched));
+    evo_world_destroy(world);
+    evo_world_destroy(saved);
+    evo_world_destroy(untouched);
+}
+END_TEST
+
+START_TEST(founders_and_capacity_scale_the_built_in_species)
+{
+    evo_world *world = make_world("ecosystem", "founders=50 food_web=off", 1);
+    ck_assert_double_eq(census_of(world, "plant,clover", "population"), 400);
+    ck_assert_double_eq(census_of(world, "animal,hare", "population"), 60);
+    ck_assert_double_eq(census_of(world, "animal,fox", "population"), 6);
+    assert_fails(try_command(world, "change", "species=fox key=founders value=9"), EVO_INVALID,
+                 "founders counts only as a world starts");
+
+    // With nobody dying, clover is at 4 times the capacity, and hares are well below theirs.
+    command(world, "suspend", "");
+    assert_ok(evo_world_set(world, "capacity", "100", &error));
+    pass_years(world, 1);
+    ck_assert_double_eq(census_of(world, "plant,clover", "births"), 0);
+    ck_assert_double_gt(census_of(world, "animal,hare", "births"), 0);
+    assert_ok(evo_world_set(world, "capacity", "0", &error));
+    pass_years(world, 1);
+    ck_assert_double_gt(census_of(world, "plant,clover", "births"), 0);
+    evo_world_destroy(world);
+}
+END_TEST
+
+TESTS(spawn_beyond_the_memory_limit_is_refused_and_the_run_goes_on,
+      founders_and_capacity_scale_the_built_in_species,
+      bad_arguments_are_refused_and_change_nothing, spawning_the_unviable_fails_and_names_the_cause,
       cull_takes_a_count_a_share_or_all_of_one_species,
       survivors_of_a_mass_death_keep_their_chromosomes,
       change_sets_the_base_and_reset_returns_to_it, layout_changes_only_while_a_species_is_extinct,
