@@ -211,7 +211,8 @@ point evoi_arena_flea_place(const rules *r, evo_random *random);
 void evoi_arena_spawn_fleas(evo_step *step);
 
 // attempts.c
-bool evoi_arena_begin_attempt(evo_step *step, const layers *genome);
+attempt evoi_arena_prepare_attempt(evo_step *step, const layers *genome);
+bool evoi_arena_begin_attempt(evo_step *step, attempt next);
 void evoi_arena_end_attempt(evo_step *step, ending ending);
 
 // stock.c

@@ -4,43 +4,66 @@
 #include <inttypes.h>
 #include <string.h>
 
-// Puts a shooter with no parents into an empty arena. False on failure.
-bool evoi_arena_begin_attempt(evo_step *step, const layers *genome)
+// All the memory of an attempt, for evoi_arena_begin_attempt() to take over.
+attempt evoi_arena_prepare_attempt(evo_step *step, const layers *genome)
 {
-    world *w = evo_step_state(step);
-    if (evo_step_add(step, BODIES, 1) == EVO_NO_ROW)
-        return false;
-    evo_genome_destroy(w->attempt.genome);
-    evo_brain_destroy(w->attempt.brain);
-    w->attempt = (attempt){
+    const world *w = evo_step_state(step);
+    attempt next = {
         .ordinal = w->attempt.ordinal + 1,
-        .shooter = w->bodies.id[SHOOTER],
         .parent_number = NO_NUMBER,
         .mate_number = NO_NUMBER,
         .lives = (int32_t)w->rules.lives,
         .genome = evoi_arena_pack(step, genome),
     };
-    evoi_arena_rebuild(step);
-    return !evo_step_failed(step);
+    if (!evo_step_failed(step))
+        evo_brain_create(next.genome, &next.brain, evo_step_error(step));
+    return next;
 }
 
-// Gives the first of a table's `count` rows one fate, and all the others another.
-static void remove_rows(evo_step *step, size_t table, size_t count, uint8_t first, uint8_t others)
+// Puts a shooter with no parents into an empty arena. False on failure, when it drops `next`.
+bool evoi_arena_begin_attempt(evo_step *step, attempt next)
+{
+    world *w = evo_step_state(step);
+    bool begun = evo_step_add(step, BODIES, 1) != EVO_NO_ROW;
+    evo_genome_destroy(begun ? w->attempt.genome : next.genome);
+    evo_brain_destroy(begun ? w->attempt.brain : next.brain);
+    if (begun) {
+        w->attempt = next;
+        w->attempt.shooter = w->bodies.id[SHOOTER];
+    }
+    return begun;
+}
+
+// One fate for the first of `count` rows, and another for the rest. NULL for no rows, or on
+// failure.
+static const uint8_t *fates_of(evo_step *step, size_t count, uint8_t first, uint8_t others)
 {
     uint8_t *fates = count ? evo_step_scratch(step, count, sizeof *fates) : NULL;
-    if (!fates)
-        return;
-    memset(fates, others, count);
-    fates[0] = first;
-    evo_step_remove(step, table, fates);
+    if (fates) {
+        memset(fates, others, count);
+        fates[0] = first;
+    }
+    return fates;
+}
+
+static void clear_arena(evo_step *step, fate of_shooter)
+{
+    const world *w = evo_step_state(step);
+    size_t logged = w->log.rows.count;
+    const uint8_t *const fates[] = {
+        [BODIES] = fates_of(step, w->bodies.count, (uint8_t)of_shooter, IS_CLEARED),
+        [SHOTS] = fates_of(step, w->shots.rows.count, true, true),
+        [LOG] = fates_of(step, logged > LOG_LENGTH ? logged : 0, true, false),
+    };
+    for (size_t table = BODIES; table <= LOG; table++)
+        if (fates[table])
+            evo_step_remove(step, table, fates[table]);
 }
 
 static void log_attempt(evo_step *step, ending ending, bool stored)
 {
     const world *w = evo_step_state(step);
     const attempt *now = &w->attempt;
-    if (w->log.rows.count >= LOG_LENGTH)
-        remove_rows(step, LOG, w->log.rows.count, true, false);
     size_t row = evo_step_add(step, LOG, 1);
     if (row == EVO_NO_ROW)
         return;
@@ -77,8 +100,7 @@ void evoi_arena_end_attempt(evo_step *step, ending ending)
                            "The shooter of attempt %" PRId64 " lasted all %g seconds", now->ordinal,
                            w->rules.max_attempt_time);
 
-    static const uint8_t fates[] = {
+    static const fate fates[] = {
         [BITTEN] = IS_BITTEN, [TIMED_OUT] = IS_TIMED_OUT, [CUT_SHORT] = IS_CLEARED};
-    remove_rows(step, BODIES, w->bodies.count, fates[ending], IS_CLEARED);
-    remove_rows(step, SHOTS, w->shots.rows.count, true, true);
+    clear_arena(step, fates[ending]);
 }

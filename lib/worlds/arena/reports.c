@@ -5,19 +5,21 @@
 
 typedef struct arguments {
     int64_t from, attempt;
-    bool best;
+    bool best, pool_best;
 } arguments;
 
 #define AT(field) offsetof(arguments, field)
 
 static const evo_param since[] = {
-    {"from", EVO_INTEGER, AT(from), .max = 1e15, .help = "Earlier attempts are left out"},
+    {"from", EVO_INTEGER, AT(from), .max = 1e15,
+     .help = "The first attempt to show; 0 is the oldest that the log still holds"},
 };
 
 static const evo_param whose[] = {
     {"attempt", EVO_INTEGER, AT(attempt), .max = 1e15,
      .help = "An attempt that is in the log; 0 is the one under way"},
-    {"best", EVO_FLAG, AT(best), .help = "Take the pool's highest scorer instead"},
+    {"best", EVO_FLAG, AT(best), .help = "Take the shooter that made best_score instead"},
+    {"pool_best", EVO_FLAG, AT(pool_best), .help = "Take the pool's highest scorer instead"},
 };
 
 typedef struct specimen {
@@ -35,12 +37,40 @@ static specimen best_in_pool(const world *w)
     return (specimen){w->shooter_pool.genome[best], w->shooter_pool.mutations[best]};
 }
 
+// The founder's score is only nominal, so it is the best just until a shooter has been stored.
+static specimen champion(evo_step *step)
+{
+    const world *w = evo_step_state(step);
+    if (w->stored == 0)
+        return best_in_pool(w);
+    for (size_t entry = 0; entry < w->shooter_pool.rows.count; entry++)
+        if (w->shooter_pool.number[entry] > 0
+            && w->shooter_pool.score[entry] == (double)w->best_score)
+            return (specimen){w->shooter_pool.genome[entry], w->shooter_pool.mutations[entry]};
+    for (size_t row = 0; row < w->log.rows.count; row++)
+        if (w->log.number[row] != NO_NUMBER && w->log.score[row] == w->best_score)
+            return (specimen){w->log.genome[row], w->log.mutations[row]};
+    evo_step_fail(step, EVO_INVALID,
+                  "the shooter that scored %" PRId64
+                  " has left the pool and the log of the last %d "
+                  "attempts; pool_best=true takes the best that is left in the pool",
+                  w->best_score, LOG_LENGTH);
+    return (specimen){0};
+}
+
+static int64_t oldest_attempt(const world *w)
+{
+    return w->log.rows.count ? w->log.ordinal[0] : w->attempt.ordinal;
+}
+
 static specimen find_specimen(evo_step *step, const arguments *given)
 {
     const world *w = evo_step_state(step);
-    if (given->best && given->attempt)
-        evo_step_fail(step, EVO_INVALID, "give either best or attempt, not both");
+    if (given->best + given->pool_best + (given->attempt > 0) > 1)
+        evo_step_fail(step, EVO_INVALID, "give only one of attempt, best and pool_best");
     if (given->best)
+        return champion(step);
+    if (given->pool_best)
         return best_in_pool(w);
     if (given->attempt == 0 || given->attempt == w->attempt.ordinal)
         return (specimen){w->attempt.genome, w->attempt.mutations};
@@ -48,8 +78,7 @@ static specimen find_specimen(evo_step *step, const arguments *given)
         if (w->log.ordinal[row] == given->attempt)
             return (specimen){w->log.genome[row], w->log.mutations[row]};
     evo_step_fail(step, EVO_INVALID, "attempt is %" PRId64 "; expected %" PRId64 " to %" PRId64,
-                  given->attempt, w->log.rows.count ? w->log.ordinal[0] : w->attempt.ordinal,
-                  w->attempt.ordinal);
+                  given->attempt, oldest_attempt(w), w->attempt.ordinal);
     return (specimen){0};
 }
 
@@ -107,6 +136,13 @@ static void report_log(evo_step *step, const void *fields)
     const world *w = evo_step_state(step);
     const attempt *now = &w->attempt;
     int64_t from = ((const arguments *)fields)->from;
+    if (from > 0 && from < oldest_attempt(w)) {
+        evo_step_fail(step, EVO_INVALID,
+                      "from is %" PRId64 ", but the log holds the last %d attempts, from %" PRId64
+                      "; the events of type encounter give every attempt's score",
+                      from, LOG_LENGTH, oldest_attempt(w));
+        return;
+    }
     evo_buffer *output = evo_step_output(step);
     for (size_t row = 0; row < w->log.rows.count; row++) {
         if (w->log.ordinal[row] < from)
@@ -125,7 +161,7 @@ static void report_log(evo_step *step, const void *fields)
 
 const evo_command evoi_arena_reports[] = {
     {"log", report_log, EVO_ARRAY(since), sizeof(arguments),
-     "Each attempt's parents, brain and score, up to the one under way"},
+     "The parents, brain and score of the last 256 attempts and the one under way"},
     {"brain_table", report_table, EVO_ARRAY(whose), sizeof(arguments),
      "A shooter's activations and weights"},
     {"brain_dot", report_dot, EVO_ARRAY(whose), sizeof(arguments),

@@ -102,7 +102,7 @@ void evoi_arena_breed_shooter(evo_step *step)
     for (int64_t round = 0; round < rounds; round++)
         evoi_arena_mutate(r, r->mutation_strength * (crossed ? 0.5 : 1), &child, &random);
 
-    if (!evoi_arena_begin_attempt(step, &child))
+    if (!evoi_arena_begin_attempt(step, evoi_arena_prepare_attempt(step, &child)))
         return;
     const int64_t *mutations = w->shooter_pool.mutations;
     w->attempt.parent_number = w->shooter_pool.number[parent];

@@ -90,8 +90,11 @@ void evoi_arena_spawn(evo_step *step, size_t count, const char *group)
     const world *w = evo_step_state(step);
     layers shooter;
     if (admit(step, count, group, &shooter) > 0) {
+        // The old attempt cannot be brought back, so first the new one gets its memory.
+        attempt next = evoi_arena_prepare_attempt(step, &shooter);
+        evo_step_reserve(step, BODIES, count);
         evoi_arena_end_attempt(step, CUT_SHORT);
-        evoi_arena_begin_attempt(step, &shooter);
+        evoi_arena_begin_attempt(step, next);
     }
     evo_random random = evo_step_random(step, DRAW_PLACES, 0);
     for (size_t i = 0; i < count && !evo_step_failed(step); i++) {

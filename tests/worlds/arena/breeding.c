@@ -242,7 +242,7 @@ START_TEST(emptied_pool_is_refilled_with_founders)
     ck_assert(first_of(world, "shooter_pool", "score") == 40 && pool_of(world).count == 1);
     ck_assert(first_of(world, "shooter_pool", "number") == 0
               && first_of(world, NULL, "generation") == 0);
-    assert_contains(report_of(world, "brain_table", "best=true"),
+    assert_contains(report_of(world, "brain_table", "pool_best=true"),
                     "Mut 0\nHidden\n    Linear: 0.001 0.001 0.001\n");
     evo_world_destroy(world);
 }

@@ -4,6 +4,7 @@
 #include <fcntl.h>
 #include <glob.h>
 #include <spawn.h>
+#include <stdio.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
@@ -72,7 +73,7 @@ START_TEST(log_tells_each_attempt_in_turn)
     assert_fails(evo_world_report(world, "brain_dot", both, 1, &text, &error), EVO_INVALID,
                  "attempt is 9; expected 1 to 3");
     assert_fails(evo_world_report(world, "brain_dot", both, 2, &text, &error), EVO_INVALID,
-                 "not both");
+                 "only one of");
     evo_buffer_free(&text);
     evo_world_destroy(world);
 }
@@ -318,9 +319,88 @@ START_TEST(every_scenario_runs)
 }
 END_TEST
 
-TESTS(player_walks_aims_and_fires, attempt_that_was_played_at_all_stays_out_of_the_pool,
-      log_tells_each_attempt_in_turn, graphviz_accepts_every_brain_of_a_run,
-      saved_champion_founds_the_pool_of_a_new_world, all_the_living_can_be_spawned_in_another_arena,
+static evo_status try_report(evo_world *world, const char *name, const char *key, const char *value)
+{
+    evo_buffer text = {0};
+    evo_status status = evo_world_report(world, name, &(evo_setting){key, value}, 1, &text, &error);
+    evo_buffer_free(&text);
+    return status;
+}
+
+START_TEST(best_is_the_shooter_that_made_the_best_score_or_is_refused)
+{
+    evo_world *world = make_scene("max_attempt_time=1 reload_time=0.1 pool_size=4 cull=oldest",
+                                  make_shooter(1, 0, 0, 0));
+    add_flea(world, 50, 0, "");
+    run_attempts(world, 1);
+    ck_assert_double_eq(statistic_of(world, "best_score"), 40);
+    char champion[512];
+    snprintf(champion, sizeof champion, "%s", report_of(world, "brain_table", "attempt=2"));
+    // At first the pool holds it beside the founder's nominal 800, and later only the log does.
+    for (int i = 0; i < 2; i++) {
+        ck_assert_str_eq(report_of(world, "brain_table", "best=true"), champion);
+        ck_assert_str_ne(report_of(world, "brain_table", "pool_best=true"), champion);
+        run_attempts(world, 130);
+    }
+    assert_fails(try_report(world, "brain_json", "best", "true"), EVO_INVALID,
+                 "the shooter that scored 40 has left the pool and the log");
+    evo_world_destroy(world);
+}
+END_TEST
+
+START_TEST(log_refuses_attempts_that_it_no_longer_holds)
+{
+    evo_world *world = make_scene("max_attempt_time=1", make_shooter(1, 0, 0, 0));
+    assert_ok(try_report(world, "log", "from", "1"));
+    run_attempts(world, 260);
+    assert_fails(try_report(world, "log", "from", "5"), EVO_INVALID,
+                 "from is 5, but the log holds the last 256 attempts, from 6");
+    assert_ok(try_report(world, "log", "from", "6"));
+    assert_ok(try_report(world, "log", "from", "0"));
+    evo_world_destroy(world);
+}
+END_TEST
+
+// A limit just above what the world holds leaves room for ever more of the spawn.
+START_TEST(shooter_that_does_not_fit_in_memory_leaves_the_attempt_under_way)
+{
+    evo_world *world = run_world("arena", "hidden_neurons=64 spawn_rate=5", 1, 100);
+    evo_buffer snapshot = {0};
+    assert_ok(evo_world_write_snapshot(world, &snapshot, &error));
+    evo_config *config;
+    assert_ok(evo_config_parse(NULL, snapshot.data, snapshot.size, "s", NULL, &config, &error));
+    evo_genome *genomes[201] = {shooter_of(world)};
+    for (size_t i = 1; i < COUNT(genomes); i++)
+        genomes[i] = make_flea(1, 0, 0);
+    size_t refusals = 0;
+    for (size_t limit = 20000, done = false; !done; limit += 1024) {
+        evo_world *tight;
+        assert_ok(evo_config_set_number(config, "memory_limit", (double)limit, &error));
+        if (evo_world_create(config, 1, &tight, &error))
+            continue;
+        done = !evo_world_spawn(tight, NULL, (const evo_genome **)genomes, COUNT(genomes), &error);
+        if (!done) {
+            refusals += error.status == EVO_NO_MEMORY;
+            ck_assert_uint_eq(evo_world_hash(tight), evo_world_hash(world));
+            ck_assert_double_eq(statistic_of(tight, "attempt"), 1);
+        }
+        evo_world_destroy(tight);
+    }
+    ck_assert_uint_gt(refusals, 10);
+    for (size_t i = 0; i < COUNT(genomes); i++)
+        evo_genome_destroy(genomes[i]);
+    evo_config_destroy(config);
+    evo_buffer_free(&snapshot);
+    evo_world_destroy(world);
+}
+END_TEST
+
+TESTS(best_is_the_shooter_that_made_the_best_score_or_is_refused,
+      log_refuses_attempts_that_it_no_longer_holds,
+      shooter_that_does_not_fit_in_memory_leaves_the_attempt_under_way, player_walks_aims_and_fires,
+      attempt_that_was_played_at_all_stays_out_of_the_pool, log_tells_each_attempt_in_turn,
+      graphviz_accepts_every_brain_of_a_run, saved_champion_founds_the_pool_of_a_new_world,
+      all_the_living_can_be_spawned_in_another_arena,
       what_does_not_fit_is_refused_and_changes_nothing,
       observer_hears_of_kills_bites_and_milestones,
       picture_has_up_at_the_top_and_the_live_brain_in_the_corner,
