@@ -17,35 +17,27 @@ static bool starts_with(const void *bytes, size_t size, const char *mark)
 
 static evo_status parse_text(evo_json *json, evo_error *error)
 {
+    const char *name = json->name.data, *text = json->text.data;
+    if (starts_with(text, json->text.size,
+                    "\x89"
+                    "EVO"))
+        return EVOI_FAIL(error, EVO_BAD_FILE, "%s: this is a snapshot, where JSON is wanted", name);
     // Jansson lets a zero byte pass after a number, and all that reads the text would stop there.
-    if (strlen(json->text.data) < json->text.size)
+    if (strlen(text) < json->text.size)
         return EVOI_FAIL(error, EVO_BAD_FILE,
-                         "%s: not JSON: byte %zu is zero; if this is text, save it as UTF-8",
-                         json->name.data, strlen(json->text.data) + 1);
+                         "%s: not JSON: byte %zu is zero; if this is text, save it as UTF-8", name,
+                         strlen(text) + 1);
     json_error_t problem;
     bool starved;
-    json->root = evoi_json_decode(json->text.data, json->text.size, &problem, &starved);
+    json->root = evoi_json_decode(text, json->text.size, &problem, &starved);
     if (json->root)
         return EVO_OK;
-
-    const char *name = json->name.data;
-    if (json->text.size == strspn(json->text.data, " \t\r\n"))
+    if (json->text.size == strspn(text, " \t\r\n"))
         return EVOI_FAIL(error, EVO_BAD_FILE, "%s: the file is empty", name);
     if (starved || !problem.text[0] || json_error_code(&problem) == json_error_out_of_memory)
         return EVOI_FAIL(error, EVO_NO_MEMORY, "%s: out of memory", name);
-    const char *advice = "";
-    if (json_error_code(&problem) == json_error_numeric_overflow)
-        advice = "; a seed this large goes in quotes";
-    else if (json_error_code(&problem) == json_error_premature_end_of_input)
-        advice = "; the file is cut off";
-    else if (json_error_code(&problem) == json_error_invalid_utf8)
-        advice = "; save the file as UTF-8";
-    else if (strstr(problem.text, "near '/'") || strstr(problem.text, "near '#'"))
-        advice = "; JSON has no comments";
-    else if (strstr(problem.text, "expected near '}'") || strstr(problem.text, "token near ']'"))
-        advice = "; is there a comma too many?";
     return EVOI_FAIL(error, EVO_BAD_FILE, "%s:%d: not valid JSON: %s%s", name, problem.line,
-                     problem.text, advice);
+                     problem.text, evoi_json_advice(text, &problem));
 }
 
 evo_status evo_json_parse(const void *bytes, size_t size, const char *name, evo_json **json,

@@ -6,6 +6,7 @@ sources += files(
   'hash.c',
   'heap.c',
   'json.c',
+  'json_advice.c',
   'json_decode.c',
   'json_place.c',
   'maths.c',

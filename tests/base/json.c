@@ -79,6 +79,47 @@ START_TEST(broken_syntax_gets_its_line_and_advice)
 }
 END_TEST
 
-TESTS(errors_name_the_line_key_and_value,
+START_TEST(advice_names_the_cause_or_is_left_out)
+{
+    static const char *const cases[][2] = {
+        {"{\"seed\" : 18446744073709551615}", "; a seed this large goes in quotes"},
+        {"{\"seed\": 1, \"steps\": 18446744073709551615}", "; write a number this large with"},
+        {"[-100000000000000000000]", "; write a number this large with an exponent"},
+        {"{\"seed\": 1e999}", "; no number can pass 1.8e308"},
+        {"{\"a\": [1]", "; the file is cut off, or lacks a closing"},
+        {"{\"a\": 1 ,\n }", "; is there a comma too many?"},
+        {"{\"a\": 1\n \"b\": 2}", "; is a comma missing before it?"},
+        {"{\"a\": 0,5}", "; write numbers with a decimal point and no commas"},
+        {"{\"a\": 1 /* one */}", "; JSON has no comments"},
+        {"# one\n{}", "; JSON has no comments"},
+        {"{'a': 1}", "; text goes in straight double quotes"},
+        {"{\xe2\x80\x9c"
+         "a\xe2\x80\x9d: 1}",
+         "; text goes in straight double quotes"},
+        {"{\"a\":\xc2\xa0"
+         "1}",
+         "; that is a no-break space"},
+        {"{\"a\": True}", "; write true, false and null in small letters"},
+        {"{\"a\": \"C:\\Users\"}", "; double each backslash"},
+        {"\x89"
+         "EVO\r\n",
+         "this is a snapshot"},
+        {"{\"a\": 1/2}", NULL},
+        {"{\"a\": ]", NULL},
+        {"{\"a\"}", NULL},
+        {"[1}", NULL},
+        {"{}}", NULL},
+    };
+    for (size_t i = 0; i < COUNT(cases); i++) {
+        ck_assert_int_eq(parse(cases[i][0]), EVO_BAD_FILE);
+        if (cases[i][1])
+            assert_contains(error.message, cases[i][1]);
+        else
+            ck_assert_msg(!strchr(error.message, ';'), "%s", error.message);
+    }
+}
+END_TEST
+
+TESTS(advice_names_the_cause_or_is_left_out, errors_name_the_line_key_and_value,
       members_come_in_file_order_and_whole_numbers_in_any_spelling, utf16_reads_in_both_byte_orders,
       broken_syntax_gets_its_line_and_advice)
