@@ -5,6 +5,7 @@
 #include "clock.h"
 #include "mosaic.h"
 #include "options.h"
+#include "sender.h"
 
 #include <errno.h>
 #include <inttypes.h>
@@ -16,14 +17,14 @@
 #include <time.h>
 #include <unistd.h>
 
-enum { LONGEST_HEADER = 32, NANOSECONDS = 1000000000 };
+enum { NANOSECONDS = 1000000000 };
 
 typedef struct panel {
     const options *options;
     struct addrinfo *server; // NULL without --host
-    int socket;
-    bool unreachable;
-    uint8_t datagram[LONGEST_HEADER + 3 * LONGEST_SIDE * LONGEST_SIDE];
+    sender sender;
+    bool warned;
+    uint8_t datagram[LONGEST_HEADER + 3 * MOST_PIXELS];
     uint8_t *pixels; // in the datagram, after its header
     size_t size;     // of the pixels
 } panel;
@@ -45,8 +46,7 @@ static evo_status open_panel(panel *panel, const options *options, evo_error *er
     int problem = getaddrinfo(options->host, port, &wanted, &panel->server);
     if (problem)
         return evo_error_set(error, EVO_IO, "%s: %s", options->host, gai_strerror(problem));
-    if ((panel->socket = socket(panel->server->ai_family, SOCK_DGRAM, 0)) < 0)
-        return evo_error_set(error, EVO_IO, "%s: %s", options->host, strerror(errno));
+    panel->sender.addresses = panel->server;
     return EVO_OK;
 }
 
@@ -65,15 +65,13 @@ static void fill_panel(panel *panel, const mosaic *mosaic)
 }
 
 // A display outlasts a network that comes and goes, so a failure is told once and no more.
-static void send_datagram(panel *panel)
+static void send_frame(panel *panel)
 {
     size_t size = (size_t)(panel->pixels - panel->datagram) + panel->size;
-    bool failed = sendto(panel->socket, panel->datagram, size, 0, panel->server->ai_addr,
-                         panel->server->ai_addrlen)
-                  < 0;
-    if (failed && !panel->unreachable)
+    if (!sender_send(&panel->sender, panel->datagram, size) && !panel->warned) {
         perror("evosim-led: cannot send, but will keep trying");
-    panel->unreachable = failed;
+        panel->warned = true;
+    }
 }
 
 static evo_status show(panel *panel, evo_world *world, evo_error *error)
@@ -86,7 +84,7 @@ static evo_status show(panel *panel, evo_world *world, evo_error *error)
         fill_panel(panel, &mosaic);
     mosaic_free(&mosaic);
     if (!status && panel->server)
-        send_datagram(panel);
+        send_frame(panel);
     if (!status && options->raw
         && (fwrite(panel->pixels, 1, panel->size, stdout) != panel->size || fflush(stdout) != 0))
         return evo_error_set(error, EVO_IO, "cannot write a frame: %s", strerror(errno));
@@ -144,6 +142,7 @@ int main(int argc, char **argv)
         status = play(&panel, &error);
     if (status)
         fprintf(stderr, "evosim-led: %s\n", error.message);
+    sender_close(&panel.sender);
     if (panel.server)
         freeaddrinfo(panel.server);
     evo_config_destroy(options.config);

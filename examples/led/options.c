@@ -12,8 +12,8 @@ const char usage[] =
     "  --host HOST          send each frame to a Flaschen Taschen server\n"
     "  --port N             its UDP port (1337)\n"
     "  --raw                write each frame's red, green and blue bytes to standard output\n"
-    "  --width N            of the panel, up to 128 (64)\n"
-    "  --height N           likewise (64)\n"
+    "  --width N            of the panel (64)\n"
+    "  --height N           likewise (64); a panel has at most 21825 pixels\n"
     "  --frame-rate N       frames a second, or 0 for no waiting (10)\n"
     "  --frame-every N      steps from one frame to the next (1)\n"
     "  --restart-after N    steps until a new world starts, or 0 for only extinction (100000)\n"
@@ -50,8 +50,8 @@ static evo_status parse_flags(int argc, char **argv, options *options, evo_error
     const struct {
         uint64_t *value, min, max;
     } numbers[] = {
-        {&options->port, 1, UINT16_MAX},        {&options->width, 1, LONGEST_SIDE},
-        {&options->height, 1, LONGEST_SIDE},    {&options->rate, 0, 1000},
+        {&options->port, 1, UINT16_MAX},        {&options->width, 1, MOST_PIXELS},
+        {&options->height, 1, MOST_PIXELS},     {&options->rate, 0, 1000},
         {&options->frame_every, 1, UINT32_MAX}, {&options->restart_after, 0, INT64_MAX},
         {&options->frames, 0, INT64_MAX},
     };
@@ -95,6 +95,11 @@ evo_status parse_options(int argc, char **argv, options *options, evo_error *err
         return evo_error_set(error, EVO_INVALID, "%s; see evosim-led --help",
                              optind == argc ? "name a world or a file"
                                             : "say where the frames go, with --host or --raw");
+    if (options->width * options->height > MOST_PIXELS)
+        return evo_error_set(error, EVO_INVALID,
+                             "--width %d by --height %d is more than the %d pixels that fit in a "
+                             "datagram",
+                             (int)options->width, (int)options->height, MOST_PIXELS);
     status = evo_config_open(NULL, argv[optind], NULL, &options->config, error);
     for (int i = optind + 1; i < argc && !status; i++)
         status = apply_setting(options->config, argv[i], error);

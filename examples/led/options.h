@@ -3,8 +3,8 @@
 
 #include <evosim/evosim.h>
 
-// A frame of this side still fits in one datagram.
-enum { LONGEST_SIDE = 128 };
+// A frame and its header must fit in one datagram, which over IPv4 holds 65,507 bytes.
+enum { LONGEST_HEADER = 32, MOST_PIXELS = (65507 - LONGEST_HEADER) / 3 };
 
 typedef struct options {
     evo_config *config; // the caller destroys it, even after a failure

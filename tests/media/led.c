@@ -1,5 +1,6 @@
 // The LED example. Datagrams go only to a receiver that the test opens on 127.0.0.1.
 #include "playback.h"
+#include "sender.h"
 #include "worlds.h"
 
 #include <arpa/inet.h>
@@ -57,27 +58,68 @@ START_TEST(every_world_moves_on_a_panel_of_another_shape)
     evo_registry_destroy(registry);
 }
 
-START_TEST(a_datagram_is_one_ppm_image_of_the_same_frame)
+static int open_receiver(struct sockaddr_in *address)
 {
-    static const char header[] = "P6\n64 64\n255\n";
-    struct sockaddr_in address = {AF_INET, .sin_addr.s_addr = htonl(INADDR_LOOPBACK)};
-    socklen_t size = sizeof address;
+    *address = (struct sockaddr_in){AF_INET, .sin_addr.s_addr = htonl(INADDR_LOOPBACK)};
+    socklen_t size = sizeof *address;
     int receiver = socket(AF_INET, SOCK_DGRAM, 0);
-    ck_assert(bind(receiver, (struct sockaddr *)&address, size) == 0
-              && getsockname(receiver, (struct sockaddr *)&address, &size) == 0);
+    ck_assert(bind(receiver, (struct sockaddr *)address, size) == 0
+              && getsockname(receiver, (struct sockaddr *)address, &size) == 0);
     setsockopt(receiver, SOL_SOCKET, SO_RCVTIMEO, &(struct timeval){.tv_sec = 60},
                sizeof(struct timeval));
-    ck_assert_int_eq(led(formatted("critters seed=1 --raw --frames 3 --host 127.0.0.1 --port %d",
-                                   ntohs(address.sin_port))),
+    return receiver;
+}
+
+static void assert_frames_arrive(size_t width, size_t height, size_t frames)
+{
+    struct sockaddr_in address;
+    int receiver = open_receiver(&address);
+    ck_assert_int_eq(led(formatted("critters seed=1 --raw --frames %zu --width %zu --height %zu "
+                                   "--host 127.0.0.1 --port %d",
+                                   frames, width, height, ntohs(address.sin_port))),
                      0);
-    const movie *raw = raw_frames(SIDE, SIDE, 3);
+    const char *header = formatted("P6\n%zu %zu\n255\n", width, height);
+    size_t start = strlen(header), size = 3 * width * height;
+    const movie *raw = raw_frames(width, height, frames);
     static char datagram[1 << 16];
-    for (size_t i = 0; i < raw->frames; i++) {
-        ck_assert_int_eq(recv(receiver, datagram, sizeof datagram, 0), sizeof header - 1 + FRAME);
-        ck_assert_mem_eq(datagram, header, sizeof header - 1);
-        ck_assert(memcmp(datagram + sizeof header - 1, frame_of(raw, i), FRAME) == 0);
+    for (size_t i = 0; i < frames; i++) {
+        ck_assert_int_eq(recv(receiver, datagram, sizeof datagram, 0), (ssize_t)(start + size));
+        ck_assert_mem_eq(datagram, header, start);
+        ck_assert(memcmp(datagram + start, frame_of(raw, i), size) == 0);
     }
     ck_assert_int_eq(recv(receiver, datagram, sizeof datagram, MSG_DONTWAIT), -1);
+    close(receiver);
+}
+
+START_TEST(a_datagram_is_one_ppm_image_of_the_same_frame)
+{
+    assert_frames_arrive(SIDE, SIDE, 3);
+    assert_frames_arrive(192, 64, 1);
+    assert_frames_arrive(225, 97, 1); // the most pixels
+}
+
+START_TEST(address_that_refuses_is_passed_over_without_losing_a_frame)
+{
+    struct sockaddr_in deaf_address, address;
+    int deaf = open_receiver(&deaf_address), receiver = open_receiver(&address);
+    // Tied to one peer, it holds its port and refuses everyone else.
+    ck_assert_int_eq(connect(deaf, (struct sockaddr *)&address, sizeof address), 0);
+    struct addrinfo list[2] = {{.ai_family = AF_INET,
+                                .ai_addrlen = sizeof address,
+                                .ai_addr = (struct sockaddr *)&deaf_address},
+                               {.ai_family = AF_INET,
+                                .ai_addrlen = sizeof address,
+                                .ai_addr = (struct sockaddr *)&address}};
+    sender sender = {.addresses = list};
+    ck_assert(!sender_send(&sender, "a", 1));
+    list[0].ai_next = &list[1];
+    for (const char *frame = "bc"; *frame; frame++) {
+        char got;
+        ck_assert(sender_send(&sender, frame, 1));
+        ck_assert(recv(receiver, &got, 1, 0) == 1 && got == *frame);
+    }
+    sender_close(&sender);
+    close(deaf);
     close(receiver);
 }
 
@@ -109,7 +151,8 @@ START_TEST(mistakes_are_named_and_there_is_no_default_host)
     static const char *const mistakes[][2] = {
         {"critters --frames 1", "with --host or --raw"},
         {"--raw", "name a world"},
-        {"critters --raw --width 129", "--width is \"129\""},
+        {"critters --raw --width 0", "--width is \"0\""},
+        {"critters --raw --width 192 --height 128", "more than the 21825 pixels"},
         {"critters --raw --frames -1", "--frames is \"-1\""},
         {"critters --raw --port", "needs a value"},
         {"critters --raw --colour", "unknown option"},
@@ -122,7 +165,8 @@ START_TEST(mistakes_are_named_and_there_is_no_default_host)
     }
 }
 
-TESTS(each_critter_lights_the_led_of_its_cell_in_its_colour,
+TESTS(address_that_refuses_is_passed_over_without_losing_a_frame,
+      each_critter_lights_the_led_of_its_cell_in_its_colour,
       every_world_moves_on_a_panel_of_another_shape, a_datagram_is_one_ppm_image_of_the_same_frame,
       the_next_seed_follows_extinction_or_a_number_of_steps, it_ends_when_its_reader_has_gone,
       mistakes_are_named_and_there_is_no_default_host)

@@ -10,7 +10,7 @@ if libpng.found() and giflib.found()
   playback = declare_dependency(sources: 'playback.c', dependencies: [media, libpng, giflib])
   programs += [
     {'name': 'media/encoders', 'dependencies': playback},
-    {'name': 'media/led', 'dependencies': playback, 'depends': led_example},
+    {'name': 'media/led', 'dependencies': [playback, led_sender], 'depends': led_example},
   ]
   if get_option('console').allowed()
     programs += {'name': 'media/options', 'dependencies': playback, 'depends': console}
