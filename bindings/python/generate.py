@@ -11,6 +11,26 @@ from pathlib import Path
 
 import cffi
 
+# Compiled in, since a callback made at run time needs memory that is writable and executable.
+CALLBACKS = """
+extern "Python" {
+    evo_status on_select(const evo_selection *, size_t *, size_t *, void *, evo_error *);
+    evo_status on_observe(evo_world *, const evo_event *, size_t, void *, evo_error *);
+    evo_status on_begin(const evo_frame *, double *, void *, evo_error *);
+    evo_status on_paint(evo_shape_type, const evo_shape *, size_t, void *, evo_error *);
+    evo_status on_decide(const evo_race_batch *, void *, evo_error *);
+    evo_status on_check(const void *, evo_error *);
+    void on_layout(evo_step *);
+    void on_start(evo_step *);
+    void on_step(evo_step *);
+    void on_spawn(evo_step *, size_t, const char *);
+    void on_measure(evo_step *);
+    void on_draw(evo_step *);
+    const char *on_group(evo_step *, size_t);
+}
+extern "Python+C" void evopy_on_command(evo_step *, const void *, size_t);
+"""
+
 
 def declarations(header: str, include: str, compiler: list[str]) -> str:
     with tempfile.TemporaryDirectory() as stubs:
@@ -27,5 +47,6 @@ output, header, include, *compiler = sys.argv[1:]
 builder = cffi.FFI()
 builder.cdef(declarations(header, include, compiler))
 builder.cdef("static const size_t EVO_NO_ROW;")
+builder.cdef(CALLBACKS)
 builder.set_source("evosim._native", f'#include "{Path(header).name}"')
 builder.emit_c_code(output)

@@ -53,3 +53,28 @@ void evopy_draw_normal(evo_random *streams, double *values, size_t count)
     for (size_t i = 0; i < count; i++)
         values[i] = evo_random_normal(&streams[i]);
 }
+
+// CFFI generates it.
+void evopy_on_command(evo_step *step, const void *arguments, size_t index);
+
+// These apply a macro to every index, written in octal.
+#define EACH_8(f, n) f(n##0) f(n##1) f(n##2) f(n##3) f(n##4) f(n##5) f(n##6) f(n##7)
+#define EACH_32(f, n, a, b, c, d) EACH_8(f, n##a) EACH_8(f, n##b) EACH_8(f, n##c) EACH_8(f, n##d)
+#define EACH_64(f, n) EACH_32(f, n, 0, 1, 2, 3) EACH_32(f, n, 4, 5, 6, 7)
+#define EACH_256(f, a, b, c, d) EACH_64(f, a) EACH_64(f, b) EACH_64(f, c) EACH_64(f, d)
+#define EACH_COMMAND(f) EACH_256(f, 00, 01, 02, 03) EACH_256(f, 04, 05, 06, 07)
+
+#define DEFINE(index)                                              \
+    static void run_##index(evo_step *step, const void *arguments) \
+    {                                                              \
+        evopy_on_command(step, arguments, index);                  \
+    }
+#define LIST(index) run_##index,
+
+EACH_COMMAND(DEFINE)
+
+evopy_command_fn *evopy_command(size_t index)
+{
+    static evopy_command_fn *const commands[EVOPY_MOST_COMMANDS] = {EACH_COMMAND(LIST)};
+    return commands[index];
+}

@@ -1,4 +1,4 @@
-// Loops that would be slow in Python, with a call through CFFI for each turn.
+// What Python cannot do through CFFI, or could do only slowly, with a call for each turn of a loop.
 #ifndef EVOSIM_PYTHON_LOOPS_H
 #define EVOSIM_PYTHON_LOOPS_H
 
@@ -24,5 +24,13 @@ void evopy_add_shapes(evo_step *step, evo_shape_type type, const evo_shape *shap
 // These draw one number from each of `count` streams.
 void evopy_draw_uniform(evo_random *streams, double *values, size_t count);
 void evopy_draw_normal(evo_random *streams, double *values, size_t count);
+
+enum { EVOPY_MOST_COMMANDS = 512 };
+
+typedef void evopy_command_fn(evo_step *step, const void *arguments);
+
+// The engine does not tell a command which one it is, so each has a function of its own, which
+// passes its index on to Python.
+evopy_command_fn *evopy_command(size_t index);
 
 #endif

@@ -31,9 +31,9 @@ def test_python_and_the_command_continue_each_others_snapshots(any_world, comman
 def test_tables_are_those_that_the_command_writes(command, tmp_path):
     stats, agents, tree = (tmp_path / f"{name}.csv" for name in ("stats", "agents", "tree"))
     outputs = "--stats", stats, "--every", 7, "--agents", agents, "--phylogeny", tree
-    command("run", "critters", "--seed", 2, "--steps", 300, "--set", "lineage=collapsed", *outputs)
+    command("run", "critters", "--seed", 2, "--steps", 301, "--set", "lineage=collapsed", *outputs)
     world = evosim.World("critters", seed=2)
-    ours = world.run(300, every=7), world.agents, world.phylogeny().iloc[:, :-2]
+    ours = world.run(301, every=7), world.agents, world.phylogeny().iloc[:, :-2]
     for frame, path in zip(ours, (stats, agents, tree), strict=True):
         written = pd.read_csv(io.StringIO(frame.to_csv(index=False)))
         pd.testing.assert_frame_equal(written, pd.read_csv(path), check_dtype=False)

@@ -27,8 +27,25 @@ def runs_of(values, **columns):
     [("ci", 4 - 4.3027 * 2 / 3**0.5, 4 + 4.3027 * 2 / 3**0.5), ("sd", 2, 6), ("range", 2, 6)],
 )
 def test_a_band_leaves_out_what_is_not_a_number(band, low, high):
-    row = plot.bands(runs_of([2, 4, np.nan, 6]), "y", band=band).iloc[0]
-    assert row[["mean", "low", "high", "count"]].tolist() == pytest.approx([4, low, high, 3], 1e-4)
+    row = plot.bands(runs_of([12, 14, np.nan, 16]), "y", band=band).iloc[0]
+    assert (row[["mean", "low", "high"]] - 10).tolist() == pytest.approx([4, low, high], 1e-4)
+    assert row["count"] == 3
+
+
+@pytest.mark.parametrize("band", ["ci", "sd"])
+def test_a_band_stops_where_its_quantity_does(band):
+    def ends(*values):
+        ax = plot.stats(
+            pd.concat([runs_of(values), runs_of(values).assign(step=1)]), "y", band=band
+        )
+        heights = ax.collections[0].get_paths()[0].vertices[:, 1]
+        return heights.min(), heights.max()
+
+    assert ends(0, 0, 150)[0] == ends(0.0, 0.0, -150.0)[1] == 0
+    assert ends(0.0, 0.1, 1.0)[0] == 0
+    assert ends(0.0, 0.9, 1.0)[1] == 1
+    assert ends(0, 1, 1)[1] > 1  # a count
+    assert ends(-1.0, 0.0, 150.0)[0] < -1
 
 
 def test_a_band_counts_runs_and_not_their_rows():
@@ -157,6 +174,15 @@ def test_a_deep_or_wide_tree_is_drawn(world):
     chain = pd.DataFrame({"id": ids, "ancestor_list": ids - 1, "origin_time": ids})
     assert len(plot.tree(chain).collections[0].get_segments()) == len(ids)
     assert len(plot.tree(world, colour="generation", tips=5).collections[1].get_offsets()) == 5
+
+
+def test_a_tree_is_coloured_by_a_trait_or_a_group():
+    world = evosim.World("ecosystem", seed=1, abundance=0.02, lineage_traits=["weight", "species"])
+    assert plot.tree(world, "weight").figure.axes[1].get_ylabel() == "Weight"
+    legend = plot.tree(world, "species").get_legend()
+    assert [text.get_text() for text in legend.get_texts()] == ["clover", "hare", "fox"]
+    with pytest.raises(evosim.InvalidError, match=r"lineage_traits=\['height'\]"):
+        plot.tree(world, "height")
 
 
 def test_a_brain_shows_the_sign_and_size_of_each_weight():

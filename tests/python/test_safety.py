@@ -5,9 +5,12 @@ import multiprocessing
 import os
 import pickle
 import signal
+import subprocess
+import sys
 import threading
 import time
 from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
 
 import numpy as np
 import pytest
@@ -322,3 +325,21 @@ def test_a_wrong_value_is_an_error_and_changes_nothing(world, misuse):
     assert isinstance(caught.value, ValueError)
     assert world.hash == before
     world.step()
+
+
+def test_callbacks_need_no_memory_that_is_both_writable_and_executable():
+    program = """if True:
+        import ctypes, sys
+        if ctypes.CDLL(None).prctl(65, 1, 0, 0, 0):  # PR_SET_MDWE, from Linux 6.3
+            sys.exit(77)
+        import evosim, test_model
+        evosim.register_race("idle", lambda batch: None)
+        evosim.World("lifelets", races=["idle"]).step()
+        world = evosim.World(test_model.Meadow, seed=1)
+        world.record("birth"), world.step(), world.command("pair"), world.render()
+        evosim.Selector(lambda candidates: [0]).pick([1], 1)
+    """
+    status = subprocess.call([sys.executable, "-c", program], cwd=Path(__file__).parent)
+    if status == 77:
+        pytest.skip("this kernel cannot forbid such memory")
+    assert status == 0

@@ -134,3 +134,20 @@ def test_measures_of_a_set():
     assert evosim.diversity(genomes) == pytest.approx((3, 3, 2, 0.875 / 3, 7 / 6))
     with pytest.raises(ValueError, match="genome"):
         evosim.diversity([*genomes, Genome.bits(4)])
+
+
+@pytest.mark.parametrize(
+    ("use", "message"),
+    [
+        (lambda: GENOMES["bits"].mutate(spread=1), "'spread' for bits"),
+        (lambda: Pool(GENOMES["reals"], mutation={"add_link": 1}), "'add_link' for reals"),
+        (lambda: Pool(GENOMES["bits"], patience=3), "only among 2 or more species"),
+        (lambda: Pool(GENOMES["bits"], elites=3, steady=True, noisy=True), "has none"),
+        (lambda: GENOMES["reals"].field(0, 1), "only bits have fields"),
+        (lambda: setattr(Pool(GENOMES["bits"]), "population", 3), "population"),
+        (lambda: setattr(Selector("rank"), "rule", "uniform"), "rule"),
+    ],
+)
+def test_a_setting_that_would_do_nothing_is_refused(use, message):
+    with pytest.raises((evosim.InvalidError, AttributeError), match=message):
+        use()

@@ -8,9 +8,10 @@ import pytest
 import evosim
 
 
-def test_run_has_a_row_at_each_multiple_of_every(world):
-    assert list(world.run(25, every=10).step) == [200, 210, 220]
-    assert list(world.run(20, every=10).step) == [230, 240]
+def test_run_has_a_row_at_each_multiple_of_every_and_at_its_end(world):
+    assert list(world.run(25, every=10).step) == [200, 210, 220, 225]
+    assert list(world.run(20, every=10).step) == [230, 240, 245]
+    assert list(world.run(0, every=10).step) == [245]
     assert world.time == 245
 
 
@@ -149,3 +150,7 @@ def test_counts_may_be_whole_floats_and_ids_a_set(world):
 def test_assigning_to_a_parameter_is_refused_and_not_ignored(world):
     with pytest.raises(AttributeError, match=r"set\(mutation_rate=0.5\)"):
         world.mutation_rate = 0.5
+    with pytest.raises(AttributeError, match="mutaton_rate cannot be assigned"):
+        world.mutaton_rate = 0.5
+    with pytest.raises(evosim.InvalidError, match="only a model in Python"):
+        world.spawn(1, energy=5)

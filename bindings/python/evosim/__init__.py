@@ -31,6 +31,7 @@ from ._measure import Diversity, diversity, frequencies, loci
 from ._model import Model
 from ._native import lib as _lib
 from ._params import Param
+from ._partial import last_partial
 from ._pool import Member, Pool
 from ._races import RaceBatch, check_race, register_race, tournament
 from ._registry import get_include, load_plugin
@@ -83,6 +84,7 @@ __all__ = [
     "frequencies",
     "get_include",
     "islands",
+    "last_partial",
     "load",
     "load_genomes",
     "load_plugin",

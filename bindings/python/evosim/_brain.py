@@ -21,6 +21,8 @@ class Brain:
     the same signals; a pickled brain starts with none, as after `reset`.
     """
 
+    __slots__ = ("_handle",)
+
     def __init__(self, genome: Genome) -> None:
         made = create("evo_brain", lib.evo_brain_create, *genome_array([genome]))
         self._handle = LockedHandle(made, lib.evo_brain_destroy)
@@ -105,7 +107,7 @@ class Brain:
     @property
     def neurons(self) -> pd.DataFrame:
         """`id`, `activation`, `bias`, `layer` and `signal`."""
-        return self.graph.neurons.assign(signal=self.signals)
+        return self.graph.neurons.assign(signal=self.signals.astype(float))
 
     @property
     def links(self) -> pd.DataFrame:

@@ -5,6 +5,8 @@ import os
 import secrets
 import threading
 from collections.abc import Callable, Iterator, Set
+from contextlib import contextmanager
+from contextvars import ContextVar
 from itertools import count
 from types import TracebackType
 from typing import Any, SupportsIndex, TypeAlias
@@ -32,6 +34,10 @@ _EXCEPTIONS: dict[int, type[_errors.Error]] = {
 
 # An exception cannot unwind through C, so it waits here until the library has returned.
 _waiting = threading.local()
+
+#: For callbacks that the library does not tell: the `Host` of the model, if that is written in
+#: Python, and the world, once it exists.
+subject: ContextVar[tuple[Any, CData]] = ContextVar("subject", default=(None, ffi.NULL))
 
 
 def postpone(exception: BaseException) -> None:
@@ -77,17 +83,35 @@ def save(contents: bytes, path: PathLike) -> None:
     call(lib.evo_buffer_save, buffer, encode_path(path))
 
 
-def callback(signature: str, function: Callable[..., None]) -> CData:
-    """Wraps a function for a callback that returns a status. Keep it while C may call it."""
-
-    def run(*arguments: object) -> int:
-        function(*arguments)
-        return 0
+def extern(name: str, function: Callable[..., object], error: object = None) -> None:
+    """Gives its body to one of the callbacks that generate.py declares."""
 
     def fail(_: type, exception: BaseException, traceback: TracebackType | None) -> None:
         postpone(exception.with_traceback(traceback))
 
-    return ffi.callback(signature, run, error=lib.EVO_CALLBACK, onerror=fail)
+    ffi.def_extern(name, error=error, onerror=fail)(function)
+
+
+def _dispatch(*arguments: object) -> int:
+    *own, user, _error = arguments
+    ffi.from_handle(user)(*own)
+    return 0
+
+
+# Their `user` is `ffi.new_handle` of a function that takes the arguments before it. Keep that
+# handle while C may call it.
+for _name in ("on_select", "on_observe", "on_begin", "on_paint", "on_decide"):
+    extern(_name, _dispatch, lib.EVO_CALLBACK)
+
+
+@contextmanager
+def acting_on(host: object, world: CData = ffi.NULL) -> Iterator[None]:
+    """Sets `subject` while the library creates or changes a world."""
+    token = subject.set((host, world))
+    try:
+        yield
+    finally:
+        subject.reset(token)
 
 
 def encode(text: str) -> bytes:

@@ -1,10 +1,12 @@
 """One call from the engine to a Python model.
 
 The model gets copies of its columns, since a view of one that has moved would be a crash. They go
-back before rows are added or removed, and when the call ends.
+back before rows are added or removed, and when the call ends. A copy is then retired, as it is when
+its column is assigned: it keeps its values, and a write to it is an error.
 """
 
 import math
+import weakref
 from collections.abc import Callable, Mapping
 from functools import cached_property
 from typing import Any
@@ -12,6 +14,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike
 
+from ._arrays import Whole, widened
 from ._bridge import (
     Array,
     CData,
@@ -39,8 +42,11 @@ class Call:
         self._state, self._step = Loan(state), step
         self._error: CData = lib.evo_step_error(step) if step else None
         self._copies: dict[Stored, Array] = {}
+        self._retired: list[tuple[Stored, Array, bytes | None]] = []
         self._unverified: set[Stored] = set()
         self._draws = 0
+        #: In `start` and `spawn`: agents with a higher id than this get the user's genomes.
+        self.founding_after: int | None = None
 
     def close(self) -> None:
         self._state.give_back()
@@ -110,27 +116,64 @@ class Call:
         memory = ffi.buffer(place, math.prod(shape) * dtype.itemsize) if all(shape) else bytearray()
         return np.frombuffer(memory, dtype).reshape(shape)
 
+    def _lend(self, stored: Stored, values: Array) -> None:
+        """Makes a copy of `values` the column that the model sees."""
+        if values.dtype.kind == "f":
+            copy = values.copy()
+        else:
+            # No type is wider than uint64, which models ask for to have its bits.
+            wide = values if values.dtype == np.uint64 else widened(values)
+            copy = Whole.of(wide, stored.name, stored.labels)
+        copy.flags.writeable = self.may_change
+        self._retire(stored)
+        self._copies[stored] = copy
+
+    def _retire(self, stored: Stored) -> None:
+        if stored in self._copies:
+            self._copies[stored].flags.writeable = False
+            # Slices of it stay writable, so it is watched for as long as the model holds any.
+            self._retired.append((stored, self._copies.pop(stored), None))
+            self._watch_retired()
+
+    def _watch_retired(self) -> None:
+        watched, self._retired = self._retired, []
+        while watched:
+            stored, copy, contents = watched.pop()
+            if contents is not None and copy.tobytes() != contents:
+                raise InvalidError(
+                    f"a write to {stored.name} went to a slice that was taken before rows were"
+                    " added or removed, or before the column was assigned; read the column again"
+                )
+            reference = weakref.ref(copy)
+            del copy
+            if (held := reference()) is not None:
+                self._retired.append((stored, held, contents or held.tobytes()))
+
     def read(self, stored: Stored) -> Array:
         self._require_world()
         if stored not in self._copies:
-            self._copies[stored] = self.storage(stored).copy()
-            self._copies[stored].flags.writeable = self.may_change
+            self._lend(stored, self.storage(stored))
         return self._copies[stored]
 
     def write(self, stored: Stored, values: ArrayLike) -> None:
         self.require_change()
-        converted = stored._convert(values)
-        self.read(stored)[...] = converted
+        # `self.x += 1` has changed the copy in place, and assigns that.
+        if values is not self._copies.get(stored) or values is None:
+            self._lend(stored, stored._for_rows(values, self.storage(stored).shape))
+        if isinstance(stored, Column) and stored.heritable:
+            self.give_genomes()
 
     def store(self) -> None:
         """Puts the copies back."""
-        for stored, copy in self._copies.items() if self.may_change else ():
+        copies = self._copies.items() if self.may_change else ()
+        # All are converted first, so that a command which is refused here has changed nothing.
+        for stored, values in [(stored, stored._convert(copy)) for stored, copy in copies]:
             self.has_changed = True
             self._unverified.add(stored)
-            np.copyto(self.storage(stored), copy)
+            np.copyto(self.storage(stored), values)
 
     def finish(self) -> None:
-        # Checked first, so that a command which is refused for them has changed nothing.
+        self._watch_retired()
         for stored, copy in self._copies.items() if self.may_change else ():
             stored._verify(copy)
         for stored in self._unverified - self._copies.keys():
@@ -142,9 +185,22 @@ class Call:
         self.require_change()
         self.store()
         for column in self.layout.columns_of(table):
-            if column in self._copies:
-                # A write to it would now be lost, so it had better fail.
-                self._copies.pop(column).flags.writeable = False
+            self._retire(column)
+
+    def give_genomes(self, first: int = 0) -> None:
+        """Gives founders from the row `first` the user's genomes, so that the model sees them."""
+        if self.founding_after is None or not self.engine(lib.evo_step_founder_genome_count):
+            return
+        self.store()
+        founders = np.flatnonzero(self.engine_column("id") > self.founding_after).tolist()
+        for index, row in enumerate(founders):
+            if row >= first:
+                self.engine(
+                    lib.evo_step_set_genome, row, self.engine(lib.evo_step_founder_genome, index)
+                )
+        for column, copy in self._copies.items():
+            if isinstance(column, Column) and column.heritable:
+                copy[...] = self.storage(column)
 
     def rows(self, table: Table, chosen: ArrayLike) -> Array:
         """Indices for C, from indices or a mask."""
@@ -163,7 +219,10 @@ class Call:
         given = self._new_values(table, count, values)
         self.release(table)
         first = self.engine(lib.evo_step_add, self.layout.tables.index(table), count)
-        return self._fill(table, first, given)
+        rows = self._fill(table, first, given)
+        if table is None:
+            self.give_genomes(first)
+        return rows
 
     def breed(
         self, parents: ArrayLike, mates: ArrayLike | None, values: Mapping[str, ArrayLike]
@@ -191,12 +250,12 @@ class Call:
             if name not in columns:
                 raise InvalidError(f"no column {name!r} in this table; it has {', '.join(columns)}")
             shape = (count, *self.storage(columns[name]).shape[1:])
-            given[columns[name]] = np.broadcast_to(columns[name]._convert(value), shape)
+            given[columns[name]] = columns[name]._for_rows(value, shape)
         return given
 
     def _fill(self, table: Table, first: int, given: Mapping[Column, Array]) -> Array:
         for column in self.layout.columns_of(table):
-            self.storage(column)[first:] = given.get(column, column.initial)
+            self.storage(column)[first:] = given.get(column, column._convert(column.initial))
             self._unverified.add(column)
         self.has_changed = True
         return np.arange(first, self.shape(table)[0])

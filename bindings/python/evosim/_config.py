@@ -7,6 +7,7 @@ from . import _registry
 from ._bridge import (
     CData,
     PathLike,
+    acting_on,
     call,
     create,
     decode,
@@ -72,7 +73,9 @@ class Config:
         own = ffi.new("uint64_t *")
         if seed is None and lib.evo_config_seed(self._pointer, own):
             seed = own[0]
-        made = create("evo_world", lib.evo_world_create, self._pointer, seed_number(seed))
+        name = decode(lib.evo_model_name(lib.evo_config_model(self._pointer)))
+        with acting_on(self.registry.installed.get(("model", name))):
+            made = create("evo_world", lib.evo_world_create, self._pointer, seed_number(seed))
         return LockedHandle(made, lib.evo_world_destroy)
 
     def warnings(self) -> list[str]:

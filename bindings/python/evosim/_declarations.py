@@ -3,11 +3,12 @@
 import math
 from collections.abc import Callable
 from dataclasses import KW_ONLY, dataclass, field
-from typing import Any, Self, TypeVar, overload
+from typing import Any, NamedTuple, Self, TypeVar, overload
 
 import numpy as np
 from numpy.typing import ArrayLike, DTypeLike
 
+from ._arrays import Label, convert
 from ._bridge import Array
 from ._errors import InvalidError
 from ._params import Param
@@ -41,6 +42,8 @@ class Rows(Declaration):
 class OpenRows:
     """A table of `Rows`, inside one of its model's methods."""
 
+    __slots__ = ("_call", "_table")
+
     def __init__(self, call: Any, table: Rows) -> None:
         self._call, self._table = call, table
 
@@ -64,6 +67,21 @@ class Grid(Declaration):
     width: int | Param[int]
     height: int | Param[int]
 
+    @overload
+    def __get__(self, model: None, owner: object = None) -> Self: ...
+    @overload
+    def __get__(self, model: object, owner: object = None) -> "OpenGrid": ...
+    def __get__(self, model: Any, owner: object = None) -> Any:
+        size = model._call.size if model is not None else None
+        return OpenGrid(size(self.height), size(self.width)) if size else self
+
+
+class OpenGrid(NamedTuple):
+    """A `Grid`, inside one of its model's methods: the shape of its columns."""
+
+    height: int
+    width: int
+
 
 @dataclass(eq=False)
 class _Numbers(Declaration):
@@ -71,15 +89,17 @@ class _Numbers(Declaration):
     _: KW_ONLY
     min: float = -math.inf
     max: float = math.inf
-    initial: float | None = None
+    initial: float | str | None = None
     labels: tuple[str, ...] = ()
     statistic: bool = False
 
     def __post_init__(self) -> None:
         if self.labels:
-            self.min, self.max = 0, len(self.labels) - 1
+            if isinstance(self.labels, str):
+                raise TypeError(f"expected a list of labels, not the one string {self.labels!r}")
+            self.min, self.max = max(self.min, 0), min(self.max, len(self.labels) - 1)
             self.dtype = np.uint16 if self.dtype is float else self.dtype
-        elif np.dtype(self.dtype) == bool:
+        elif self._is_flag:
             self.min, self.max = 0, 1
         if self.initial is None:
             self.initial = min(max(0, self.min), self.max)
@@ -88,15 +108,20 @@ class _Numbers(Declaration):
     def _is_bounded(self) -> bool:
         return math.isfinite(self.min) or math.isfinite(self.max)
 
-    def _convert(self, values: ArrayLike) -> Array:
-        """Refuses what a cast to whole numbers would change."""
-        given = np.asarray(values)
-        with np.errstate(invalid="ignore"):
-            converted = given.astype(self.dtype, copy=False)
-        if converted.dtype.kind != "f" and converted is not given and np.any(converted != given):
-            wrong = given[converted != given].flat[0]
-            raise InvalidError(f"{self.name} holds {converted.dtype}, so it cannot be {wrong}")
-        return converted
+    @property
+    def _is_flag(self) -> bool:
+        return bool(np.dtype(self.dtype) == bool)
+
+    def _convert(self, values: Any) -> Array:
+        return convert(self.name, values, self.dtype, self.labels)
+
+    def _for_rows(self, values: Any, shape: tuple[int, ...]) -> Array:
+        converted = self._convert(values)
+        try:
+            return np.broadcast_to(converted, shape)
+        except ValueError:
+            message = f"{self.name} needs the shape {shape}, not {converted.shape}"
+            raise InvalidError(message) from None
 
     def _verify(self, values: Array) -> None:
         if not self._is_bounded or not values.size:
@@ -115,9 +140,11 @@ class Column(_Numbers):
 
     Args:
         dtype: bool, int, float, or NumPy's uint8, uint16, int32, uint32, uint64 or float32.
+            Methods get narrow integers as int64, so that their sums cannot wrap around.
         min, max: What it must lie between whenever a method of the model returns.
         initial: Its value in a new row. By default 0, or the nearer bound.
-        labels: Names for the values 0, 1 and so on.
+        labels: Names for the values 0, 1 and so on, as in `self.kind == "wolf"`. If the column is
+            called `group`, `species`, `race` or `kind`, they are the agents' groups.
         statistic: Its mean is a statistic, NAME_mean.
         spread: Its standard deviation is one, NAME_sd.
         heritable: It is part of the genome, and children get their first parent's. It needs bounds.
@@ -149,7 +176,10 @@ class Value(_Numbers):
     """One number for the whole world, kept from step to step. Its arguments are `Column`'s."""
 
     def __get__(self, model: Any, owner: object = None) -> Any:
-        return self if model is None else model._call.read(self).item()
+        if model is None:
+            return self
+        value = model._call.read(self)[()]
+        return value if isinstance(value, Label) else value.item()
 
     def __set__(self, model: Any, value: float) -> None:
         model._call.write(self, value)

@@ -1,7 +1,7 @@
 """What a model declares: its parameters, presets, tables, commands and statistics."""
 
 from dataclasses import dataclass, field
-from typing import Any
+from typing import TYPE_CHECKING, Any, cast
 
 import pandas as pd
 
@@ -10,6 +10,9 @@ from ._bridge import CData, decode, listed
 from ._native import lib
 from ._params import Param, read_param
 from ._registry import Registry
+
+if TYPE_CHECKING:
+    from ._hosting import Host
 
 
 @dataclass(frozen=True)
@@ -48,6 +51,11 @@ class Description:
     statistics: tuple[str, ...]
     legend: tuple[Legend, ...]
     _registry: Registry = field(repr=False)
+
+    @property
+    def _host(self) -> "Host | None":
+        """What runs it, if it is written in Python."""
+        return cast("Host | None", self._registry.installed.get(("model", self.name)))
 
     def to_frame(self) -> pd.DataFrame:
         """The parameters, one a row."""
@@ -92,7 +100,7 @@ def read_model(model: CData, source: Registry) -> Description:
             for each in listed(function, model)
         }
 
-    return Description(
+    described = Description(
         name=decode(lib.evo_model_name(model)),
         help=decode(lib.evo_model_help(model)),
         rules_version=lib.evo_model_rules_version(model),
@@ -111,6 +119,11 @@ def read_model(model: CData, source: Registry) -> Description:
         ),
         _registry=source,
     )
+    # The library knows a list only as texts.
+    for name, param in described._host.layout.params.items() if described._host else ():
+        if param.type == "list":
+            described.params[name].default = list(param.default)
+    return described
 
 
 def models() -> dict[str, Description]:

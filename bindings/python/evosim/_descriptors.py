@@ -10,7 +10,7 @@ import numpy as np
 from ._bridge import CData, encode
 from ._declarations import Column, Grid, Stored
 from ._errors import InvalidError
-from ._layout import Layout, Struct
+from ._layout import Layout, Struct, name_of
 from ._native import ffi, lib
 from ._params import TYPES, Param, as_text
 from ._tables import DTYPES
@@ -63,6 +63,7 @@ class Descriptors:
         return self.array("evo_param", (self._param(each, struct) for each in params))
 
     def _param(self, param: Param[Any], struct: Struct) -> Fields:
+        param._check()
         low, high = _WIDEST.get(param.type, (0, 0))
         fields = {
             "name": param.name,
@@ -92,7 +93,7 @@ class Descriptors:
             kind = lib.EVO_GRID if isinstance(table, Grid) else lib.EVO_ROWS
             tables.append(
                 {
-                    "name": table.name if table else "agents",
+                    "name": name_of(table),
                     "help": table.help if table else "The living",
                     "kind": kind if table else lib.EVO_AGENTS,
                     "at": layout.state.offsets[table],

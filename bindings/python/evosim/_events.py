@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Self
 import numpy as np
 import pandas as pd
 
-from ._bridge import Array, CData, call, callback, copy_array, decode, dtype_of
+from ._bridge import Array, CData, call, copy_array, decode, dtype_of
 from ._errors import InvalidError
 from ._native import ffi, lib
 
@@ -93,6 +93,8 @@ class Recorder(Observer):
         self._events = [_columns_of(np.empty(0, _EVENT))]
         self._dead: list[pd.DataFrame] = []
         super().__init__(world, kinds)
+        has_table = self._mask & lib.EVO_EVENT_LIFE_HISTORY
+        self._nobody = world.table("dead")[:0] if has_table else pd.DataFrame()
 
     def _tell(self, world: "World", events: dict[str, Array]) -> None:
         self._events.append(events)
@@ -108,7 +110,7 @@ class Recorder(Observer):
     @property
     def dead(self) -> pd.DataFrame:
         """For "life_history": the agents' columns as they last stood, then `died` and `cause`."""
-        return pd.concat(self._dead or [pd.DataFrame()], ignore_index=True)
+        return pd.concat(self._dead or [self._nobody], ignore_index=True)
 
 
 class Audience:
@@ -116,22 +118,30 @@ class Audience:
 
     def __init__(self) -> None:
         self.observers: list[Observer] = []
-        self._callback: CData = None
+        self._user: CData = None
 
     def replace(self, world: "World", observers: list[Observer]) -> None:
         # A strong reference would make a cycle, and keep a large world until the collector ran.
         subject = weakref.ref(world)
 
-        def observe(handle: CData, items: CData, count: int, *_: object) -> None:
+        def observe(handle: CData, items: CData, count: int) -> None:
             events, observed = copy_array(items, count, _EVENT), subject()
+            failures: list[BaseException] = []
             for observer in observers:
                 own = events[events["type"] & observer._mask != 0]
                 wants_dead = observer._mask & lib.EVO_EVENT_LIFE_HISTORY
                 if observed and (len(own) or (wants_dead and lib.evo_world_rows(handle, b"dead"))):
-                    observer._tell(observed, _columns_of(own))
+                    try:
+                        observer._tell(observed, _columns_of(own))
+                    except BaseException as failure:
+                        failures.append(failure)
+            for failure in failures[1:]:
+                failures[0].add_note(f"Another observer raised {failure!r}")
+            if failures:
+                raise failures[0]
 
-        wrapped = callback("evo_observe_fn", observe)
+        user = ffi.new_handle(observe)
         mask = reduce(or_, (observer._mask for observer in observers), 0)
         with world._changing() as pointer:
-            call(lib.evo_world_observe, pointer, mask, wrapped, ffi.NULL)
-            self.observers, self._callback = observers, wrapped
+            call(lib.evo_world_observe, pointer, mask, lib.on_observe, user)
+            self.observers, self._user = observers, user

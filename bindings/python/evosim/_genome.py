@@ -7,6 +7,7 @@ import numpy as np
 import pandas as pd
 from numpy.typing import ArrayLike, DTypeLike, NDArray
 
+from ._arrays import widened
 from ._bridge import (
     Array,
     CData,
@@ -30,6 +31,12 @@ from ._native import ffi, lib
 
 ACTIVATIONS = ("linear", "sigmoid", "step", "relu", "gaussian", "tanh")
 _KINDS = {lib.EVO_GENOME_BITS: "bits", lib.EVO_GENOME_REALS: "reals", lib.EVO_GENOME_GRAPH: "graph"}
+_STRUCTURAL = ("add_link", "remove_link", "add_neuron", "remove_neuron", "change_activation")
+_SETTINGS = {
+    "bits": ("rate", "one_way"),
+    "reals": ("rate", "spread", "adaptation"),
+    "graph": ("rate", "spread", *_STRUCTURAL, "activations", "recurrent"),
+}
 
 
 class Genome:
@@ -40,22 +47,29 @@ class Genome:
     fresh one.
     """
 
-    __slots__ = ("_handle",)
+    __slots__ = ("_body", "_handle")
+    #: If it came from an agent of a Python model: the model's name, and the agent's other columns.
+    _body: tuple[str, dict[str, Any]] | None
 
     def __init__(self, json: str | bytes, /) -> None:
         text = json.encode() if isinstance(json, str) else json
         made = create("evo_genome", lib.evo_genome_parse, text, len(text), b"<genome>")
-        self._handle = Handle(made, lib.evo_genome_destroy)
+        self._handle, self._body = Handle(made, lib.evo_genome_destroy), None
 
     @classmethod
     def _adopt(cls, made: CData) -> Self:
         genome = cls.__new__(cls)
-        genome._handle = Handle(made, lib.evo_genome_destroy)
+        genome._handle, genome._body = Handle(made, lib.evo_genome_destroy), None
         return genome
 
     @classmethod
     def _create(cls, function: Any, *arguments: object) -> Self:
         return cls._adopt(create("evo_genome", function, *arguments))
+
+    def _derive(self, function: Any, *arguments: object) -> Self:
+        child = self._create(function, *arguments)
+        child._body = self._body
+        return child
 
     @property
     def _pointer(self) -> CData:
@@ -173,16 +187,18 @@ class Genome:
     def _records(self, function: Any, kind: str) -> pd.DataFrame:
         count = ffi.new("size_t *")
         items = function(self._pointer, count)
-        return pd.DataFrame(copy_array(items, count[0], dtype_of(kind)))
+        return pd.DataFrame(widened(copy_array(items, count[0], dtype_of(kind))))
 
     def field(self, start: int, width: int) -> int:
         """Up to 32 bits from `start` as a number, the leftmost highest."""
+        if self.kind != "bits":
+            raise InvalidError(f"only bits have fields, and this genome holds {self.kind}")
         place = whole("start", start), whole("width", width, high=32)
         return int(lib.evo_genome_field(self._pointer, *place))
 
     def randomize(self, *, seed: Seed = None) -> Self:
         """A genome of the same shape with every locus drawn afresh."""
-        child = self._create(lib.evo_genome_clone, self._pointer)
+        child = self._derive(lib.evo_genome_clone, self._pointer)
         call(lib.evo_genome_randomize, child._pointer, stream(seed))
         return child
 
@@ -193,13 +209,13 @@ class Genome:
         `spread`, `adaptation`. Graphs: `spread`, `add_link`, `remove_link`, `add_neuron`,
         `remove_neuron`, `change_activation`, `activations` (a list of names), `recurrent`.
         """
-        child = self._create(lib.evo_genome_clone, self._pointer)
+        child = self._derive(lib.evo_genome_clone, self._pointer)
         call(lib.evo_genome_mutate, child._pointer, mutation_for(self, settings), stream(seed))
         return child
 
     def cross(self, other: "Genome", *, seed: Seed = None) -> Self:
         """A child with each locus from either parent. A graph has this parent's structure."""
-        return self._create(lib.evo_genome_cross, *genome_array([self, other]), stream(seed))
+        return self._derive(lib.evo_genome_cross, *genome_array([self, other]), stream(seed))
 
     def distance(self, other: "Genome") -> float:
         """How unlike the two are, or infinity if they cannot be crossed."""
@@ -220,7 +236,7 @@ class Genome:
         return hash((self.loci + 0.0).tobytes())
 
     def __reduce__(self) -> tuple[Any, ...]:
-        return type(self), (self.to_json(),)
+        return type(self), (self.to_json(),), (None, {"_body": self._body})
 
     def __repr__(self) -> str:
         if self.kind == "graph":
@@ -240,10 +256,11 @@ def activation_number(name: str) -> int:
 def mutation_for(genome: Genome, settings: Mapping[str, Any]) -> CData:
     mutation = ffi.new("evo_mutation *")
     lib.evo_mutation_init(mutation, ffi.sizeof("evo_mutation"), genome._pointer)
-    known = [name for name in dir(mutation) if name != "size"]
+    known = _SETTINGS[genome.kind]
     for name, value in settings.items():
         if name not in known:
-            raise InvalidError(f"unknown setting {name!r}; expected one of {', '.join(known)}")
+            expected = f"expected one of {', '.join(known)}"
+            raise InvalidError(f"unknown setting {name!r} for {genome.kind}; {expected}")
         if name == "activations":
             value = sum({1 << activation_number(each) for each in value})
         setattr(mutation, name, value)

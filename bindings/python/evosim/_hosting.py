@@ -3,11 +3,11 @@
 import re
 import weakref
 from collections.abc import Callable
-from types import TracebackType
+from functools import partial
 from typing import Any, TypeVar
 
-from . import _registry
-from ._bridge import CData, call, callback, encode, postpone
+from . import _registry, _spawning
+from ._bridge import CData, call, decode, encode, extern, postpone, subject
 from ._call import Call
 from ._canvas import Canvas
 from ._declarations import Declaration, Grid, Stored
@@ -24,15 +24,19 @@ ModelClass = TypeVar("ModelClass", bound=type[Model])
 class Host(Descriptors):
     def __init__(self, name: str, model: type[Model]) -> None:
         super().__init__()
-        self._model, self._layout = model, Layout(model)
+        self._model, self.layout = model, Layout(model)
         self._check_declarations()
-        layout = self._layout
+        self.has_own_spawn = model.spawn is not Model.spawn
+        #: What runs each command and report, and whether it may change the world.
+        self._methods: list[tuple[Callable[..., object], bool]] = []
+        layout = self.layout
         fields = {
             "size": ffi.sizeof("evo_model_def"),
             "name": name,
             "help": summary_of(model),
             "rules_version": model.rules_version,
             "state_size": layout.state.size,
+            "user": self.keep(ffi.new_handle(self)),
             "params": self.params(layout.params.values(), layout.state),
             "presets": self.presets(model.presets),
             "tables": self.tables(layout),
@@ -42,20 +46,27 @@ class Host(Descriptors):
             "causes": self.texts(model.causes),
             "encounters": self.texts(model.encounters),
             "milestones": self.texts(model.milestones),
-            "check": self.keep(callback("evo_status(void *, evo_error *)", self._check)),
-            "layout": self._callback(self._lay_out),
-            "start": self._callback(self._start, may_change=True),
-            "step": self._callback(lambda model: model.step(), may_change=True),
-            "spawn": self._callback(self._spawn, "size_t", "char *", may_change=True),
-            "measure": self._callback(self._measure) if layout.statistics else ffi.NULL,
-            "draw": self._callback(self._draw),
+            "check": lib.on_check,
+            "layout": lib.on_layout,
+            "start": lib.on_start,
+            "step": lib.on_step,
+            "spawn": lib.on_spawn,
+            "measure": lib.on_measure if layout.statistics else ffi.NULL,
+            "draw": lib.on_draw,
+            "group": lib.on_group if layout.group else ffi.NULL,
         }
+        self._groups = self.texts(layout.group.labels if layout.group else ())
         self.definition = ffi.new("evo_model_def *", self.fields(fields))
 
     def _check_declarations(self) -> None:
-        model, layout = self._model, self._layout
+        model, layout = self._model, self.layout
         if model.start is Model.start or model.step is Model.step:
             raise InvalidError(f"{model.__name__} needs a `start` and a `step`")
+        if model.__init__ is not Model.__init__:
+            raise InvalidError(f"{model.__name__}.__init__ would never run; use `start` instead")
+        for param in layout.params.values():
+            if param.required:
+                raise InvalidError(f"{param.name} cannot be required; only an argument can")
         for name, member in layout.members.items():
             is_declaration = isinstance(member, Param | Declaration)
             if (is_declaration or hasattr(member, "_evosim")) and hasattr(Model, name):
@@ -72,75 +83,77 @@ class Host(Descriptors):
                             " parameter with live=False"
                         )
 
-    def _run(self, visit: Call, method: Callable[..., object], *arguments: object) -> None:
+    def _run(self, visit: Call, method: Callable[..., object], *arguments: object) -> object:
         model = object.__new__(self._model)
         vars(model)["_call"] = visit
         try:
-            method(model, *arguments)
+            result = method(model, *arguments)
             visit.finish()
+            return result
         finally:
             visit.close()
 
-    def _callback(
-        self, method: Callable[..., object], *kinds: str, may_change: bool = False
-    ) -> CData:
-        def run(step: CData, *arguments: object) -> None:
-            visit = Call(self._layout, lib.evo_step_state(step), step, may_change)
-            try:
-                self._run(visit, method, *arguments)
-            except BaseException as exception:
-                postpone(exception)
-                # A command that is refused before it has changed anything leaves a sound world.
-                status = lib.EVO_CALLBACK if visit.has_changed else lib.EVO_INVALID
-                lib.evo_step_fail(step, status, b"the model raised an exception")
+    def _visit(
+        self, step: CData, method: Callable[..., object], may_change: bool, *arguments: object
+    ) -> object:
+        visit = Call(self.layout, lib.evo_step_state(step), step, may_change)
+        try:
+            return self._run(visit, method, *arguments)
+        except BaseException as exception:
+            postpone(exception)
+            # A command that is refused before it has changed anything leaves a sound world.
+            status = lib.EVO_CALLBACK if visit.has_changed else lib.EVO_INVALID
+            lib.evo_step_fail(step, status, b"the model raised an exception")
+            return None
 
-        def fail(_: type, exception: BaseException, traceback: TracebackType | None) -> None:
-            postpone(exception.with_traceback(traceback))
-
-        return self.keep(
-            ffi.callback(f"void({', '.join(('evo_step *', *kinds))})", run, onerror=fail)
-        )
-
-    def _check(self, state: CData, error: CData) -> None:
-        self._run(Call(self._layout, state, None, may_change=False), lambda model: model.check())
+    def _check(self, model: Model) -> None:
+        for name in self.layout.params:
+            getattr(model, name)  # which refuses a list whose items are of the wrong type
+        model.check()
 
     def _lay_out(self, model: Model) -> None:
         visit = model._call
-        for index, table in enumerate(self._layout.tables):
+        for index, table in enumerate(self.layout.tables):
             if isinstance(table, Grid):
                 sides = visit.size(table.width), visit.size(table.height)
                 visit.engine(lib.evo_step_size_grid, index, *sides)
-            for column in self._layout.columns_of(table):
+            for column in self.layout.columns_of(table):
                 if column.length is not None:
                     size = encode(column.name), visit.size(column.length)
                     visit.engine(lib.evo_step_size_column, index, *size)
 
     def _start(self, model: Model) -> None:
-        layout = self._layout
+        layout = self.layout
         cells: list[Stored] = [
             each for each in layout.columns.values() if isinstance(each.table, Grid)
         ]
         stored: Stored
         for stored in [*cells, *layout.values]:
             model._call.write(stored, stored.initial or 0)
+        model._call.founding_after = 0
         model.start()
-        self._give_genomes(model, 0)
+        model._call.give_genomes()
 
-    def _spawn(self, model: Model, count: int, group: CData) -> None:
-        last_id = model.id.max(initial=0)
-        model.spawn(count, ffi.string(group).decode() if group else None)
-        self._give_genomes(model, int((model.id <= last_id).sum()))
+    def _step(self, model: Model) -> None:
+        model.step()
 
-    def _give_genomes(self, model: Model, first: int) -> None:
-        visit = model._call
-        if visit.engine(lib.evo_step_founder_genome_count):
-            visit.release(None)
-            for index, row in enumerate(range(first, len(model))):
-                genome = visit.engine(lib.evo_step_founder_genome, index)
-                visit.engine(lib.evo_step_set_genome, row, genome)
+    def _spawn(self, model: Model, count: int, text: CData) -> None:
+        group, columns = _spawning.read(decode(text) if text else None)
+        last_id = model._call.founding_after = int(model.id.max(initial=0))
+        model.spawn(count, group)
+        is_new = model.id > last_id
+        if columns and is_new.sum() != count:
+            raise InvalidError(f"`spawn` added {is_new.sum()} agents where {count} were given")
+        for name, values in columns.items():
+            getattr(model, name)[is_new] = values
+        model._call.give_genomes()
+
+    def _group(self, model: Model, row: int) -> CData:
+        assert self.layout.group
+        return self._groups[int(model._call.storage(self.layout.group)[row])]
 
     def _measure(self, model: Model) -> None:
-        for name, value in self._layout.statistics.items():
+        for name, value in self.layout.statistics.items():
             number = float(getattr(model, name)())
             model._call.storage(value)[...] = number
 
@@ -148,7 +161,7 @@ class Host(Descriptors):
         model.draw(Canvas(model._call, dict(model.legend)))
 
     def _commands(self, role: str) -> CData:
-        methods = self._layout.methods(role).items()
+        methods = self.layout.methods(role).items()
         return self.array("evo_command", (self._command(role, *each) for each in methods))
 
     def _command(self, role: str, name: str, params: dict[str, Param[Any]]) -> Fields:
@@ -161,13 +174,51 @@ class Host(Descriptors):
                 text = encode(result)
                 lib.evo_buffer_append(model._call.engine(lib.evo_step_output), text, len(text))
 
+        if len(self._methods) == lib.EVOPY_MOST_COMMANDS:
+            raise InvalidError(
+                f"a model may have {len(self._methods)} commands and reports at most"
+            )
+        self._methods.append((run, role == "command"))
         return {
             "name": name,
-            "run": self._callback(run, "void *", may_change=role == "command"),
+            "run": lib.evopy_command(len(self._methods) - 1),
             "arguments": self.params(params.values(), struct),
             "arguments_size": struct.size,
-            "help": summary_of(self._layout.members[name]),
+            "help": summary_of(self.layout.members[name]),
         }
+
+
+def _on_call(
+    method: Callable[..., object], may_change: bool, step: CData, *given: object
+) -> object:
+    host = ffi.from_handle(lib.evo_step_user(step))
+    return host._visit(step, partial(method, host), may_change, *given)
+
+
+def _on_group(step: CData, row: int) -> CData:
+    return _on_call(Host._group, False, step, row) or ffi.NULL
+
+
+def _on_command(step: CData, arguments: CData, index: int) -> None:
+    host = ffi.from_handle(lib.evo_step_user(step))
+    host._visit(step, *host._methods[index], arguments)
+
+
+def _on_check(state: CData, error: CData) -> int:
+    host = subject.get()[0]
+    host._run(Call(host.layout, state, None, may_change=False), host._check)
+    return 0
+
+
+extern("on_check", _on_check, lib.EVO_CALLBACK)
+extern("on_layout", partial(_on_call, Host._lay_out, False))
+extern("on_start", partial(_on_call, Host._start, True))
+extern("on_step", partial(_on_call, Host._step, True))
+extern("on_spawn", partial(_on_call, Host._spawn, True))
+extern("on_measure", partial(_on_call, Host._measure, False))
+extern("on_draw", partial(_on_call, Host._draw, False))
+extern("on_group", _on_group)
+extern("evopy_on_command", _on_command)
 
 
 def _install(target: CData, name: str, model: type[Model]) -> Host:

@@ -6,7 +6,7 @@ from typing import Any
 from ._bridge import CData, decode
 from ._declarations import Column, Grid, Rows, Stored, Value
 from ._native import ffi
-from ._params import Param
+from ._params import Items, Param
 
 Table = Rows | Grid | None  # None is the agents'
 
@@ -19,6 +19,7 @@ _PARAM_TYPES = {
     "text": "char *",
 }
 _TABLE_TYPES = {type(None): "evo_agents", Rows: "evo_rows", Grid: "evo_grid"}
+_GROUPS = ("group", "species", "race", "kind")
 
 
 class Struct:
@@ -48,8 +49,10 @@ class Struct:
         match param.type:
             case "choice":
                 return param.choices[value]
+            case "list" if not value.count:
+                return Items()
             case "list":
-                return [decode(value.items[index]) for index in range(value.count)]
+                return Items.of(param, ",".join(map(decode, value.items[0 : value.count])))
             case "text":
                 return decode(value)
         return None if value != value else value
@@ -66,6 +69,9 @@ class Layout:
         self.values = [each for each in members.values() if isinstance(each, Value)]
         self.tables: list[Table] = [None]
         self.tables += [each for each in members.values() if isinstance(each, Rows | Grid)]
+        labelled = {each.name: each for each in self.columns_of(None) if each.labels}
+        #: The column that tells the agents' groups apart.
+        self.group = next((labelled[name] for name in _GROUPS if name in labelled), None)
         self.statistics = {name: Value(statistic=True) for name in self.methods("statistic")}
         for name, value in self.statistics.items():
             value.name, value.help = name, summary_of(members[name])
@@ -79,6 +85,17 @@ class Layout:
 
     def columns_of(self, table: Table) -> list[Column]:
         return [column for column in self.columns.values() if column.table is table]
+
+    def flags_of(self, table: str | None) -> set[str]:
+        """The columns that were declared bool, in a table as users name it."""
+        table = "agents" if table in (None, "dead") else table
+        stored = [each for each in self.columns.values() if table == name_of(each.table)]
+        values = self.values if table == "values" else []
+        return {each.name for each in (*stored, *values) if each._is_flag}
+
+
+def name_of(table: Table) -> str:
+    return table.name if table else "agents"
 
 
 def summary_of(documented: object) -> str:

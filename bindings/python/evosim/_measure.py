@@ -10,6 +10,7 @@ import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
+from ._arrays import widened
 from ._bridge import CData, call, decode, dtype_of, encode, encode_optional, pointer, whole
 from ._genome import Genome, genome_array
 from ._native import ffi, lib
@@ -53,7 +54,7 @@ def frequencies(genomes: Iterable[Genome]) -> pd.DataFrame:
     records = np.zeros(_length(kept), dtype_of("evo_locus"))
     room = pointer("evo_locus", records), len(records)
     call(lib.evo_genomes_frequencies, genome_array(kept), len(kept), *room)
-    frame = pd.DataFrame(records).astype({"alleles": np.int64}).rename_axis("locus")
+    frame = pd.DataFrame(widened(records)).rename_axis("locus")
     return frame if kept and kept[0].kind == "graph" else frame.loc[:, "mean":"alleles"]
 
 

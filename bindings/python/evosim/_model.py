@@ -28,7 +28,8 @@ class Model:
     """Subclass this, declare `Param`s and `Column`s in its body, and write `start` and `step`.
 
     In a method, a parameter is its value and a column is an array with a row for each agent, in id
-    order. Adding or removing rows makes such an array read-only; read the column again then.
+    order. Assigning to the column, or adding or removing rows, leaves an array that was read before
+    with its old values, and read-only.
     `len(self)` is the population. A model keeps nothing outside its declarations, and draws only
     from `self.random`; in return its worlds save, copy, replay and record their family trees.
     """
@@ -58,7 +59,7 @@ class Model:
     _call: Call
 
     def start(self) -> None:
-        """Fills a new world. Genomes that the user gives then replace the founders' own."""
+        """Fills a new world. Genomes that the user gives replace the founders' own at once."""
         raise NotImplementedError
 
     def step(self) -> None:
@@ -69,10 +70,14 @@ class Model:
         """Raises an exception if the parameters do not go together."""
 
     def spawn(self, count: int, group: str | None) -> None:
-        """Adds founders for `World.spawn`. Genomes that the user gives then replace their own."""
-        if group is not None:
+        """Adds founders for `World.spawn`. The user's genomes and columns replace their own.
+
+        In a model that leaves this out, new agents are like founders that `start` makes.
+        """
+        column = self._call.layout.group
+        if column is None and group is not None:
             raise InvalidError(f"this model has no groups, so no {group!r}")
-        self.add(count)
+        self.add(count, **({column.name: group} if column and group else {}))
 
     def draw(self, canvas: Canvas) -> None:
         """Draws the world. By default, each agent is a disc in the colour of its first trait."""

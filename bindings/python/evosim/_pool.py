@@ -1,5 +1,6 @@
 """A gene pool, for programs with their own fitness function."""
 
+import math
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from typing import Any, NamedTuple, Self
 
@@ -24,6 +25,7 @@ from ._errors import InvalidError
 from ._genome import Genome, genome_array, mutation_for
 from ._handle import LockedHandle
 from ._native import ffi, lib
+from ._partial import keeping
 from ._progress import progress_bar
 from ._selection import Selector, SelectorLike
 
@@ -69,6 +71,8 @@ class Pool:
         noisy: Scores involve luck, so elites are asked for again.
     """
 
+    __slots__ = ("_handle", "_scored", "_selector", "_unscored")
+
     def __init__(
         self,
         founders: Genome | Iterable[Genome],
@@ -102,6 +106,10 @@ class Pool:
         for name, value in (counts | others).items():
             if value is not None:
                 setattr(options, name, value)
+        if patience and options.species < 2:
+            raise InvalidError(f"patience is {patience}, but it acts only among 2 or more species")
+        if elites and steady and noisy:
+            raise InvalidError(f"elites is {elites}, but a pool that is steady and noisy has none")
         selector = None if selection is None else Selector(selection)
         variation = mutation_for(genomes[0], mutation or {})
         options.selector, options.mutation = _selector_pointer(selector), variation
@@ -115,6 +123,9 @@ class Pool:
         if hasattr(self, "_handle"):
             raise TypeError("a Pool cannot be initialised again")
         self._handle, self._selector = handle, selector
+        # Where `evolve` was cut short: the scores that it told, and the ids that it took and owes.
+        self._scored: list[float] = []
+        self._unscored: list[int] = []
         return self
 
     def ask(self, count: int | None = None) -> list[Member]:
@@ -125,9 +136,15 @@ class Pool:
         """
         with self._handle as pool:
             wanted = len(self) if count is None else whole("count", count, high=2**32)
-            members, given = ffi.new("evo_member[]", wanted), ffi.new("size_t *")
-            call(lib.evo_pool_ask, pool, members, wanted, given)
-            return [_copy_member(member) for member in members[0 : given[0]]]
+            again = self._awaited(self._unscored)[:wanted] if self._unscored else []
+            members, given = ffi.new("evo_member[]", wanted - len(again)), ffi.new("size_t *")
+            call(lib.evo_pool_ask, pool, members, len(members), given)
+            self._scored, self._unscored = [], self._unscored[len(again) :]
+            return again + [_copy_member(member) for member in members[0 : given[0]]]
+
+    def _awaited(self, ids: Iterable[int] | None = None) -> list[Member]:
+        awaited = {each.id: each for each in self.members if math.isnan(each.score)}
+        return [awaited[id] for id in (awaited if ids is None else ids) if id in awaited]
 
     def tell(self, members: Sequence[Member | int], scores: ArrayLike) -> None:
         """Takes one finite score for each member, or id, that was asked for."""
@@ -142,20 +159,43 @@ class Pool:
     def evolve(
         self, fitness: Callable[[Genome], float], generations: int, *, progress: bool | None = None
     ) -> pd.DataFrame:
-        """Asks and tells so many times. Returns `generation`, `evaluations`, `best` and `mean`."""
-        rows = []
-        with progress_bar(generations, "generation", progress) as bar:
+        """Asks and tells so many times. Returns `generation`, `evaluations`, `best` and `mean`.
+
+        After Ctrl-C or an error, the pool has every score that was finished, and the next call
+        goes on from there. `last_partial` has the finished rows.
+        """
+        rows: list[tuple[int, int, float | None, float]] = []
+
+        def table() -> pd.DataFrame:
+            return pd.DataFrame(rows, columns=["generation", "evaluations", "best", "mean"])
+
+        generations = whole("generations", generations)
+        with keeping(table), progress_bar(generations, "generation", progress) as bar:
             for _ in range(generations):
-                members = self.ask()
-                if not members:
-                    raise InvalidError("the pool still waits for scores that were asked for")
+                earlier = self._scored
+                members = self.ask(len(self._unscored) or None) or self._awaited()
                 generation = self.generation
-                scores = [fitness(member.genome) for member in members]
-                self.tell(members, scores)
+                mean = float(np.mean(self._score(members, fitness, earlier)))
                 best = self.best
-                rows.append((generation, self.evaluations, best and best.score, np.mean(scores)))
+                rows.append((generation, self.evaluations, best and best.score, mean))
                 bar(len(rows))
-        return pd.DataFrame(rows, columns=["generation", "evaluations", "best", "mean"])
+        return table()
+
+    def _score(
+        self, members: list[Member], fitness: Callable[[Genome], float], earlier: list[float]
+    ) -> list[float]:
+        scores: list[float] = []
+        try:
+            for member in members:
+                score = float(fitness(member.genome))
+                if not math.isfinite(score):
+                    raise InvalidError(f"member {member.id} has score {score}; it must be finite")
+                scores.append(score)
+        finally:
+            self._unscored = [member.id for member in members[len(scores) :]]
+            self._scored = earlier + scores if self._unscored else []
+            self.tell(members[: len(scores)], scores)
+        return earlier + scores
 
     @property
     def best(self) -> Member | None:
@@ -205,21 +245,25 @@ class Pool:
         """A pool that answers the same calls alike, and waits for the same scores."""
         with self._handle as pool:
             made = create("evo_pool", lib.evo_pool_clone, pool)
-        return type(self).__new__(type(self))._adopt(made, self._selector)
+            twin = type(self).__new__(type(self))._adopt(made, self._selector)
+            twin._scored, twin._unscored = self._scored, self._unscored
+        return twin
 
     __copy__ = copy
 
     def __deepcopy__(self, memo: object) -> Self:
         return self.copy()
 
-    def __getstate__(self) -> tuple[bytes, Selector | None]:
+    def __getstate__(self) -> tuple[Any, ...]:
         with self._handle as pool:
-            return written(lib.evo_pool_write_snapshot, pool), self._selector
+            snapshot = written(lib.evo_pool_write_snapshot, pool)
+            return snapshot, self._selector, self._scored, self._unscored
 
-    def __setstate__(self, state: tuple[bytes, Selector | None]) -> None:
-        snapshot, selector = state
+    def __setstate__(self, state: tuple[Any, ...]) -> None:
+        snapshot, selector, *unfinished = state
         source = snapshot, len(snapshot), b"<pickle>", _selector_pointer(selector)
         self._adopt(create("evo_pool", lib.evo_pool_parse, *source), selector)
+        self._scored, self._unscored = unfinished or ([], [])
 
     def __len__(self) -> int:
         with self._handle as pool:

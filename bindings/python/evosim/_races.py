@@ -8,11 +8,11 @@ import pandas as pd
 from numpy.typing import DTypeLike, NDArray
 
 from . import _registry
+from ._arrays import widened
 from ._bridge import (
     Array,
     CData,
     call,
-    callback,
     copy_array,
     dtype_of,
     encode,
@@ -24,6 +24,7 @@ from ._errors import InvalidError
 from ._genome import Genome, genome_array
 from ._handle import Loan
 from ._native import ffi, lib
+from ._partial import keeping
 
 _LIFELET, _REQUEST = dtype_of("evo_lifelet"), dtype_of("evo_lifelet_request")
 
@@ -39,8 +40,8 @@ class RaceBatch:
     def __init__(self, batch: CData, memory: np.dtype[Any]) -> None:
         self._loan = Loan(batch)
         #: What each perceives: `x`, `energy`, `food["dx"]`, `others["race"]` and so on.
-        self.lifelets: Array = copy_array(batch.lifelets, batch.count, _LIFELET)
-        self._requests = copy_array(batch.requests, batch.count, _REQUEST)
+        self.lifelets: Array = widened(copy_array(batch.lifelets, batch.count, _LIFELET))
+        self._requests = widened(copy_array(batch.requests, batch.count, _REQUEST))
         self._memory = copy_array(batch.memories, batch.count, memory)
 
     @property
@@ -87,19 +88,20 @@ class _Race(NamedTuple):
     def describe(self, name: str) -> tuple[CData, object]:
         """The race as a struct, and what must outlive that."""
 
-        def decide(lent: CData, *_: object) -> None:
+        def decide(lent: CData) -> None:
             batch = RaceBatch(lent, self.memory)
             try:
                 self.decide(batch)
             finally:
                 batch._loan.give_back()
-            ffi.buffer(lent.requests, lent.count * _REQUEST.itemsize)[:] = batch.requests.tobytes()
+            requests = batch.requests.astype(_REQUEST).tobytes()
+            ffi.buffer(lent.requests, len(requests))[:] = requests
             if size := lent.count * self.memory.itemsize:
                 ffi.buffer(lent.memories, size)[:] = batch.memory.view(np.uint8).tobytes()
 
-        kept = ffi.new("char[]", encode(name)), callback("evo_decide_fn", decide)
-        fields = [ffi.sizeof("evo_race"), *kept, self.memory.itemsize, self.colour, self.version]
-        return ffi.new("evo_race *", fields), kept
+        text, user = ffi.new("char[]", encode(name)), ffi.new_handle(decide)
+        fields = [ffi.sizeof("evo_race"), text, lib.on_decide, self.memory.itemsize]
+        return ffi.new("evo_race *", [*fields, self.colour, self.version, user]), (text, user)
 
 
 def _install(target: CData, name: str, race: _Race) -> object:
@@ -147,7 +149,8 @@ def tournament(
     """Has every pair of races play every seed from both seats, and returns the table.
 
     `entrants` lists races, or maps labels to races or to the genomes of champion evolvers. The
-    columns are `matches`, `fouls`, `points`, `score`, its 95% `margin`, and `survivors`.
+    columns are `matches`, `fouls`, `points`, `score`, its 95% `margin`, and `survivors`. If it is
+    cut short, `last_partial` has the table of the matches played, without margins.
     """
     sides = dict(entrants) if isinstance(entrants, Mapping) else {name: name for name in entrants}
     races = [side if isinstance(side, str) else "evolver" for side in sides.values()]
@@ -164,12 +167,17 @@ def tournament(
     lengths = whole("seeds", seeds, 1, 2**32 - 1), whole("steps", steps, 1, 2**32 - 1)
     settings = [ffi.sizeof("evo_tournament"), known.handle.pointer, structs, len(fields), *lengths]
     table = np.zeros(len(fields), dtype_of("evo_standing"))
-    call(
-        lib.evo_tournament_play,
-        ffi.new("evo_tournament *", settings),
-        pointer("evo_standing", table),
-    )
-    labels = pd.Index(list(sides), name="entrant")[table["entrant"].astype(int)]
-    return (
-        pd.DataFrame(table, labels).drop(columns="entrant").astype({"matches": int, "fouls": int})
-    )
+
+    def standings() -> pd.DataFrame:
+        labels = pd.Index(list(sides), name="entrant")[table["entrant"].astype(int)]
+        frame = pd.DataFrame(widened(table), labels).drop(columns="entrant")
+        if frame["matches"].sum() == 2 * len(sides) * (len(sides) - 1) * lengths[0]:
+            return frame
+        # The library sorts the table and works out its margins only at the end.
+        played = frame[frame["matches"] > 0].assign(margin=np.nan)
+        return played.sort_values(["points", "score"], ascending=False, kind="stable")
+
+    with keeping(standings):
+        play = ffi.new("evo_tournament *", settings), pointer("evo_standing", table)
+        call(lib.evo_tournament_play, *play)
+    return standings()

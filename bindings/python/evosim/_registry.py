@@ -49,10 +49,10 @@ class Registry:
         self.handle = Handle(
             create("evo_registry", lib.evo_registry_create), lib.evo_registry_destroy
         )
-        self._kept = [
-            each.install(self.handle.pointer, each.name, each.definition)
-            for each in self.extensions.values()
-        ]
+        self.installed = {
+            key: each.install(self.handle.pointer, each.name, each.definition)
+            for key, each in self.extensions.items()
+        }
 
     def including(self, extensions: Iterable[Extension]) -> Self:
         """A registry in which these stand in for any others of their names."""

@@ -7,7 +7,8 @@ from typing import NamedTuple, Protocol, TypeAlias
 import numpy as np
 from numpy.typing import NDArray
 
-from ._bridge import Array, CData, call, callback, copy_array, create, dtype_of, whole
+from ._arrays import widened
+from ._bridge import Array, CData, call, copy_array, create, dtype_of, whole
 from ._handle import Handle
 from ._native import ffi, lib
 
@@ -44,16 +45,17 @@ class Renderer(Protocol):
 
 
 def draw(world: CData, renderer: Renderer) -> None:
-    def begin(frame: CData, scale: CData, *_: object) -> None:
+    def begin(frame: CData, scale: CData) -> None:
         pixels = renderer.begin(Frame(*(getattr(frame, name) for name in Frame._fields)))
         if pixels is not None:
             scale[0] = pixels
 
-    def paint(kind: int, shapes: CData, count: int, *_: object) -> None:
-        renderer.paint(SHAPES[kind], copy_array(shapes, count, SHAPE))
+    def paint(kind: int, shapes: CData, count: int) -> None:
+        renderer.paint(SHAPES[kind], widened(copy_array(shapes, count, SHAPE)))
 
-    callbacks = callback("evo_begin_fn", begin), callback("evo_paint_fn", paint)
-    made = create("evo_renderer", lib.evo_renderer_create, *callbacks, ffi.NULL)
+    # The two callbacks share one `user`.
+    user = ffi.new_handle(lambda *given: begin(*given) if len(given) == 2 else paint(*given))
+    made = create("evo_renderer", lib.evo_renderer_create, lib.on_begin, lib.on_paint, user)
     handle = Handle(made, lib.evo_renderer_destroy)
     call(lib.evo_world_draw, world, handle.pointer)
 

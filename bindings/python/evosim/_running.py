@@ -83,9 +83,11 @@ class Run:
         # A program's own handler for Ctrl-C may not raise, and then the run goes on.
         self._state.stop = self._stopped
         with changing(self._end_slice) as world:
-            call(lib.evopy_advance, world, self._state, SLICE_SECONDS)
-            if self._state.count:
-                self.rows.append(self._buffer[: self._state.count].copy())
+            try:
+                call(lib.evopy_advance, world, self._state, SLICE_SECONDS)
+            finally:
+                if self._state.count:
+                    self.rows.append(self._buffer[: self._state.count].copy())
 
 
 def is_count(statistic: str) -> bool:

@@ -9,11 +9,12 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from . import _registry
+from ._arrays import Whole
 from ._bridge import (
+    Array,
     CData,
     Seed,
     call,
-    callback,
     copy_array,
     create,
     decode,
@@ -21,20 +22,25 @@ from ._bridge import (
     indices,
     pointer,
     stream,
+    subject,
     whole,
 )
 from ._errors import CallbackError, InvalidError
 from ._handle import Handle, Loan
 from ._native import ffi, lib
+from ._tables import labels_by_name
 
 
 class Candidates:
-    """One group from which a selector picks. `candidates["energy"]` reads one of their columns."""
+    """One group from which a selector picks. `candidates["energy"]` reads one of their columns.
+
+    A column with labels compares by name, as in `candidates["sex"] == "male"`.
+    """
 
     #: One for each candidate. Higher is better.
     scores: NDArray[np.float64]
     #: Ascending, or None if they have none.
-    ids: NDArray[np.uint64] | None
+    ids: NDArray[np.int64] | None
     #: How many to pick.
     wanted: int
     #: Fewer than `wanted` will do.
@@ -47,7 +53,7 @@ class Candidates:
     def __init__(self, selection: CData) -> None:
         count = selection.count
         self.scores = copy_array(selection.scores, count, np.float64)
-        self.ids = copy_array(selection.ids, count, np.uint64) if selection.ids else None
+        self.ids = copy_array(selection.ids, count, np.int64) if selection.ids else None
         self.wanted = selection.wanted
         self.at_most = selection.at_most
         self.repeats = selection.repeats
@@ -63,13 +69,15 @@ class Candidates:
     def __len__(self) -> int:
         return len(self.scores)
 
-    def __getitem__(self, column: str) -> NDArray[np.float64]:
+    def __getitem__(self, column: str) -> Array:
         selection = self._loan.pointer
         if not selection.read:
             raise InvalidError(f"these candidates have no columns, so no {column!r}")
         values = np.empty(selection.count)
         call(selection.read, selection, encode(column), pointer("double", values))
-        return values
+        world = subject.get()[1]
+        labels = labels_by_name(world, column) if world else ()
+        return Whole.of(values.astype(np.int64), column, labels) if labels else values
 
     def __repr__(self) -> str:
         return f"<Candidates: pick {'up to ' * self.at_most}{self.wanted} of {len(self)}>"
@@ -79,7 +87,7 @@ SelectFunction: TypeAlias = Callable[[Candidates], ArrayLike]
 
 
 def _wrap(function: SelectFunction) -> CData:
-    def select(selection: CData, picks: CData, picked: CData, *_: object) -> None:
+    def select(selection: CData, picks: CData, picked: CData) -> None:
         candidates = Candidates(selection)
         try:
             chosen = indices("a selector's picks", function(candidates))
@@ -90,7 +98,7 @@ def _wrap(function: SelectFunction) -> CData:
         picks[0 : len(chosen)] = pointer("size_t", chosen.astype(np.uintp))
         picked[0] = len(chosen)
 
-    return callback("evo_select_fn", select)
+    return ffi.new_handle(select)
 
 
 class Selector:
@@ -102,15 +110,20 @@ class Selector:
     """
 
     def __init__(self, rule: "SelectorLike") -> None:
-        self.rule: str | SelectFunction = rule.rule if isinstance(rule, Selector) else rule
+        self._rule: str | SelectFunction = rule.rule if isinstance(rule, Selector) else rule
         if isinstance(self.rule, str):
             made = create("evo_selector", lib.evo_selector_create, encode(self.rule))
         elif callable(self.rule):
-            self._callback = _wrap(self.rule)
-            made = create("evo_selector", lib.evo_selector_create_custom, self._callback, ffi.NULL)
+            self._user = _wrap(self.rule)
+            made = create("evo_selector", lib.evo_selector_create_custom, lib.on_select, self._user)
         else:
             raise TypeError(f"expected the name of a rule or a function, not {rule!r}")
         self._handle = Handle(made, lib.evo_selector_destroy)
+
+    @property
+    def rule(self) -> str | SelectFunction:
+        """The name or the function that it was made from."""
+        return self._rule
 
     def pick(
         self,

@@ -1,11 +1,13 @@
 """Copies of a world's columns, as arrays and DataFrames."""
 
+from collections.abc import Container
 from typing import Any
 
 import numpy as np
 import pandas as pd
 
-from ._bridge import Array, CData, call, decode, encode, encode_optional, listed, names, written
+from ._arrays import widened
+from ._bridge import Array, CData, call, decode, encode, encode_optional, listed, written
 from ._native import ffi, lib
 
 DTYPES: dict[int, np.dtype[Any]] = {
@@ -28,6 +30,17 @@ def declared_columns(world: CData, table: str | None) -> dict[str, CData]:
     return {decode(column.name): column for column in columns}
 
 
+def labels_of(world: CData, declared: CData) -> tuple[str, ...]:
+    """The names of a column's values from 0, such as the species."""
+    return tuple(map(decode, listed(lib.evo_world_label, world, declared)))
+
+
+def labels_by_name(world: CData, name: str) -> tuple[str, ...]:
+    """The same, for one of the agents' columns. Any other name has none."""
+    declared = declared_columns(world, None).get(name)
+    return labels_of(world, declared) if declared else ()
+
+
 def read_column(world: CData, table: str | None, name: str, declared: CData | None) -> Array:
     """For a name that is not `declared`, the library raises the error."""
     place = world, encode_optional(table), encode(name)
@@ -40,17 +53,18 @@ def read_column(world: CData, table: str | None, name: str, declared: CData | No
         kind = lib.EVO_F32
     values = np.empty(rows if length == 1 else (rows, length), DTYPES[kind])
     call(lib.evo_world_read, *place, kind, ffi.from_buffer(values), values.size)
-    return values
+    return widened(values)
 
 
-def read_table(world: CData, table: str | None) -> pd.DataFrame:
-    """The columns that a CSV file of the table has, under the same names."""
+def read_table(world: CData, table: str | None, flags: Container[str]) -> pd.DataFrame:
+    """The columns that a CSV file of the table has, under the same names. `flags` become bool."""
     columns: dict[str, Any] = {}
     for name, declared in declared_columns(world, table).items():
         is_plain = declared.type in DTYPES or declared.type == lib.EVO_STRING
         if not is_plain or declared.flags & lib.EVO_HIDDEN:
             continue
-        values, labels = read_column(world, table, name, declared), names(declared.labels)
+        values, labels = read_column(world, table, name, declared), labels_of(world, declared)
+        values = values.astype(bool) if name in flags else values
         if values.ndim == 1:
             columns[name] = _labelled(values, labels)
         else:
@@ -61,7 +75,4 @@ def read_table(world: CData, table: str | None) -> pd.DataFrame:
 def _labelled(values: Array, labels: tuple[str, ...]) -> Any:
     if labels and values.dtype.kind in "iu" and np.all((values >= 0) & (values < len(labels))):
         return pd.Categorical.from_codes(values.astype(np.int32), pd.Index(labels))
-    # Unsigned ids and counts would wrap when subtracted, and turn into floats when joined.
-    if values.dtype == np.uint64 and values.max(initial=0) < 2**63:
-        return values.view(np.int64)
     return values

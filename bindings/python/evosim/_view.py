@@ -1,7 +1,7 @@
 """The half of `World` that only looks."""
 
 import keyword
-from collections.abc import Mapping
+from collections.abc import Container, Mapping, Sequence
 from typing import Any
 
 import numpy as np
@@ -9,6 +9,7 @@ import pandas as pd
 from numpy.typing import ArrayLike, NDArray
 
 from . import _measure, _render, _tables
+from ._arrays import Whole
 from ._brain import Brain
 from ._bridge import (
     Array,
@@ -35,6 +36,8 @@ class WorldView:
     _handle: LockedHandle
     #: What the world's model declares: parameters, commands, statistics, the picture's legend.
     model: Description
+    #: While the world stands still, the columns that genomes take along. Otherwise None.
+    _kept_bodies: dict[str, Array] | None
 
     def _number(self, function: Any) -> int:
         with self._handle.lock:
@@ -49,6 +52,12 @@ class WorldView:
     def population(self) -> int:
         """The number of living agents."""
         return self._number(lib.evo_world_population)
+
+    @property
+    def extinct(self) -> bool:
+        """Whether it has had agents, and has none left. A world of cells alone is never extinct."""
+        with self._handle.lock:
+            return self.population == 0 and self.stats["deaths_total"] > 0
 
     @property
     def seed(self) -> int:
@@ -114,9 +123,16 @@ class WorldView:
         return self.table(None)
 
     def table(self, name: str | None) -> pd.DataFrame:
-        """One of `model.tables`. A column with several numbers a row becomes NAME_0, NAME_1..."""
+        """One of `model.tables`. A column with several numbers a row becomes NAME_0, NAME_1...
+
+        Numbers are int64 or float64. Species, races and other labels are categories, by name.
+        """
         with self._handle as world:
-            return _tables.read_table(world, name)
+            return _tables.read_table(world, name, self._flags(name))
+
+    def _flags(self, table: str | None) -> Container[str]:
+        host = self.model._host
+        return host.layout.flags_of(table) if host else ()
 
     def columns(self, *, table: str | None = None) -> dict[str, str]:
         """What each column of a table means, the agents' by default. Hidden ones are included."""
@@ -125,10 +141,17 @@ class WorldView:
             return {name: decode(column.help) for name, column in declared.items()}
 
     def column(self, name: str, *, table: str | None = None) -> Array:
-        """One column, with a row for each agent. Networks give their weights."""
+        """One column, with a row for each agent. Networks give their weights.
+
+        A column with labels holds their numbers, and also compares by name, as in
+        `world.column("species") == "fox"`.
+        """
         with self._handle as world:
             declared = _tables.declared_columns(world, table).get(name)
-            return _tables.read_column(world, table, name, declared)
+            values = _tables.read_column(world, table, name, declared)
+            if labels := _tables.labels_of(world, declared):
+                return Whole.of(values, name, labels)
+        return values.astype(bool) if name in self._flags(table) else values
 
     def grid(self, name: str, *, table: str) -> Array:
         """One column of a grid, indexed by `[y, x]`."""
@@ -162,7 +185,30 @@ class WorldView:
     def genome(self, id: int) -> Genome:
         """A living agent's genome."""
         with self._handle as world:
-            return Genome._create(lib.evo_world_genome, world, whole("id", id))
+            genome = Genome._create(lib.evo_world_genome, world, whole("id", id))
+            self._embody([genome], [id])
+        return genome
+
+    def _embody(self, genomes: Sequence[Genome], ids: Sequence[int]) -> None:
+        for genome, body in zip(genomes, self._bodies(ids), strict=False):
+            genome._body = self.model.name, body
+
+    def _bodies(self, ids: Sequence[int]) -> list[dict[str, Any]]:
+        """For living agents of a Python model, the columns that are not in their genomes.
+
+        `spawn` takes such a body as its keywords. Agents of other models have none.
+        """
+        if not (host := self.model._host):
+            return []
+        names = [each.name for each in host.layout.columns_of(None) if not each.heritable]
+        with self._handle.lock:
+            columns = self._kept_bodies or {
+                name: np.asarray(self.column(name)) for name in ("id", *names)
+            }
+            if self._kept_bodies is not None:
+                self._kept_bodies = columns
+        rows = np.searchsorted(columns["id"], ids)
+        return [{name: columns[name][row].tolist() for name in names} for row in rows]
 
     def genomes(self, **where: object) -> list[Genome]:
         """The genomes of the living, in id order.
@@ -180,6 +226,7 @@ class WorldView:
         with self._handle as world:
             ids = ffi.new("uint64_t[]", self.population)
             genomes = take_genomes(lib.evo_world_genomes, world, *condition, after=[ids])
+            self._embody(genomes, list(ids[0 : len(genomes)]))
         return dict(zip(ids, genomes, strict=False))
 
     def group(self, id: int) -> str | None:
@@ -209,7 +256,8 @@ class WorldView:
 
         `first_parents` is for readers that take one parent and 31-bit ids.
         """
-        return self._tree().to_frame(first_parents)
+        with self._handle as world:
+            return Tree(world).to_frame(first_parents, world, self._flags(None))
 
     def newick(self) -> str:
         """The tree of first parents, with lengths in steps between births."""
@@ -247,7 +295,7 @@ def _unescaped(key: str) -> str:
 
 
 class Arguments:
-    """Keywords for a command or report. `counted` is valid while this object lives."""
+    """Keywords for a command, a report or `set`. `counted` is valid while this object lives."""
 
     def __init__(self, arguments: Mapping[str, object]) -> None:
         self._texts = [

@@ -2,15 +2,17 @@
 
 import warnings
 from collections.abc import Callable, Iterable, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from typing import TYPE_CHECKING, Any, Self
 
 import pandas as pd
 from numpy.typing import ArrayLike
 
+from . import _spawning
 from ._bridge import (
     CData,
     PathLike,
+    acting_on,
     call,
     create,
     encode,
@@ -26,12 +28,13 @@ from ._bridge import (
 )
 from ._config import Config, Source
 from ._description import Description
-from ._errors import BusyError
+from ._errors import BusyError, Error
 from ._events import Audience, Observer, Recorder
 from ._genome import Genome, genome_array
 from ._handle import LockedHandle
 from ._native import ffi, lib
 from ._params import as_text
+from ._partial import keeping
 from ._running import Run, interrupts_deferred, statistics_frame
 from ._selection import Selector, SelectorLike
 from ._view import Arguments, WorldView
@@ -54,6 +57,7 @@ class World(WorldView):
         founder_genomes: What the founders get in turn, in place of random ones.
         lineage: "collapsed" (the default, unless the source says "full"), "full" or "off".
         lineage_traits: Columns of the agents that the family tree records.
+        replay: "full" keeps all that `save_scenario` needs, however much the world is changed.
         memory_limit: The most bytes that its storage may take.
         parts: What to take from an imported file.
         params: The model's own. `evosim.describe(source)` lists them.
@@ -71,6 +75,7 @@ class World(WorldView):
         founder_genomes: Iterable[Genome] | None = None,
         lineage: str | None = None,
         lineage_traits: Iterable[str] | None = None,
+        replay: str | None = None,
         memory_limit: int | None = None,
         parts: Iterable[str] | None = None,
         **params: object,
@@ -85,6 +90,7 @@ class World(WorldView):
             "selection": None if callable(rule) else rule,
             "lineage": lineage,
             "lineage_traits": lineage_traits,
+            "replay": replay,
             **options,
         }
         config.update(_given(settings) | params)
@@ -99,13 +105,14 @@ class World(WorldView):
     def _adopt(self, handle: LockedHandle, model: Description, options: dict[str, object]) -> None:
         if hasattr(self, "_handle"):
             raise TypeError("a World cannot be initialised again")
-        self._handle, self.model, self._options = handle, model, options
+        self._handle, vars(self)["model"], self._options = handle, model, options
         # The library calls into these, so they must live as long as the world does.
         self._registry = model._registry
         self._selector: Selector | None = None
         self._audience = Audience()
         self._run: Run | None = None
         self._is_changing = False
+        self._kept_bodies = {}
 
     @contextmanager
     def _changing(self, on_interrupt: Callable[[], None] = lambda: None) -> Iterator[CData]:
@@ -113,11 +120,12 @@ class World(WorldView):
             # The library refuses most such calls itself, but cannot see one from a model's `check`.
             if self._is_changing:
                 raise BusyError("a world cannot do that from inside its own callback")
-            self._is_changing = True
+            self._is_changing, self._kept_bodies = True, None
             try:
-                yield self._handle.pointer
+                with acting_on(self.model._host, self._handle.pointer):
+                    yield self._handle.pointer
             finally:
-                self._is_changing = False
+                self._is_changing, self._kept_bodies = False, {}
 
     def step(self, steps: int = 1, *, progress: bool | None = None) -> None:
         """Runs so many steps, as `run` does, without keeping statistics."""
@@ -126,16 +134,27 @@ class World(WorldView):
     def run(self, steps: int, *, every: int = 1, progress: bool | None = None) -> pd.DataFrame:
         """Runs so many steps, extinct or not, and returns the statistics.
 
-        There is a row for each step that is a multiple of `every`, the one it starts from included.
-        `progress` shows a bar; by default one appears after a second, on a terminal or in a
-        notebook. Ctrl-C acts between steps and leaves the world usable.
+        There is a row for each step that is a multiple of `every`, the one it starts from included,
+        and for its last step. `progress` shows a bar; by default one appears after a second, on a
+        terminal or in a notebook. After Ctrl-C or an error, `last_partial` has the rows so far.
         """
         every = whole("every", every, 1)
         run = Run(whole("steps", steps), every, len(self.model.statistics))
-        with self._handle.lock:
-            if self.time % every == 0:
+
+        def add_row() -> None:
+            if len(run.rows) == 1 or run.rows[-1][-1, 0] < self.time:
                 run.rows.append(self._statistics().reshape(1, -1))
+
+        def so_far() -> pd.DataFrame:
+            with suppress(Error):  # The world may have failed.
+                add_row()
+            return statistics_frame(self.model.statistics, run.rows)
+
+        with self._handle.lock, keeping(so_far):
+            if self.time % every == 0:
+                add_row()
             self._finish(run, progress)
+            add_row()
         return statistics_frame(self.model.statistics, run.rows)
 
     def _finish(self, run: Run, progress: bool | None) -> None:
@@ -153,26 +172,31 @@ class World(WorldView):
             run.stop()
 
     def set(self, **params: Any) -> None:
-        """Changes live parameters, `selection` or `threads`, in the order given."""
-        with self._handle.lock:
-            for key, value in params.items():
-                self._set(key, value.rule if isinstance(value, Selector) else value)
-
-    def _set(self, key: str, value: Any) -> None:
-        if key == "selection" and callable(value):
-            self._select_with(Selector(value))
-            return
+        """Changes live parameters, `selection` or `threads`. If one is refused, none is changed."""
+        if isinstance(params.get("selection"), Selector):
+            params["selection"] = params["selection"].rule
+        selector = Selector(params.pop("selection")) if callable(params.get("selection")) else None
+        options = {"threads": params.pop("threads")} if "threads" in params else {}
+        if options:
+            Config(self.model).update(options)  # so that a wrong number is refused first
+        given = Arguments(params)
         with self._changing() as world:
-            call(lib.evo_world_set, world, encode(key), encode(as_text(value)))
-            if key == "selection":
-                self._selector = None
-            elif key == "threads":
-                self._options[key] = value
+            if params:
+                call(lib.evo_world_set_together, world, *given.counted)
+            if selector:
+                call(lib.evo_world_set_selector, world, selector._handle.pointer)
+            if selector or "selection" in params:
+                self._selector = selector
+            for key, value in options.items():
+                call(lib.evo_world_set, world, encode(key), encode(as_text(value)))
+            self._options |= options
 
     def __setattr__(self, name: str, value: object) -> None:
         # Otherwise the assignment would succeed, and change nothing in the run.
-        if "model" in vars(self) and name in self.model.params:
+        if "model" in vars(self) and name in (*self.model.params, "threads"):
             raise AttributeError(f"to change a parameter, call set({name}={value!r})")
+        if type(self) is World and not name.startswith("_"):
+            raise AttributeError(f"a world's {name} cannot be assigned, and is not a parameter")
         super().__setattr__(name, value)
 
     def _select_with(self, selector: Selector) -> None:
@@ -192,19 +216,33 @@ class World(WorldView):
             call(lib.evo_world_command, world, encode(name), *given.counted)
 
     def spawn(
-        self, founders: int | Genome | Iterable[Genome] = 1, *, group: str | None = None
+        self,
+        founders: int | Genome | Iterable[Genome] = 1,
+        *,
+        group: str | None = None,
+        **columns: ArrayLike,
     ) -> None:
         """Adds founders: so many random ones, or one for each genome.
 
-        `group` is their species or race, as `World.group` gives it. A genome does not carry it.
+        `group` is their species or race, as `World.group` gives it.
+
+        A model in Python also takes `columns`, as in `spawn(3, energy=5)`. Unless it has a `spawn`
+        of its own, its other columns are those of the agent that the genome came from, or else
+        those of a random founder of the same group in a new world.
         """
+        genomes = None
         if isinstance(founders, Genome | Iterable):
             genomes = [founders] if isinstance(founders, Genome) else list(founders)
-            wanted = genome_array(genomes), len(genomes)
-        else:
-            wanted = ffi.NULL, whole("founders", founders)
-        with self._changing() as world:
-            call(lib.evo_world_spawn, world, encode_optional(group), *wanted)
+        count = whole("founders", founders) if genomes is None else len(genomes)  # type: ignore[arg-type]
+        array = ffi.NULL if genomes is None else genome_array(genomes)
+        with self._handle.lock:
+            text = _spawning.describe(self, count, genomes, group, columns)
+            with self._changing() as world:
+                call(lib.evo_world_spawn, world, encode_optional(text), array, count)
+
+    def _start_afresh(self, seed: int) -> "World":
+        params = self.params | {"selection": "natural"}
+        return World(self.model, seed=seed, threads=1, lineage="off", **params)
 
     def kill(self, ids: ArrayLike) -> None:
         """Removes agents. If one of them is not alive, none is removed."""
@@ -245,7 +283,11 @@ class World(WorldView):
             return written(lib.evo_world_write_snapshot, world)
 
     def save_scenario(self, path: PathLike) -> None:
-        """Writes a scenario that replays the world from its start, with each change and command."""
+        """Writes a scenario that replays the world from its start, with each change and command.
+
+        So that memory stays flat, a world keeps only a short record of those, and of its founders'
+        genomes. Past that it refuses, unless it was made with `replay="full"`.
+        """
         with self._handle as world:
             save(written(lib.evo_world_write_scenario, world), path)
 

@@ -24,11 +24,13 @@ def bands(
     """The numbers behind `stats`: `mean`, `low`, `high` and `count` for each `by` and `x`.
 
     NaN, such as a mean over an extinct population, is left out and not counted. Rows of one run of
-    a sweep that share an `x` count once, by their mean.
+    a sweep that share an `x` count once, by their mean. A band stops at 0 if no value of `y` is on
+    the other side of it, and at 1 if they all lie between 0 and 1, as shares do.
     """
     require(runs, y, x, *by)
     if band not in _BANDS:
         raise InvalidError(f'band must be "ci", "sd", "range" or None, not {band!r}')
+    floor, ceiling = _possible(runs[y])
     if "replicate" in runs:  # A run's rows are not independent, so they count as one.
         run = dict.fromkeys([*_factors(runs, x), "replicate", *by, x])
         rows = runs[y].astype(float).groupby([runs[c] for c in run], sort=False, dropna=False)
@@ -41,7 +43,7 @@ def bands(
     else:
         student = stdtrit(count - 1, 0.975) / np.sqrt(count)
         half = values.std() * {"ci": student, "sd": 1.0, None: np.nan}[band]
-        low, high = mean - half, mean + half
+        low, high = (mean - half).clip(lower=floor), (mean + half).clip(upper=ceiling)
     return pd.DataFrame({"mean": mean, "low": low, "high": high, "count": count}).reset_index()
 
 
@@ -86,6 +88,14 @@ def stats(
         note = ", ".join(filter(None, [f"Mean of {count} runs", _BANDS[band]]))
         ax.set_title(note, loc="right", fontsize="small", color="#555555")
     return ax
+
+
+def _possible(values: "pd.Series[Any]") -> tuple[float, float]:
+    """The range of a quantity, as far as its values tell it. A count may pass 1."""
+    least, most = values.astype(float).agg(["min", "max"])
+    if least >= 0:
+        return 0, 1 if most <= 1 and values.dtype.kind not in "iu" else np.inf
+    return -np.inf, 0 if most <= 0 else np.inf
 
 
 def _factors(runs: pd.DataFrame, x: str) -> list[str]:

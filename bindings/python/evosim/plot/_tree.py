@@ -7,17 +7,19 @@ import numpy as np
 import pandas as pd
 from matplotlib.axes import Axes
 from matplotlib.collections import LineCollection
+from matplotlib.lines import Line2D
 
+from .._errors import InvalidError
 from .._world import World
-from ._style import COLOURS, Labels, axes, label, require
+from ._style import COLOURS, GREY, Labels, axes, label, literal, require
 
 _ROOT = -1
 
 
 def tree(
     source: World | pd.DataFrame,
-    *,
     colour: str | None = None,
+    *,
     tips: int = 100,
     labels: Labels = None,
     ax: Axes | None = None,
@@ -28,6 +30,11 @@ def tree(
     `colour` names a column, such as one of the world's `lineage_traits`.
     """
     table = source.phylogeny() if isinstance(source, World) else source
+    if isinstance(source, World) and colour in source.columns() and colour not in table:
+        raise InvalidError(
+            f"the family tree does not record {colour}; make the world with"
+            f" lineage_traits=[{colour!r}]"
+        )
     require(table, "id", "ancestor_list", "origin_time", *([colour] if colour else []))
     parents = dict(zip(table["id"], map(_first_parent, table["ancestor_list"]), strict=True))
     born = dict(zip(table["id"], table["origin_time"], strict=True))
@@ -45,8 +52,17 @@ def tree(
     ax = axes(ax)
     ax.add_collection(lines)
     dots = ax.scatter([born[tip] for tip in shown], range(len(shown)), s=4, color=COLOURS[0])
-    if colour:
-        values = table.set_index("id")[colour].astype(float)
+    values = table.set_index("id")[colour or "origin_time"]
+    if colour and values.dtype.kind not in "biuf":
+        groups = values.loc[list(heights)].astype("category").cat.remove_unused_categories()
+        tints = {name: COLOURS[i % len(COLOURS)] for i, name in enumerate(groups.cat.categories)}
+        lines.set_color([tints.get(name, GREY) for name in groups])
+        dots.set_color([tints.get(name, GREY) for name in groups.loc[shown]])
+        keys = [Line2D([], [], color=tint) for tint in tints.values()]
+        heading = label(colour, labels)
+        ax.legend(keys, map(literal, tints), title=heading, frameon=False, loc=(1.02, 0))
+    elif colour:
+        values = values.astype(float)
         lines.set(array=values.loc[list(heights)], cmap="viridis")
         lines.autoscale()
         dots.set(color=lines.to_rgba(values.loc[shown].to_numpy()))
