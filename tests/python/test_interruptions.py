@@ -8,7 +8,7 @@ import pandas as pd
 import pytest
 
 import evosim
-from evosim import Genome, Pool
+from evosim import Column, Genome, Model, Pool
 
 
 def failing_once(function, *, at, error=KeyError):
@@ -104,3 +104,76 @@ def test_set_changes_all_or_nothing(world, wrong):
     with pytest.raises(evosim.InvalidError):
         world.set(**{"food_per_step": 5, "threads": 2, "selection": lambda _: []} | wrong)
     assert (world.hash, world.threads, world.to_bytes()) == before
+
+
+def with_selector(wrap, **options):
+    select = wrap(lambda group: group.random.permutation(len(group))[: group.wanted])
+    evosim.register_selector("shuffled", select)
+    return evosim.World("critters", seed=1, selection="shuffled", **options)
+
+
+def with_race(wrap, **options):
+    def wander(batch):
+        batch.memory[:] += batch.normal()
+        batch.requests["vx"] = batch.memory
+
+    evosim.register_race("wanderer", wrap(wander), memory=float)
+    return evosim.World("lifelets", seed=1, races=["wanderer", "grazer"], **options)
+
+
+def with_model(wrap, **options):
+    hazard = wrap(lambda: None)
+
+    class Churn(Model):
+        x = Column()
+
+        def start(self):
+            self.add(5)
+
+        def step(self):
+            self.x += self.random.normal(size=len(self))
+            self.breed(self.select(1, 2))
+            self.remove(0)
+            hazard()
+
+        @evosim.command()
+        def churn(self):
+            self.step()
+
+    return evosim.World(Churn, seed=1, **options)
+
+
+@pytest.mark.parametrize("error", [KeyError, KeyboardInterrupt])
+@pytest.mark.parametrize("make", [with_selector, with_race, with_model])
+def test_a_world_goes_on_as_if_its_callback_had_not_failed(make, error):
+    unbroken = make(lambda function: function)
+    world = make(lambda function: failing_once(function, at=3, error=error))
+    logs = [each.record("birth", "death") for each in (world, unbroken)]
+    rows = unbroken.run(120)
+    with pytest.raises(error) as caught:
+        world.run(120)
+    pd.testing.assert_frame_equal(caught.value.partial, rows[: world.time + 1])
+    for each in (evosim.World(world.to_bytes()), world):
+        each.step(120 - each.time)
+        assert each.hash == unbroken.hash
+        assert each.phylogeny().equals(unbroken.phylogeny())
+    assert logs[0].events.equals(logs[1].events)
+
+
+def test_a_command_that_fails_halfway_is_taken_back():
+    unbroken = with_model(lambda function: function)
+    world = with_model(lambda function: failing_once(function, at=0))
+    with pytest.raises(KeyError):
+        world.command("churn")
+    for each in (world, unbroken):
+        each.command("churn")
+    assert world.to_bytes() == unbroken.to_bytes()
+
+
+def test_without_rollback_the_world_fails_and_the_rows_are_still_kept():
+    world = with_model(lambda function: failing_once(function, at=3), rollback="off")
+    with pytest.raises(KeyError) as caught:
+        world.run(10)
+    assert list(caught.value.partial.step) == [0, 1, 2, 3]
+    with pytest.raises(evosim.FailedError):
+        world.step()

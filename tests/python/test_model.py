@@ -222,13 +222,12 @@ def write_after_rows_moved(self):
         (write_after_rows_moved, ValueError, "read-only"),
     ],
 )
-def test_a_mistake_in_a_step_is_raised_and_fails_the_world(step, error, message):
+def test_a_mistake_in_a_step_is_raised_and_taken_back(step, error, message):
     world = with_step(step)
+    before = world.to_bytes()
     with pytest.raises(error, match=message):
         world.step()
-    with pytest.raises(evosim.FailedError):
-        world.step()
-    assert world.agents.id[0] == 1
+    assert world.to_bytes() == before
 
 
 def test_an_exception_keeps_its_traceback():

@@ -286,10 +286,14 @@ def test_a_second_ctrl_c_breaks_into_a_callback_that_hangs(world):
         signal.raise_signal(signal.SIGINT)
         time.sleep(60)
 
+    twin = world.copy()
     world.set(selection=hang)
     interrupt(lambda: world.step(1000), after=0.1)
-    with pytest.raises(evosim.FailedError):
-        world.step()
+    world.set(selection="natural")
+    world = evosim.World(world.to_bytes())
+    world.step(220 - world.time)
+    twin.step(20)
+    assert world.hash == twin.hash
 
 
 @pytest.mark.parametrize(

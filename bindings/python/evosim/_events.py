@@ -135,8 +135,8 @@ class Audience:
                         observer._tell(observed, _columns_of(own))
                     except BaseException as failure:
                         failures.append(failure)
-            for failure in failures[1:]:
-                failures[0].add_note(f"Another observer raised {failure!r}")
+            for later in failures[1:]:
+                failures[0].add_note(f"Another observer raised {later!r}")
             if failures:
                 raise failures[0]
 

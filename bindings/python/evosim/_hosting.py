@@ -37,6 +37,7 @@ class Host(Descriptors):
             "rules_version": model.rules_version,
             "state_size": layout.state.size,
             "user": self.keep(ffi.new_handle(self)),
+            "rollback": True,
             "params": self.params(layout.params.values(), layout.state),
             "presets": self.presets(model.presets),
             "tables": self.tables(layout),
@@ -64,9 +65,9 @@ class Host(Descriptors):
             raise InvalidError(f"{model.__name__} needs a `start` and a `step`")
         if model.__init__ is not Model.__init__:
             raise InvalidError(f"{model.__name__}.__init__ would never run; use `start` instead")
-        for param in layout.params.values():
-            if param.required:
-                raise InvalidError(f"{param.name} cannot be required; only an argument can")
+        for each in layout.params.values():
+            if each.required:
+                raise InvalidError(f"{each.name} cannot be required; only an argument can")
         for name, member in layout.members.items():
             is_declaration = isinstance(member, Param | Declaration)
             if (is_declaration or hasattr(member, "_evosim")) and hasattr(Model, name):

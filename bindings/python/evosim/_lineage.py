@@ -25,7 +25,7 @@ class Tree:
         final: dict[Any, Any] = {}
         for name, declared in declared_columns(world, None).items():
             if labels := labels_of(world, declared):
-                types[name], final[name] = "string", pd.CategoricalDtype(labels)
+                types[name], final[name] = "string", pd.CategoricalDtype(list(labels))
             elif declared.type in (lib.EVO_F32, lib.EVO_F64):
                 types[name] = "float64"
             elif name in flags:

@@ -59,7 +59,7 @@ def describe(
                 values[column] = [body.get(column.name) for body in bodies]
         _take_from_founders(world, layout, values, count)
     elif group is None and layout.group and layout.group not in values:
-        groups = [body.get(layout.group.name) for body in bodies]
+        groups: list[Any] = [body.get(layout.group.name) for body in bodies]
         if groups and None not in groups:
             values[layout.group] = groups
             group = layout.group.labels[groups[0]] if len(set(groups)) == 1 else None
@@ -114,11 +114,12 @@ def _take_from_founders(world: "World", layout: Layout, values: _Values, count: 
     fresh = world._start_afresh(seed)
     founders: dict[Column, Array] = {each: np.asarray(fresh.column(each.name)) for each in values}
     everyone, alike = np.arange(fresh.population), {}
-    if layout.group in values:
+    own_groups = values.get(layout.group) if layout.group else None
+    if layout.group and own_groups:
         groups = founders[layout.group]
         alike = {int(each): everyone[groups == each] for each in np.unique(groups)}
     for index, draw in enumerate(draws):
-        rows = alike.get(values[layout.group][index], everyone) if alike else everyone
+        rows = alike.get(own_groups[index], everyone) if own_groups else everyone
         for column, each in values.items():
             if each[index] is None and len(rows):
                 each[index] = founders[column][rows[draw % len(rows)]].tolist()

@@ -58,6 +58,8 @@ class World(WorldView):
         lineage: "collapsed" (the default, unless the source says "full"), "full" or "off".
         lineage_traits: Columns of the agents that the family tree records.
         replay: "full" keeps all that `save_scenario` needs, however much the world is changed.
+        rollback: Whether it copies its state before each step, to take back one that fails: "on",
+            "off", or by default only while a model, selector or race in Python takes part.
         memory_limit: The most bytes that its storage may take.
         parts: What to take from an imported file.
         params: The model's own. `evosim.describe(source)` lists them.
@@ -76,6 +78,7 @@ class World(WorldView):
         lineage: str | None = None,
         lineage_traits: Iterable[str] | None = None,
         replay: str | None = None,
+        rollback: str | None = None,
         memory_limit: int | None = None,
         parts: Iterable[str] | None = None,
         **params: object,
@@ -84,7 +87,7 @@ class World(WorldView):
         rule = selection.rule if isinstance(selection, Selector) else selection
         if lineage is None and config.get("lineage") == "off":
             lineage = "collapsed"
-        options = {"threads": threads, "memory_limit": memory_limit}
+        options = {"threads": threads, "rollback": rollback, "memory_limit": memory_limit}
         settings = {
             "preset": preset,
             "selection": None if callable(rule) else rule,
@@ -241,7 +244,7 @@ class World(WorldView):
                 call(lib.evo_world_spawn, world, encode_optional(text), array, count)
 
     def _start_afresh(self, seed: int) -> "World":
-        params = self.params | {"selection": "natural"}
+        params: dict[str, Any] = self.params | {"selection": "natural"}
         return World(self.model, seed=seed, threads=1, lineage="off", **params)
 
     def kill(self, ids: ArrayLike) -> None:

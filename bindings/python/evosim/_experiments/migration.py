@@ -83,7 +83,6 @@ def _with_names(world: World) -> tuple[pd.DataFrame, str | None]:
     for table in world.model.tables:
         for column in (table, table.removesuffix("s")):
             if column in agents and "name" in world.columns(table=table):
-                agents[column] = world.column("name", table=table)[agents[column]]
                 return agents, column
     return agents, None
 
