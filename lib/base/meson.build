@@ -1,5 +1,6 @@
 sources += files(
   'buffer.c',
+  'cgroups.c',
   'cpu.c',
   'error.c',
   'files.c',

@@ -2,11 +2,10 @@
 
 #include "base/buffer.h"
 #include "base/error.h"
-#include "base/text.h"
 
-#include <fcntl.h>
 #include <iconv.h>
 #include <locale.h>
+#include <math.h>
 #include <sched.h>
 #include <string.h>
 #include <sys/mman.h>
@@ -16,41 +15,23 @@
 #include <dlfcn.h>
 #endif
 
-static uint64_t container_limit(const char *path)
-{
-    int file = open(path, O_RDONLY | O_CLOEXEC);
-    if (file < 0)
-        return UINT64_MAX;
-    char text[EVOI_NUMBER_MAX] = "";
-    uint64_t limit;
-    bool found = read(file, text, sizeof text - 1) > 0 && evoi_parse_u64(text, &limit);
-    close(file);
-    return found ? limit : UINT64_MAX;
-}
-
 size_t evoi_memory_size(void)
 {
     long pages = sysconf(_SC_PHYS_PAGES), page_size = sysconf(_SC_PAGESIZE);
-    const uint64_t limits[] = {
-        pages > 0 && page_size > 0 ? (uint64_t)pages * (uint64_t)page_size : UINT64_MAX,
-        container_limit("/sys/fs/cgroup/memory.max"),
-        container_limit("/sys/fs/cgroup/memory/memory.limit_in_bytes"),
-    };
-    size_t least = SIZE_MAX / 2;
-    for (size_t i = 0; i < sizeof limits / sizeof *limits; i++)
-        least = limits[i] < least ? (size_t)limits[i] : least;
-    return least;
+    double machine = pages > 0 && page_size > 0 ? (double)pages * (double)page_size : INFINITY;
+    double least = fmin(machine, evoi_cgroup_memory(""));
+    return least < (double)(SIZE_MAX / 2) ? (size_t)least : SIZE_MAX / 2;
 }
 
 unsigned evoi_core_count(void)
 {
+    long cores = sysconf(_SC_NPROCESSORS_ONLN);
 #ifdef __linux__
     cpu_set_t allowed;
     if (sched_getaffinity(0, sizeof allowed, &allowed) == 0)
-        return (unsigned)CPU_COUNT(&allowed);
+        cores = CPU_COUNT(&allowed);
 #endif
-    long cores = sysconf(_SC_NPROCESSORS_ONLN);
-    return cores > 0 ? (unsigned)cores : 1;
+    return (unsigned)fmax(1, fmin((double)cores, ceil(evoi_cgroup_cores(""))));
 }
 
 uint64_t evoi_clock_ns(void)

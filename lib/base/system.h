@@ -1,15 +1,20 @@
 // All that the library asks of the operating system, apart from threads. A port replaces
-// system.c and files.c.
+// system.c, files.c and cgroups.c.
 #ifndef EVOI_SYSTEM_H
 #define EVOI_SYSTEM_H
 
 #include "base/cpu.h"
 
-// The memory that this process can hope to use: the machine's, or its container's if that is less.
+// The memory that this process can hope to use: the machine's, or its job's if that is less.
 size_t evoi_memory_size(void);
 
-// The cores that this process may run on.
+// The cores that this process may keep busy.
 unsigned evoi_core_count(void);
+
+// The bytes, and the cores' worth of time, that control groups allow; infinity for no limit. `root`
+// goes before every path: "" but in tests.
+double evoi_cgroup_memory(const char *root);
+double evoi_cgroup_cores(const char *root);
 
 uint64_t evoi_clock_ns(void);
 int64_t evoi_process_id(void);

@@ -1,4 +1,5 @@
 programs += [
+  {'name': 'base/cgroups', 'insides': true},
   {'name': 'base/json'},
   {'name': 'base/maths'},
   {'name': 'base/random'},
