@@ -63,8 +63,9 @@ EVO_API uint64_t evo_tree_common_ancestor(const evo_tree *tree, const uint64_t *
 EVO_API evo_status evo_tree_write_csv(const evo_tree *tree, bool first_parents, evo_buffer *output,
                                       evo_error *error);
 
-/// Appends the tree of first parents as Newick, with labels such as `n123` and lengths in steps
-/// between births. Its tips are the living and the pools' entries.
+/// Appends the tree of first parents as Newick, with labels such as `n123` and lengths in steps.
+/// Its tips are the living, which reach the present, and the pools' entries, which end at their
+/// deaths. With no tips it is the single node `extinct`.
 EVO_API evo_status evo_tree_write_newick(const evo_tree *tree, evo_buffer *output,
                                          evo_error *error);
 

@@ -185,9 +185,15 @@ typedef struct evo_source {
     const evo_json *json; ///< The file's contents; NULL for a folder.
     /// A folder's files, down to three levels, as paths that start with `path`, in sorted order.
     evo_list files;
-    const char *real_path; ///< Absolute, with no links or dots.
+    const char *real_path; ///< Absolute, with no links or dots. In a replay, only its last parts.
     uint32_t parts;        ///< Bit i is set if the user takes the importer's part i.
 } evo_source;
+
+/// Parses one of the `files` of a source that the library has lent, for the caller to destroy. What
+/// `configure` reads this way is kept: each world starts from those same contents, and a replay
+/// holds a copy of them.
+EVO_API evo_status evo_source_load(const evo_source *source, const char *path, evo_json **json,
+                                   evo_error *error);
 
 /// A reader for another program's files.
 typedef struct evo_importer {

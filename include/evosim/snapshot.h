@@ -13,6 +13,7 @@ extern "C" {
 /// Appends a snapshot: state, parameters, family tree and what is left of the schedule.
 /// Callbacks are not saved. If the world had a selector from evo_world_set_selector(), the loaded
 /// one refuses to step until it is given one again, or `selection` is set.
+/// A state that the model's own declarations or `verify` would refuse to load is refused here.
 EVO_API evo_status evo_world_write_snapshot(const evo_world *world, evo_buffer *snapshot,
                                             evo_error *error);
 
@@ -32,7 +33,13 @@ EVO_API evo_status evo_world_load(evo_registry *registry, const char *source, ev
 
 /// Appends a scenario that replays the world from its start: versions, every parameter, each change
 /// and command with its step, and the present hash, which the replay checks.
-/// A world that was ever given a selector without a name is refused.
+/// An imported file or folder is copied into it.
+///
+/// So that a world's size follows its present and not its past, it drops this record once the
+/// changes or the founders' genomes pass 16 KiB and a sixteenth of its state, as JSON; an imported
+/// source may take 128 KiB more. With `replay` set to `full` from the start, it keeps 192 MiB. A
+/// world that has dropped its record is refused, as is one that was ever given a selector without a
+/// name.
 EVO_API evo_status evo_world_write_scenario(const evo_world *world, evo_buffer *output,
                                             evo_error *error);
 

@@ -4,6 +4,9 @@
 
 #include <evosim/status.h>
 
+// The most bytes of text that the library reads at once, and so the most that it writes to be read.
+enum { EVOI_LARGEST_TEXT = 1 << 30 };
+
 // Makes room for `size` more bytes and returns where they go, or NULL. Call evoi_buffer_commit()
 // with the number that were written.
 char *evoi_buffer_reserve(evo_buffer *buffer, size_t size);

@@ -13,7 +13,7 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-enum { READ_SIZE = 1 << 16, LARGEST_FILE_GIB = 1 };
+enum { READ_SIZE = 1 << 16 };
 
 static evo_status cannot(const char *verb, const char *path, int reason, evo_error *error)
 {
@@ -69,7 +69,7 @@ static int read_all(int file, evo_buffer *buffer)
     struct stat about;
     if (fstat(file, &about) != 0)
         return errno;
-    size_t start = buffer->size, largest = (size_t)LARGEST_FILE_GIB << 30;
+    size_t start = buffer->size, largest = EVOI_LARGEST_TEXT;
     for (size_t room = READ_SIZE; buffer->size - start <= largest; room = READ_SIZE) {
         if (buffer->size > start) {
             bool snapshot = buffer->data[start] == EVOI_SNAPSHOT_MAGIC[0];
@@ -103,7 +103,7 @@ evo_status evo_buffer_load(evo_buffer *buffer, const char *path, evo_error *erro
     close(file);
     if (reason == EFBIG)
         return EVOI_FAIL(error, EVO_BAD_FILE, "%s: larger than the limit of %d GiB", path,
-                         LARGEST_FILE_GIB);
+                         EVOI_LARGEST_TEXT >> 30);
     return reason ? cannot("read", path, reason, error) : EVO_OK;
 }
 

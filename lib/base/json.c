@@ -270,3 +270,16 @@ const char *evoi_node_spell(evo_node node, evo_buffer *text)
     }
     return node.error->status || evoi_buffer_status(text, node.error) ? NULL : text->data;
 }
+
+static int append_json(const char *bytes, size_t size, void *text)
+{
+    evo_buffer_append(text, bytes, size);
+    return 0;
+}
+
+void evoi_node_write(evo_node node, evo_buffer *text)
+{
+    evoi_locale locale = evoi_locale_enter();
+    text->incomplete |= json_dump_callback(node.value, append_json, text, JSON_ENCODE_ANY) != 0;
+    evoi_locale_leave(locale);
+}

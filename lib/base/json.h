@@ -26,6 +26,9 @@ void evoi_node_blame(evo_node node);
 // `text` held. NULL on failure.
 const char *evoi_node_spell(evo_node node, evo_buffer *text);
 
+// Appends a value as JSON, on one line.
+void evoi_node_write(evo_node node, evo_buffer *text);
+
 // Fails on the first member of `object` whose key is not in `keys`, which ends with NULL.
 void evoi_node_refuse_unknown(evo_node object, const char *const *keys);
 

@@ -109,7 +109,7 @@ static evo_status step_once(evo_world *world, evo_error *error)
 {
     evo_status status;
     // An entry of the schedule is still due here if it failed for want of memory.
-    if ((status = check_selector(world, error)) || (status = evoi_script_play(world, error))
+    if ((status = check_selector(world, error)) || (status = evoi_script_play(world, NULL, error))
         || (status = evoi_world_fit(world, error)) || (status = evoi_undo_prepare(world, error)))
         return status;
     size_t population = evo_world_population(world);
@@ -129,7 +129,7 @@ static evo_status step_once(evo_world *world, evo_error *error)
         table->lately_added = (size_t)(table->next_id - table->first_new_id);
 
     // The step is whole, so whatever fails from here on leaves a sound world.
-    status = evoi_script_play(world, error);
+    status = evoi_script_play(world, NULL, error);
     evo_status told = world->failed ? EVO_OK : evoi_observer_tell(world, status ? NULL : error);
     if (status || (status = told) || (status = evoi_lineage_prune(world, error)))
         return status;

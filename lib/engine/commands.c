@@ -69,13 +69,6 @@ evo_status evo_world_report(evo_world *world, const char *name, const evo_settin
     return status ? status : evoi_buffer_status(output, error);
 }
 
-// Genomes move into the world's memory after `spawn` returns, when it may have changed other tables
-// in good faith. So in a model that has them, that is checked.
-static uint64_t hash_surroundings(const evo_world *world)
-{
-    return world->tables[0].has_objects ? evoi_hash_tables(0, world, 1) : 0;
-}
-
 evo_status evo_world_spawn(evo_world *world, const char *group, const evo_genome *const *genomes,
                            size_t count, evo_error *error)
 {
@@ -92,13 +85,17 @@ evo_status evo_world_spawn(evo_world *world, const char *group, const evo_genome
         || (status = evoi_undo_prepare(world, error))
         || (status = evoi_script_note_spawn(world, group, genomes, count, error)))
         return status;
-    uint64_t before = hash_surroundings(world);
+    // A spawn can be refused after the model has returned: if its genomes find no room in the
+    // world's memory, or if it ignored the user's. It may by then have changed other tables in good
+    // faith.
+    bool in_doubt = world->tables[0].has_objects || (genomes && !world->spawn_takes_genomes);
+    uint64_t before = in_doubt ? evoi_hash_tables(0, world, 1) : 0;
     evo_step *step = evoi_world_enter(world, EVOI_COMMAND);
     step->founders = genomes;
     step->founder_count = genomes ? count : 0;
     world->model->def.spawn(step, count, group);
-    bool only_added =
-        !step->error.status && world->tables[0].has_objects && hash_surroundings(world) == before;
+    bool only_added = !step->error.status && in_doubt && evoi_hash_tables(0, world, 1) == before;
+    world->spawn_takes_genomes |= step->founders_used;
     evoi_step_require_founders_used(step);
     status = finish_change(world, only_added, error);
     return status ? status : evoi_observer_tell(world, error);

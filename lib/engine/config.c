@@ -128,8 +128,10 @@ static evo_status set_preset(evo_config *config, const char *name, evo_error *er
         return EVO_INVALID;
     evoi_values values;
     evo_status status = evoi_values_copy(&values, &config->values, error);
-    for (size_t i = 0; i < values.count && !status; i++)
+    for (size_t i = 0; i < values.count && !status; i++) {
         values.items[i].fixed = config->values.items[i].fixed;
+        values.items[i].chosen = config->values.items[i].chosen;
+    }
     if (!status)
         status = evoi_preset_apply(evo_model_preset(model, index), &values, error);
     evoi_values_free(status ? &values : &config->values);

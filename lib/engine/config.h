@@ -29,9 +29,13 @@ struct evoi_origin {
     void (*start)(evo_step *step, const evoi_origin *origin);
     void (*destroy)(evoi_origin *origin);
     const char *name;
-    const char *real_path, *parts; // of an imported file
-    const char *note;              // of a snapshot; may be NULL
-    bool resumes; // it is a snapshot: `start` restores the counters and the script too
+    const char *note; // of a snapshot; may be NULL
+    bool resumes;     // it is a snapshot: `start` restores the counters and the script too
+
+    // An imported source goes into a replay whole, as the value of "source".
+    const char *parts;
+    size_t copy_size; // about; 0 if there can be no copy
+    void (*write_copy)(const evoi_origin *origin, evo_buffer *output);
 };
 
 struct evo_config {
@@ -41,7 +45,9 @@ struct evo_config {
     evoi_options options;
     bool has_seed, has_steps;
     uint64_t seed, steps;
-    bool has_hash; // the run is a replay, which must have this hash after `steps`
+    bool has_schedule_seed;
+    uint64_t schedule_seed; // the seed when the schedule was read
+    bool has_hash;          // the run is a replay, which must have this hash after `steps`
     uint64_t hash;
     evo_buffer schedule;   // as in evoi_script
     uint64_t schedule_end; // the step of its last entry; 0 for a replay

@@ -31,6 +31,7 @@ struct evo_tree {
     double *traits;
     size_t *parents; // each node's parent as an index, or SIZE_MAX
     bool *is_tip;    // alive, or held by a pool
+    uint64_t time;   // of the world
     size_t count, trait_count;
     char trait_names[EVOI_MAX_TRAITS][64];
     const char *const *labels[EVOI_MAX_TRAITS]; // of each trait, in a caller's tree

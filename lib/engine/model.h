@@ -39,6 +39,9 @@ evo_status evoi_model_check(const evo_model *model, evo_error *error);
 size_t evoi_model_find(const evo_model *model, evo_array array, const char *what, const char *name,
                        evo_error *error);
 
+// In the order of evo_type. Ends with NULL.
+extern const char *const evoi_type_names[];
+
 // The size of one value, or 0 for an unknown type.
 size_t evoi_type_size(evo_type type);
 bool evoi_type_is_number(evo_type type);

@@ -81,8 +81,12 @@ evo_status evo_world_read(const evo_world *world, const char *table, const char 
     if (networks
             ? type != EVO_F32
             : !evoi_type_is_number(found->def.type) || (type != found->def.type && type != EVO_F64))
-        return EVOI_FAIL(error, EVO_INVALID, "column \"%s\" has type %d, and cannot be read as %d",
-                         column, found->def.type, type);
+        return EVOI_FAIL(error, EVO_INVALID, "column \"%s\" holds %s, and cannot be read as %s%s",
+                         column, evoi_type_names[found->def.type],
+                         evoi_type_size(type) ? evoi_type_names[type] : "an unknown type",
+                         networks                               ? "; read it as f32"
+                         : evoi_type_is_number(found->def.type) ? "; read it as f64"
+                                                                : "");
     size_t rows = evo_world_rows(world, table), count = rows * found->def.length;
     if (count > (values ? capacity : 0))
         return EVOI_FAIL(error, EVO_INVALID,

@@ -4,7 +4,6 @@
 #include "base/error.h"
 #include "base/json.h"
 #include "base/sort.h"
-#include "base/system.h"
 #include "engine/world.h"
 #include "genetics/genome.h"
 
@@ -18,6 +17,8 @@ typedef struct stage {
     const evo_registry *registry;
     const evoi_values *values;
     const evo_model *model;
+    const evo_config *start; // at the world's first step, what the user chose
+    bool keeps_seed;         // the user chose that too
 } stage;
 
 evo_genome **evoi_node_genomes(evo_node list, size_t *count)
@@ -50,21 +51,12 @@ static evo_status check_setting(const stage *stage, const char *key, const char 
     return status;
 }
 
-static int append_json(const char *bytes, size_t size, void *buffer)
-{
-    evo_buffer_append(buffer, bytes, size);
-    return 0;
-}
-
 // An object stands for its own text, so that an argument that is JSON needs no escapes.
 static const char *spell_argument(evo_node node, evo_buffer *text)
 {
     if (evo_node_type_of(node) != EVO_NODE_OBJECT)
         return evoi_node_spell(node, text);
-    evoi_locale locale = evoi_locale_enter();
-    bool failed = json_dump_callback(node.value, append_json, text, 0) != 0;
-    evoi_locale_leave(locale);
-    text->incomplete |= failed;
+    evoi_node_write(node, text);
     return evoi_buffer_status(text, node.error) ? NULL : text->data;
 }
 
@@ -75,17 +67,27 @@ typedef struct members {
     size_t count;
 } members;
 
-static members read_members(evo_node object)
+static bool is_chosen(const evo_config *start, const char *key)
+{
+    size_t index = start ? evoi_values_find(&start->values, key, NULL) : SIZE_MAX;
+    return index != SIZE_MAX && start->values.items[index].chosen;
+}
+
+// Leaves out the parameters that the user chose in `start`, which may be NULL.
+static members read_members(evo_node object, const evo_config *start)
 {
     size_t most = json_object_size(object.value) + 1;
     members members = {calloc(most, sizeof *members.items), calloc(most, sizeof *members.texts), 0};
     if ((!members.items || !members.texts) && !object.error->status)
         evo_error_set(object.error, EVO_NO_MEMORY, "out of memory");
     for (evo_node node = evo_node_type_of(object) ? evo_node_first(object) : object;
-         members.items && members.texts && evo_node_type_of(node);
-         node = evo_node_next(node), members.count++)
+         members.items && members.texts && evo_node_type_of(node); node = evo_node_next(node)) {
+        if (is_chosen(start, node.key))
+            continue;
         members.items[members.count] =
             (evo_setting){node.key, spell_argument(node, &members.texts[members.count])};
+        members.count++;
+    }
     return members;
 }
 
@@ -99,7 +101,7 @@ static void free_members(members *members)
 
 static void play_set(const stage *stage, evo_node entry, evo_node object)
 {
-    members settings = read_members(object);
+    members settings = read_members(object, stage->start);
     if (stage->world && !entry.error->status)
         evo_world_set_together(stage->world, settings.items, settings.count, entry.error);
     for (size_t i = 0; !stage->world && i < settings.count && !entry.error->status; i++) {
@@ -131,7 +133,7 @@ static void run_command(const stage *stage, evo_node name, const evo_setting *ar
 static void play_command(const stage *stage, evo_node entry, evo_node name)
 {
     evo_node_text(name);
-    members arguments = read_members(evo_node_get(entry, "arguments"));
+    members arguments = read_members(evo_node_get(entry, "arguments"), NULL);
     if (!entry.error->status)
         run_command(stage, name, arguments.items, arguments.count);
     free_members(&arguments);
@@ -172,7 +174,7 @@ static void play_seed(const stage *stage, evo_node entry, evo_node node)
     if (evoi_node_spell(node, &text)) {
         if (evoi_parse_count("seed", text.data, UINT64_MAX, &seed, entry.error))
             evoi_node_blame(node);
-        else if (stage->world)
+        else if (stage->world && !stage->keeps_seed)
             evo_world_reseed(stage->world, seed, entry.error);
     }
     evo_buffer_free(&text);
@@ -201,7 +203,7 @@ static void play_entry(const stage *stage, evo_node entry)
 
 void evoi_schedule_read(evo_node schedule, evo_config *config)
 {
-    const stage stage = {NULL, config->registry, &config->values, config->model};
+    const stage stage = {NULL, config->registry, &config->values, .model = config->model};
     evoi_heap heap = {.budget = SIZE_MAX / 2};
     evoi_scratch scratch = {.heap = &heap};
     size_t count = evo_node_length(schedule, 0, SIZE_MAX);
@@ -217,14 +219,15 @@ void evoi_schedule_read(evo_node schedule, evo_config *config)
     evo_buffer *lines = &config->schedule;
     evo_buffer_free(lines);
     config->schedule_end = order && earliness && count ? (uint64_t)-earliness[order[count - 1]] : 0;
-    evoi_locale locale = evoi_locale_enter();
+    config->has_schedule_seed = config->has_seed;
+    config->schedule_seed = config->seed;
+    for (size_t i = 0; i < config->values.count; i++)
+        config->values.items[i].chosen = false;
     for (size_t i = 0; order && earliness && i < count; i++) {
         evo_buffer_print(lines, "%.0f ", fabs(earliness[order[i]]));
-        lines->incomplete |=
-            json_dump_callback(evo_node_at(schedule, order[i]).value, append_json, lines, 0) != 0;
+        evoi_node_write(evo_node_at(schedule, order[i]), lines);
         evoi_buffer_text(lines, "\n");
     }
-    evoi_locale_leave(locale);
     if (order)
         evoi_buffer_status(lines, schedule.error);
     evoi_scratch_free(&scratch);
@@ -250,8 +253,9 @@ void evoi_schedule_write(const evoi_script *script, evo_buffer *output)
 
 // An entry that is wrong is passed over, so that the world can go on. One that fails for any other
 // reason stays due, since it might yet succeed.
-static evo_status play_next(evo_world *world, evo_error *error)
+static evo_status play_next(const stage *stage, evo_error *error)
 {
+    evo_world *world = stage->world;
     evoi_script *script = &world->script;
     size_t size, after = script->next;
     const char *text = take_line(&script->due, &after, &size);
@@ -259,7 +263,7 @@ static evo_status play_next(evo_world *world, evo_error *error)
     evo_json *json;
     if (!evo_json_parse(text, size, "the schedule", &json, &problem)) {
         script->playing = true;
-        play_entry(&(stage){.world = world, .model = world->model}, evo_json_root(json, &problem));
+        play_entry(stage, evo_json_root(json, &problem));
         script->playing = false;
     }
     evo_json_destroy(json);
@@ -271,16 +275,23 @@ static evo_status play_next(evo_world *world, evo_error *error)
                      world->counters.time, problem.message);
 }
 
-evo_status evoi_script_play(evo_world *world, evo_error *error)
+evo_status evoi_script_play(evo_world *world, const evo_config *config, evo_error *error)
 {
+    const stage stage = {world, .model = world->model, .start = config,
+                         .keeps_seed = config && config->has_schedule_seed
+                                       && world->counters.seed != config->schedule_seed};
     evoi_script *script = &world->script;
     evo_status status = EVO_OK;
     while (script->next < script->due.size && !world->failed
            && strtoull(script->due.data + script->next, NULL, 10) <= world->counters.time) {
-        evo_status played = play_next(world, status ? NULL : error);
+        evo_status played = play_next(&stage, status ? NULL : error);
         status = status ? status : played;
         if (played && played != EVO_INVALID)
             break;
+    }
+    if (script->next > 0 && script->next == script->due.size) {
+        evoi_script_empty(world, &script->due);
+        script->next = 0;
     }
     if (status || !script->has_hash || world->counters.time != script->hash_time)
         return status;

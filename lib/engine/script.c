@@ -4,11 +4,45 @@
 #include "base/buffer.h"
 #include "base/error.h"
 #include "engine/world.h"
+#include "genetics/genome.h"
 
 #include <inttypes.h>
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
+
+// A short record stays small beside the world, so that memory and snapshots follow the present and
+// not the past. A full one stays small enough for a snapshot or scenario to be read back.
+enum {
+    SHORT_RECORD = 16 << 10,
+    SHARE_OF_STATE = 16,
+    SHORT_SOURCE = 128 << 10,
+    FULL_RECORD = 192 << 20
+};
+
+const char *const evoi_loss_names[] = {"none", "selector", "length", "source", NULL};
+
+// The most bytes of changes that are kept, and of founders' genomes.
+static size_t record_limit(const evo_world *world)
+{
+    double limit = SHORT_RECORD + evoi_world_state_bytes(world) / SHARE_OF_STATE;
+    return world->options.full_replay || limit > FULL_RECORD ? FULL_RECORD : (size_t)limit;
+}
+
+void evoi_script_empty(evo_world *world, evoi_text *text)
+{
+    evoi_heap_give(world->heap, text->data);
+    *text = (evoi_text){0};
+}
+
+void evoi_script_drop_record(evo_world *world, evoi_loss loss)
+{
+    evoi_script *script = &world->script;
+    evoi_script_empty(world, &script->opening);
+    evoi_script_empty(world, &script->done);
+    script->settled = 0;
+    script->loss = script->loss ? script->loss : loss;
+}
 
 static void write_member(evo_buffer *output, const char *before, const char *key, const char *text)
 {
@@ -34,23 +68,31 @@ void evoi_write_params(const evo_world *world, evo_buffer *output)
     evoi_buffer_text(output, "\n  }");
 }
 
-static void write_genomes(evo_buffer *output, const evo_genome *const *genomes, size_t count)
+// Gives up once they take more than `most` bytes, and says whether they all fitted.
+static bool write_genomes(evo_buffer *output, const evo_genome *const *genomes, size_t count,
+                          size_t most)
 {
+    size_t start = output->size;
     evoi_buffer_text(output, "[");
-    for (size_t i = 0; i < count; i++) {
+    for (size_t i = 0; i < count && output->size - start <= most; i++) {
         evoi_buffer_text(output, i ? ", " : "");
-        output->incomplete |= evo_genome_write_json(genomes[i], output, NULL) != EVO_OK;
+        evoi_genome_write(genomes[i], output);
     }
     evoi_buffer_text(output, "]");
+    return output->size - start <= most;
 }
 
 evo_status evoi_script_append(evo_world *world, evoi_text *text, const char *more, evo_error *error)
 {
     size_t length = more ? strlen(more) : 0, size = text->size + length + 1;
-    if ((!text->data || size > evoi_object_size(text->data))
-        && evoi_object_resize(world->heap, &text->data, size + text->size / 2, error))
-        return EVO_NO_MEMORY;
-    memcpy(text->data + text->size, more ? more : "", length + 1);
+    if (length == 0)
+        return EVO_OK;
+    if (size > text->capacity) {
+        if (evoi_heap_resize(world->heap, &text->data, text->size, size + text->size / 4, 1, error))
+            return EVO_NO_MEMORY;
+        text->capacity = size + text->size / 4;
+    }
+    memcpy(text->data + text->size, more, length + 1);
     text->size += length;
     return EVO_OK;
 }
@@ -65,23 +107,40 @@ static evo_status file(evo_world *world, evoi_text *text, evo_buffer *draft, evo
 }
 
 // A seed is quoted, since many readers of JSON would round it.
-static evo_status write_opening(evo_world *world, const evo_config *config, evo_error *error)
+static evoi_loss draft_opening(const evo_world *world, const evo_config *config,
+                               evo_buffer *opening)
 {
-    evo_buffer *opening = &(evo_buffer){0};
+    const evoi_origin *origin = config->origin;
+    size_t most = record_limit(world);
+    if (origin && (origin->copy_size == 0 || origin->copy_size > most + SHORT_SOURCE))
+        return origin->copy_size ? EVOI_TOO_LONG : EVOI_UNCOPIED_SOURCE;
     evo_buffer_print(opening, "  \"world\": \"%s\",\n  \"seed\": \"%" PRIu64 "\"",
                      world->model->def.name, world->counters.seed);
-    if (config->origin)
-        write_member(opening, ",\n  ", "source", config->origin->real_path);
-    if (config->origin && config->origin->parts[0])
-        write_member(opening, ",\n  ", "parts", config->origin->parts);
     evoi_buffer_text(opening, ",\n  \"params\": ");
     evoi_write_params(world, opening);
-    if (config->founder_count > 0) {
-        evoi_buffer_text(opening, ",\n  \"founder_genomes\": ");
-        write_genomes(opening, (const evo_genome *const *)config->founders, config->founder_count);
+    if (origin && origin->parts[0])
+        write_member(opening, ",\n  ", "parts", origin->parts);
+    if (origin) {
+        evoi_buffer_text(opening, ",\n  \"source\": ");
+        origin->write_copy(origin, opening);
+        most -= origin->copy_size < most ? origin->copy_size : most;
     }
+    if (config->founder_count == 0)
+        return EVOI_NO_LOSS;
+    evoi_buffer_text(opening, ",\n  \"founder_genomes\": ");
+    return write_genomes(opening, (const evo_genome *const *)config->founders,
+                         config->founder_count, most)
+               ? EVOI_NO_LOSS
+               : EVOI_TOO_LONG;
+}
+
+static evo_status write_opening(evo_world *world, const evo_config *config, evo_error *error)
+{
+    evo_buffer opening = {0};
     world->script.start_time = world->counters.time;
-    return file(world, &world->script.opening, opening, error);
+    if ((world->script.loss = draft_opening(world, config, &opening)))
+        evo_buffer_free(&opening);
+    return file(world, &world->script.opening, &opening, error);
 }
 
 evo_status evoi_script_start(evo_world *world, const evo_config *config, uint64_t seed,
@@ -106,7 +165,7 @@ evo_status evoi_script_start(evo_world *world, const evo_config *config, uint64_
         script->hash = config->hash;
         script->hash_time = time + config->steps;
     }
-    return status ? status : evoi_script_play(world, error);
+    return status ? status : evoi_script_play(world, config, error);
 }
 
 evo_status evoi_script_copy(evo_world *copy, const evoi_script *script, evo_error *error)
@@ -120,11 +179,10 @@ evo_status evoi_script_copy(evo_world *copy, const evoi_script *script, evo_erro
     return failed ? EVO_NO_MEMORY : EVO_OK;
 }
 
-void evoi_script_free(evoi_script *script)
+void evoi_script_free(evo_world *world)
 {
-    evoi_object_give(script->opening.data);
-    evoi_object_give(script->done.data);
-    evoi_object_give(script->due.data);
+    evoi_script_drop_record(world, EVOI_NO_LOSS);
+    evoi_script_empty(world, &world->script.due);
 }
 
 static evo_buffer begin_note(const evo_world *world, const char *key)
@@ -136,7 +194,11 @@ static evo_buffer begin_note(const evo_world *world, const char *key)
 
 static evo_status end_note(evo_world *world, evo_buffer *note, evo_error *error)
 {
+    evoi_script *script = &world->script;
     evoi_buffer_text(note, "},\n");
+    script->overflowing = script->loss || script->done.size + note->size > record_limit(world);
+    if (script->overflowing)
+        evo_buffer_free(note);
     return file(world, &world->script.done, note, error);
 }
 
@@ -146,6 +208,8 @@ evo_status evoi_script_settle(evo_world *world, evo_status status)
     if (!status) {
         script->settled = script->done.size;
         script->has_hash &= script->playing;
+        if (script->overflowing)
+            evoi_script_drop_record(world, EVOI_TOO_LONG);
     } else if (script->done.data) {
         script->done.size = script->settled;
         script->done.data[script->settled] = '\0';
@@ -196,7 +260,7 @@ evo_status evoi_script_note_spawn(evo_world *world, const char *group,
 {
     evo_buffer note = begin_note(world, "spawn");
     if (genomes)
-        write_genomes(&note, genomes, count);
+        write_genomes(&note, genomes, count, world->script.loss ? 0 : record_limit(world));
     else
         evo_buffer_print(&note, "%zu", count);
     if (group)
@@ -209,7 +273,7 @@ evo_status evoi_script_note_kill(evo_world *world, const uint64_t *ids, size_t c
 {
     evo_buffer note = begin_note(world, "kill");
     evoi_buffer_text(&note, "[");
-    for (size_t i = 0; i < count; i++)
+    for (size_t i = 0, most = record_limit(world); i < count && note.size <= most; i++)
         evo_buffer_print(&note, "%s%" PRIu64, i ? ", " : "", ids[i]);
     evoi_buffer_text(&note, "]");
     return end_note(world, &note, error);
@@ -218,14 +282,18 @@ evo_status evoi_script_note_kill(evo_world *world, const uint64_t *ids, size_t c
 evo_status evo_world_can_replay(const evo_world *world, evo_error *error)
 {
     evo_status status = evoi_world_ready(world, true, error);
-    if (status)
+    if (status || !world->script.loss)
         return status;
-    const evoi_script *script = &world->script;
-    if (script->unnamed_selector)
-        return EVOI_FAIL(error, EVO_INVALID,
-                         "this run used a selector that has no name, so no scenario can replay it; "
-                         "add the selector to a registry and name it in selection");
-    return EVO_OK;
+    static const char *const reasons[] = {
+        [EVOI_UNNAMED_SELECTOR] = "used a selector that has no name, so no scenario can replay it; "
+                                  "add the selector to a registry and name it in selection",
+        [EVOI_TOO_LONG] = "was given more changes, genomes or imported data than it keeps a record "
+                          "of, so no scenario can replay it; save a snapshot, or set replay=full "
+                          "from the start, which keeps up to 192 MiB",
+        [EVOI_UNCOPIED_SOURCE] = "started from a folder that its importer did not read with "
+                                 "evo_source_load(), so no scenario can replay it",
+    };
+    return EVOI_FAIL(error, EVO_INVALID, "this run %s", reasons[world->script.loss]);
 }
 
 evo_status evo_world_write_scenario(const evo_world *world, evo_buffer *output, evo_error *error)

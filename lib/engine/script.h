@@ -5,18 +5,28 @@
 
 #include <evosim/world.h>
 
-// Text in a world's heap. A zero byte follows it.
+// Text in a world's heap. A zero byte follows it, unless it is empty.
 typedef struct evoi_text {
     char *data;
-    size_t size;
+    size_t size, capacity;
 } evoi_text;
+
+// Why no scenario can replay a world, whose record has then been dropped.
+typedef enum evoi_loss {
+    EVOI_NO_LOSS,
+    EVOI_UNNAMED_SELECTOR,
+    EVOI_TOO_LONG,
+    EVOI_UNCOPIED_SOURCE,
+} evoi_loss;
+extern const char *const evoi_loss_names[]; // ends with NULL
 
 typedef struct evoi_script {
     evoi_text opening; // a scenario's members, from "world" to "founder_genomes"
     evoi_text done;    // entries of a schedule, each followed by a comma and a line's end
     size_t settled;    // how much of `done` is certain to have happened
     uint64_t start_time;
-    bool unnamed_selector; // one took part, which no scenario can name
+    bool overflowing; // the change that is being tried did not fit
+    evoi_loss loss;
 
     evoi_text due; // lines that each hold a step, a space and an entry, in the order of their steps
     size_t next;   // the first line that has not been played
@@ -35,8 +45,11 @@ evo_status evoi_script_start(evo_world *world, const evo_config *config, uint64_
 evo_status evoi_script_append(evo_world *world, evoi_text *text, const char *more,
                               evo_error *error);
 
+void evoi_script_empty(evo_world *world, evoi_text *text);
+void evoi_script_drop_record(evo_world *world, evoi_loss loss);
+
 evo_status evoi_script_copy(evo_world *copy, const evoi_script *script, evo_error *error);
-void evoi_script_free(evoi_script *script);
+void evoi_script_free(evo_world *world);
 
 // A change is noted before it is tried, so that one which cannot be noted is not made. Then
 // evoi_script_settle() keeps or drops the note, by the change's status, which it returns.
@@ -60,8 +73,9 @@ void evoi_schedule_read(evo_node schedule, evo_config *config);
 // Appends what is still due as a JSON array's items, with commas between them.
 void evoi_schedule_write(const evoi_script *script, evo_buffer *output);
 
-// Does what is due at the world's time, and checks a replay's hash if that is due.
-evo_status evoi_script_play(evo_world *world, evo_error *error);
+// Does what is due at the world's time, and checks a replay's hash if that is due. A world
+// that is starting gives its `config`, so that what the user chose there is not undone at once.
+evo_status evoi_script_play(evo_world *world, const evo_config *config, evo_error *error);
 
 // An array of genomes, for evo_genomes_destroy(). NULL on failure.
 evo_genome **evoi_node_genomes(evo_node list, size_t *count);

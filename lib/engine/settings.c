@@ -128,9 +128,9 @@ evo_status evo_world_set_selector(evo_world *world, const evo_selector *selector
         return status;
     world->awaits_selector = false;
     world->selector_given = selector != NULL;
-    world->script.unnamed_selector |= world->selector_given;
     if (!selector)
         return evoi_world_bind(world, error);
+    evoi_script_drop_record(world, EVOI_UNNAMED_SELECTOR);
     world->selector = *selector;
     world->natural = false;
     return EVO_OK;

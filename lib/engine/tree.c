@@ -118,7 +118,7 @@ evo_status evoi_tree_build(const evo_world *world, evoi_heap *heap, evo_tree *tr
                            evo_error *error)
 {
     const evoi_lineage_options *options = &world->options.lineage;
-    *tree = (evo_tree){heap, .trait_count = options->trait_count};
+    *tree = (evo_tree){heap, .time = world->counters.time, .trait_count = options->trait_count};
     for (size_t i = 0; i < options->trait_count; i++)
         evoi_format(tree->trait_names[i], sizeof tree->trait_names[i], "%s",
                     world->tables[0].columns[options->traits[i]].def.name);

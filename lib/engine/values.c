@@ -116,6 +116,7 @@ evo_status evoi_values_set(evoi_values *values, const char *key, const char *tex
     if (!status && !old->fixed) {
         evoi_value replaced = *old;
         *old = value;
+        old->chosen = true;
         value = replaced;
     }
     evoi_value_free(&value);

@@ -10,6 +10,7 @@ typedef struct evoi_value {
     double number; // also a flag, or a choice's index; NaN if unset
     char *text;    // in its one spelling; NULL for a required argument that was not given
     evo_list list; // one object
+    bool chosen;   // set since any schedule was read, which then does not undo it at the start
     bool fixed;    // by the file that the world starts from
 } evoi_value;
 

@@ -145,7 +145,7 @@ void evo_world_destroy(evo_world *world)
     evoi_threads_stop(&world->threads);
     evoi_observer_free(&world->observer);
     evoi_lineage_free(world);
-    evoi_script_free(&world->script);
+    evoi_script_free(world);
     evoi_undo_free(world);
     for (size_t i = 0; i < world->table_count; i++)
         evoi_table_free(&world->tables[i]);

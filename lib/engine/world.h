@@ -78,8 +78,9 @@ struct evo_world {
     evo_selector selector; // unless `natural`
     bool natural;
     bool has_bred, has_selected; // a model that breeds and never selects cannot obey a selector
-    bool selector_given;         // by evo_world_set_selector()
-    bool awaits_selector;        // it was saved with one of those, and has not been given it again
+    bool spawn_takes_genomes;
+    bool selector_given;  // by evo_world_set_selector()
+    bool awaits_selector; // it was saved with one of those, and has not been given it again
     const evoi_extension *controllers[EVOI_MAX_CONTROLLERS]; // those that the model has looked up
     size_t controller_count;
     evoi_observer observer;

@@ -39,6 +39,9 @@ uint64_t evoi_genome_hash(uint64_t hash, const evo_genome *genome);
 // A clone in another heap, which may be NULL. On failure returns NULL with EVO_NO_MEMORY.
 evo_genome *evoi_genome_copy(const evo_genome *genome, evoi_heap *heap, evo_error *error);
 
+// Appends a genome as JSON, whatever its size.
+void evoi_genome_write(const evo_genome *genome, evo_buffer *text);
+
 // Appends a compact binary form that knows its own end. NULL is written, and read back, as one
 // byte.
 void evoi_genome_encode(const evo_genome *genome, evo_buffer *bytes);

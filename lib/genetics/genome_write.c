@@ -64,7 +64,7 @@ static void write_graph(const evoi_graph *graph, evo_buffer *text)
     evoi_buffer_text(text, "]");
 }
 
-static void write_genome(const evo_genome *genome, evo_buffer *text)
+void evoi_genome_write(const evo_genome *genome, evo_buffer *text)
 {
     evoi_float_mode mode = evoi_float_enter();
     evo_buffer_print(text, "{\"kind\": \"%s\"", evoi_methods_of(genome)->name);
@@ -81,13 +81,26 @@ static void write_genome(const evo_genome *genome, evo_buffer *text)
     evoi_float_leave(mode);
 }
 
+// Takes back text that no reader here would accept.
+static evo_status finish(evo_buffer *text, size_t start, bool too_large, evo_error *error)
+{
+    if (!too_large && text->size - start <= EVOI_LARGEST_TEXT)
+        return evoi_buffer_status(text, error);
+    text->size = start;
+    evoi_buffer_commit(text, 0);
+    return EVOI_FAIL(error, EVO_INVALID,
+                     "as JSON, the genomes would take more than the 1 GiB that can be read back; "
+                     "write fewer, or save a snapshot");
+}
+
 evo_status evo_genome_write_json(const evo_genome *genome, evo_buffer *text, evo_error *error)
 {
     if (!genome || !text)
         return EVOI_NULL_ARGUMENT(error);
-    write_genome(genome, text);
+    size_t start = text->size;
+    evoi_genome_write(genome, text);
     evoi_buffer_text(text, "\n");
-    return evoi_buffer_status(text, error);
+    return finish(text, start, false, error);
 }
 
 evo_status evo_genomes_write_json(const evo_genome *const *genomes, size_t count, evo_buffer *text,
@@ -98,11 +111,17 @@ evo_status evo_genomes_write_json(const evo_genome *const *genomes, size_t count
     for (size_t i = 0; i < count; i++)
         if (!genomes[i])
             return EVOI_FAIL(error, EVO_INVALID, "genome %zu of the set is NULL", i);
+    size_t start = text->size;
+    bool too_large = false;
     evoi_buffer_text(text, "{\"genomes\": [");
-    for (size_t i = 0; i < count; i++) {
+    for (size_t i = 0; i < count && !too_large; i++) {
         evoi_buffer_text(text, i ? ",\n" : "\n");
-        write_genome(genomes[i], text);
+        evoi_genome_write(genomes[i], text);
+        // The first sixteenth tells of a set that is far too large, without the wait.
+        double size = (double)(text->size - start), whole = size * (double)count / (double)(i + 1);
+        too_large = size > EVOI_LARGEST_TEXT
+                    || (16 * size > EVOI_LARGEST_TEXT && whole > 1.25 * EVOI_LARGEST_TEXT);
     }
     evoi_buffer_text(text, "\n]}\n");
-    return evoi_buffer_status(text, error);
+    return finish(text, start, too_large, error);
 }

@@ -15,12 +15,24 @@ typedef struct header {
     uint32_t version, contents;
 } header;
 
+// A copy in text mode changes line ends, or spells the first byte in some other encoding.
+static bool is_copied_as_text(const char *bytes, size_t size)
+{
+    char start[17] = "";
+    for (size_t i = 0, kept = 0; i < size && i < sizeof start - 1; i++)
+        if (bytes[i])
+            start[kept++] = bytes[i];
+    const char *name = strstr(start, "EVO");
+    return name && (name[3] == '\r' || name[3] == '\n') && size >= sizeof(header)
+           && memcmp(bytes, EVOI_SNAPSHOT_MAGIC, 8) != 0;
+}
+
 bool evoi_is_container(const void *bytes, size_t size)
 {
     size_t compared = size < 8 ? size : 8, differences = 0;
     for (size_t i = 0; i < compared; i++)
         differences += ((const char *)bytes)[i] != EVOI_SNAPSHOT_MAGIC[i];
-    return size > 0 && differences <= (compared == 8);
+    return (size > 0 && differences <= (compared == 8)) || is_copied_as_text(bytes, size);
 }
 
 evoi_packer evoi_packer_start(evoi_contents contents, evo_buffer *output)
@@ -108,6 +120,9 @@ evoi_reader evoi_reader_start(evoi_contents contents, const void *bytes, size_t 
     // Every later format will end with this same digest, so damage is never taken for novelty.
     if (!evoi_is_container(bytes, size))
         evoi_reader_fail(&reader, "not a snapshot");
+    else if (is_copied_as_text(bytes, size))
+        evoi_reader_fail(&reader, "the snapshot is damaged, as by a copy in text mode; copy the "
+                                  "original again as a binary file");
     else if (!long_enough || (!checked && digest != evoi_hash_bytes(0, bytes, size - DIGEST_SIZE)))
         evoi_reader_fail(&reader, "the snapshot is damaged or cut off: its checksum is wrong");
     else if (header.version != FORMAT_VERSION)

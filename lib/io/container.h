@@ -9,7 +9,8 @@
 
 typedef enum evoi_contents { EVOI_HOLDS_WORLD = 1, EVOI_HOLDS_POOL = 2 } evoi_contents;
 
-// Whether the bytes start as a snapshot does, or would have but for one damaged byte or a cut.
+// Whether the bytes start as a snapshot does, or would have but for one damaged byte, a cut or a
+// copy in text mode.
 bool evoi_is_container(const void *bytes, size_t size);
 
 // A failure is kept until evoi_packer_finish().

@@ -3,11 +3,13 @@
 
 #include "base/buffer.h"
 #include "base/error.h"
+#include "base/json.h"
 #include "base/system.h"
 #include "base/text.h"
 #include "engine/config.h"
 #include "io/source.h"
 
+#include <stddef.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -19,6 +21,8 @@ typedef struct import {
     evo_source source;
     evo_json *json;
     evo_buffer path, real_path, parts, file_names;
+    evo_buffer *texts; // for each file of a folder, its contents if `configure` read them
+    bool configuring;
 } import;
 
 static void start(evo_step *step, const evoi_origin *origin)
@@ -35,6 +39,9 @@ static void destroy(evoi_origin *origin)
     evo_buffer_free(&import->real_path);
     evo_buffer_free(&import->parts);
     evo_buffer_free(&import->file_names);
+    for (size_t i = 0; i < import->source.files.count; i++)
+        evo_buffer_free(&import->texts[i]);
+    free(import->texts);
     free((void *)import->source.files.items);
     free(import);
 }
@@ -44,33 +51,129 @@ static int by_name(const void *a, const void *b)
     return strcmp(*(const char *const *)a, *(const char *const *)b);
 }
 
-static evo_status list_files(import *import, evo_error *error)
+evo_status evo_source_load(const evo_source *source, const char *path, evo_json **json,
+                           evo_error *error)
 {
-    size_t budget = MOST_ENTRIES, count = 0;
-    evo_buffer *names = &import->file_names;
-    evo_status status = evoi_folder_list(import->path.data, FOLDER_DEPTH, &budget, names, error);
-    if (status)
+    if (!source || !path || !json)
+        return EVOI_NULL_ARGUMENT(error);
+    *json = NULL;
+    import *import = (struct import *)((const char *)source - offsetof(struct import, source));
+    const evo_list *files = &source->files;
+    const char *const *found =
+        files->count ? bsearch(&path, files->items, files->count, sizeof path, by_name) : NULL;
+    if (!found)
+        return EVOI_FAIL(error, EVO_INVALID, "%s is not among the files of %s", path, source->path);
+    evo_buffer *text = &import->texts[found - files->items];
+    if (text->size > 0)
+        return evo_json_parse(text->data, text->size, path, json, error);
+    evo_status status = evo_json_load(path, json, error);
+    if (status || !import->configuring)
         return status;
-    const char **files = calloc(MOST_ENTRIES - budget + 1, sizeof *files);
-    if (!files)
+    evo_buffer_append(text, (*json)->text.data, (*json)->text.size);
+    if ((status = evoi_buffer_status(text, error))) {
+        evo_json_destroy(*json);
+        *json = NULL;
+    }
+    import->origin.copy_size += text->size;
+    return status;
+}
+
+static const char *inner_path(const import *import, size_t file)
+{
+    const char *path = import->source.files.items[file] + import->path.size;
+    return path + (*path == '/');
+}
+
+// A copy names no more of the user's folders than an importer can see in a file's last three parts.
+static const char *public_name(const import *import)
+{
+    int parts = import->source.json ? 1 : 0;
+    for (size_t i = 0; i < import->source.files.count; i++) {
+        int above = FOLDER_DEPTH - 1;
+        for (const char *at = inner_path(import, i); *at; at++)
+            above -= *at == '/';
+        parts = import->texts[i].size > 0 && above > parts ? above : parts;
+    }
+    const char *path = import->real_path.data, *name = path + import->real_path.size;
+    while (parts > 0 && name > path)
+        parts -= *--name == '/';
+    return *name ? name + (*name == '/') : ".";
+}
+
+static void write_copy(const evoi_origin *origin, evo_buffer *output)
+{
+    const import *import = (const struct import *)origin;
+    evoi_buffer_text(output, "{\"name\": ");
+    evo_buffer_quote(output, public_name(import), EVO_SYNTAX_JSON);
+    evoi_buffer_text(output, import->json ? ", \"contents\": " : ", \"files\": {");
+    for (size_t i = 0, written = 0; i < import->source.files.count; i++) {
+        if (import->texts[i].size == 0)
+            continue;
+        evoi_buffer_text(output, written++ ? ",\n" : "\n");
+        evo_buffer_quote(output, inner_path(import, i), EVO_SYNTAX_JSON);
+        evoi_buffer_text(output, ": ");
+        evoi_buffer_text(output, import->texts[i].data);
+    }
+    evoi_buffer_text(output, import->json ? import->json->text.data : "}");
+    evoi_buffer_text(output, "}");
+}
+
+static evo_status index_files(import *import, evo_error *error)
+{
+    const evo_buffer *names = &import->file_names;
+    size_t count = 0;
+    for (size_t at = 0; at < names->size; at++)
+        count += names->data[at] == '\0';
+    const char **files = calloc(count + 1, sizeof *files);
+    import->source.files.items = files;
+    if (!files || names->incomplete || !(import->texts = calloc(count + 1, sizeof *import->texts)))
         return EVOI_NO_MEMORY(error);
-    for (size_t at = 0; at < names->size; at += strlen(names->data + at) + 1)
-        files[count++] = names->data + at;
+    for (size_t i = 0, at = 0; i < count; at += strlen(names->data + at) + 1)
+        files[i++] = names->data + at;
     qsort(files, count, sizeof *files, by_name);
-    import->source.files = (evo_list){count, files};
+    import->source.files.count = count;
     return EVO_OK;
 }
 
-static evo_status describe(import *import, const char *path, const evo_json *json, evo_error *error)
+static evo_status find_on_disk(import *import, evo_error *error)
+{
+    size_t budget = MOST_ENTRIES;
+    evoi_real_path(import->path.data, &import->real_path);
+    evo_status status = import->source.json ? EVO_OK
+                                            : evoi_folder_list(import->path.data, FOLDER_DEPTH,
+                                                               &budget, &import->file_names, error);
+    return status ? status : index_files(import, error);
+}
+
+static evo_status find_in_copy(import *import, evo_node files, evo_error *error)
+{
+    evo_buffer_print(&import->real_path, "/%s",
+                     strcmp(import->path.data, ".") ? import->path.data : "");
+    for (evo_node file = import->source.json ? files : evo_node_first(files);
+         evo_node_type_of(file); file = evo_node_next(file))
+        evo_buffer_print(&import->file_names, "%s/%s%c", import->path.data, file.key, '\0');
+    evo_status status = files.error->status ? files.error->status : index_files(import, error);
+    for (size_t i = 0; i < import->source.files.count && !status; i++) {
+        evoi_node_write(evo_node_get(files, inner_path(import, i)), &import->texts[i]);
+        import->origin.copy_size += import->texts[i].size;
+        status = evoi_buffer_status(&import->texts[i], error);
+    }
+    return status;
+}
+
+static evo_status describe(import *import, const char *path, const evo_json *json,
+                           const evo_node *copied_files, evo_error *error)
 {
     evoi_buffer_text(&import->path, path);
-    evoi_real_path(path, &import->real_path);
-    if (import->path.incomplete || import->real_path.incomplete)
-        return EVOI_NO_MEMORY(error);
-    import->origin.name = import->source.path = import->path.data;
-    import->origin.real_path = import->source.real_path = import->real_path.data;
     import->source.json = json;
-    return json ? EVO_OK : list_files(import, error);
+    import->origin.copy_size = json ? json->text.size : 0;
+    evo_status status = evoi_buffer_status(&import->path, error);
+    if (!status)
+        status =
+            copied_files ? find_in_copy(import, *copied_files, error) : find_on_disk(import, error);
+    import->origin.name = import->source.path = import->path.data;
+    import->source.real_path = import->real_path.data;
+    return status ? status : evoi_buffer_status(&import->real_path, error);
 }
 
 static evo_status choose_parts(import *import, const char *parts, evo_error *error)
@@ -100,14 +203,15 @@ static const evo_model *find_reader(const evo_registry *registry, import *import
     return NULL;
 }
 
-evo_status evoi_import(evo_registry *registry, const char *path, evo_json **json, const char *parts,
-                       evo_config **config, evo_error *error)
+evo_status evoi_import(evo_registry *registry, const char *path, evo_json **json,
+                       const evo_node *copied_files, const char *parts, evo_config **config,
+                       evo_error *error)
 {
     import *import = calloc(1, sizeof *import);
     if (!import)
         return EVOI_NO_MEMORY(error);
-    import->origin = (evoi_origin){.start = start, .destroy = destroy};
-    evo_status status = describe(import, path, *json, error);
+    import->origin = (evoi_origin){.start = start, .destroy = destroy, .write_copy = write_copy};
+    evo_status status = describe(import, path, *json, copied_files, error);
     const evo_model *model = status ? NULL : find_reader(registry, import);
     if (!model || (status = choose_parts(import, parts, error))
         || (status = evoi_config_create(registry, model, config, error))) {
@@ -118,11 +222,14 @@ evo_status evoi_import(evo_registry *registry, const char *path, evo_json **json
     *json = NULL;
     (*config)->origin = &import->origin;
 
-    evo_buffer_append(&(*config)->inputs, import->file_names.data, import->file_names.size);
+    if (!copied_files)
+        evo_buffer_append(&(*config)->inputs, import->file_names.data, import->file_names.size);
     if ((status = evoi_buffer_status(&(*config)->inputs, error)))
         return status;
 
     evo_error reported = {0};
+    import->configuring = true;
     status = import->importer->configure(&import->source, *config, &reported);
+    import->configuring = false;
     return status ? EVOI_FAIL(error, status, "%s", reported.message) : EVO_OK;
 }

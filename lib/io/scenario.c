@@ -30,20 +30,53 @@ static void set(evo_config *config, evo_node node)
 }
 
 // A relative path starts from the scenario's own folder, so that the two can move together.
+static void open_named(evo_registry *registry, evo_node source, const char *path, const char *parts,
+                       evo_config **config)
+{
+    const char *name = evo_node_text(source), *slash = strrchr(path, '/');
+    evo_buffer full = {0};
+    evo_buffer_print(&full, "%.*s%s", slash && name[0] != '/' ? (int)(slash + 1 - path) : 0, path,
+                     name);
+    if (!source.error->status && !evoi_buffer_status(&full, source.error)
+        && evoi_source_open(registry, full.data, parts, true, config, source.error))
+        evoi_node_blame(source);
+    evo_buffer_free(&full);
+}
+
+static void open_copy(evo_registry *registry, evo_node source, const char *parts,
+                      evo_config **config)
+{
+    evo_node contents = evo_node_get(source, "contents"), files = evo_node_get(source, "files");
+    bool single = evo_node_type_of(contents);
+    evoi_node_refuse_unknown(source,
+                             (const char *const[]){"name", single ? "contents" : "files", NULL});
+    const char *name = evo_node_text(evo_node_get(source, "name"));
+    evo_buffer text = {0};
+    evo_json *json = NULL;
+    if (single && !source.error->status)
+        evoi_node_write(contents, &text);
+    if (single && !source.error->status && !evoi_buffer_status(&text, source.error))
+        evo_json_parse(text.data, text.size, name, &json, source.error);
+    evo_buffer_free(&text);
+    if (!source.error->status
+        && evoi_import(registry, name, &json, &files, parts, config, source.error))
+        evoi_node_blame(source);
+    else if (!*config)
+        evo_node_fail(source, "no world can import it");
+    evo_json_destroy(json);
+}
+
 static void open_source(evo_registry *registry, evo_node root, const char *path,
                         evo_config **config)
 {
     evo_node source = evo_node_get(root, "source"), take = evo_node_get(root, "parts");
-    const char *name = evo_node_text(source), *slash = strrchr(path, '/');
-    evo_buffer full = {0}, parts = {0};
-    evo_buffer_print(&full, "%.*s%s", slash && name[0] != '/' ? (int)(slash + 1 - path) : 0, path,
-                     name);
+    evo_buffer parts = {0};
     if (evo_node_type_of(take))
         evoi_node_spell(take, &parts);
-    if (!root.error->status && !evoi_buffer_status(&full, root.error)
-        && evoi_source_open(registry, full.data, parts.data, true, config, root.error))
-        evoi_node_blame(source);
-    evo_buffer_free(&full);
+    if (evo_node_type_of(source) == EVO_NODE_OBJECT)
+        open_copy(registry, source, parts.data, config);
+    else
+        open_named(registry, source, path, parts.data, config);
     evo_buffer_free(&parts);
 }
 

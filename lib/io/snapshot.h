@@ -5,11 +5,6 @@
 #include "engine/world.h"
 #include "io/container.h"
 
-// In the order of evo_type.
-static const char *const evoi_type_names[] = {"none",   "u8",    "u16",      "i32", "u32",
-                                              "i64",    "u64",   "f32",      "f64", "string",
-                                              "genome", "brain", "networks", NULL};
-
 #define EVOI_COUNTER(name)                   \
     {                                        \
 #name, offsetof(evoi_counters, name) \

@@ -10,8 +10,6 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { LARGEST_DESCRIPTION = 1 << 30 };
-
 typedef struct snapshot {
     evoi_origin origin;
     evo_buffer name, bytes;
@@ -46,7 +44,10 @@ static void restore_script(evo_world *world, evo_node saved)
     evoi_script *script = &world->script;
     script->start_time =
         (uint64_t)evo_node_integer(evo_node_get(saved, "start"), 0, (int64_t)world->counters.time);
-    script->unnamed_selector = !evo_node_flag(evo_node_get(saved, "replayable"));
+    evo_node loss = evo_node_get(saved, "loss");
+    if (!evo_node_flag(evo_node_get(saved, "replayable")))
+        script->loss = evo_node_type_of(loss) ? (evoi_loss)evo_node_choice(loss, evoi_loss_names)
+                                              : EVOI_UNNAMED_SELECTOR;
     const char *opening = evo_node_text(evo_node_get(saved, "opening"));
     const char *done = evo_node_text(evo_node_get(saved, "done"));
     if (!saved.error->status && !evoi_script_append(world, &script->opening, opening, saved.error))
@@ -109,6 +110,10 @@ static void restore_lineage(evo_world *world, const snapshot *snapshot, evo_node
             evoi_reader_fail(reader, "ancestor %zu of the family tree is not among the dead", i);
     }
     lineage->count = wanted->mode == EVOI_OFF ? 0 : count;
+    // So that it is pruned when an unbroken run's would be, and their snapshots are the same.
+    if (evo_node_type_of(evo_node_get(root, "ancestors_kept")))
+        lineage->kept =
+            (size_t)evo_node_integer(evo_node_get(root, "ancestors_kept"), 0, (int64_t)count);
 }
 
 static void start(evo_step *step, const evoi_origin *origin)
@@ -119,7 +124,7 @@ static void start(evo_step *step, const evoi_origin *origin)
     evoi_reader reader = evoi_reader_start(EVOI_HOLDS_WORLD, snapshot->bytes.data,
                                            snapshot->bytes.size, true, origin->name, &step->error);
     evo_buffer description = {0};
-    evoi_reader_take_block(&reader, LARGEST_DESCRIPTION, &description);
+    evoi_reader_take_block(&reader, EVOI_LARGEST_TEXT, &description);
     evo_buffer_free(&description);
 
     world->counters.seed = snapshot->seed;
@@ -127,8 +132,8 @@ static void start(evo_step *step, const evoi_origin *origin)
     evo_node selected = evo_node_get(root, "has_selected");
     world->has_selected = !evo_node_type_of(selected) || evo_node_flag(selected);
     restore_script(world, evo_node_get(root, "script"));
-    note_changes(world, root);
     evoi_snapshot_read_tables(world, evo_node_get(root, "tables"), &reader);
+    note_changes(world, root);
     restore_lineage(world, snapshot, root, &reader);
     evoi_reader_finish(&reader, true);
 }
@@ -191,6 +196,8 @@ static void configure(snapshot *snapshot, evo_node root, evo_config *config)
     take_setting(config, evo_node_get(root, "seed"));
     take_setting(config, evo_node_get(root, "lineage"));
     take_setting(config, evo_node_get(root, "lineage_traits"));
+    if (evo_node_type_of(evo_node_get(root, "replay")))
+        take_setting(config, evo_node_get(root, "replay"));
     if (!root.error->status)
         evoi_schedule_read(evo_node_get(root, "schedule"), config);
     if (evo_node_type_of(evo_node_get(root, "note")))
@@ -209,7 +216,7 @@ static const evo_model *read_description(snapshot *snapshot, const evo_registry 
     evoi_reader reader = evoi_reader_start(EVOI_HOLDS_WORLD, snapshot->bytes.data,
                                            snapshot->bytes.size, false, name, error);
     evo_buffer text = {0};
-    if (evoi_reader_take_block(&reader, LARGEST_DESCRIPTION, &text))
+    if (evoi_reader_take_block(&reader, EVOI_LARGEST_TEXT, &text))
         evo_json_parse(text.data, text.size, name, &snapshot->description, error);
     evo_buffer_free(&text);
     if (evoi_reader_finish(&reader, false))

@@ -30,6 +30,15 @@ static void take_string(evoi_unpacker *from, char **string, evoi_heap *heap, evo
         evoi_unpack(from, *string, size);
 }
 
+// Straight into the world's memory, so that its limit holds.
+static void take_genome(evoi_unpacker *from, evo_genome **genome, evoi_heap *heap, evo_error *error)
+{
+    evo_genome *loose;
+    if (!evoi_genome_decode(from, &loose, error) && loose)
+        *genome = evoi_genome_copy(loose, heap, error);
+    evo_genome_destroy(loose);
+}
+
 static void take_objects(evoi_reader *reader, evoi_column *column, const evoi_table *table)
 {
     evo_buffer block = {0};
@@ -39,7 +48,7 @@ static void take_objects(evoi_reader *reader, evoi_column *column, const evoi_ta
     for (size_t row = 0;
          row < table->count && !reader->error->status && !problem.status && !from.cut_off; row++) {
         if (column->def.type == EVO_GENOME)
-            evoi_genome_decode(&from, (evo_genome **)column->data + row, &problem);
+            take_genome(&from, (evo_genome **)column->data + row, table->heap, &problem);
         else
             take_string(&from, (char **)column->data + row, table->heap, &problem);
     }

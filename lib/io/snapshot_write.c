@@ -43,11 +43,14 @@ static void describe_extensions(const evo_world *world, evo_buffer *json)
                      world->has_selected ? "true" : "false");
 }
 
-static void describe_script(const evoi_script *script, evo_buffer *json)
+static void describe_script(const evo_world *world, evo_buffer *json)
 {
-    evo_buffer_print(json,
-                     "\"script\": {\"start\": %" PRIu64 ", \"replayable\": %s,\n\"opening\": ",
-                     script->start_time, script->unnamed_selector ? "false" : "true");
+    const evoi_script *script = &world->script;
+    evo_buffer_print(json, "\"replay\": \"%s\",\n", world->options.full_replay ? "full" : "short");
+    evo_buffer_print(
+        json,
+        "\"script\": {\"start\": %" PRIu64 ", \"replayable\": %s, \"loss\": \"%s\",\n\"opening\": ",
+        script->start_time, script->loss ? "false" : "true", evoi_loss_names[script->loss]);
     evo_buffer_quote(json, script->opening.data, EVO_SYNTAX_JSON);
     if (script->has_hash)
         evo_buffer_print(json, ",\n\"hash\": \"%016" PRIx64 "\", \"hash_step\": %" PRIu64,
@@ -90,9 +93,10 @@ static void describe(const evo_world *world, const char *note, evo_buffer *json)
     }
     describe_counters(world, json);
     describe_extensions(world, json);
-    describe_script(&world->script, json);
+    describe_script(world, json);
 
     const evoi_lineage_options *lineage = &world->options.lineage;
+    evo_buffer_print(json, "\"ancestors_kept\": %zu, ", world->lineage.kept);
     evo_buffer_print(json, "\"lineage\": \"%s\", \"ancestors\": %zu, \"lineage_traits\": [",
                      evoi_lineage_modes[lineage->mode], world->lineage.count);
     for (size_t i = 0; i < lineage->trait_count; i++)
@@ -155,9 +159,22 @@ static evo_status write_world(const evo_world *world, const char *note, evo_buff
     evo_status status = evoi_world_ready(world, true, error);
     if (status)
         return status;
-    evoi_packer packer = evoi_packer_start(EVOI_HOLDS_WORLD, snapshot);
     evo_buffer json = {0};
     describe(world, note, &json);
+    // Checking borrows only the world's working memory.
+    evo_error problem;
+    status = json.size > EVOI_LARGEST_TEXT
+                 ? EVOI_FAIL(&problem, EVO_INVALID, "its schedule and note take more than 1 GiB")
+                 : evoi_world_verify((evo_world *)world, &problem);
+    if (status) {
+        evo_buffer_free(&json);
+        return status == EVO_NO_MEMORY
+                   ? EVOI_FAIL(error, status, "%s", problem.message)
+                   : EVOI_FAIL(error, EVO_CALLBACK,
+                               "%s is not saved, since it could not be loaded again: %s",
+                               world->model->def.name, problem.message);
+    }
+    evoi_packer packer = evoi_packer_start(EVOI_HOLDS_WORLD, snapshot);
     evoi_packer_put_block(&packer, &json);
     for (size_t i = 0; i < world->table_count; i++)
         put_table(&packer, &world->tables[i]);

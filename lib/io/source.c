@@ -33,7 +33,7 @@ static evo_status read_bytes(evo_registry *registry, evo_buffer *bytes, const ch
     if (status)
         return status;
     if (!evoi_is_scenario(json)) {
-        status = evoi_import(registry, name, &json, parts, config, error);
+        status = evoi_import(registry, name, &json, NULL, parts, config, error);
         if (!status && !*config)
             status =
                 EVOI_FAIL(error, EVO_BAD_FILE,
@@ -63,7 +63,7 @@ evo_status evoi_source_open(evo_registry *registry, const char *path, const char
 {
     evo_status status;
     if (evoi_path_kind_of(path) == EVOI_FOLDER) {
-        status = evoi_import(registry, path, &(evo_json *){NULL}, parts, config, error);
+        status = evoi_import(registry, path, &(evo_json *){NULL}, NULL, parts, config, error);
         if (!status && !*config)
             return EVOI_FAIL(error, EVO_BAD_FILE, "%s: no world can import this folder", path);
         return status;

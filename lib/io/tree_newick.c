@@ -34,17 +34,25 @@ static void link_branches(const evo_tree *tree, branch *branches)
     }
 }
 
-// What follows a node's children. A tip that has some is written as one more of them.
+static void write_length(evo_buffer *output, uint64_t from, uint64_t to)
+{
+    evo_buffer_print(output, ":%" PRIu64, to > from ? to - from : 0);
+}
+
+// What follows a node's children. A fork stands at its agent's birth, and a tip runs on to its
+// death or to the present. A tip that has children is written as one more of them.
 static void close_branch(const evo_tree *tree, const branch *branches, size_t i, evo_buffer *output)
 {
-    uint64_t id = tree->nodes[i].id, since = branches[branches[i].parent].born;
-    if (branches[i].first_child == NONE)
-        evo_buffer_print(output, "n%" PRIu64, id);
-    else if (tree->is_tip[i])
-        evo_buffer_print(output, ",n%" PRIu64 ":0)", id);
-    else
-        evo_buffer_print(output, ")n%" PRIu64, id);
-    evo_buffer_print(output, ":%" PRIu64, branches[i].born > since ? branches[i].born - since : 0);
+    const evo_tree_node *node = &tree->nodes[i];
+    uint64_t since = branches[branches[i].parent].born;
+    uint64_t end = node->died == EVO_ALIVE ? tree->time : node->died;
+    bool forks = branches[i].first_child != NONE;
+    evo_buffer_print(output, "%sn%" PRIu64, !forks ? "" : tree->is_tip[i] ? "," : ")", node->id);
+    if (forks && tree->is_tip[i]) {
+        write_length(output, node->born, end);
+        evoi_buffer_text(output, ")");
+    }
+    write_length(output, since, forks ? node->born : end);
 }
 
 evo_status evo_tree_write_newick(const evo_tree *tree, evo_buffer *output, evo_error *error)
@@ -57,7 +65,8 @@ evo_status evo_tree_write_newick(const evo_tree *tree, evo_buffer *output, evo_e
     link_branches(tree, branches);
     size_t root = tree->count, i = branches[root].first_child;
     bool several = i != NONE && branches[i].next_sibling != NONE;
-    evoi_buffer_text(output, several ? "(" : "");
+    // Newick has no way to write a tree with no node.
+    evoi_buffer_text(output, several ? "(" : i == NONE ? "extinct:0" : "");
     while (i != NONE) {
         for (; branches[i].first_child != NONE; i = branches[i].first_child)
             evoi_buffer_text(output, "(");

@@ -74,7 +74,7 @@ START_TEST(known_pedigree_is_written_and_queried_exactly)
         "none],0,inf,0,B\n"
         "3,[1],1,2,1,A\n4,\"[3,2]\",2,3,2,A\n5,[4],3,inf,3,A\n6,[4],3,inf,3,A\n7,[6],4,inf,4,A\n");
     assert_contains(written(tree, false, true), "\n4,[3],2,3,2,A\n");
-    ck_assert_str_eq(written(tree, true, false), "((n5:1,(n7:1,n6:0):1)n4:2,n2:0);\n");
+    ck_assert_str_eq(written(tree, true, false), "((n5:2,(n7:1,n6:1):1)n4:2,n2:4);\n");
     uint64_t ancestors[4];
     size_t count;
     assert_ok(evo_tree_ancestors(tree, 7, ancestors, 4, &count, &error));
@@ -90,7 +90,16 @@ START_TEST(known_pedigree_is_written_and_queried_exactly)
 
     tree = plotted_tree("size=2 lineage=collapsed");
     assert_contains(written(tree, false, false), "2,[none],0,inf,0\n4,[1],2,3,2\n5,");
-    ck_assert_str_eq(written(tree, true, false), "((n5:1,(n7:1,n6:0):1)n4:2,n2:0);\n");
+    ck_assert_str_eq(written(tree, true, false), "((n5:2,(n7:1,n6:1):1)n4:2,n2:4);\n");
+    evo_tree_destroy(tree);
+}
+END_TEST
+
+START_TEST(tree_of_an_extinct_world_is_still_newick)
+{
+    evo_tree *tree =
+        tree_of(run_world("critters", "lineage=full start_food=0 food_per_step=0", 1, 400));
+    ck_assert_str_eq(written(tree, true, false), "extinct:0;\n");
     evo_tree_destroy(tree);
 }
 END_TEST
@@ -186,7 +195,7 @@ START_TEST(under_drift_two_agents_share_an_ancestor_n_generations_back)
 }
 END_TEST
 
-TESTS(known_pedigree_is_written_and_queried_exactly,
+TESTS(known_pedigree_is_written_and_queried_exactly, tree_of_an_extinct_world_is_still_newick,
       pruned_tree_holds_exactly_the_ancestors_of_the_living,
       collapsed_tree_is_small_and_has_the_same_shape,
       under_drift_two_agents_share_an_ancestor_n_generations_back)

@@ -11,5 +11,6 @@ programs += [
   {'name': 'engine/schedule'},
   {'name': 'engine/selection', 'sources': drift},
   {'name': 'engine/services', 'sources': drift},
+  {'name': 'engine/settings', 'sources': drift},
   {'name': 'engine/undo', 'sources': drift},
 ]

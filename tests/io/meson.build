@@ -1,2 +1,3 @@
 programs += [{'name': 'io/snapshot', 'insides': true, 'sources': drift}]
 programs += [{'name': 'io/sources', 'sources': drift}]
+programs += [{'name': 'io/record'}]

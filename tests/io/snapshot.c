@@ -4,6 +4,7 @@
 #include "base/hash.h"
 
 #include <signal.h>
+#include <stdlib.h>
 #include <sys/resource.h>
 #include <unistd.h>
 
@@ -59,6 +60,21 @@ START_TEST(every_truncation_and_every_bit_flip_is_refused)
     uint64_t digest = evoi_hash_bytes(0, snapshot.data, snapshot.size - 8);
     memcpy(snapshot.data + snapshot.size - 8, &digest, 8);
     assert_fails(try_bytes(registry, snapshot.size), EVO_BAD_FILE, "has format 2, but libevosim");
+    evo_registry_destroy(registry);
+}
+END_TEST
+
+START_TEST(snapshot_that_was_copied_as_text_is_told_so)
+{
+    static const char *const copies[] = {"sed 's/$/\\r/'", "tr -d '\\r'",
+                                         "iconv -f latin1 -t utf-8", "iconv -f latin1 -t utf-16"};
+    evo_registry *registry = registry_with(&drift_model);
+    save_drift(registry, "");
+    for (size_t i = 0; i < COUNT(copies); i++) {
+        ck_assert(system(formatted("LC_ALL=C %s <drift.evo >copy.evo", copies[i])) == 0);
+        assert_fails(evo_world_load(registry, "copy.evo", &loaded, &error), EVO_BAD_FILE,
+                     "copy.evo: the snapshot is damaged, as by a copy in text mode");
+    }
     evo_registry_destroy(registry);
 }
 END_TEST
@@ -184,7 +200,7 @@ START_TEST(pool_goes_on_from_its_snapshot)
 }
 END_TEST
 
-TESTS(every_truncation_and_every_bit_flip_is_refused,
+TESTS(every_truncation_and_every_bit_flip_is_refused, snapshot_that_was_copied_as_text_is_told_so,
       later_model_may_add_columns_and_parameters_but_not_lose_them,
       snapshot_needs_its_model_and_selector,
       save_that_runs_out_of_room_keeps_the_old_file_and_leaves_no_other,

@@ -59,6 +59,65 @@ START_TEST(importer_may_refuse_warn_fix_a_parameter_and_restore_a_past)
 }
 END_TEST
 
+START_TEST(replay_holds_a_copy_of_the_imported_file)
+{
+    evo_buffer replay = {0};
+    assert_ok(open_with(drift_model, write_file("even.json", "\xef\xbb\xbf{\"census\": 1990}")));
+    assert_ok(evo_world_create(config, 1, &world, &error));
+    assert_ok(evo_world_write_scenario(world, &replay, &error));
+    assert_contains(replay.data,
+                    "\"source\": {\"name\": \"even.json\", \"contents\": {\"census\": 1990}}");
+    evo_world_destroy(world);
+    assert_ok(open_with(drift_model, write_file("even.json", replay.data)));
+    assert_ok(evo_world_create(config, 1, &world, &error));
+    ck_assert_uint_eq(evo_world_time(world), 1990);
+    evo_buffer_free(&replay);
+}
+END_TEST
+
+static bool is_folder(const evo_source *source)
+{
+    return !source->json;
+}
+
+static evo_status read_stranger(const evo_source *source, evo_config *unused, evo_error *problem)
+{
+    (void)unused, (void)problem;
+    evo_json *json;
+    assert_fails(evo_source_load(source, "else.json", &json, &error), EVO_INVALID,
+                 "not among the files");
+    return EVO_OK;
+}
+
+START_TEST(folder_that_was_not_read_through_the_library_has_no_replay)
+{
+    evo_model_def model = drift_model;
+    const evo_importer blind[] = {
+        {"blind", is_folder, read_stranger, restore, .help = "Reads nothing"}};
+    model.importers = (evo_array)EVO_ARRAY(blind);
+    evo_registry *registry = registry_with(&model);
+    assert_ok(evo_world_load(registry, ".", &world, &error));
+    assert_fails(evo_world_can_replay(world, &error), EVO_INVALID, "evo_source_load()");
+    evo_registry_destroy(registry);
+}
+END_TEST
+
+START_TEST(genomes_that_could_not_be_read_back_are_not_written)
+{
+    const evo_genome *set[100];
+    evo_genome *genome;
+    evo_buffer text = {0};
+    assert_ok(evo_genome_create_bits(EVO_GENOME_MAX_LENGTH, NULL, &genome, &error));
+    for (size_t i = 0; i < COUNT(set); i++)
+        set[i] = genome;
+    assert_fails(evo_genomes_write_json(set, COUNT(set), &text, &error), EVO_INVALID,
+                 "more than the 1 GiB that can be read back");
+    ck_assert(text.size == 0 && text.capacity < 1 << 28);
+    evo_buffer_free(&text);
+    evo_genome_destroy(genome);
+}
+END_TEST
+
 START_TEST(configuration_lists_what_its_model_declares)
 {
     evo_model_def definition = drift_model;
@@ -189,6 +248,9 @@ START_TEST(replay_records_the_version_that_the_headers_have)
 END_TEST
 
 TESTS(importer_may_refuse_warn_fix_a_parameter_and_restore_a_past,
+      replay_holds_a_copy_of_the_imported_file,
+      folder_that_was_not_read_through_the_library_has_no_replay,
+      genomes_that_could_not_be_read_back_are_not_written,
       configuration_lists_what_its_model_declares,
       configuration_knows_its_files_and_whether_it_resumes,
       model_is_told_how_many_genomes_the_user_gave,

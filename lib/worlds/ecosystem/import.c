@@ -12,11 +12,10 @@ typedef struct pass {
     evo_error error;
 } pass;
 
-// The only place that opens a file of the folder.
 static void read_file(pass *pass, species_file file, const char *path, definition *definition)
 {
     evo_json *json;
-    if (pass->error.status || evo_json_load(path, &json, &pass->error))
+    if (pass->error.status || evo_source_load(pass->source, path, &json, &pass->error))
         return;
     evo_node root = evo_json_root(json, &pass->error);
     evoi_ecosystem_read(&(reader){root, definition, path, pass->config, .in_folder = true}, file);
