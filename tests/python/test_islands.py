@@ -81,7 +81,7 @@ def test_a_fox_arrives_as_a_fox_though_its_genome_would_fit_a_hare():
     assert found.migrations["group"].tolist() == ["fox"] * 6
     for world in found.worlds:
         arrived = world.agents.query("parent == 0 and born > 0")["species"]
-        assert set(world.column("name", table="species")[arrived]) == {"fox"}
+        assert set(arrived) == {"fox"}
 
 
 @pytest.mark.parametrize("first", [30, 40, 70])
