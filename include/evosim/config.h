@@ -59,6 +59,11 @@ EVO_API evo_status evo_config_set_founder_genomes(evo_config *config,
                                                   const evo_genome *const *genomes, size_t count,
                                                   evo_error *error);
 
+/// The same, for a file of genomes. Reading it takes about twice the file's size in memory, and is
+/// refused if that is more than `memory_limit` has been set to.
+EVO_API evo_status evo_config_load_founder_genomes(evo_config *config, const char *path,
+                                                   evo_error *error);
+
 /// Worlds made from now on, and their clones, take their memory from `allocator`, which is copied.
 /// Its `user` must outlive them, and any genome or brain that a model made from theirs.
 /// NULL goes back to the system's memory.

@@ -30,6 +30,12 @@ evoi_path_kind evoi_path_kind_of(const char *path)
     return S_ISDIR(about.st_mode) ? EVOI_FOLDER : EVOI_FILE;
 }
 
+uint64_t evoi_file_size(const char *path)
+{
+    struct stat about;
+    return stat(path, &about) == 0 && S_ISREG(about.st_mode) ? (uint64_t)about.st_size : 0;
+}
+
 void evoi_real_path(const char *path, evo_buffer *real)
 {
     char resolved[PATH_MAX];

@@ -49,6 +49,9 @@ void evoi_library_close(void *library);
 typedef enum evoi_path_kind { EVOI_NOTHING, EVOI_FILE, EVOI_FOLDER } evoi_path_kind;
 evoi_path_kind evoi_path_kind_of(const char *path);
 
+// 0 if there is no telling, as for a pipe.
+uint64_t evoi_file_size(const char *path);
+
 // Appends the absolute path, without links or dots; or `path` itself, if nothing is there.
 void evoi_real_path(const char *path, evo_buffer *real);
 

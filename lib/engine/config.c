@@ -5,6 +5,7 @@
 #include "base/buffer.h"
 #include "base/error.h"
 #include "base/sized.h"
+#include "base/system.h"
 #include "base/text.h"
 #include "base/threads.h"
 #include "engine/model.h"
@@ -63,20 +64,13 @@ evo_status evo_config_create(const char *model, evo_config **config, evo_error *
     return status;
 }
 
-static void destroy_genomes(evo_genome **genomes, size_t count)
-{
-    for (size_t i = 0; i < count; i++)
-        evo_genome_destroy(genomes[i]);
-    free(genomes);
-}
-
 void evo_config_destroy(evo_config *config)
 {
     if (!config)
         return;
     if (config->origin)
         config->origin->destroy(config->origin);
-    destroy_genomes(config->founders, config->founder_count);
+    evo_genomes_destroy(config->founders, config->founder_count);
     evo_buffer_free(&config->warnings);
     evo_buffer_free(&config->inputs);
     evo_buffer_free(&config->schedule);
@@ -247,30 +241,62 @@ evo_status evo_config_set_allocator(evo_config *config, const evo_allocator *all
     return EVO_OK;
 }
 
+// Takes the genomes over, even if it refuses them.
+static evo_status give_founders(evo_config *config, evo_genome **genomes, size_t count,
+                                evo_error *error)
+{
+    if (evo_config_resumes(config)) {
+        evo_genomes_destroy(genomes, count);
+        return EVOI_FAIL(error, EVO_INVALID,
+                         "%s is a snapshot, so its founders are long since born",
+                         config->origin->name);
+    }
+    evo_genomes_destroy(config->founders, config->founder_count);
+    config->founders = genomes;
+    config->founder_count = count;
+    config->has_hash = false;
+    return EVO_OK;
+}
+
 evo_status evo_config_set_founder_genomes(evo_config *config, const evo_genome *const *genomes,
                                           size_t count, evo_error *error)
 {
     if (!config || (!genomes && count > 0))
         return EVOI_NULL_ARGUMENT(error);
-    if (evo_config_resumes(config))
-        return EVOI_FAIL(error, EVO_INVALID,
-                         "%s is a snapshot, so its founders are long since born",
-                         config->origin->name);
     evo_genome **copies = calloc(count + 1, sizeof *copies);
     if (!copies)
         return EVOI_NO_MEMORY(error);
     for (size_t i = 0; i < count; i++) {
         evo_status status = evo_genome_clone(genomes[i], &copies[i], error);
         if (status) {
-            destroy_genomes(copies, i);
+            evo_genomes_destroy(copies, i);
             return status;
         }
     }
-    destroy_genomes(config->founders, config->founder_count);
-    config->founders = copies;
-    config->founder_count = count;
-    config->has_hash = false;
-    return EVO_OK;
+    return give_founders(config, copies, count, error);
+}
+
+evo_status evo_config_load_founder_genomes(evo_config *config, const char *path, evo_error *error)
+{
+    if (!config || !path)
+        return EVOI_NULL_ARGUMENT(error);
+    size_t limit = config->options.memory_limit ? config->options.memory_limit : evoi_memory_size();
+    double needed = 2 * (double)evoi_file_size(path);
+    if (needed > (double)limit)
+        return EVOI_FAIL(
+            error, EVO_NO_MEMORY,
+            "%s: reading these genomes takes about %.1f MB of memory, and the limit is "
+            "%.1f MB",
+            path, needed / 1e6, (double)limit / 1e6);
+    evo_genome **genomes;
+    size_t count;
+    evo_status status = evo_genomes_load(path, &genomes, &count, error);
+    if (status)
+        return status;
+    if (count > 0)
+        return give_founders(config, genomes, count, error);
+    evo_genomes_destroy(genomes, count);
+    return EVOI_FAIL(error, EVO_BAD_FILE, "%s holds no genome", path);
 }
 
 bool evo_config_seed(const evo_config *config, uint64_t *seed)

@@ -1,4 +1,4 @@
-// Reads genomes, and sets of them, from JSON.
+// Reads a genome from JSON.
 #include "base/cpu.h"
 #include "base/error.h"
 #include "base/json.h"
@@ -210,57 +210,6 @@ evo_status evo_genome_load(const char *path, evo_genome **genome, evo_error *err
     evo_status status = evo_buffer_load(&text, path, error);
     if (!status)
         status = evo_genome_parse(text.data, text.size, path, genome, error);
-    evo_buffer_free(&text);
-    return status;
-}
-
-static evo_status read_set(const evo_json *json, evo_genome ***genomes, size_t *count,
-                           evo_error *error)
-{
-    evo_error outcome = {0};
-    evo_node root = evo_json_root(json, &outcome), list = evo_node_get(root, "genomes");
-    bool single = present(evo_node_get(root, "kind"));
-    if (!single)
-        evoi_node_refuse_unknown(root, (const char *const[]){"genomes", NULL});
-    size_t length = single ? 1 : evo_node_length(list, 0, INT32_MAX);
-    evo_genome **set = take(root, length, sizeof *set);
-    for (size_t i = 0; set && i < length && !outcome.status; i++)
-        set[i] = evoi_node_genome(single ? root : evo_node_at(list, i));
-    if (outcome.status) {
-        evo_genomes_destroy(set, length);
-    } else {
-        *genomes = set;
-        *count = length;
-    }
-    return pass_on(&outcome, error);
-}
-
-evo_status evo_genomes_parse(const void *bytes, size_t size, const char *name,
-                             evo_genome ***genomes, size_t *count, evo_error *error)
-{
-    if (!genomes || !count)
-        return EVOI_NULL_ARGUMENT(error);
-    *genomes = NULL;
-    *count = 0;
-    evo_json *json = NULL;
-    evo_status status = evo_json_parse(bytes, size, name, &json, error);
-    if (!status)
-        status = read_set(json, genomes, count, error);
-    evo_json_destroy(json);
-    return status;
-}
-
-evo_status evo_genomes_load(const char *path, evo_genome ***genomes, size_t *count,
-                            evo_error *error)
-{
-    if (!genomes || !count)
-        return EVOI_NULL_ARGUMENT(error);
-    *genomes = NULL;
-    *count = 0;
-    evo_buffer text = {0};
-    evo_status status = evo_buffer_load(&text, path, error);
-    if (!status)
-        status = evo_genomes_parse(text.data, text.size, path, genomes, count, error);
     evo_buffer_free(&text);
     return status;
 }

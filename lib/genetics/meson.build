@@ -3,6 +3,7 @@ sources += files(
   'genome.c',
   'genome_binary.c',
   'genome_read.c',
+  'genome_sets.c',
   'genome_write.c',
   'graph.c',
   'graph_create.c',

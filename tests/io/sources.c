@@ -102,6 +102,52 @@ START_TEST(folder_that_was_not_read_through_the_library_has_no_replay)
 }
 END_TEST
 
+#define BITS "{\"kind\": \"bits\",\r\n\"bits\": \"01\"}"
+
+START_TEST(mistake_deep_in_a_set_of_genomes_is_named_by_its_line_and_index)
+{
+    static const char *const cases[][2] = {
+        {BITS "]}", NULL},
+        {"{\"kind\": \"bits\", \"bits\": \"0}\"}," BITS "]}", "set:6: genomes[2].bits is \"0}\""},
+        {"{\"kind\": \"bits\", \"bits\": \"01\"," BITS "]}", "set:6: not valid JSON"},
+        {"7," BITS "]}", "set:6: genomes[2] is 7"},
+        {BITS BITS "]}", "set:7: not valid JSON"},
+        {BITS ",]}", "set:7: not valid JSON"},
+        {BITS "], \"more\": 1}", "set:7: unknown key \"more\""},
+        {BITS, "cut off"},
+    };
+    for (size_t i = 0; i < COUNT(cases); i++) {
+        const char *text =
+            formatted("\xef\xbb\xbf{ \"genomes\" : [\n" BITS ",\n" BITS " ,\n%s", cases[i][0]);
+        evo_genome **genomes;
+        size_t count;
+        evo_status status = evo_genomes_parse(text, strlen(text), "set", &genomes, &count, &error);
+        assert_fails(status, cases[i][1] ? EVO_BAD_FILE : EVO_OK, cases[i][1] ? cases[i][1] : "");
+        ck_assert_uint_eq(count, cases[i][1] ? 0 : 3);
+        evo_genomes_destroy(genomes, count);
+    }
+}
+END_TEST
+
+START_TEST(file_of_founders_is_read_only_within_the_memory_limit)
+{
+    write_file("two.json", "{\"genomes\": [" BITS ", " BITS "]}");
+    assert_ok(open_with(drift_model, "drift"));
+    assert_fails(evo_config_load_founder_genomes(
+                     config, write_file("none.json", "{\"genomes\": []}"), &error),
+                 EVO_BAD_FILE, "none.json holds no genome");
+    assert_ok(evo_config_load_founder_genomes(config, "two.json", &error));
+    assert_ok(evo_world_create(config, 1, &world, &error));
+    evo_genome *genome;
+    assert_ok(evo_world_genome(world, 3, &genome, &error));
+    ck_assert_uint_eq(evo_genome_length(genome), 2);
+    evo_genome_destroy(genome);
+    assert_ok(evo_config_set(config, "memory_limit", "100", &error));
+    assert_fails(evo_config_load_founder_genomes(config, "two.json", &error), EVO_NO_MEMORY,
+                 "two.json: reading these genomes takes");
+}
+END_TEST
+
 START_TEST(genomes_that_could_not_be_read_back_are_not_written)
 {
     const evo_genome *set[100];
@@ -251,6 +297,8 @@ TESTS(importer_may_refuse_warn_fix_a_parameter_and_restore_a_past,
       replay_holds_a_copy_of_the_imported_file,
       folder_that_was_not_read_through_the_library_has_no_replay,
       genomes_that_could_not_be_read_back_are_not_written,
+      mistake_deep_in_a_set_of_genomes_is_named_by_its_line_and_index,
+      file_of_founders_is_read_only_within_the_memory_limit,
       configuration_lists_what_its_model_declares,
       configuration_knows_its_files_and_whether_it_resumes,
       model_is_told_how_many_genomes_the_user_gave,
