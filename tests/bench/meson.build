@@ -18,7 +18,7 @@ timing = static_library(
   include_directories: public_headers,
 )
 benchmarks = [baseline, haven_plugin]
-foreach name : ['attempts', 'draw', 'snapshots', 'steps']
+foreach name : ['attempts', 'draw', 'safety', 'snapshots', 'steps']
   benchmarks += executable(
     name,
     name + '.c',
