@@ -173,6 +173,12 @@ size_t evo_node_length(evo_node array, size_t min, size_t max)
     return 0;
 }
 
+static const char *if_quoted(evo_node node)
+{
+    const char *text = json_string_value(node.value);
+    return text && evoi_parse_double(text, &(double){0}) ? ", without quotes" : "";
+}
+
 int64_t evo_node_integer(evo_node node, int64_t min, int64_t max)
 {
     const json_t *value = node.value;
@@ -186,9 +192,10 @@ int64_t evo_node_integer(evo_node node, int64_t min, int64_t max)
             return number;
     }
     if (min == max)
-        evo_node_fail(node, "expected %" PRId64, min);
+        evo_node_fail(node, "expected %" PRId64 "%s", min, if_quoted(node));
     else
-        evo_node_fail(node, "expected a whole number from %" PRId64 " to %" PRId64, min, max);
+        evo_node_fail(node, "expected a whole number from %" PRId64 " to %" PRId64 "%s", min, max,
+                      if_quoted(node));
     return min;
 }
 
@@ -198,8 +205,8 @@ double evo_node_real(evo_node node, double min, double max)
     if (evo_node_type_of(node) == EVO_NODE_NUMBER && number >= min && number <= max)
         return number;
     char low[EVOI_NUMBER_MAX], high[EVOI_NUMBER_MAX];
-    evo_node_fail(node, "expected a number from %s to %s", evoi_format_double(low, min),
-                  evoi_format_double(high, max));
+    evo_node_fail(node, "expected a number from %s to %s%s", evoi_format_double(low, min),
+                  evoi_format_double(high, max), if_quoted(node));
     return min;
 }
 

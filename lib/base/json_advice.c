@@ -52,6 +52,8 @@ static const char *advise_on_syntax(const char *text, const char *end, const jso
         return "; that is a no-break space, so type a plain one";
     if (STOPPED_AT("True'", "TRUE'", "False'", "FALSE'", "None'", "NULL'"))
         return "; write true, false and null in small letters";
+    if (STOPPED_AT("NaN'", "Infinity'"))
+        return "; JSON has only finite numbers";
     if (STOPPED_AT("}", "]") && ends_with(text, before(text, end - 1, blanks), ","))
         return "; is there a comma too many?";
     if (STOPPED_AT("\"") && strncmp(problem->text, "'}' expected", strlen("'}' expected")) == 0)

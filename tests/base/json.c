@@ -104,6 +104,7 @@ START_TEST(advice_names_the_cause_or_is_left_out)
         {"\x89"
          "EVO\r\n",
          "this is a snapshot"},
+        {"[NaN]", "; JSON has only finite numbers"},
         {"{\"a\": 1/2}", NULL},
         {"{\"a\": ]", NULL},
         {"{\"a\"}", NULL},
@@ -117,6 +118,9 @@ START_TEST(advice_names_the_cause_or_is_left_out)
         else
             ck_assert_msg(!strchr(error.message, ';'), "%s", error.message);
     }
+    assert_ok(parse("[\"0.5\"]"));
+    evo_node_real(evo_node_at(evo_json_root(json, &error), 0), 0, 1);
+    assert_fails(error.status, EVO_BAD_FILE, "expected a number from 0 to 1, without quotes");
 }
 END_TEST
 
