@@ -69,13 +69,15 @@ static int file_named(const char *name)
                    (const char *const[]){".json", ".json.txt", ".json.json", NULL});
 }
 
-// The file that "modfy.json" or "modify (1).json" may have been meant for, or -1.
+// The file that "modfy.json" or "modify (1).json" may have been meant for, or -1. The first letter
+// must be right, or "hare.png" would pass for base.json.
 static int file_resembling(const char *name)
 {
     char word[16];
     snprintf(word, sizeof word, "%.*s", (int)strcspn(name, ". -_(0123456789"), name);
     for (int file = 0; file < SPECIES_FILES; file++)
-        if (evoi_ecosystem_is_like(word, evoi_ecosystem_files[file], 2))
+        if ((word[0] | ('a' - 'A')) == evoi_ecosystem_files[file][0]
+            && evoi_ecosystem_is_like(word, evoi_ecosystem_files[file], 2))
             return file;
     return -1;
 }

@@ -242,7 +242,7 @@ START_TEST(other_files_are_named_in_warnings)
 {
     static const char *const others[] = {
         "moss/Base.json", "moss/base.json.bak", "moss/current.json", "moss/old/base.json",
-        "moss/photo.png", "notes.txt",          "pictures/moss.png"};
+        "moss/photo.png", "notes.txt",          "pictures/hare.png"};
     put("plant/moss", "base", NEWT);
     for (size_t i = 0; i < COUNT(others); i++)
         put_file(formatted("plant/%s", others[i]), "not JSON");
