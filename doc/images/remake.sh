@@ -23,6 +23,7 @@ picture lifelets 1000 448x448
 
 # The film starts many generations in.
 run critters --seed 1 --set width=80 --set height=40 --steps 5000 --save start.evo
+rm -f "$images/demo.gif"
 run start.evo --steps 100 --size 640x320 --frame-rate 10 --video "$images/demo.gif"
 
 if [ "$(wc -c <"$images/demo.gif")" -ge 500000 ]; then

@@ -23,12 +23,12 @@ static void append_line(evo_buffer *text, const char *indent, const char *name, 
     evo_buffer_print(text, "\n");
 }
 
-evo_status list(session *session, evo_error *error)
+evo_status list(runner *runner, evo_error *error)
 {
-    bool json = session->options->json;
+    bool json = runner->options->json;
     evo_buffer text = {0};
     const evo_model *model;
-    for (size_t i = 0; (model = evo_registry_model(session->registry, i)); i++) {
+    for (size_t i = 0; (model = evo_registry_model(runner->registry, i)); i++) {
         if (!json) {
             append_line(&text, "", evo_model_name(model), 12, evo_model_help(model));
             continue;
@@ -125,15 +125,15 @@ static void append_extras(evo_buffer *text, const evo_model *model)
     }
 }
 
-evo_status params(session *session, evo_error *error)
+evo_status params(runner *runner, evo_error *error)
 {
-    bool json = session->options->json;
+    bool json = runner->options->json;
     evo_buffer text = {0};
     evo_buffer_print(&text, "%s",
                      json ? "[" : "Parameters (--set); * is fixed once the run has begun:\n");
     const evo_param *param;
-    for (size_t i = 0; (param = evo_model_param(session->model, i)); i++) {
-        const char *value = evo_config_get(session->config, param->name);
+    for (size_t i = 0; (param = evo_model_param(runner->model, i)); i++) {
+        const char *value = evo_config_get(runner->config, param->name);
         char name[80];
         snprintf(name, sizeof name, "%s%s", param->name, param->live ? "" : " *");
         evo_buffer_print(&text, "%s", json && i ? ",\n " : "");
@@ -145,6 +145,6 @@ evo_status params(session *session, evo_error *error)
     if (json)
         evo_buffer_print(&text, "]\n");
     else
-        append_extras(&text, session->model);
+        append_extras(&text, runner->model);
     return print_buffer(&text, error);
 }

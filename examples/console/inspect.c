@@ -5,33 +5,33 @@
 #include <stdlib.h>
 #include <string.h>
 
-static void append_key(const session *session, evo_buffer *text, size_t index, const char *name)
+static void append_key(const runner *runner, evo_buffer *text, size_t index, const char *name)
 {
-    if (session->options->json)
+    if (runner->options->json)
         evo_buffer_print(text, "%s\"%s\": ", index ? ", " : "", name);
     else
         evo_buffer_print(text, "%s  %-24s ", index ? "\n" : "", name);
 }
 
-static void append_world(const session *session, evo_buffer *text)
+static void append_world(const runner *runner, evo_buffer *text)
 {
-    const evo_world *world = session->world;
-    bool json = session->options->json;
+    const evo_world *world = runner->world;
+    bool json = runner->options->json;
     evo_buffer_print(text,
                      json ? "{\"world\": \"%s\", \"rules_version\": %u, \"seed\": %" PRIu64
                             ", \"step\": %" PRIu64 ", \"population\": %zu, \"hash\": \"%016" PRIx64
                             "\", \"lineage\": \"%s\", \"stats\": {"
                           : "%s (rules %u), seed %" PRIu64 ", step %" PRIu64
                             ", %zu alive, hash %016" PRIx64 ", lineage %s\n\nStatistics:\n",
-                     evo_model_name(session->model), evo_model_rules_version(session->model),
+                     evo_model_name(runner->model), evo_model_rules_version(runner->model),
                      evo_world_seed(world), evo_world_time(world), evo_world_population(world),
-                     evo_world_hash(world), evo_config_get(session->config, "lineage"));
-    append_statistics(session, text);
+                     evo_world_hash(world), evo_config_get(runner->config, "lineage"));
+    append_statistics(runner, text);
 
     evo_buffer_print(text, "%s", json ? "}, \"params\": {" : "\nParameters:\n");
     const evo_param *param;
-    for (size_t i = 0; (param = evo_model_param(session->model, i)); i++) {
-        append_key(session, text, i, param->name);
+    for (size_t i = 0; (param = evo_model_param(runner->model, i)); i++) {
+        append_key(runner, text, i, param->name);
         if (json)
             append_json_value(text, param, evo_world_get(world, param->name));
         else
@@ -39,36 +39,35 @@ static void append_world(const session *session, evo_buffer *text)
     }
     evo_buffer_print(text, "%s", json ? "}, \"rows\": {" : "\n\nRows:\n");
     const evo_table *table;
-    for (size_t i = 0; (table = evo_model_table(session->model, i)); i++) {
-        append_key(session, text, i, table->name);
+    for (size_t i = 0; (table = evo_model_table(runner->model, i)); i++) {
+        append_key(runner, text, i, table->name);
         evo_buffer_print(text, "%zu", evo_world_rows(world, table->name));
     }
     evo_buffer_print(text, "%s", json ? "}}\n" : "\n");
 }
 
 // All of a column, for the caller to free. NULL on failure.
-static double *read_column(const session *session, const evo_column *column, evo_error *error)
+static double *read_column(const runner *runner, const evo_column *column, evo_error *error)
 {
-    size_t count = evo_world_population(session->world) * column->length;
+    size_t count = evo_world_population(runner->world) * column->length;
     double *values = calloc(count + 1, sizeof *values);
     if (!values)
         evo_error_set(error, EVO_NO_MEMORY, "out of memory");
-    else if (!evo_world_read(session->world, NULL, column->name, EVO_F64, values, count, error))
+    else if (!evo_world_read(runner->world, NULL, column->name, EVO_F64, values, count, error))
         return values;
     free(values);
     return NULL;
 }
 
-static evo_status append_column(const session *session, const evo_column *column, size_t row,
+static evo_status append_column(const runner *runner, const evo_column *column, size_t row,
                                 evo_buffer *text, evo_error *error)
 {
-    evo_syntax syntax = session->options->json ? EVO_SYNTAX_JSON : EVO_SYNTAX_TERMINAL;
+    evo_syntax syntax = runner->options->json ? EVO_SYNTAX_JSON : EVO_SYNTAX_TERMINAL;
     if (column->type == EVO_STRING) {
-        evo_buffer_quote(text, evo_world_read_text(session->world, NULL, column->name, row),
-                         syntax);
+        evo_buffer_quote(text, evo_world_read_text(runner->world, NULL, column->name, row), syntax);
         return EVO_OK;
     }
-    double *values = read_column(session, column, error);
+    double *values = read_column(runner, column, error);
     if (!values)
         return error->status;
     evo_buffer_print(text, "%s", column->length == 1 ? "" : "[");
@@ -88,11 +87,11 @@ static evo_status append_column(const session *session, const evo_column *column
     return EVO_OK;
 }
 
-static evo_status append_brain(const session *session, evo_buffer *text, evo_error *error)
+static evo_status append_brain(const runner *runner, evo_buffer *text, evo_error *error)
 {
-    bool json = session->options->json;
+    bool json = runner->options->json;
     evo_brain *brain;
-    evo_status status = evo_world_brain(session->world, session->options->agent, &brain, error);
+    evo_status status = evo_world_brain(runner->world, runner->options->agent, &brain, error);
     evo_buffer_print(text, "%s", json ? ", \"brain\": " : status ? "\n" : "\n\nBrain:\n");
     if (status == EVO_INVALID) { // it has none
         evo_buffer_print(text, "%s", json ? "null" : "");
@@ -106,83 +105,82 @@ static evo_status append_brain(const session *session, evo_buffer *text, evo_err
 }
 
 // A model's own column of that name has been given already.
-static void append_label(const session *session, const char *key, const char *label,
-                         evo_buffer *text)
+static void append_label(const runner *runner, const char *key, const char *label, evo_buffer *text)
 {
     const evo_column *column;
-    for (size_t i = 0; (column = evo_world_column(session->world, NULL, i)); i++)
+    for (size_t i = 0; (column = evo_world_column(runner->world, NULL, i)); i++)
         if (strcmp(column->name, key) == 0 && !(column->flags & EVO_HIDDEN))
             return;
-    append_key(session, text, 1, key);
-    evo_buffer_quote(text, label, session->options->json ? EVO_SYNTAX_JSON : EVO_SYNTAX_TERMINAL);
+    append_key(runner, text, 1, key);
+    evo_buffer_quote(text, label, runner->options->json ? EVO_SYNTAX_JSON : EVO_SYNTAX_TERMINAL);
 }
 
 // A name need not be a column: it is a line of the report that describes an agent.
-static evo_status append_name(session *session, evo_buffer *text, evo_error *error)
+static evo_status append_name(runner *runner, evo_buffer *text, evo_error *error)
 {
     const evo_control *control;
-    for (size_t i = 0; (control = evo_model_control(session->model, i)); i++)
+    for (size_t i = 0; (control = evo_model_control(runner->model, i)); i++)
         if (control->gesture == EVO_GESTURE_INSPECT)
             break;
     if (!control)
         return EVO_OK;
     evo_buffer request = {0}, portrait = {0};
     evo_buffer_print(&request, "%s %s id=%" PRIu64, control->command,
-                     control->settings ? control->settings : "", session->options->agent);
+                     control->settings ? control->settings : "", runner->options->agent);
     evo_status status = request.incomplete ? evo_error_set(error, EVO_NO_MEMORY, "out of memory")
-                                           : perform(session, request.data, &portrait, error);
+                                           : perform(runner, request.data, &portrait, error);
     char *rest, *line = status || !portrait.data ? NULL : strtok_r(portrait.data, "\n", &rest);
     while (line && strncmp(line, "name ", strlen("name ")) != 0)
         line = strtok_r(NULL, "\n", &rest);
     if (line)
-        append_label(session, "name", line + strlen("name "), text);
+        append_label(runner, "name", line + strlen("name "), text);
     evo_buffer_free(&request);
     evo_buffer_free(&portrait);
     return status;
 }
 
-static evo_status append_agent(session *session, evo_buffer *text, evo_error *error)
+static evo_status append_agent(runner *runner, evo_buffer *text, evo_error *error)
 {
-    uint64_t id = session->options->agent;
-    double *ids = read_column(session, evo_world_column(session->world, NULL, 0), error);
+    uint64_t id = runner->options->agent;
+    double *ids = read_column(runner, evo_world_column(runner->world, NULL, 0), error);
     if (!ids)
         return error->status;
-    size_t row = 0, population = evo_world_population(session->world);
+    size_t row = 0, population = evo_world_population(runner->world);
     while (row < population && ids[row] != (double)id)
         row++;
     free(ids);
     if (row == population)
         return evo_error_set(error, EVO_INVALID, "no living agent in %s has id %" PRIu64,
-                             session->options->source, id);
+                             runner->options->source, id);
 
-    evo_buffer_print(text, "%s", session->options->json ? "{" : "");
+    evo_buffer_print(text, "%s", runner->options->json ? "{" : "");
     evo_status status = EVO_OK;
     const evo_column *column;
-    for (size_t i = 0; !status && (column = evo_world_column(session->world, NULL, i)); i++) {
+    for (size_t i = 0; !status && (column = evo_world_column(runner->world, NULL, i)); i++) {
         if (column->type > EVO_STRING || column->flags & EVO_HIDDEN)
             continue;
-        append_key(session, text, i, column->name);
-        status = append_column(session, column, row, text, error);
+        append_key(runner, text, i, column->name);
+        status = append_column(runner, column, row, text, error);
     }
     const char *group;
-    if (status || (status = append_name(session, text, error))
-        || (status = evo_world_group(session->world, id, &group, error)))
+    if (status || (status = append_name(runner, text, error))
+        || (status = evo_world_group(runner->world, id, &group, error)))
         return status;
     if (group)
-        append_label(session, "group", group, text);
-    return append_brain(session, text, error);
+        append_label(runner, "group", group, text);
+    return append_brain(runner, text, error);
 }
 
-evo_status inspect(session *session, evo_error *error)
+evo_status inspect(runner *runner, evo_error *error)
 {
-    evo_status status = create_world(session, error);
-    if (status || session->options->reports.count)
-        return status ? status : print_reports(session, error);
+    evo_status status = create_world(runner, error);
+    if (status || runner->options->reports.count)
+        return status ? status : print_summary(runner, error);
     evo_buffer text = {0};
-    if (session->options->agent)
-        status = append_agent(session, &text, error);
-    else if (!(status = measure(session, error)))
-        append_world(session, &text);
+    if (runner->options->agent)
+        status = append_agent(runner, &text, error);
+    else if (!(status = measure(runner, error)))
+        append_world(runner, &text);
     if (!status)
         status = print_buffer(&text, error);
     evo_buffer_free(&text);

@@ -51,14 +51,13 @@ static const char *unused_name(const evo_world *world, const char *ending, char 
 
 static void save(viewer *viewer, bool picture)
 {
-    session *session = viewer->session;
+    runner *runner = viewer->runner;
     char name[NAME_LENGTH];
-    const char *given = picture ? session->options->image : session->options->save;
-    const char *path = given ? given : unused_name(session->world, picture ? "png" : "evo", name);
+    const char *given = picture ? runner->options->image : runner->options->save;
+    const char *path = given ? given : unused_name(runner->world, picture ? "png" : "evo", name);
     evo_error problem;
-    evo_status status = picture ? write_image(session, path, &problem)
-                        : given ? checkpoint(session, &problem)
-                                : evo_world_save(session->world, path, &problem);
+    evo_status status =
+        picture ? write_image(runner, path, &problem) : save_snapshot(runner, path, &problem);
     if (status)
         answer(&viewer->news, "%s", problem.message);
     else
@@ -76,7 +75,7 @@ static bool needs_arguments(const evo_command *report)
 
 static void next_report(viewer *viewer)
 {
-    const evo_model *model = viewer->session->model;
+    const evo_model *model = viewer->runner->model;
     const evo_command *report;
     size_t index = viewer->page == REPORT_PAGE ? viewer->report.index + 1 : 0;
     while ((report = evo_model_report(model, index)) && needs_arguments(report))
@@ -118,7 +117,7 @@ static void change_view(viewer *viewer, int key)
 
 evo_status press(viewer *viewer, int key, evo_error *error)
 {
-    const char *option = single_world_option(viewer->session->options);
+    const char *option = single_world_flag(viewer->runner->options);
     viewer->stale = true;
     switch (key) {
     case 'q':

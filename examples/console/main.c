@@ -1,37 +1,42 @@
 #include "console.h"
 
-#include <signal.h>
 #include <stdlib.h>
-#include <string.h>
 
-enum { EXIT_FAILED = 1, EXIT_USAGE = 2, EXIT_SIGNALLED = 128 };
+enum { EXIT_SIGNALLED = 128 };
 
-static evo_status dispatch(session *session, evo_error *error)
+static void print_usage(FILE *file)
 {
-    static const struct {
-        const char *name;
-        evo_status (*run)(struct session *, evo_error *);
-    } verbs[] = {
-        {"list", list}, {"params", params}, {"run", run}, {"watch", watch}, {"inspect", inspect}};
-    const options *options = session->options;
-    for (size_t i = 0; i < sizeof verbs / sizeof *verbs; i++) {
-        if (strcmp(verbs[i].name, options->verb) != 0)
-            continue;
-        evo_status status = open_config(session, error);
-        return status ? status : verbs[i].run(session, error);
-    }
-    return EVO_INVALID;
+    fputs("usage: evosim list                      the worlds\n"
+          "       evosim params WORLD              its parameters, presets, commands and reports\n"
+          "       evosim run SOURCE [options]      as fast as it goes\n"
+          "       evosim watch SOURCE [options]    live, in the terminal\n"
+          "       evosim inspect FILE [options]    what a snapshot holds\n\n"
+          "SOURCE is a world's name, a scenario, a snapshot, or a file or folder that a world "
+          "imports.\n",
+          file);
+    print_flags(file, false);
+    fputs(
+        "\nExit status: 0 done, 1 bad file or failed run, 2 bad usage or parameter, 130 Ctrl-C.\n",
+        file);
+}
+
+static evo_status dispatch(runner *runner, evo_error *error)
+{
+    verb verb = runner->options->verb;
+    if (verb == RUN || verb == WATCH)
+        return (verb == RUN ? run : watch)(runner, error);
+    evo_status status = open_config(runner, error);
+    return status ? status
+                  : (verb == LIST     ? list
+                     : verb == PARAMS ? params
+                                      : inspect)(runner, error);
 }
 
 int main(int argc, char **argv)
 {
-    // A closed pipe or a full quota must come back as an error, or it would cost the run its
-    // results.
-    signal(SIGPIPE, SIG_IGN);
-    signal(SIGXFSZ, SIG_IGN);
-
     static options options;
-    evo_error error = {0};
+    evo_error error = {0}, video;
+    catch_signals();
     evo_status status = parse_options(argc, argv, &options, &error);
     if (!status && options.version) {
         printf("evosim %s\n", evo_version());
@@ -39,18 +44,18 @@ int main(int argc, char **argv)
         print_usage(options.help ? stdout : stderr);
         return options.help ? EXIT_SUCCESS : EXIT_USAGE;
     } else if (!status) {
-        session session = {.options = &options};
-        status = dispatch(&session, &error);
-        close_session(&session);
-        const evo_error *video = &session.camera.failure;
-        if (video->status && status)
-            tell("%s", video->message);
-        else if (video->status)
-            status = evo_error_set(&error, EVO_IO, "%s; all else was written", video->message);
+        runner runner = {.options = &options};
+        status = dispatch(&runner, &error);
+        bool has_lost_video = close_outputs(&runner, &video);
+        if (has_lost_video && status)
+            tell("%s", video.message);
+        else if (has_lost_video)
+            status = evo_error_set(&error, EVO_IO, "%s; all else was written", video.message);
+        close_runner(&runner);
     }
     if (status) {
         tell("%s", error.message);
-        return status == EVO_INVALID ? EXIT_USAGE : EXIT_FAILED;
+        return status == EVO_INVALID ? EXIT_USAGE : EXIT_FAILURE;
     }
     return interruption() ? EXIT_SIGNALLED + interruption() : EXIT_SUCCESS;
 }

@@ -1,20 +1,3 @@
-# The window writes its files with the same code.
-outputs = declare_dependency(
-  link_with: static_library(
-    'outputs',
-    'camera.c',
-    'options.c',
-    'paths.c',
-    'records.c',
-    'results.c',
-    'session.c',
-    'streams.c',
-    'words.c',
-    dependencies: [evosim, media, maths],
-    build_by_default: false,
-  ),
-  include_directories: include_directories('.'),
-)
 if not get_option('console').allowed()
   subdir_done()
 endif
@@ -37,7 +20,7 @@ console = executable(
   'screen.c',
   'table.c',
   'watch.c',
-  dependencies: [outputs, evosim, media, maths],
+  dependencies: [runner, evosim, media, maths],
   objects: linked_in ? objects : [],
   export_dynamic: true, # so that plug-ins bind to a copy of the library that is linked in
   install: true,

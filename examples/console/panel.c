@@ -7,25 +7,25 @@
 enum { LOWEST_BAR = 0x2581, BARS = 6, ELLIPSIS = 0x2026 };
 enum { VALUE_WIDTH = 7, LONGEST_SPARKLINE = HISTORY / 2, COLUMN_GAP = 3 };
 
-size_t statistic_in_place(const session *session, size_t place)
+size_t statistic_in_place(const runner *runner, size_t place)
 {
-    size_t own = 0, count = session->statistic_count;
-    while (strcmp(evo_model_statistic(session->model, own++), "deaths_removed") != 0)
+    size_t own = 0, count = runner->statistic_count;
+    while (strcmp(evo_model_statistic(runner->model, own++), "deaths_removed") != 0)
         continue;
     return place == 0 ? 1 : place <= count - own ? own + place - 1 : place - (count - own) + 1;
 }
 
 // When the history is full, every other sample goes.
-void sample_statistics(panel *panel, const session *session)
+void sample_statistics(panel *panel, const runner *runner)
 {
-    uint64_t steps = evo_world_time(session->world) - session->start_time;
+    uint64_t steps = evo_world_time(runner->world) - runner->start_time;
     panel->stride = panel->samples ? panel->stride : 1;
     while (panel->samples * panel->stride <= steps) {
-        for (size_t i = 0; i < session->statistic_count; i++)
-            panel->history[i * HISTORY + panel->samples] = session->statistics[i];
+        for (size_t i = 0; i < runner->statistic_count; i++)
+            panel->history[i * HISTORY + panel->samples] = runner->statistics[i];
         if (++panel->samples < HISTORY)
             continue;
-        for (size_t i = 0; i < session->statistic_count; i++)
+        for (size_t i = 0; i < runner->statistic_count; i++)
             for (size_t j = 0; j < HISTORY / 2; j++)
                 panel->history[i * HISTORY + j] = panel->history[i * HISTORY + 2 * j];
         panel->samples = HISTORY / 2;
@@ -72,44 +72,44 @@ static void draw_value(screen *screen, int x, int y, double value)
 }
 
 static void draw_row(screen *screen, area row, int name_width, const panel *panel,
-                     const session *session, size_t index)
+                     const runner *runner, size_t index)
 {
-    const char *name = evo_model_statistic(session->model, index);
+    const char *name = evo_model_statistic(runner->model, index);
     screen_print(screen, row.x, row.y, FAINT, "%.*s", name_width, name);
     if ((int)strlen(name) > name_width)
         screen_put(screen, row.x + name_width - 1, row.y, (character){ELLIPSIS, FAINT, PLAIN});
-    draw_value(screen, row.x + name_width + 1, row.y, session->statistics[index]);
+    draw_value(screen, row.x + name_width + 1, row.y, runner->statistics[index]);
     int used = name_width + VALUE_WIDTH + 2;
     draw_sparkline(screen, (area){row.x + used, row.y, row.width - used, 1},
                    panel->history + index * HISTORY, panel->samples);
 }
 
 // The sparklines give way to the names.
-static int width_of_names(const session *session, int row_width)
+static int width_of_names(const runner *runner, int row_width)
 {
     double longest = 0;
-    for (size_t i = 0; i < session->statistic_count; i++)
-        longest = fmax(longest, (double)strlen(evo_model_statistic(session->model, i)));
+    for (size_t i = 0; i < runner->statistic_count; i++)
+        longest = fmax(longest, (double)strlen(evo_model_statistic(runner->model, i)));
     return (int)fmax(1, fmin(longest, row_width - VALUE_WIDTH - 1));
 }
 
-void draw_panel(screen *screen, area area, panel *panel, const session *session)
+void draw_panel(screen *screen, area area, panel *panel, const runner *runner)
 {
     if (area.height < 2)
         return;
-    size_t count = session->statistic_count - 1, rows = (size_t)area.height;
+    size_t count = runner->statistic_count - 1, rows = (size_t)area.height;
     size_t columns = (size_t)fmax(1, (area.width + COLUMN_GAP) / (PANEL_WIDTH + COLUMN_GAP + 0.0));
     columns = (size_t)fmin((double)columns, ceil((double)count / area.height));
     // Where they do not all fit, the last place says so.
     size_t room = count <= rows * columns ? count : rows * columns - 1;
     size_t pages = 1 + (count - 1) / room;
     int pitch = (area.width + COLUMN_GAP) / (int)columns;
-    int name_width = width_of_names(session, pitch - COLUMN_GAP);
+    int name_width = width_of_names(runner, pitch - COLUMN_GAP);
     panel->page = panel->page < pages ? panel->page : 0;
     for (size_t i = 0, place = panel->page * room; i < room && place < count; i++, place++) {
         struct area row = {area.x + (int)(i / rows) * pitch, area.y + (int)(i % rows),
                            pitch - COLUMN_GAP, 1};
-        draw_row(screen, row, name_width, panel, session, statistic_in_place(session, place));
+        draw_row(screen, row, name_width, panel, runner, statistic_in_place(runner, place));
     }
     if (pages > 1)
         screen_print(screen, area.x + (int)(columns - 1) * pitch, area.y + area.height - 1, FAINT,

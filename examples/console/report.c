@@ -1,6 +1,5 @@
 // One of the model's reports as a page that scrolls. CSV is set in columns.
 #include "viewer.h"
-#include "words.h"
 
 #include <math.h>
 #include <string.h>

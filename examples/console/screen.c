@@ -1,4 +1,5 @@
 #include "screen.h"
+#include "runner.h"
 
 #include <errno.h>
 #include <poll.h>
@@ -11,7 +12,7 @@
 #include <termios.h>
 #include <unistd.h>
 
-// All that stop or end a process, but for those that run.c catches or main.c ignores.
+// All that stop or end a process, but for those that catch_signals() sees to.
 static const int endings[] = {SIGTSTP,   SIGQUIT, SIGSEGV, SIGBUS,  SIGFPE,
                               SIGILL,    SIGABRT, SIGTRAP, SIGSYS,  SIGALRM,
                               SIGVTALRM, SIGPROF, SIGXCPU, SIGUSR1, SIGUSR2};
@@ -102,6 +103,7 @@ void screen_open(screen *screen)
             handle(endings[i], on_ending);
     handle(SIGWINCH, on_resize);
     atexit(give_back);
+    tidy_on_signal(give_back);
     take_over();
 }
 

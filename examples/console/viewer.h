@@ -42,11 +42,11 @@ typedef struct panel {
 } panel;
 
 // Where room is short: the population, and the model's own statistics before the engine's counters.
-size_t statistic_in_place(const session *session, size_t place);
+size_t statistic_in_place(const runner *runner, size_t place);
 
 // Both use the statistics that were last measured.
-void sample_statistics(panel *panel, const session *session);
-void draw_panel(screen *screen, area area, panel *panel, const session *session);
+void sample_statistics(panel *panel, const runner *runner);
+void draw_panel(screen *screen, area area, panel *panel, const runner *runner);
 
 // picture.c
 
@@ -72,7 +72,7 @@ typedef enum page { WORLD_PAGE, KEYS_PAGE, REPORT_PAGE } page;
 typedef enum layout { PICTURE_AND_PANEL, PICTURE_ALONE, PANEL_ALONE, LAYOUTS } layout;
 
 typedef struct viewer {
-    session *session;
+    runner *runner;
     screen screen;
     mosaic mosaic;
     panel panel;
@@ -103,13 +103,12 @@ evo_status press(viewer *viewer, int key, evo_error *error);
 
 // watch.c
 
-// An option that writes about one world, so that no other may take its place; or NULL.
-const char *single_world_option(const options *options);
 evo_status start_afresh(viewer *viewer, evo_error *error);
 evo_status take_step(viewer *viewer, evo_error *error);
 
 // table.c: what stands in for all this without a terminal.
 
-evo_status print_table(session *session, evo_error *error);
+// Without `shows_rows` it only runs, at the speed that was asked for.
+evo_status print_table(runner *runner, bool shows_rows, evo_error *error);
 
 #endif

@@ -8,6 +8,7 @@ typedef struct film {
     const char *path;
     size_t width, height;
     unsigned rate;
+    uint64_t kept; // bytes of the file that it goes on from
 } film;
 
 // `state` is `size` bytes that start as zeros. `close` always follows `open`, even one that failed.

@@ -7,9 +7,11 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <unistd.h>
 
 typedef struct gif {
     FILE *file;
+    evo_buffer bytes; // that are yet to go to the file
     GifFileType *encoder;
     uint64_t frames;
     uint8_t *previous;
@@ -30,7 +32,22 @@ static evo_status cannot_write(const film *film, evo_error *error)
 
 static int write_bytes(GifFileType *encoder, const GifByteType *bytes, int size)
 {
-    return (int)fwrite(bytes, 1, (size_t)size, encoder->UserData);
+    evo_buffer_append(encoder->UserData, bytes, (size_t)size);
+    return size;
+}
+
+// A frame goes in one write, with the trailer that the next will replace, so that the file is whole
+// whenever the process is ended. A pipe gets its trailer only at the end.
+static bool flush(gif *gif, bool is_last)
+{
+    bool has_trailer = !is_last && ftello(gif->file) >= 0;
+    evo_buffer_append(&gif->bytes, ";", has_trailer);
+    errno = ENOMEM;
+    bool sound = !gif->bytes.incomplete
+                 && fwrite(gif->bytes.data, 1, gif->bytes.size, gif->file) == gif->bytes.size
+                 && (!has_trailer || fseeko(gif->file, -1, SEEK_CUR) == 0);
+    evo_buffer_free(&gif->bytes);
+    return sound;
 }
 
 static bool put_endless_loop(GifFileType *encoder)
@@ -47,14 +64,19 @@ static evo_status open_gif(void *state, const film *film, evo_error *error)
 {
     gif *gif = state;
     if (!(gif->previous = malloc(3 * film->width * film->height))
-        || !(gif->file = fopen(film->path, "wbe"))
-        || !(gif->encoder = EGifOpen(gif->file, write_bytes, NULL)))
+        || !(gif->file = fopen(film->path, film->kept ? "r+be" : "wbe"))
+        || setvbuf(gif->file, NULL, _IONBF, 0) != 0
+        || !(gif->encoder = EGifOpen(&gif->bytes, write_bytes, NULL)))
         return cannot_write(film, error);
     EGifSetGifVersion(gif->encoder, true);
-    return EGifPutScreenDesc(gif->encoder, (int)film->width, (int)film->height, 8, 0, NULL)
-                   && put_endless_loop(gif->encoder)
-               ? EVO_OK
-               : cannot_write(film, error);
+    bool sound = EGifPutScreenDesc(gif->encoder, (int)film->width, (int)film->height, 8, 0, NULL)
+                 && put_endless_loop(gif->encoder);
+    if (film->kept) {
+        gif->bytes.size = 0; // the file has its header
+        sound = sound && ftruncate(fileno(gif->file), (off_t)film->kept + 1) == 0
+                && fseeko(gif->file, (off_t)film->kept, SEEK_SET) == 0;
+    }
+    return sound && flush(gif, false) ? EVO_OK : cannot_write(film, error);
 }
 
 static uint32_t colour_at(const uint8_t *pixels, size_t index)
@@ -132,7 +154,7 @@ static evo_status add_to_gif(void *state, const film *film, const uint8_t *pixel
     box changed = survey_changes(gif, film, pixels);
     palette_choose(&gif->palette);
     if (!put_timing(gif, film->rate) || !put_palette(gif, changed)
-        || !put_pixels(gif, film, pixels, changed) || fflush(gif->file) != 0 || ferror(gif->file))
+        || !put_pixels(gif, film, pixels, changed) || !flush(gif, false))
         return cannot_write(film, error);
     memcpy(gif->previous, pixels, 3 * film->width * film->height);
     gif->frames++;
@@ -143,7 +165,8 @@ static evo_status close_gif(void *state, const film *film, evo_error *error)
 {
     gif *gif = state;
     free(gif->previous);
-    bool sound = !gif->encoder || EGifCloseFile(gif->encoder, NULL);
+    bool sound = !gif->encoder || (EGifCloseFile(gif->encoder, NULL) && flush(gif, true));
+    evo_buffer_free(&gif->bytes);
     sound &= !gif->file || fclose(gif->file) == 0;
     return sound ? EVO_OK : cannot_write(film, error);
 }

@@ -49,8 +49,19 @@ evo_status media_check_video(const char *path, evo_error *error)
     return encoder_for(path, error) ? EVO_OK : EVO_INVALID;
 }
 
+bool media_can_continue(const char *path)
+{
+    return media_has_ending(path, ".gif");
+}
+
 evo_status media_video_open(const char *path, size_t width, size_t height, unsigned rate,
                             media_video **video, evo_error *error)
+{
+    return media_video_continue(path, 0, width, height, rate, video, error);
+}
+
+evo_status media_video_continue(const char *path, uint64_t kept, size_t width, size_t height,
+                                unsigned rate, media_video **video, evo_error *error)
 {
     *video = NULL;
     const encoder *encoder = encoder_for(path, error);
@@ -67,7 +78,7 @@ evo_status media_video_open(const char *path, size_t width, size_t height, unsig
         free(state);
         return evo_error_set(error, EVO_NO_MEMORY, "out of memory");
     }
-    *made = (media_video){encoder, state, .film = {made->path, width, height, rate}};
+    *made = (media_video){encoder, state, .film = {made->path, width, height, rate, kept}};
     memcpy(made->path, path, path_size);
     if (encoder->open(state, &made->film, &made->failure))
         return media_video_close(made, error);

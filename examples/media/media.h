@@ -22,9 +22,18 @@ evo_status media_write_png(const char *path, const uint8_t *pixels, size_t width
 typedef struct media_video media_video;
 
 // Starts a GIF that loops, or an MP4, as the name's ending says. `rate` is 1 to 50 frames a second.
-// MP4 needs ffmpeg on the PATH, and an odd side gains a black line. `*video` is NULL on failure.
+// MP4 is H.264, by ffmpeg from the PATH, and an odd side gains a black line. `*video` is NULL on
+// failure.
 evo_status media_video_open(const char *path, size_t width, size_t height, unsigned rate,
                             media_video **video, evo_error *error);
+
+// Only a GIF can be continued. It is a whole file after each frame, and its last byte ends it.
+bool media_can_continue(const char *path);
+
+// Goes on after the first `kept` bytes of a GIF of this size, which end with a frame. With none
+// kept, it is media_video_open().
+evo_status media_video_continue(const char *path, uint64_t kept, size_t width, size_t height,
+                                unsigned rate, media_video **video, evo_error *error);
 
 // Adds a frame. After a failure, this and media_video_close() repeat the same error.
 // An encoder that dies raises no SIGPIPE, and one that hangs is ended within two minutes.

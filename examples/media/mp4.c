@@ -55,10 +55,11 @@ static int start_ffmpeg(mp4 *mp4, const film *film, int input)
         return ENOMEM;
     // clang-format off
     char *arguments[] = {
-        "ffmpeg", "-loglevel", "error", "-y",
+        "ffmpeg", "-loglevel", "error", "-xerror", "-y",
         "-f", "rawvideo", "-pixel_format", "rgb24", "-video_size", size, "-framerate", rate,
         "-i", "pipe:0",
-        "-vf", FILTERS, "-colorspace", "bt709", "-movflags", "+faststart", "-f", "mp4", output,
+        "-vf", FILTERS, "-colorspace", "bt709", "-codec:v", "h264",
+        "-movflags", "+faststart", "-f", "mp4", output,
         NULL,
     };
     // clang-format on
@@ -79,6 +80,8 @@ static evo_status open_mp4(void *state, const film *film, evo_error *error)
     const struct timeval patience = {.tv_sec = PATIENCE_SECONDS};
     setsockopt(mp4->pipe, SOL_SOCKET, SO_SNDTIMEO, &patience, sizeof patience);
     setsockopt(mp4->pipe, SOL_SOCKET, SO_RCVTIMEO, &patience, sizeof patience);
+    // A parent may have had us ignore it, and then no exit status would be kept.
+    signal(SIGCHLD, SIG_DFL);
     int problem = start_ffmpeg(mp4, film, ends[1]);
     close(ends[1]);
     if (!problem)

@@ -3,7 +3,7 @@
 
 #include <math.h>
 
-enum { LEAST_WIDTH = 1000, LEAST_HEIGHT = 600, DISC_SIDE = 32, SKETCHES = 4 };
+enum { DISC_SIDE = 32, SKETCHES = 4 };
 
 struct ui ui;
 

@@ -64,7 +64,7 @@ static void save(app *app)
     if (!dialog->may_replace && stat(dialog->path, &about) == 0) {
         dialog->may_replace = true;
         refuse(dialog, "That file exists. Save again to replace it.");
-    } else if (evo_world_save(world_of(app), dialog->path, &error)) {
+    } else if (save_world(app, dialog->path, &error)) {
         refuse(dialog, error.message);
     } else {
         inform(app, format("Saved %s", dialog->path));
@@ -78,7 +78,7 @@ static void load(app *app)
     evo_error error;
     char path[LONGEST_TEXT];
     memcpy(path, dialog->path, sizeof path);
-    if (open_source(app, path, dialog->parts[0] ? dialog->parts : NULL, NULL, 0, &error)) {
+    if (open_source(app, path, dialog->parts[0] ? dialog->parts : NULL, &error)) {
         list_folder(dialog);
         refuse(dialog, error.message);
     } else {

@@ -1,7 +1,8 @@
 // The keys, and the help that lists them.
 #include "window.h"
 
-enum { PAN_STEP = 80 };
+// In Unicode, Greek is the first alphabet after Latin.
+enum { PAN_STEP = 80, FIRST_OTHER_LETTER = 0x370 };
 
 static void press_with_control(app *app, SDL_Keycode key)
 {
@@ -21,11 +22,6 @@ static void press_for_time(app *app, SDL_Keycode key)
     session *s = &app->session;
     if (key == SDLK_SPACE) {
         toggle_running(app);
-    } else if (key == SDLK_PERIOD || key == SDLK_COMMA) {
-        s->running = false;
-        go_by(app, key == SDLK_PERIOD ? 1 : -1);
-    } else if (key == SDLK_LEFTBRACKET || key == SDLK_RIGHTBRACKET) {
-        change_speed(app, key == SDLK_RIGHTBRACKET ? 1 : -1);
     } else if (key == SDLK_m) {
         s->speed = isinf(s->speed) ? evo_model_pace(s->model) : INFINITY;
     } else if (key == SDLK_BACKSPACE) {
@@ -39,14 +35,7 @@ static void press_for_time(app *app, SDL_Keycode key)
 
 static void press_for_view(app *app, SDL_Keycode key)
 {
-    SDL_FPoint middle = {app->stage.x + app->stage.width / 2, app->stage.y + app->stage.height / 2};
-    if (key == SDLK_EQUALS || key == SDLK_PLUS || key == SDLK_KP_PLUS) {
-        zoom(app, 1.5, middle);
-    } else if (key == SDLK_MINUS || key == SDLK_KP_MINUS) {
-        zoom(app, 1 / 1.5, middle);
-    } else if (key == SDLK_0) {
-        show_all(app);
-    } else if (key == SDLK_f) {
+    if (key == SDLK_f) {
         toggle_following(app);
     } else if (key == SDLK_c) {
         toggle_clades(app);
@@ -65,9 +54,7 @@ static void press_for_view(app *app, SDL_Keycode key)
 static void press_for_action(app *app, SDL_Keycode key)
 {
     const session *s = &app->session;
-    if (key >= SDLK_1 && key <= SDLK_9)
-        pick_tool(app, (size_t)(key - SDLK_1));
-    else if (key == SDLK_ESCAPE && (s->playing || s->tool != POINTER))
+    if (key == SDLK_ESCAPE && (s->playing || s->tool != POINTER))
         pick_tool(app, 0);
     else if (key == SDLK_ESCAPE)
         select_agent(app, 0);
@@ -85,16 +72,58 @@ static void press_for_action(app *app, SDL_Keycode key)
         app->choosing = true;
 }
 
+// Signs and digits go by what is typed, since many layouts reach them only with Shift or AltGr.
+void type_sign(app *app, const char *text)
+{
+    char sign = text[0];
+    bool asks_for_help = sign == '?' || sign == '/';
+    if (asks_for_help && (app->dialog.kind == HELP || app->dialog.kind == NO_DIALOG))
+        open_dialog(app, app->dialog.kind == HELP ? NO_DIALOG : HELP);
+    if (app->dialog.kind != NO_DIALOG || app->choosing)
+        return;
+    SDL_FPoint middle = {app->stage.x + app->stage.width / 2, app->stage.y + app->stage.height / 2};
+    if (sign == '.' || sign == ',') {
+        app->session.running = false;
+        go_by(app, sign == '.' ? 1 : -1);
+    } else if (sign == '[' || sign == ']') {
+        change_speed(app, sign == ']' ? 1 : -1);
+    } else if (sign == '+' || sign == '=' || sign == '-') {
+        zoom(app, sign == '-' ? 1 / 1.5 : 1.5, middle);
+    } else if (sign == '0') {
+        show_all(app);
+    } else if (sign >= '1' && sign <= '9') {
+        pick_tool(app, (size_t)(sign - '1'));
+    }
+}
+
+// A key of another alphabet stands for what a US keyboard has in its place. Otherwise 0.
+static char latin_twin(SDL_Keysym key)
+{
+    static const char signs[SDL_NUM_SCANCODES] = {[SDL_SCANCODE_LEFTBRACKET] = '[',
+                                                  [SDL_SCANCODE_RIGHTBRACKET] = ']',
+                                                  [SDL_SCANCODE_COMMA] = ',',
+                                                  [SDL_SCANCODE_PERIOD] = '.'};
+    if (key.sym < FIRST_OTHER_LETTER || key.sym & SDLK_SCANCODE_MASK)
+        return 0;
+    if (key.scancode >= SDL_SCANCODE_A && key.scancode <= SDL_SCANCODE_Z)
+        return (char)('a' + (key.scancode - SDL_SCANCODE_A));
+    return signs[key.scancode];
+}
+
 void press_key(app *app, const SDL_KeyboardEvent *event)
 {
     SDL_Keycode key = event->keysym.sym == SDLK_KP_ENTER ? SDLK_RETURN : event->keysym.sym;
-    bool asks_for_help = key == SDLK_h || key == SDLK_F1 || key == SDLK_SLASH;
+    const char twin[2] = {latin_twin(event->keysym)};
+    key = twin[0] ? twin[0] : key;
+    bool asks_for_help = key == SDLK_h || key == SDLK_F1;
     bool may_repeat = key != SDLK_SPACE && key != SDLK_RETURN && key != SDLK_ESCAPE
                       && !(key >= SDLK_a && key <= SDLK_z);
     if (event->repeat && !may_repeat)
         return;
     if (event->keysym.mod & (KMOD_CTRL | KMOD_GUI)) {
         press_with_control(app, key);
+    } else if (twin[0] && (key < SDLK_a || key > SDLK_z)) {
+        type_sign(app, twin);
     } else if (key == SDLK_F11) {
         Uint32 full = SDL_WINDOW_FULLSCREEN_DESKTOP;
         SDL_SetWindowFullscreen(ui.window, SDL_GetWindowFlags(ui.window) & full ? 0 : full);

@@ -1,13 +1,11 @@
 #include "window.h"
 
-#include <signal.h>
-
-enum { EXIT_USAGE = 2, FRAME_MS = 16, IDLE_MS = 250, SETTLING_FRAMES = 3 };
+enum { FRAME_MS = 16, IDLE_MS = 250, SETTLING_FRAMES = 3 };
 
 static void drop_file(app *app, char *path)
 {
     evo_error error;
-    if (open_source(app, path, NULL, NULL, 0, &error))
+    if (open_source(app, path, NULL, &error))
         warn(app, error.message);
     SDL_free(path);
 }
@@ -31,6 +29,8 @@ static bool take_event(app *app, const SDL_Event *event)
         drop_file(app, event->drop.file);
     else if (event->type == SDL_KEYDOWN)
         press_key(app, &event->key);
+    else if (event->type == SDL_TEXTINPUT)
+        type_sign(app, event->text.text);
     else if (event->type == SDL_MOUSEMOTION && world_of(app) && !app->choosing
              && event->motion.state & (SDL_BUTTON_RMASK | SDL_BUTTON_MMASK))
         pan(app, ui.x - app->pointer.x, ui.y - app->pointer.y);
@@ -90,7 +90,7 @@ static evo_status draw(app *app, double seconds, evo_error *error)
 static evo_status run(app *app, evo_error *error)
 {
     double last = clock_seconds();
-    for (int unsettled = SETTLING_FRAMES; !app->quitting;) {
+    for (int unsettled = SETTLING_FRAMES; !app->quitting && !interruption();) {
         bool is_idle = !app->choosing && !is_moving(app) && unsettled == 0;
         if (take_events(app, is_idle ? IDLE_MS : 0) || is_moving(app))
             unsettled = SETTLING_FRAMES;
@@ -100,11 +100,6 @@ static evo_status run(app *app, evo_error *error)
         last = now;
         if (!app->choosing)
             advance(app, seconds);
-        const char *failure = take_output_failure(app->outputs);
-        if (failure) {
-            warn(app, failure);
-            app->session.running = false;
-        }
         if (draw(app, seconds, error))
             return error->status;
         double spare_ms = FRAME_MS - 1000 * (clock_seconds() - now);
@@ -117,62 +112,82 @@ static evo_status run(app *app, evo_error *error)
 static evo_status open_app(app *app, evo_error *error)
 {
     const options *options = &app->options;
-    evo_status status = evo_registry_create(&app->registry, error);
-    for (size_t i = 0; i < options->plugin_count && !status; i++)
-        status = evo_registry_load_plugin(app->registry, options->plugins[i], error);
+    runner *runner = &app->runner;
+    extent size = options->window_size;
+    if (size.width < LEAST_WIDTH || size.height < LEAST_HEIGHT)
+        return evo_error_set(error, EVO_INVALID,
+                             "--size is \"%" PRIu64 "x%" PRIu64 "\"; expected at least %dx%d",
+                             size.width, size.height, LEAST_WIDTH, LEAST_HEIGHT);
+    *runner = (struct runner){options, .is_attended = true};
     app->choosing = true;
     app->brush = 12;
-    if (!status && options->source)
-        status = open_source(app, options->source, options->parts, options->settings,
-                             options->setting_count, error);
-    if (!status && options->output)
-        status = plan_outputs(options->flags, options->flag_count, app->session.config,
-                              world_of(app), &app->outputs, error);
     ui.forced_scale = (float)options->scale;
-    if (!status)
-        status = ui_open(options->width, options->height, options->font, error);
-    // Last, so that a window which cannot open costs no file its contents.
-    return status ? status : open_outputs(app->outputs, error);
+    evo_status status;
+    // The files are opened after the window, so that one which cannot open costs none its contents.
+    if ((status = plan_run(runner, error))
+        || (status = ui_open((int)size.width, (int)size.height, options->font, error))
+        || (status = open_outputs(runner, error)) || !runner->world)
+        return status;
+    status = start_first_session(app, error);
+    app->is_recorded = !status;
+    return status;
+}
+
+static app the_app;
+
+// Xlib calls exit() when it loses the display.
+static void keep_work(void)
+{
+    finish_outputs(&the_app);
+    stop_recording(&the_app);
+    unlock_outputs();
 }
 
 static void close_app(app *app)
 {
-    finish_outputs(app);
-    stop_recording(app);
     open_dialog(app, NO_DIALOG);
     close_start(app);
     end_session(&app->session);
     canvas_free(&app->picture);
-    evo_registry_destroy(app->registry);
+    close_runner(&app->runner);
     ui_close();
+}
+
+static void print_help(void)
+{
+    puts("usage: evosim-sdl [SOURCE] [options]\n\n"
+         "SOURCE is a world's name, a scenario, a snapshot, or a file or folder that a world "
+         "imports.\nWithout one, the window offers a choice. Press H in it for the keys.");
+    print_flags(stdout, true);
+    puts("\nExit status: 0 done, 1 bad file or no display, 2 bad usage or parameter.");
 }
 
 int main(int argc, char **argv)
 {
-    // A closed pipe or a full quota must come back as an error, or it would cost the user the
-    // world.
-    signal(SIGPIPE, SIG_IGN);
-    signal(SIGXFSZ, SIG_IGN);
-
-    static app app;
+    app *app = &the_app;
+    app->options.verb = WINDOW;
+    app->options.rewind_memory = 256000000;
+    app->options.window_size = (extent){1280, 720};
+    program_name = "evosim-sdl";
+    catch_signals();
     evo_error error = {0};
-    evo_status status = read_command_line(argc, argv, &app.options, &error);
-    if (!status && app.options.help) {
+    evo_status status = parse_options(argc, argv, &app->options, &error);
+    if (!status && app->options.help) {
         print_help();
-    } else if (!status && app.options.version) {
+    } else if (!status && app->options.version) {
         printf("evosim-sdl %s\n", evo_version());
     } else if (!status) {
-        if (!(status = open_app(&app, &error)))
-            status = run(&app, &error);
-        if (!status && world_of(&app) && !app.options.json)
-            printf("%s, seed %" PRIu64 ", step %" PRIu64 ", hash %016" PRIx64 "\n",
-                   evo_model_name(app.session.model), evo_world_seed(world_of(&app)),
-                   time_now(&app), evo_world_hash(world_of(&app)));
-        close_app(&app);
+        atexit(keep_work);
+        if (!(status = open_app(app, &error)))
+            status = run(app, &error);
+        keep_work();
+        if (!status && world_of(app) && !app->options.json)
+            status = print_last_line(world_of(app), &error);
+        close_app(app);
     }
     if (status)
-        fprintf(stderr, "evosim-sdl: %s\n", error.message);
+        tell("%s", error.message);
     else
-        status = app.output_failure.status;
+        status = app->output_failure.status;
     return status == EVO_INVALID ? EXIT_USAGE : status ? EXIT_FAILURE : EXIT_SUCCESS;
 }

@@ -19,7 +19,6 @@ window = executable(
   'keys.c',
   'main.c',
   'news.c',
-  'options.c',
   'outputs.c',
   'pace.c',
   'panel.c',
@@ -36,7 +35,7 @@ window = executable(
   c_args: '-DINSTALLED_SCENARIOS="@0@"'.format(
     get_option('prefix') / get_option('datadir') / 'evosim' / 'scenarios',
   ),
-  dependencies: [outputs, evosim, media, sdl, sdl_ttf, maths],
+  dependencies: [runner, evosim, media, sdl, sdl_ttf, maths],
   export_dynamic: true, # so that plug-ins bind to a copy of the library that is linked in
   install: true,
   install_rpath: get_option('prefix') / get_option('libdir'),

@@ -111,7 +111,7 @@ static evo_status hear(evo_world *world, const evo_event *events, size_t count, 
     (void)error;
     app *app = user;
     if (app->session.is_news)
-        output_events(app->outputs, world, events, count);
+        output_events(app, world, events, count);
     selection *selection = &app->session.selection;
     // Where hundreds die in a step, marks for a few would only mislead.
     size_t deaths = 0;
@@ -134,7 +134,7 @@ static evo_status hear(evo_world *world, const evo_event *events, size_t count, 
 
 void listen_to_world(app *app)
 {
-    uint32_t types = EVO_EVENT_MILESTONE | EVO_EVENT_EXTINCTION | output_event_types(app->outputs);
+    uint32_t types = EVO_EVENT_MILESTONE | EVO_EVENT_EXTINCTION | app->runner.event_types;
     if (shows_effects(app))
         types |= EVO_EVENT_DEATH | EVO_EVENT_ENCOUNTER;
     if (app->session.selection.alive)

@@ -1,133 +1,117 @@
-#include "outputs.h"
+// The files that the command line asks for. They describe the world that SOURCE starts.
+#include "window.h"
 
-#include <console.h>
-
-#include <stdlib.h>
-#include <string.h>
-
-struct outputs {
-    options options;
-    session session; // it borrows the window's configuration and world
-    uint64_t latest; // the last step that has been recorded
-    bool is_open, has_told;
-    evo_error failure;
-};
-
-bool is_for_evosim_run(const char *word)
+// The first failure pauses the world, and decides the exit status. A file that turns out to be
+// another run's is left alone from then on.
+static void check(app *app, evo_status status, evo_error *problem)
 {
-    return strncmp(word, "--", 2) == 0 && run_takes(word + 2, strcspn(word + 2, "="));
-}
-
-static evo_status plan(session *session, evo_error *error)
-{
-    evo_status status;
-    if ((status = check_combinations(session->options, error))
-        || (status = check_lineage(session->options, session->config, error))
-        || (status = check_results(session, error)) || (status = check_paths(session, error))
-        || (status = reserve_statistics(session, error)) || (status = aim_camera(session, error)))
-        return status;
-    return plan_records(session, error);
-}
-
-evo_status plan_outputs(const evo_setting *flags, size_t count, evo_config *config,
-                        evo_world *world, outputs **outputs, evo_error *error)
-{
-    struct outputs *made = *outputs = calloc(1, sizeof *made);
-    if (!made)
-        return evo_error_set(error, EVO_NO_MEMORY, "out of memory");
-    made->latest = evo_world_time(world);
-    made->session = (session){.options = &made->options,
-                              .config = config,
-                              .world = world,
-                              .model = evo_config_model(config),
-                              .start_time = made->latest,
-                              .start_agent_steps = evo_world_agent_steps(world)};
-    evo_status status = EVO_OK;
-    for (size_t i = 0; i < count && !status; i++)
-        status = set_option(&made->options, flags[i].key, flags[i].value, error);
-    return status ? status : plan(&made->session, error);
-}
-
-evo_status open_outputs(outputs *outputs, evo_error *error)
-{
-    evo_status status = EVO_OK;
-    if (!outputs || (status = open_records(&outputs->session, error))
-        || (status = record_statistics(&outputs->session, error))
-        || (status = start_video(&outputs->session, error)))
-        return status;
-    outputs->is_open = true;
-    return EVO_OK;
-}
-
-uint32_t output_event_types(const outputs *outputs)
-{
-    return outputs ? outputs->session.event_types : 0;
-}
-
-static void note(outputs *outputs, evo_status status, const evo_error *problem)
-{
-    if (status && !outputs->failure.status)
-        evo_error_set(&outputs->failure, EVO_IO, "%s", problem->message);
-}
-
-void output_change(outputs *outputs, evo_world *world)
-{
-    if (!outputs)
+    if (!status)
         return;
-    evo_error problem;
-    outputs->session.world = world;
-    if (evo_world_time(world) < outputs->latest)
-        note(outputs, drop_later_records(&outputs->session, &problem), &problem);
-    outputs->latest = evo_world_time(world);
-}
-
-void output_events(outputs *outputs, evo_world *world, const evo_event *events, size_t count)
-{
-    if (!outputs)
+    withdraw_from_streams(&app->runner, false, problem);
+    if (app->output_failure.status)
         return;
-    evo_error problem;
-    output_change(outputs, world);
-    note(outputs, record_events(world, events, count, &outputs->session, &problem), &problem);
+    evo_error_set(&app->output_failure, EVO_IO, "%s", problem->message);
+    warn(app, problem->message);
+    app->session.running = false;
 }
 
-void output_step(outputs *outputs, evo_world *world, double seconds)
+// Whether the files follow the running world. Going back replaces that with a copy.
+static bool follow(app *app)
 {
-    if (!outputs)
-        return;
+    if (!app->is_recorded)
+        return false;
+    runner *runner = &app->runner;
     evo_error problem;
-    output_change(outputs, world);
-    outputs->session.seconds += seconds;
-    note(outputs, record_step(&outputs->session, false, &problem), &problem);
-}
-
-const char *take_output_failure(outputs *outputs)
-{
-    if (!outputs || outputs->has_told || !outputs->failure.status)
-        return NULL;
-    outputs->has_told = true;
-    return outputs->failure.message;
-}
-
-evo_status close_outputs(outputs *outputs, evo_world *world, evo_error *error)
-{
-    if (!outputs)
-        return EVO_OK;
-    session *session = &outputs->session;
-    evo_error problem;
-    session->world = world;
-    if (outputs->is_open && write_results(session, &problem)) {
-        // It takes the place of an earlier failure, of which the user has been told.
-        evo_error_set(&outputs->failure, EVO_IO, "%s", problem.message);
-    } else if (outputs->is_open && outputs->options.json) {
-        note(outputs, print_summary(session, &problem), &problem);
+    runner->world = world_of(app);
+    if (time_now(app) < app->recorded) {
+        app->must_refilm |= runner->camera.video != NULL;
+        stop_video(&runner->camera);
+        check(app, drop_later_records(runner, &problem), &problem);
     }
-    session->world = NULL;
-    session->config = NULL;
-    close_session(session);
-    note(outputs, session->camera.failure.status, &session->camera.failure);
-    evo_status status = outputs->failure.status;
-    if (status)
-        *error = outputs->failure;
-    free(outputs);
+    app->recorded = time_now(app);
+    return true;
+}
+
+void output_events(app *app, evo_world *world, const evo_event *events, size_t count)
+{
+    evo_error problem;
+    if (follow(app))
+        check(app, record_events(world, events, count, &app->runner, &problem), &problem);
+}
+
+void output_step(app *app, double seconds)
+{
+    evo_error problem;
+    app->runner.seconds += seconds;
+    if (!follow(app))
+        return;
+    check(app, record_step(&app->runner, &problem), &problem);
+    problem = app->runner.camera.failure;
+    check(app, problem.status, &problem);
+}
+
+// A checkpoint from the former future would no longer fit the files, so it is made anew.
+void output_change(app *app, bool in_the_past)
+{
+    runner *runner = &app->runner;
+    evo_error problem;
+    runner->branches = true;
+    if (follow(app) && in_the_past && app->options.checkpoint_every && !is_in_doubt(runner))
+        check(app, save_snapshot(runner, app->options.save, &problem), &problem);
+}
+
+evo_status save_world(app *app, const char *path, evo_error *error)
+{
+    bool is_latest = time_now(app) == app->session.timeline.end;
+    return is_latest && !app->output_failure.status && follow(app) && !is_in_doubt(&app->runner)
+               ? save_snapshot(&app->runner, path, error)
+               : evo_world_save(world_of(app), path, error);
+}
+
+// Runs to the latest step, starting no later than `from`. If it `films`, the video is made anew.
+static evo_status travel(app *app, uint64_t from, bool films, evo_error *error)
+{
+    timeline *timeline = &app->session.timeline;
+    evo_status status = timeline_approach(timeline, from, error);
+    app->runner.world = world_of(app);
+    if (!status && films)
+        status = start_video(&app->runner, error);
+    while (!status && time_now(app) < timeline->end) {
+        uint64_t before = time_now(app);
+        status = timeline_step(timeline, error);
+        // A step whose schedule was refused counts, as it did the first time.
+        if (time_now(app) > before)
+            status = films ? record_frame(&app->runner, error) : EVO_OK;
+    }
     return status;
+}
+
+void finish_outputs(app *app)
+{
+    if (!app->is_recorded)
+        return;
+    runner *runner = &app->runner;
+    const timeline *timeline = &app->session.timeline;
+    evo_error problem;
+    evo_status status = EVO_OK;
+    app->is_recorded = false;
+    if (single_world_flag(&app->options)) {
+        // A world that has failed cannot be saved, but an earlier copy can be run up to it.
+        if (evo_world_step(world_of(app), 0, NULL))
+            timeline_approach(&app->session.timeline, timeline->start, NULL);
+        check(app, travel(app, timeline->end, false, &problem), &problem);
+        check(app, withdraw_from_streams(runner, true, &problem) ? EVO_IO : EVO_OK, &problem);
+        if ((status = write_results(runner, &problem)))
+            app->output_failure.status = EVO_OK; // so that this one is told too
+        else if (app->options.json)
+            status = print_summary(runner, &problem);
+        check(app, status, &problem);
+    }
+    if (app->must_refilm)
+        check(app, travel(app, timeline->start, true, &problem), &problem);
+    check(app, close_outputs(runner, &problem), &problem);
+    runner->world = NULL;
+    runner->config = NULL;
+    if (single_world_flag(&app->options) && !app->output_failure.status)
+        inform(app, "The files of the command line are finished. This world is not recorded.");
 }

@@ -22,18 +22,20 @@ static void step(app *app)
     evo_error error;
     bool was_alive = evo_world_population(world_of(app)) > 0;
     double start = clock_seconds();
-    s->is_news = time_now(app) == s->timeline.end;
+    uint64_t before = time_now(app);
+    s->is_news = before == s->timeline.end;
     evo_status status = timeline_step(&s->timeline, &error);
-    if (s->is_news && !status)
-        output_step(app->outputs, world_of(app), clock_seconds() - start);
+    if (s->is_news && time_now(app) > before)
+        output_step(app, clock_seconds() - start);
     s->is_news = false;
     s->version++;
     s->rate_steps++;
     s->stale = true;
     take_sample(app);
     bool died_out = was_alive && evo_world_population(world_of(app)) == 0;
-    bool is_over = (died_out && app->options.restart)
-                   || time_now(app) - s->timeline.start == (uint64_t)app->options.restart_after;
+    uint64_t limit = app->options.restart_after;
+    bool is_over = (died_out && (app->options.restart || limit))
+                   || (limit && time_now(app) - s->timeline.start == limit);
     if (status) {
         warn(app, error.message);
         halt(app);

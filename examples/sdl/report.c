@@ -1,8 +1,6 @@
 // A report, kept up to date as the world runs. One in CSV is set as a table.
 #include "window.h"
 
-#include <words.h>
-
 enum { MOST_LINES = 20000, MOST_COLUMNS = 128, WIDEST_CELL = 40, FEW_ROWS = 8 };
 
 typedef struct table {

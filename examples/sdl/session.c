@@ -16,32 +16,13 @@ void end_session(session *session)
     memset(session, 0, sizeof *session);
 }
 
-void finish_outputs(app *app)
+// Takes `world`, even on failure.
+static evo_status begin_session(app *app, evo_config *config, evo_world *world, uint64_t steps,
+                                evo_error *error)
 {
-    if (!app->outputs)
-        return;
-    if (close_outputs(app->outputs, world_of(app), &app->output_failure))
-        warn(app, app->output_failure.message);
-    else
-        inform(app, "The files of the command line are finished. This world is not recorded.");
-    app->outputs = NULL;
-}
-
-static uint64_t steps_to_run(const app *app, const evo_config *config)
-{
-    uint64_t steps = NO_TARGET / 2;
-    evo_config_steps(config, &steps);
-    return app->options.steps >= 0 ? (uint64_t)app->options.steps : steps;
-}
-
-evo_status start_session(app *app, evo_config *config, uint64_t seed, evo_error *error)
-{
-    evo_world *world;
     timeline timeline = {0};
     samples samples = {0};
-    evo_status status = evo_world_create(config, seed, &world, error);
-    if (!status)
-        status = timeline_open(&timeline, world, (size_t)app->options.rewind_memory, error);
+    evo_status status = timeline_open(&timeline, world, (size_t)app->options.rewind_memory, error);
     if (!status && !open_samples(&samples, evo_config_model(config)))
         status = evo_error_set(error, EVO_NO_MEMORY, "out of memory");
     if (status) {
@@ -62,7 +43,7 @@ evo_status start_session(app *app, evo_config *config, uint64_t seed, evo_error 
     s->version = 1;
     s->speed = app->options.speed > 0 ? app->options.speed : evo_model_pace(s->model);
     s->target = NO_TARGET;
-    s->pause_at = timeline.start + steps_to_run(app, config);
+    s->pause_at = steps == ENDLESS ? NO_TARGET : timeline.start + steps;
     s->running = !app->options.paused && s->pause_at > timeline.start;
     s->stale = true;
     app->choosing = false;
@@ -74,28 +55,56 @@ evo_status start_session(app *app, evo_config *config, uint64_t seed, evo_error 
     return EVO_OK;
 }
 
-evo_status keep_family_tree(evo_config *config, evo_error *error)
+evo_status start_first_session(app *app, evo_error *error)
 {
-    bool has_one = strcmp(evo_config_get(config, "lineage"), "off") != 0;
-    return has_one ? EVO_OK : evo_config_set(config, "lineage", "collapsed", error);
+    runner *runner = &app->runner;
+    // The window passes events on itself, since copies of the world repeat them.
+    evo_world_observe(runner->world, 0, NULL, NULL, NULL);
+    evo_status status = begin_session(app, runner->config, runner->world, runner->steps, error);
+    // The session destroys these.
+    runner->config = status ? runner->config : NULL;
+    runner->world = NULL;
+    app->recorded = runner->start_time;
+    remember_source(app, app->options.source, app->options.parts);
+    return status;
 }
 
-evo_status open_source(app *app, const char *source, const char *parts, const evo_setting *settings,
-                       size_t count, evo_error *error)
+evo_status start_session(app *app, evo_config *config, uint64_t seed, evo_error *error)
+{
+    evo_world *world;
+    uint64_t steps = ENDLESS;
+    evo_config_steps(config, &steps);
+    steps = is_given(&app->options, "steps") ? app->options.steps : steps;
+    evo_status status = evo_world_create(config, seed, &world, error);
+    return status ? status : begin_session(app, config, world, steps, error);
+}
+
+void remember_source(app *app, const char *source, const char *parts)
+{
+    SDL_strlcpy(app->source, source, sizeof app->source);
+    SDL_strlcpy(app->parts, parts ? parts : "", sizeof app->parts);
+}
+
+evo_status complete_config(app *app, evo_config *config, evo_error *error)
+{
+    bool has_tree = strcmp(evo_config_get(config, "lineage"), "off") != 0;
+    evo_status status = has_tree ? EVO_OK : evo_config_set(config, "lineage", "collapsed", error);
+    return status ? status : apply_resources(&app->options, config, error);
+}
+
+evo_status open_source(app *app, const char *source, const char *parts, evo_error *error)
 {
     evo_config *config = NULL;
-    evo_status status = evo_config_open(app->registry, source, parts, &config, error);
-    if (!status)
-        status = keep_family_tree(config, error);
-    for (size_t i = 0; i < count && !status; i++)
-        status = evo_config_set(config, settings[i].key, settings[i].value, error);
-    if (!status) {
+    evo_status status = evo_config_open(app->runner.registry, source, parts, &config, error);
+    if (!status && !(status = complete_config(app, config, error))) {
         uint64_t seed = fresh_seed();
         evo_config_seed(config, &seed);
         status = start_session(app, config, seed, error);
     }
     if (status)
         evo_config_destroy(config);
+    else
+        remember_source(app, source, parts);
     return status;
 }
 
@@ -124,7 +133,7 @@ bool change_world(app *app, change change, bool quiet)
             warn(app, error.message);
         return false;
     }
-    output_change(app->outputs, world_of(app));
+    output_change(app, in_the_past);
     if (in_the_past) {
         forget_samples_after(&s->samples, time_now(app));
         forget_news_after(app, time_now(app));

@@ -17,9 +17,10 @@ typedef struct card {
     double owed;
 } card;
 
-// The defaults, a preset, a scenario, or what the running world was imported from.
+// The defaults, a preset, a scenario, or what the running world came from.
 typedef struct origin {
-    char name[LONGEST_VALUE], about[LONGEST_VALUE], source[LONGEST_TEXT];
+    char name[LONGEST_VALUE], about[LONGEST_VALUE];
+    char source[LONGEST_TEXT]; // empty for the start's `opening`
     char parts[LONGEST_VALUE];
     const char *preset;
 } origin;
@@ -30,6 +31,7 @@ struct start {
     origin origins[MOST_ORIGINS];
     size_t origin_count, origin;
     evo_config *config; // NULL if the origin cannot be read
+    evo_buffer opening; // how the running world began, as a scenario
     char seed[24];      // empty for a fresh one
     float origins_scroll, params_scroll;
 };
@@ -41,13 +43,17 @@ static void choose_origin(app *app, size_t index)
     evo_config_destroy(start->config);
     start->config = NULL;
     evo_error error;
-    if (evo_config_open(app->registry, origin->source, origin->parts[0] ? origin->parts : NULL,
-                        &start->config, &error)
-        || keep_family_tree(start->config, &error)
+    evo_registry *registry = app->runner.registry;
+    const char *parts = origin->parts[0] ? origin->parts : NULL;
+    if ((origin->source[0]
+             ? evo_config_open(registry, origin->source, parts, &start->config, &error)
+             : evo_config_parse(registry, start->opening.data, start->opening.size, origin->name,
+                                NULL, &start->config, &error))
+        || complete_config(app, start->config, &error)
         || (origin->preset && evo_config_set(start->config, "preset", origin->preset, &error)))
         warn(app, error.message);
     uint64_t seed;
-    if (start->config && evo_config_seed(start->config, &seed))
+    if (start->config && origin->source[0] && evo_config_seed(start->config, &seed))
         snprintf(start->seed, sizeof start->seed, "%" PRIu64, seed);
 }
 
@@ -75,26 +81,36 @@ static void add_scenario(struct start *start, const char *path)
     evo_json_destroy(json);
 }
 
-// The world's scenario names the import, even after the world has been saved and loaded.
-static void add_import(app *app)
+// A snapshot fixes what its world began with. To change that, the world's import is taken from the
+// part of its replay that comes before the schedule.
+static bool find_import(app *app)
 {
-    struct start *start = app->start;
-    evo_buffer text = {0};
-    evo_json *json = NULL;
-    if (!evo_world_write_scenario(world_of(app), &text, NULL)
-        && !evo_json_parse(text.data, text.size, "scenario", &json, NULL)) {
-        evo_node root = evo_json_root(json, &(evo_error){0});
-        const char *source = evo_node_text(evo_node_get(root, "source"));
-        const char *slash = strrchr(source, '/');
-        if (source[0]) {
-            add_origin(start, slash ? slash + 1 : source, "What this world was imported from",
-                       source, NULL);
-            SDL_strlcpy(start->origins[0].parts, evo_node_text(evo_node_get(root, "parts")),
-                        LONGEST_VALUE);
-        }
+    evo_buffer *text = &app->start->opening;
+    evo_buffer_free(text);
+    const char *schedule = evo_world_write_scenario(world_of(app), text, NULL)
+                               ? NULL
+                               : strstr(text->data, ",\n  \"schedule\":");
+    if (!schedule)
+        return false;
+    text->size = (size_t)(schedule - text->data);
+    evo_buffer_print(text, "}");
+    return strstr(text->data, "\n  \"source\":") != NULL;
+}
+
+static void add_own_origin(app *app)
+{
+    const evo_config *config = app->session.config;
+    const char *slash = strrchr(app->source, '/'),
+               *name = slash && slash[1] ? slash + 1 : app->source;
+    name = name[0] ? format("%.*s", (int)strcspn(name + 1, ".") + 1, name) : "import";
+    uint64_t last_entry;
+    if (app->source[0] && evo_config_input(config, 0)
+        && (!evo_config_resumes(config) || evo_config_schedule_end(config, &last_entry))) {
+        add_origin(app->start, name, "What this world was started from", app->source, NULL);
+        SDL_strlcpy(app->start->origins[0].parts, app->parts, LONGEST_VALUE);
+    } else if (find_import(app)) {
+        add_origin(app->start, name, "What this world was imported from", "", NULL);
     }
-    evo_json_destroy(json);
-    evo_buffer_free(&text);
 }
 
 // Scenarios are those under the current folder, or failing that the installed ones.
@@ -106,7 +122,7 @@ static void choose_card(app *app, size_t index)
     start->origin_count = 0;
     start->origins_scroll = start->params_scroll = 0;
     if (model == app->session.model)
-        add_import(app);
+        add_own_origin(app);
     add_origin(start, "defaults", "The world as it comes", name, NULL);
     const evo_preset *preset;
     for (size_t i = 0; (preset = evo_model_preset(model, i)); i++)
@@ -123,7 +139,27 @@ static void choose_card(app *app, size_t index)
     choose_origin(app, 0);
 }
 
-// It opens on the running world, with that world's import and parameters.
+static void carry_over(evo_config *config, const char *key, const char *value)
+{
+    const char *present = evo_config_get(config, key);
+    if (present && strcmp(present, value) != 0)
+        evo_config_set(config, key, value, NULL);
+}
+
+// Those that the world began with, and then the user's changes. A schedule will make its own again.
+static void carry_parameters_over(app *app, evo_config *config)
+{
+    const session *s = &app->session;
+    const evo_param *param;
+    for (size_t i = 0; (param = evo_model_param(s->model, i)); i++)
+        carry_over(config, param->name, evo_config_get(s->config, param->name));
+    const change *changes = (const change *)(const void *)s->timeline.log.data;
+    for (size_t i = 0; i < s->timeline.done; i++)
+        if (changes[i].kind == SET)
+            carry_over(config, changes[i].words.data, word_after(changes[i].words.data));
+}
+
+// It opens on the running world, with that world's source and parameters.
 static bool open_start(app *app)
 {
     struct start *start = app->start = calloc(1, sizeof *start);
@@ -131,19 +167,17 @@ static bool open_start(app *app)
         return false;
     const evo_model *model;
     while (start->card_count < MOST_WORLDS
-           && (model = evo_registry_model(app->registry, start->card_count))) {
+           && (model = evo_registry_model(app->runner.registry, start->card_count))) {
         card *card = &start->cards[start->card_count];
         card->model = model;
-        if (!evo_world_load(app->registry, evo_model_name(model), &card->preview, NULL))
+        if (!evo_world_load(app->runner.registry, evo_model_name(model), &card->preview, NULL))
             evo_world_set(card->preview, "threads", "1", NULL);
         start->card = model == app->session.model ? start->card_count : start->card;
         start->card_count++;
     }
     choose_card(app, start->card);
-    const evo_param *param;
-    for (size_t i = 0;
-         world_of(app) && start->config && (param = evo_model_param(app->session.model, i)); i++)
-        evo_config_set(start->config, param->name, evo_world_get(world_of(app), param->name), NULL);
+    if (world_of(app) && start->config)
+        carry_parameters_over(app, start->config);
     return true;
 }
 
@@ -154,8 +188,10 @@ void close_start(app *app)
         evo_world_destroy(start->cards[i].preview);
         canvas_free(&start->cards[i].canvas);
     }
-    if (start)
+    if (start) {
         evo_config_destroy(start->config);
+        evo_buffer_free(&start->opening);
+    }
     free(start);
     app->start = NULL;
 }
@@ -172,10 +208,12 @@ void start_chosen(app *app)
         start->seed[0] ? evo_config_set(config, "seed", start->seed, &error) : EVO_OK;
     if (start->seed[0])
         evo_config_seed(config, &seed);
-    if (status || start_session(app, config, seed, &error))
+    if (status || start_session(app, config, seed, &error)) {
         warn(app, error.message);
-    else
-        start->config = NULL;
+        return;
+    }
+    start->config = NULL;
+    remember_source(app, start->origins[start->origin].source, start->origins[start->origin].parts);
 }
 
 // Returns whether it stepped.

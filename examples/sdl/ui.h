@@ -11,6 +11,7 @@
 
 #define COUNT(array) (sizeof(array) / sizeof *(array))
 
+enum { LEAST_WIDTH = 1000, LEAST_HEIGHT = 600 }; // of the window, in points
 enum {
     BACKDROP = 0x0b0e13,
     PANEL = 0x161b22,

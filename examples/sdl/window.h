@@ -5,11 +5,10 @@
 #ifndef WINDOW_H
 #define WINDOW_H
 
-#include "outputs.h"
 #include "timeline.h"
 #include "ui.h"
 
-#include <media.h>
+#include <runner.h>
 
 #include <inttypes.h>
 #include <math.h>
@@ -17,24 +16,11 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { MOST_REPEATS = 256, MOST_MESSAGES = 4, MOST_MILESTONES = 64, MOST_EFFECTS = 64 };
+enum { MOST_MESSAGES = 4, MOST_MILESTONES = 64, MOST_EFFECTS = 64 };
 enum { CHARTS = 5, MOST_SAMPLES = 2048, PALETTE = 8, LONGEST_VALUE = 256, BROOD = 10 };
 
 #define NO_ROW SIZE_MAX
 #define NO_TARGET UINT64_MAX
-
-// A text is NULL, and a number 0, where the user gave none.
-typedef struct options {
-    const char *source, *parts, *font, *transcript;
-    const char *plugins[MOST_REPEATS];
-    evo_setting settings[MOST_REPEATS];
-    evo_setting flags[MOST_REPEATS]; // for the outputs, which must know the plug-ins too
-    size_t plugin_count, setting_count, flag_count;
-    const char *output; // the name of an option that asks for one
-    double restart_after, steps, speed, scale, rewind_memory;
-    int width, height;
-    bool paused, restart, json, help, version;
-} options;
 
 // Keeps costly work that follows the world to a small share of the time.
 typedef struct throttle {
@@ -160,7 +146,10 @@ typedef struct recording {
 
 typedef struct app {
     options options;
-    evo_registry *registry;
+    runner runner;     // it lends its world and configuration to the first session
+    bool is_recorded;  // the session is that one, which the files of the command line describe
+    uint64_t recorded; // the last step that is in them
+    bool must_refilm;  // the video holds a future that was given up
     session session;
     bool choosing; // the start screen is up
     struct start *start;
@@ -183,8 +172,8 @@ typedef struct app {
     } messages[MOST_MESSAGES];
     dialog dialog;
     recording recording;
-    outputs *outputs;
-    evo_error output_failure; // it decides the exit status
+    char source[LONGEST_TEXT], parts[LONGEST_VALUE]; // that the running world was opened from
+    evo_error output_failure;                        // it decides the exit status
 } app;
 
 static inline evo_world *world_of(const app *app)
@@ -202,24 +191,34 @@ static inline const char *word_after(const char *word)
     return word + strlen(word) + 1;
 }
 
-// options.c
+// outputs.c: the files of the command line. They are told only of what happens for the first time,
+// and not of what a rewind repeats.
 
-evo_status read_command_line(int argc, char **argv, options *options, evo_error *error);
-void print_help(void);
+void output_events(app *app, evo_world *world, const evo_event *events, size_t count);
+void output_step(app *app, double seconds);
+
+// After a change in the past, what the files say of the former future is dropped.
+void output_change(app *app, bool in_the_past);
+evo_status save_world(app *app, const char *path, evo_error *error);
+
+// Writes what is due at the end, at the latest step, whichever is on show.
+void finish_outputs(app *app);
 
 // session.c
 
-// Ancestors and clades need one.
-evo_status keep_family_tree(evo_config *config, evo_error *error);
+// Adds a family tree, which ancestors and clades need, and what the command line says of any world.
+evo_status complete_config(app *app, evo_config *config, evo_error *error);
+
+// Takes the runner's world and configuration.
+evo_status start_first_session(app *app, evo_error *error);
 
 // Takes `config`, unless this fails. Then the present world is kept.
 evo_status start_session(app *app, evo_config *config, uint64_t seed, evo_error *error);
-evo_status open_source(app *app, const char *source, const char *parts, const evo_setting *settings,
-                       size_t count, evo_error *error);
+evo_status open_source(app *app, const char *source, const char *parts, evo_error *error);
 void restart(app *app);
 
-// Writes the files of the command line, as their world is left.
-void finish_outputs(app *app);
+// So that the start screen can offer it again.
+void remember_source(app *app, const char *source, const char *parts);
 void end_session(session *session);
 
 // Takes the change. A refusal becomes a message, unless it is to be `quiet`.
@@ -331,6 +330,7 @@ void show_dialog(app *app);
 void open_report(app *app, evo_buffer words);
 void show_report(app *app, box area);
 void press_key(app *app, const SDL_KeyboardEvent *event);
+void type_sign(app *app, const char *text);
 void show_keys(box area);
 
 // start.c

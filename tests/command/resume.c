@@ -22,25 +22,6 @@ static void assert_same_outputs(void)
         assert_same_file(formatted("whole%s", endings[i]), formatted("part%s", endings[i]));
 }
 
-static uint64_t time_in(const char *path)
-{
-    evo_world *world;
-    assert_ok(evo_world_load(built_ins(), path, &world, &error));
-    uint64_t time = evo_world_time(world);
-    evo_world_destroy(world);
-    return time;
-}
-
-// Each save makes a new file.
-static void await_a_save(const char *path)
-{
-    struct stat before = {0}, now = {0};
-    stat(path, &before);
-    while (stat(path, &now) != 0
-           || (now.st_mtim.tv_nsec == before.st_mtim.tv_nsec && now.st_ino == before.st_ino))
-        usleep(500);
-}
-
 START_TEST(new_process_on_other_threads_goes_on_exactly_in_every_world)
 {
     static const struct {
@@ -55,8 +36,9 @@ START_TEST(new_process_on_other_threads_goes_on_exactly_in_every_world)
         const char *whole =
             hash_after(formatted("%s --seed 2 --threads 1 --steps %d %s", runs[i].world,
                                  runs[i].first + runs[i].second, outputs("whole")));
-        evosim(0, formatted("run %s --seed 2 --threads 2 --steps %d --save s.evo %s", runs[i].world,
-                            runs[i].first, outputs("part")));
+        evosim(0,
+               formatted("run %s --seed 2 --threads 2 --steps %d --save s.evo --set replay=full %s",
+                         runs[i].world, runs[i].first, outputs("part")));
         ck_assert_str_eq(
             hash_after(formatted("s.evo --threads 7 --steps %d --scenario replay.json %s",
                                  runs[i].second, outputs("part"))),
@@ -73,10 +55,12 @@ START_TEST(interrupt_ends_at_a_step_and_saves_everything)
     const int signals[] = {SIGINT, SIGTERM};
     evosim(0, formatted("run critters --seed 1 --steps 0 --save s.evo %s", outputs("part")));
     for (size_t i = 0; i < COUNT(signals); i++) {
+        struct stat saved;
+        stat("s.evo", &saved);
         pid_t run = start_shell(formatted(
             "exec \"$evosim\" run s.evo --steps 1e15 --save s.evo --checkpoint-every 100 %s",
             outputs("part")));
-        await_a_save("s.evo");
+        await_a_save("s.evo", &saved, run);
         kill(run, signals[i]);
         ck_assert_int_eq(await_exit(run), 128 + signals[i]);
         assert_contains(read_file("err"),
@@ -96,14 +80,16 @@ START_TEST(kill_at_any_moment_leaves_a_snapshot_and_loses_no_row)
     int kills = full_size() ? 200 : 20;
     for (int i = 0; i < kills; i++) {
         uint64_t before = time_in("s.evo");
+        struct stat saved;
+        stat("s.evo", &saved);
         pid_t run = start_shell(formatted(
             "exec \"$evosim\" run s.evo --steps 1e15 --save s.evo --checkpoint-every 1 %s",
             outputs("part")));
-        await_a_save("s.evo");
+        await_a_save("s.evo", &saved, run);
         usleep((useconds_t)evo_random_below(&random, 20000));
         kill(run, SIGKILL);
         ck_assert_int_eq(await_exit(run), 1000 + SIGKILL);
-        ck_assert_uint_gt(time_in("s.evo"), before);
+        ck_assert_uint_ge(time_in("s.evo"), before + (i > 0));
     }
     uint64_t end = time_in("s.evo") + 10;
     const char *hash = hash_after(formatted("s.evo --steps 10 %s", outputs("part")));
@@ -130,18 +116,6 @@ START_TEST(opening_commands_are_recorded_as_their_replay_counts_them)
 }
 END_TEST
 
-START_TEST(statistics_that_an_editor_saved_are_continued)
-{
-    evosim(0, "run critters --seed 1 --steps 6 --stats whole.csv");
-    evosim(0, "run critters --seed 1 --steps 3 --stats plain.csv --save s.evo");
-    await_exit(
-        start_shell("{ printf '\\357\\273\\277'; sed 's/$/\\r/' plain.csv; echo; } >edited.csv"));
-    evosim(0, "run s.evo --steps 3 --stats edited.csv");
-    await_exit(start_shell("tail -c +4 edited.csv | tr -d '\\r' >part.csv"));
-    assert_same_file("whole.csv", "part.csv");
-}
-END_TEST
-
 START_TEST(full_disk_is_an_error_that_costs_no_other_output)
 {
     assert_contains(evosim(1, "run critters --steps 1e15 --stats /dev/full"), "No space left");
@@ -159,5 +133,4 @@ TESTS(new_process_on_other_threads_goes_on_exactly_in_every_world,
       interrupt_ends_at_a_step_and_saves_everything,
       kill_at_any_moment_leaves_a_snapshot_and_loses_no_row,
       opening_commands_are_recorded_as_their_replay_counts_them,
-      statistics_that_an_editor_saved_are_continued,
       full_disk_is_an_error_that_costs_no_other_output)

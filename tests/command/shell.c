@@ -31,6 +31,32 @@ const char *evosim(int status, const char *arguments)
     return read_file(status ? "err" : "out");
 }
 
+void must(const char *line)
+{
+    int status = await_exit(start_shell(line));
+    assert_quietly(status == 0, "%s: %.400s%.400s", line, read_file("out"), read_file("err"));
+}
+
+void await_a_save(const char *path, const struct stat *before, pid_t process)
+{
+    struct stat now;
+    siginfo_t ending = {0};
+    while ((stat(path, &now) != 0
+            || (now.st_mtim.tv_nsec == before->st_mtim.tv_nsec && now.st_ino == before->st_ino))
+           && waitid(P_PID, (id_t)process, &ending, WEXITED | WNOHANG | WNOWAIT) == 0
+           && !ending.si_pid)
+        usleep(500);
+}
+
+uint64_t time_in(const char *path)
+{
+    evo_world *world;
+    assert_ok(evo_world_load(built_ins(), path, &world, &error));
+    uint64_t time = evo_world_time(world);
+    evo_world_destroy(world);
+    return time;
+}
+
 const char *hash_after(const char *arguments)
 {
     return formatted("%.16s",

@@ -153,6 +153,22 @@ START_TEST(bad_usage_is_2_and_a_bad_file_or_run_is_1)
         {2, "run critters --events e --event-types birth,meal", "choose from milestone"},
         {2, "run critters --report none", "there is no report \"none\""},
         {2, "run critters --report-every 5", "needs --report"},
+        {2, "run critters --every 5", "--every needs --stats FILE"},
+        {2, "run critters --stats a.csv --stats b.csv", "--stats is given twice"},
+        {2, "run critters --preset large --preset classic", "--preset is given twice"},
+        {2, "run critters --seed 1 --set seed=2", "--seed is given twice"},
+        {2, "run critters --set width=8 --set width=9", "--set gives width twice"},
+        {2, "run critters --stats -", "--stats is \"-\""},
+        {2, "run critters --stats x.parquet", "x.parquet promises another format; end it in .csv"},
+        {2, "run critters --agents x.CSV.GZ", "promises another format"},
+        {2, "run critters --events x.csv", "--events writes JSON Lines"},
+        {2, "run critters --save x.json", "--save writes a snapshot"},
+        {2, "run critters --first-parents --phylogeny t.nwk", "needs --phylogeny FILE.csv"},
+        {2, "run critters --lineage-traits red", "--lineage-traits needs --phylogeny"},
+        {2, "run critters --lineage-traits red --lineage off --save s.evo", "that is not off"},
+        {2, "run critters --scenario r.json --set replay=short", "--scenario needs replay=full"},
+        {2, "inspect critters --agent 1 --report cell", "--agent and --report both want"},
+        {2, "watch critters --paused", "--paused needs a terminal"},
         {2, "list --steps 1", "list does not take --steps"},
         {2, "run \"$(printf 'a\\033[2J')\"", "\"a\\x1b[2J\""},
         {1, "run absent.json", "absent.json: cannot read"},
@@ -175,6 +191,33 @@ START_TEST(bad_usage_is_2_and_a_bad_file_or_run_is_1)
 }
 END_TEST
 
+START_TEST(schedule_entry_that_the_run_would_miss_is_refused)
+{
+    const char *const scenario = "{\"world\": \"critters\", \"steps\": %d, \"schedule\": "
+                                 "[{\"step\": 20, \"set\": {\"food_per_step\": 0}}]}";
+    write_file("short.json", formatted(scenario, 19));
+    assert_contains(evosim(2, "run short.json"), "entry for step 20, but the run ends at step 19");
+    evosim(2, "run short.json --steps 5");
+    evosim(0, "run short.json --steps 20");
+    evosim(0, "run short.json --save s.evo");
+    evosim(0, "run s.evo --steps 1 --save s.evo");
+    assert_contains(evosim(0, "inspect s.evo --json"), "\"food_per_step\": 0,");
+    write_file("whole.json", formatted(scenario, 20));
+    evosim(0, "run whole.json");
+    ck_assert_str_eq(read_file("err"), "");
+    evosim(0, "run whole.json --steps 5");
+    assert_contains(read_file("err"), "warning: whole.json: the schedule has an entry for step 20");
+}
+END_TEST
+
+START_TEST(preset_comes_first_however_it_is_given)
+{
+    const char *hash = hash_after("critters --seed 1 --steps 0 --preset large --set width=500");
+    ck_assert_str_eq(hash_after("critters --seed 1 --steps 0 --set width=500 --set preset=large"),
+                     hash);
+}
+END_TEST
+
 START_TEST(no_output_overwrites_an_input_or_another_output)
 {
     evosim(0, "run critters --set founders=9 --steps 0 --save s.evo --genomes g.json");
@@ -189,8 +232,7 @@ START_TEST(no_output_overwrites_an_input_or_another_output)
     assert_contains(evosim(2, "run critters --agents /dev/stdout"),
                     "the file that this command prints to");
     evosim(0, "run critters --seed 2 --steps 9 --stats other.csv");
-    assert_contains(evosim(1, "run s.evo --stats other.csv"),
-                    "has other figures for the snapshot's step");
+    assert_contains(evosim(1, "run s.evo --stats other.csv"), "lines of another run");
     write_file("old.csv", "precious\n");
     evosim(1, "run critters --stats old.csv --save no/folder");
     assert_contains(evosim(1, "run s.evo --stats old.csv"), "cannot be continued");
@@ -228,4 +270,5 @@ END_TEST
 TESTS(run_prints_what_the_library_gives, every_world_lists_its_parameters_and_can_be_inspected,
       a_report_that_is_repeated_makes_one_table, every_csv_report_gives_its_step_and_one_header,
       tables_have_their_promised_columns_and_rows, bad_usage_is_2_and_a_bad_file_or_run_is_1,
+      schedule_entry_that_the_run_would_miss_is_refused, preset_comes_first_however_it_is_given,
       no_output_overwrites_an_input_or_another_output, past_a_limit_refusal_needs_little_memory)

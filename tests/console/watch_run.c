@@ -4,6 +4,7 @@
 
 #include <inttypes.h>
 #include <signal.h>
+#include <stdio.h>
 #include <stdlib.h>
 #include <sys/stat.h>
 #include <unistd.h>
@@ -88,7 +89,7 @@ START_TEST(a_save_that_fails_gives_a_message_and_keeps_the_world)
     ck_assert(mkdir("folder", 0700) == 0);
     start_watching("critters --seed 1 --paused --save folder/run.evo");
     wait_for("step 0 ");
-    ck_assert(rmdir("folder") == 0);
+    ck_assert(rename("folder", "gone") == 0);
     type("ns");
     wait_for("folder/run.evo: cannot");
     ck_assert(mkdir("folder", 0700) == 0);
@@ -186,6 +187,21 @@ START_TEST(the_terminal_is_restored_however_it_ends)
     }
 }
 
+// Its save waits for ever on a pipe that nobody reads.
+START_TEST(a_second_ctrl_c_ends_it_with_the_terminal_restored)
+{
+    ck_assert(mkfifo("pipe", 0600) == 0);
+    start_watching("critters --seed 1 --paused --save pipe");
+    wait_for("seed 1");
+    type("s");
+    for (int press = 0; press < 2; press++) {
+        usleep(300000);
+        type("\003");
+    }
+    ck_assert_int_eq(wait_for_end(), 128 + SIGINT);
+    ck_assert(is_restored());
+}
+
 START_TEST(a_suspended_viewer_gives_the_terminal_back_and_takes_it_again)
 {
     pid_t program = start_watching_as_job("critters --seed 1 --paused");
@@ -231,4 +247,5 @@ TESTS(a_watched_run_ends_with_the_hash_of_a_headless_one, keys_pause_step_and_ch
       a_new_world_follows_a_number_of_steps_with_the_next_seed,
       a_world_that_has_results_to_write_is_never_replaced, the_terminal_is_restored_however_it_ends,
       a_suspended_viewer_gives_the_terminal_back_and_takes_it_again,
-      closing_the_terminal_still_saves_the_run, without_a_terminal_it_prints_a_plain_table)
+      a_second_ctrl_c_ends_it_with_the_terminal_restored, closing_the_terminal_still_saves_the_run,
+      without_a_terminal_it_prints_a_plain_table)

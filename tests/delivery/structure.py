@@ -25,7 +25,7 @@ USES = {
     "render": BELOW_ENGINE | {"engine"},
 }
 WORLDS = sorted(folder.name for folder in (ROOT / "lib/worlds").iterdir() if folder.is_dir())
-FRONT_ENDS = ["examples/console", "examples/led", "examples/media", "examples/sdl"]
+FRONT_ENDS = [f"examples/{name}" for name in ("console", "led", "media", "runner", "sdl")]
 BUILT_INS = "evoi_builtin_models"
 
 

@@ -7,7 +7,11 @@ programs += [
   },
 ]
 if libpng.found() and giflib.found()
-  playback = declare_dependency(sources: 'playback.c', dependencies: [media, libpng, giflib])
+  playback = declare_dependency(
+    sources: 'playback.c',
+    include_directories: '.',
+    dependencies: [media, libpng, giflib],
+  )
   programs += [
     {'name': 'media/encoders', 'dependencies': playback},
     {'name': 'media/led', 'dependencies': [playback, led_sender], 'depends': led_example},

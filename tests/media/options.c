@@ -57,6 +57,57 @@ START_TEST(the_video_has_the_start_and_each_multiple_and_leaves_the_run_alone)
                             difference_from_step(gif, i, 5 * i + 1) / 4);
 }
 
+START_TEST(a_resumed_run_continues_its_own_gif_and_cuts_no_other_film)
+{
+    setenv("film", "--size 64x64 --frame-every 2 --video", true);
+    ck_assert_int_eq(evosim("critters --seed 1 --steps 5 --save early.evo $film run.gif"), 0);
+    ck_assert_int_eq(evosim("early.evo --steps 5 --save late.evo $film run.gif"), 0);
+    static const char *const refused[][2] = {
+        {"early.evo $film run.gif", "has frames from after the snapshot"},
+        {"late.evo --video run.gif", "was filmed with another --size"},
+        {"late.evo $film other.gif", "is not the film that the snapshot's run made"},
+        {"late.evo $film other.mp4", "only a GIF can be continued"},
+    };
+    write_file("other.gif", "precious");
+    write_file("other.mp4", "precious");
+    for (size_t i = 0; i < COUNT(refused); i++) {
+        ck_assert_int_eq(evosim(refused[i][0]), 1);
+        assert_contains(read_file("err"), refused[i][1]);
+    }
+    const movie *gif = read_gif("run.gif");
+    ck_assert_uint_eq(gif->frames, 6);
+    for (size_t i = 0; i < gif->frames; i++)
+        ck_assert_double_lt(difference_from_step(gif, i, 2 * i),
+                            difference_from_step(gif, i, 2 * i + 1) / 4);
+}
+
+// The quota ends the first start between two checkpoints.
+START_TEST(a_repeated_command_films_each_step_once)
+{
+    const char *const run =
+        "critters --seed 1 --set founders=0 --steps 1500 --save s.evo --stats s.csv "
+        "--checkpoint-every 400 --size 16x16 --frame-every 50 --video run.gif";
+    ck_assert_int_eq(
+        shell(formatted("ulimit -f 80; '%s' run %s", build_path("examples/console/evosim"), run)),
+        1);
+    size_t frames = read_gif("run.gif")->frames;
+    ck_assert(frames > 9 && frames < 31 && (frames - 1) % 8 != 0);
+    ck_assert_int_eq(evosim(run), 0);
+    ck_assert_uint_eq(read_gif("run.gif")->frames, 31);
+}
+
+START_TEST(the_encoder_is_asked_for_h264_and_its_failure_is_seen_whatever_the_parent_ignores)
+{
+    stand_in_for_ffmpeg("echo \"$@\" >arguments; cat >all; echo disk full >&2; exit 1");
+    ck_assert_int_eq(
+        shell(formatted("/usr/bin/env --ignore-signal=CHLD '%s' run critters --steps 3 "
+                        "--size 64x64 --video run.mp4",
+                        build_path("examples/console/evosim"))),
+        1);
+    assert_contains(read_file("err"), "run.mp4: ffmpeg failed: disk full");
+    assert_contains(read_file("arguments"), "-codec:v h264");
+}
+
 START_TEST(a_missing_or_dying_encoder_costs_the_run_nothing_else)
 {
     static const char *const scripts[] = {NULL, "exit 1", "head -c 99999 >part; kill -SEGV $$",
@@ -102,7 +153,7 @@ START_TEST(mistakes_are_refused_before_any_file_is_touched)
         {"--image a.png --size 0x9", "--size is \"0x9\"", 2},
         {"--image a.png --size 9x-9", "--size is \"9x-9\"", 2},
         {"--image a.png --size 16385x9", "from 1 to 16384", 2},
-        {"--video a.gif --frame-rate 51", "--frame-rate is 51", 2},
+        {"--video a.gif --frame-rate 51", "--frame-rate is \"51\"", 2},
         {"--size 9x9", "needs --image", 2},
         {"--frame-every 2", "needs --video", 2},
     };
@@ -118,6 +169,9 @@ START_TEST(mistakes_are_refused_before_any_file_is_touched)
 
 TESTS(the_image_is_the_last_step_in_the_shape_of_the_world,
       the_video_has_the_start_and_each_multiple_and_leaves_the_run_alone,
+      a_resumed_run_continues_its_own_gif_and_cuts_no_other_film,
+      a_repeated_command_films_each_step_once,
+      the_encoder_is_asked_for_h264_and_its_failure_is_seen_whatever_the_parent_ignores,
       a_missing_or_dying_encoder_costs_the_run_nothing_else,
       ctrl_c_leaves_the_encoder_to_finish_the_video,
       mistakes_are_refused_before_any_file_is_touched)

@@ -18,7 +18,7 @@ enum { PATIENCE_SECONDS = 60, MOST_WORDS = 64, NOT_FOUND = 127 };
 #define TRANSCRIPT ".transcript"
 #define OUTPUT ".output"
 
-static pid_t window;
+static pid_t server, window;
 
 // Its output goes to a file, and it ends with the test.
 static pid_t launch(const char *program, const char *arguments, const char *output)
@@ -56,10 +56,11 @@ void open_display(void)
     int ends[2];
     ck_assert_int_eq(pipe(ends), 0);
     // With -r, a key that a busy machine is slow to release does not repeat.
-    launch("Xvfb",
-           formatted("-displayfd %d -screen 0 1280x720x24 -nolisten tcp -noreset -r -extension GLX",
-                     ends[1]),
-           ".server");
+    server = launch(
+        "Xvfb",
+        formatted("-displayfd %d -screen 0 1280x720x24 -nolisten tcp -noreset -r -extension GLX",
+                  ends[1]),
+        ".server");
     close(ends[1]);
     char display[16] = ":";
     for (size_t i = 1; i + 1 < sizeof display && read(ends[0], &display[i], 1) == 1; i++)
@@ -106,6 +107,23 @@ const char *close_window(void)
     int status = finish(window);
     ck_assert_msg(status == 0, "exit status %d: %.2000s", status, window_output());
     return window_output();
+}
+
+int signal_window(int signal)
+{
+    kill(window, signal);
+    return finish(window);
+}
+
+int lose_display(void)
+{
+    kill(server, SIGTERM);
+    return finish(window);
+}
+
+void use_layout(const char *layout)
+{
+    ck_assert_int_eq(finish(launch("setxkbmap", layout, ".tools")), 0);
 }
 
 int run_window(const char *arguments)
@@ -242,4 +260,28 @@ void drop(const char *path)
     XSendEvent(display, asked.requestor, False, NoEventMask, &event);
     await_event(display, ClientMessage);
     XCloseDisplay(display);
+}
+
+uint64_t go_to(int step)
+{
+    xdotool("key g");
+    enter(formatted("%d", step));
+    return strtoull(strrchr(see(formatted("* step %d *hash *", step)).text, ' '), NULL, 16);
+}
+
+const char *export(const char *what, const char *ending)
+{
+    click("Export");
+    click(what);
+    return formatted("%s", see(formatted("Saved *.%s", ending)).text + strlen("Saved "));
+}
+
+uint64_t replay(const char *scenario, uint64_t steps)
+{
+    evo_world *world;
+    assert_ok(evo_world_load(NULL, scenario, &world, &error));
+    assert_ok(evo_world_step(world, steps, &error));
+    uint64_t hash = evo_world_hash(world);
+    evo_world_destroy(world);
+    return hash;
 }

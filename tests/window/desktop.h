@@ -15,6 +15,13 @@ void open_window(const char *arguments);
 // Quits as a user would, and returns what it printed.
 const char *close_window(void);
 
+// Both return the window's exit status.
+int signal_window(int signal);
+int lose_display(void);
+
+// Of the keyboard, such as "de".
+void use_layout(const char *layout);
+
 // For a window that is not expected to stay open. Returns its exit status.
 int run_window(const char *arguments);
 const char *window_output(void);
@@ -46,5 +53,14 @@ void enter(const char *text);
 
 // Drops a file on the window as a file manager would.
 void drop(const char *path);
+
+// Returns the hash there. The window must not be at that step already.
+uint64_t go_to(int step);
+
+// The name of the file that it went to.
+const char *export(const char *what, const char *ending);
+
+// The hash of a scenario or snapshot, after some steps.
+uint64_t replay(const char *scenario, uint64_t steps);
 
 #endif

@@ -12,4 +12,13 @@ if has_window and x11.found() and get_option('console').allowed()
     'dependencies': x11,
     'depends': [window, console],
   }
+  if libpng.found() and giflib.found()
+    programs += {
+      'name': 'window/keeping',
+      'slow': true,
+      'sources': files('desktop.c'),
+      'dependencies': [x11, playback],
+      'depends': [window, console],
+    }
+  endif
 endif

@@ -2,6 +2,7 @@
 #include "desktop.h"
 
 #include <inttypes.h>
+#include <signal.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <sys/stat.h>
@@ -15,32 +16,6 @@ static void see_hash(uint64_t hash)
 static uint64_t hash_after(const char *source, const char *settings, uint64_t seed, uint64_t steps)
 {
     evo_world *world = run_world(source, settings, seed, steps);
-    uint64_t hash = evo_world_hash(world);
-    evo_world_destroy(world);
-    return hash;
-}
-
-// Returns the hash there. The window must not be at that step already.
-static uint64_t go_to(int step)
-{
-    xdotool("key g");
-    enter(formatted("%d", step));
-    return strtoull(strrchr(see(formatted("* step %d *hash *", step)).text, ' '), NULL, 16);
-}
-
-// The name of the file that it went to.
-static const char *export(const char *what, const char *ending)
-{
-    click("Export");
-    click(what);
-    return formatted("%s", see(formatted("Saved *.%s", ending)).text + strlen("Saved "));
-}
-
-static uint64_t replay(const char *scenario, uint64_t steps)
-{
-    evo_world *world;
-    assert_ok(evo_world_load(NULL, scenario, &world, &error));
-    assert_ok(evo_world_step(world, steps, &error));
     uint64_t hash = evo_world_hash(world);
     evo_world_destroy(world);
     return hash;
@@ -296,6 +271,27 @@ START_TEST(clicks_land_in_a_window_that_is_magnified_and_resized)
 }
 END_TEST
 
+// Key code 39 is S on a US keyboard, and 60 is its full stop.
+START_TEST(keys_work_in_other_layouts)
+{
+    static const char *const layouts[][4] = {{"de", "bracketright", "period", "ctrl+s"},
+                                             {"fr", "bracketright", "period", "ctrl+s"},
+                                             {"ru", "35", "60", "ctrl+39"}};
+    open_display();
+    for (size_t i = 0; i < COUNT(layouts); i++) {
+        use_layout(layouts[i][0]);
+        open_window("critters --seed 1 --paused --speed 10");
+        xdotool("key %s", layouts[i][1]);
+        see("20 / s");
+        xdotool("key %s", layouts[i][2]);
+        see("* step 1 *hash *");
+        xdotool("key %s", layouts[i][3]);
+        see("Save it");
+        ck_assert_int_eq(signal_window(SIGTERM), 0);
+    }
+}
+END_TEST
+
 START_TEST(restart_starts_a_new_world_after_extinction)
 {
     open_window("critters --seed 1 --restart --speed max --set max_age=3 --set founders=2");
@@ -327,10 +323,15 @@ START_TEST(what_cannot_start_ends_with_a_message)
     assert_contains(window_output(), "does not take --genomes; use `evosim run`");
     ck_assert_int_eq(run_window("critters --restart --stats s.csv"), 2);
     assert_contains(window_output(), "--restart goes through many worlds, but --stats needs one");
+    ck_assert_int_eq(run_window("critters --every 5"), 2);
+    assert_contains(window_output(), "--every needs --stats");
+    ck_assert_int_eq(run_window("critters --preset large --preset classic"), 2);
+    assert_contains(window_output(), "--preset is given twice");
+    write_file("old.csv", "precious");
     ck_assert_int_eq(run_window("critters --save no/folder.evo"), 1);
     assert_contains(window_output(), "no/folder.evo: cannot write");
-    ck_assert_int_eq(run_window("critters --stats cut.json --save cut.evo"), 1);
-    ck_assert(strcmp(read_file("cut.json"), "{\"world\":") == 0 && access("cut.evo", F_OK) != 0);
+    ck_assert_int_eq(run_window("critters --stats old.csv --save cut.evo"), 1);
+    ck_assert(strcmp(read_file("old.csv"), "precious") == 0 && access("cut.evo", F_OK) != 0);
     open_display();
     ck_assert_int_eq(run_window("critters --font cut.json"), 1);
     assert_contains(window_output(), "cannot use cut.json as a font");
@@ -464,7 +465,7 @@ TESTS(start_screen_takes_a_world_a_scenario_a_parameter_and_a_seed,
       saved_world_loads_and_a_bad_file_leaves_the_running_one,
       window_answers_while_the_world_runs_flat_out, player_steers_through_commands_that_replay,
       exports_go_to_new_files, reports_and_commands_come_from_the_model,
-      clicks_land_in_a_window_that_is_magnified_and_resized,
+      clicks_land_in_a_window_that_is_magnified_and_resized, keys_work_in_other_layouts,
       restart_starts_a_new_world_after_extinction, what_cannot_start_ends_with_a_message,
       tool_adds_whichever_species_is_picked, new_parameters_keep_the_import_even_after_a_save,
       long_argument_comes_from_a_file, files_are_those_of_a_headless_run_despite_rewinds,

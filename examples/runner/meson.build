@@ -1,0 +1,21 @@
+runner = declare_dependency(
+  link_with: static_library(
+    'runner',
+    'camera.c',
+    'locks.c',
+    'note.c',
+    'options.c',
+    'paths.c',
+    'printing.c',
+    'records.c',
+    'results.c',
+    'resume.c',
+    'runner.c',
+    'settings.c',
+    'signals.c',
+    'streams.c',
+    dependencies: [evosim, media, maths],
+    build_by_default: false,
+  ),
+  include_directories: include_directories('.'),
+)

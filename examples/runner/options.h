@@ -1,0 +1,55 @@
+// The command lines of evosim and evosim-sdl.
+#ifndef OPTIONS_H
+#define OPTIONS_H
+
+#include <evosim/evosim.h>
+
+#include <stdio.h>
+
+enum { MOST_REPEATS = 1024, EXIT_USAGE = 2 };
+
+// What was asked for: one of the command's verbs, or the window.
+typedef enum verb { LIST = 1, PARAMS = 2, RUN = 4, WATCH = 8, INSPECT = 16, WINDOW = 32 } verb;
+
+typedef struct texts {
+    const char *items[MOST_REPEATS];
+    size_t count;
+} texts;
+
+typedef struct extent {
+    uint64_t width, height;
+} extent;
+
+// A text is NULL, and a number 0, where the user gave none.
+typedef struct options {
+    verb verb;
+    const char *source, *parts, *seed, *threads, *preset, *founder_genomes;
+    const char *lineage, *lineage_traits, *memory_limit, *event_types;
+    const char *stats, *events, *life_histories;
+    const char *agents, *genomes, *save, *phylogeny, *scenario;
+    const char *image, *video, *font, *transcript;
+    texts settings, plugins, commands, reports;
+    extent size, window_size;
+    uint64_t steps, every, checkpoint_every, report_every, frame_every;
+    uint64_t agent, frame_rate, restart_after, rewind_memory;
+    double speed, scale;
+    bool json, first_parents, paused, restart, help, version;
+    uint64_t given; // a bit for each flag
+} options;
+
+// `options` starts as zeros, but for the `verb` of the window. It is left without a verb if the
+// command was given none.
+evo_status parse_options(int argc, char **argv, options *options, evo_error *error);
+bool is_given(const options *options, const char *flag);
+
+// Lists the flags of the window, or else of the command.
+void print_flags(FILE *file, bool of_window);
+
+// A flag that writes about one world, so that no other may take its place; or NULL.
+const char *single_world_flag(const options *options);
+
+// Lists the flags that make one run differ from another, each with a digest of its value.
+// NULL past the last.
+const char *defining_flag(const options *options, size_t index, uint64_t *digest);
+
+#endif

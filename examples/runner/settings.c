@@ -1,0 +1,91 @@
+// What the command line changes in a configuration.
+#include "runner.h"
+
+#include <string.h>
+
+static evo_status set_if_given(evo_config *config, const char *key, const char *value,
+                               evo_error *error)
+{
+    return value ? evo_config_set(config, key, value, error) : EVO_OK;
+}
+
+static evo_status apply_setting(evo_config *config, const char *setting, evo_error *error)
+{
+    const char *equals = strchr(setting, '=');
+    char key[256];
+    snprintf(key, sizeof key, "%.*s", (int)(equals - setting), setting);
+    return evo_config_set(config, key, equals + 1, error);
+}
+
+static evo_status apply_founders(evo_config *config, const char *path, evo_error *error)
+{
+    evo_genome **genomes = NULL;
+    size_t count = 0;
+    evo_status status = evo_genomes_load(path, &genomes, &count, error);
+    if (!status && count == 0)
+        status = evo_error_set(error, EVO_BAD_FILE, "%s holds no genome", path);
+    if (!status)
+        status = evo_config_set_founder_genomes(config, (const evo_genome *const *)genomes, count,
+                                                error);
+    evo_genomes_destroy(genomes, count);
+    return status;
+}
+
+// A new run that is saved keeps a tree too, or none could be had after a resume.
+static const char *lineage_to_set(const options *options, const evo_config *config)
+{
+    const char *kept = evo_config_get(config, "lineage");
+    bool resumes = evo_config_resumes(config);
+    if (resumes && options->lineage && strcmp(options->lineage, "full") == 0
+        && strcmp(kept, "full") != 0)
+        tell("warning: %s was saved with lineage %s, so the tree is full only from here on",
+             options->source, kept);
+    if (options->lineage || strcmp(kept, "off") != 0)
+        return options->lineage;
+    if (resumes && options->phylogeny)
+        tell("warning: %s has no family tree, so the tree starts from those who are alive in it",
+             options->source);
+    bool is_wanted = options->phylogeny || options->verb == WINDOW || (options->save && !resumes);
+    return is_wanted ? "collapsed" : NULL;
+}
+
+evo_status check_lineage(const options *options, const evo_config *config, evo_error *error)
+{
+    if ((options->phylogeny || options->lineage_traits)
+        && strcmp(evo_config_get(config, "lineage"), "off") == 0)
+        return evo_error_set(error, EVO_INVALID, "--%s needs a lineage that is not off",
+                             options->phylogeny ? "phylogeny" : "lineage-traits");
+    return EVO_OK;
+}
+
+// The window can export a scenario at any time.
+evo_status apply_resources(const options *options, evo_config *config, evo_error *error)
+{
+    const char *replay = options->scenario || options->verb == WINDOW ? "full" : NULL;
+    for (size_t i = 0; i < options->settings.count; i++)
+        if (strncmp(options->settings.items[i], "replay=", strlen("replay=")) == 0)
+            replay = options->settings.items[i] + strlen("replay=");
+    if (options->scenario && strcmp(replay, "full") != 0)
+        return evo_error_set(error, EVO_INVALID, "--scenario needs replay=full, not %s", replay);
+    evo_status status;
+    if ((status = set_if_given(config, "threads", options->threads, error))
+        || (status = set_if_given(config, "memory_limit", options->memory_limit, error)))
+        return status;
+    return set_if_given(config, "replay", replay, error);
+}
+
+evo_status apply_options(const options *options, evo_config *config, evo_error *error)
+{
+    evo_status status;
+    if ((status = apply_resources(options, config, error))
+        || (status = set_if_given(config, "preset", options->preset, error))
+        || (status = set_if_given(config, "seed", options->seed, error))
+        || (status = set_if_given(config, "lineage", lineage_to_set(options, config), error)))
+        return status;
+    status = set_if_given(config, "lineage_traits", options->lineage_traits, error);
+    for (size_t i = 0; i < options->settings.count && !status; i++)
+        status = apply_setting(config, options->settings.items[i], error);
+    return !status && options->founder_genomes
+               ? apply_founders(config, options->founder_genomes, error)
+               : status;
+}
