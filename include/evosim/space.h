@@ -37,6 +37,16 @@ typedef struct evo_pair {
     uint32_t second; ///< The higher.
 } evo_pair;
 
+/// The highest `most` that evo_step_nearest_contacts() takes.
+#define EVO_MAX_CONTACTS 1024
+
+/// Places in the plane. This struct is frozen.
+typedef struct evo_points {
+    const double *x; ///< One for each.
+    const double *y; ///< Likewise.
+    size_t count;    ///< How many there are.
+} evo_points;
+
 /// Whether a search may return `point`. Which points it is asked about, and in what
 /// order, is not promised, so it must change nothing.
 typedef bool evo_filter_fn(const evo_neighbour *point, void *context);

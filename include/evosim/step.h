@@ -204,6 +204,20 @@ EVO_API const evo_neighbours *evo_step_neighbours(evo_step *step, const double *
 EVO_API const evo_pair *evo_step_contacts(evo_step *step, const double *x, const double *y,
                                           const double *radius, size_t count, size_t *pair_count);
 
+/// The same, in time and memory that follow `count` however crowded the discs are. If they overlap
+/// more than `most` others on average, each disc chooses the `most` nearest that it overlaps, and
+/// only pairs that either disc has chosen are listed. `most` is from 1 to EVO_MAX_CONTACTS.
+EVO_API const evo_pair *evo_step_nearest_contacts(evo_step *step, const double *x, const double *y,
+                                                  const double *radius, size_t count, size_t most,
+                                                  size_t *pair_count);
+
+/// For each of `places`, the sum of the `weights` of the `points` closer than `radius`, as scratch
+/// memory. With NULL for `weights` it counts them. Only points near the edge of a circle are
+/// visited, so this suits circles that hold many. NULL on failure.
+EVO_API const double *evo_step_sum_within(evo_step *step, const evo_points *points,
+                                          const double *weights, const evo_points *places,
+                                          double radius);
+
 /// Tells observers that the agent in `row` did something to that in `other`, which may be
 /// EVO_NO_ROW. `kind` is an index into the model's `encounters`.
 EVO_API void evo_step_encounter(evo_step *step, size_t kind, size_t row, size_t other,

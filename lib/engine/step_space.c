@@ -32,6 +32,29 @@ const evo_pair *evo_step_contacts(evo_step *step, const double *x, const double 
     *pair_count = 0;
     if (!evoi_step_serial(step, __func__))
         return NULL;
-    return evoi_neighbours_pairs(x, y, radius, count, pair_count, &step->world->threads,
+    return evoi_neighbours_pairs(x, y, radius, count, SIZE_MAX, pair_count, &step->world->threads,
                                  &step->world->scratch, &step->error);
+}
+
+const evo_pair *evo_step_nearest_contacts(evo_step *step, const double *x, const double *y,
+                                          const double *radius, size_t count, size_t most,
+                                          size_t *pair_count)
+{
+    *pair_count = 0;
+    if (most < 1 || most > EVO_MAX_CONTACTS)
+        evo_step_fail(step, EVO_CALLBACK, "%s asked for %zu contacts a disc; expected 1 to %d",
+                      step->world->model->def.name, most, EVO_MAX_CONTACTS);
+    if (!evoi_step_serial(step, __func__))
+        return NULL;
+    return evoi_neighbours_pairs(x, y, radius, count, most, pair_count, &step->world->threads,
+                                 &step->world->scratch, &step->error);
+}
+
+const double *evo_step_sum_within(evo_step *step, const evo_points *points, const double *weights,
+                                  const evo_points *places, double radius)
+{
+    if (!evoi_step_serial(step, __func__))
+        return NULL;
+    return evoi_neighbours_sums(points, weights, places, radius, &step->world->threads,
+                                &step->world->scratch, &step->error);
 }

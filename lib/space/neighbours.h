@@ -1,5 +1,5 @@
-// Building the neighbour index, and listing the discs that overlap. Both take all their memory from
-// a scratch, and their results last until it is reset.
+// Building the neighbour index, listing the discs that overlap, and summing over circles. All take
+// their memory from a scratch, and their results last until it is reset.
 #ifndef EVOI_NEIGHBOURS_H
 #define EVOI_NEIGHBOURS_H
 
@@ -16,8 +16,14 @@ evo_neighbours *evoi_neighbours_build(const double *x, const double *y, size_t c
 
 // The pairs of discs whose centres are closer than the sum of their radii, sorted by `first` and
 // then `second`. A disc whose radius is negative or NaN touches nothing. NULL only on failure.
+// `most` is as for evo_step_nearest_contacts(), or SIZE_MAX for all pairs.
 evo_pair *evoi_neighbours_pairs(const double *x, const double *y, const double *radius,
-                                size_t count, size_t *pair_count, evoi_threads *threads,
-                                evoi_scratch *scratch, evo_error *error);
+                                size_t count, size_t most, size_t *pair_count,
+                                evoi_threads *threads, evoi_scratch *scratch, evo_error *error);
+
+// As evo_step_sum_within().
+double *evoi_neighbours_sums(const evo_points *points, const double *weights,
+                             const evo_points *places, double radius, evoi_threads *threads,
+                             evoi_scratch *scratch, evo_error *error);
 
 #endif

@@ -2,8 +2,6 @@
 
 #include "base/mix.h"
 
-enum { LEAF = 4 * EVOI_SLOTS_PER_BRANCH };
-
 // The nearest so far. Once there are enough they are a heap, whose root is the furthest.
 typedef struct search {
     const evoi_query *query;
@@ -11,13 +9,6 @@ typedef struct search {
     size_t count, capacity;
     evo_neighbour to_beat;
 } search;
-
-// The two halves of branch n are the branches 2n + 1 and 2n + 2.
-static evoi_span half_of(evoi_span slots, size_t side)
-{
-    size_t middle = (slots.begin + slots.end) / 2;
-    return side ? (evoi_span){middle, slots.end} : (evoi_span){slots.begin, middle};
-}
 
 static evoi_branch *tree_of(const evo_neighbours *grid, evoi_span slots)
 {
@@ -44,7 +35,7 @@ static void swap_slots(const evo_neighbours *grid, size_t a, size_t b)
 // Quickselect, until the first half of the slots all come before the second.
 static void halve(const evo_neighbours *grid, evoi_span slots, bool by_x)
 {
-    size_t middle = half_of(slots, 1).begin;
+    size_t middle = evoi_half_of(slots, 1).begin;
     while (slots.begin < middle && middle < slots.end) {
         size_t size = slots.end - slots.begin, pivot = slots.end - 1, split = slots.begin;
         swap_slots(grid, slots.begin + (size_t)(evoi_mix(size * slots.end) % size), pivot);
@@ -68,11 +59,11 @@ static void grow_branch(const evo_neighbours *grid, evoi_branch *tree, size_t at
         lowest = grid->index[slot] < lowest ? grid->index[slot] : lowest;
     }
     tree[at] = (evoi_branch){bounds, lowest};
-    if (slots.end - slots.begin <= LEAF)
+    if (evoi_is_leaf(slots))
         return;
     halve(grid, slots, bounds.right - bounds.left > bounds.bottom - bounds.top);
     for (size_t side = 0; side < 2; side++)
-        grow_branch(grid, tree, 2 * at + 1 + side, half_of(slots, side));
+        grow_branch(grid, tree, 2 * at + 1 + side, evoi_half_of(slots, side));
 }
 
 void evoi_crowd_arrange(const evo_neighbours *grid, evoi_span slots)
@@ -116,31 +107,18 @@ static void search_slots(search *s, evoi_span slots)
     }
 }
 
-static double gap_between(double position, double low, double high)
-{
-    return position < low ? low - position : position > high ? high - position : 0;
-}
-
-// No point of the branch is nearer than this.
-static evo_neighbour best_hope(const evoi_branch *branch, evoi_place from)
-{
-    double dx = gap_between(from.x, branch->bounds.left, branch->bounds.right);
-    double dy = gap_between(from.y, branch->bounds.top, branch->bounds.bottom);
-    return (evo_neighbour){dx, dy, dx * dx + dy * dy, branch->lowest_index};
-}
-
 static void search_branch(search *s, const evoi_branch *tree, size_t at, evoi_span slots)
 {
-    if (slots.end - slots.begin <= LEAF) {
+    if (evoi_is_leaf(slots)) {
         search_slots(s, slots);
         return;
     }
-    evo_neighbour hopes[] = {best_hope(&tree[2 * at + 1], s->query->place),
-                             best_hope(&tree[2 * at + 2], s->query->place)};
+    evo_neighbour hopes[] = {evoi_best_hope(&tree[2 * at + 1], s->query->place),
+                             evoi_best_hope(&tree[2 * at + 2], s->query->place)};
     size_t side = evoi_is_nearer(&hopes[1], &hopes[0]);
     for (int turn = 0; turn < 2; turn++, side = !side)
         if (evoi_is_nearer(&hopes[side], &s->to_beat))
-            search_branch(s, tree, 2 * at + 1 + side, half_of(slots, side));
+            search_branch(s, tree, 2 * at + 1 + side, evoi_half_of(slots, side));
 }
 
 static void search_buckets(search *s, evoi_span buckets)
@@ -153,8 +131,8 @@ static void search_buckets(search *s, evoi_span buckets)
     } else if (buckets.end - buckets.begin == 1) {
         search_branch(s, tree_of(grid, slots), 0, slots);
     } else {
-        search_buckets(s, half_of(buckets, 0));
-        search_buckets(s, half_of(buckets, 1));
+        search_buckets(s, evoi_half_of(buckets, 0));
+        search_buckets(s, evoi_half_of(buckets, 1));
     }
 }
 

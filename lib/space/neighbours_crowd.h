@@ -56,4 +56,29 @@ static inline void evoi_box_take_in(evoi_box *box, evoi_place place)
     box->bottom = place.y > box->bottom ? place.y : box->bottom;
 }
 
+static inline bool evoi_is_leaf(evoi_span slots)
+{
+    return slots.end - slots.begin <= 4 * EVOI_SLOTS_PER_BRANCH;
+}
+
+// The two halves of branch n are the branches 2n + 1 and 2n + 2.
+static inline evoi_span evoi_half_of(evoi_span slots, size_t side)
+{
+    size_t middle = (slots.begin + slots.end) / 2;
+    return side ? (evoi_span){middle, slots.end} : (evoi_span){slots.begin, middle};
+}
+
+static inline double evoi_gap_between(double position, double low, double high)
+{
+    return position < low ? low - position : position > high ? high - position : 0;
+}
+
+// No point of the branch is nearer than this.
+static inline evo_neighbour evoi_best_hope(const evoi_branch *branch, evoi_place from)
+{
+    double dx = evoi_gap_between(from.x, branch->bounds.left, branch->bounds.right);
+    double dy = evoi_gap_between(from.y, branch->bounds.top, branch->bounds.bottom);
+    return (evo_neighbour){dx, dy, dx * dx + dy * dy, branch->lowest_index};
+}
+
 #endif

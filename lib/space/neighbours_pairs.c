@@ -22,6 +22,9 @@ typedef struct search {
     evo_pair *pairs; // in whatever order the threads deliver them
     size_t capacity;
     atomic_size_t count; // which may pass the capacity
+    size_t limit;        // once the count has passed this, the search is given up
+    size_t most;         // of its nearest that each disc chooses then
+    double widest;       // of all the radii
 } search;
 
 // Pairs of slots that have passed the sieve. Testing many at once spares a branch for each disc.
@@ -52,7 +55,16 @@ static double choose_cutoff(const double *radius, size_t count)
     return largest[LARGE_IN_SAMPLE];
 }
 
-static void deliver(search *search, batch *batch)
+// Returns whether the search is to go on.
+static bool hand_in(search *search, const evo_pair *pairs, size_t count)
+{
+    size_t first = atomic_fetch_add(&search->count, count);
+    if (first + count <= search->capacity)
+        memcpy(search->pairs + first, pairs, count * sizeof *pairs);
+    return first + count <= search->limit;
+}
+
+static bool deliver(search *search, batch *batch)
 {
     const evo_neighbours *grid = search->grid;
     size_t count = 0;
@@ -71,9 +83,7 @@ static void deliver(search *search, batch *batch)
                  & (other.squared_distance < (radius + others) * (radius + others));
     }
     batch->count = 0;
-    size_t first = atomic_fetch_add(&search->count, count);
-    if (first + count <= search->capacity)
-        memcpy(search->pairs + first, batch->pairs, count * sizeof *batch->pairs);
+    return hand_in(search, batch->pairs, count);
 }
 
 static inline void open_sieve(evoi_sieve *sieve, const evo_neighbours *grid, size_t own,
@@ -119,11 +129,45 @@ static void search_slots(void *context, size_t begin, size_t end)
         open_sieve(&sieve, &grid, own, radius, cutoff);
         do {
             note_hits(&sieve, own, evoi_sieve_shake(&sieve), &batch);
-            if (batch.count >= BATCH)
-                deliver(search, &batch);
+            if (batch.count >= BATCH && !deliver(search, &batch))
+                return;
         } while (!evoi_sieve_is_done(&sieve));
     }
     deliver(search, &batch);
+}
+
+typedef struct chooser {
+    const double *radius;
+    uint32_t index;
+} chooser;
+
+static bool overlaps(const evo_neighbour *other, void *context)
+{
+    const chooser *own = context;
+    double others = own->radius[other->index], reach = own->radius[own->index] + others;
+    return other->index != own->index && others >= 0 && other->squared_distance < reach * reach;
+}
+
+// A pair is found twice if each of its discs chooses the other.
+static void choose_nearest(void *context, size_t begin, size_t end)
+{
+    search *search = context;
+    const evo_neighbours *grid = search->grid;
+    evo_neighbour found[EVO_MAX_CONTACTS];
+    evo_pair pairs[EVO_MAX_CONTACTS];
+    for (size_t slot = begin; slot < end; slot++) {
+        uint32_t own = grid->index[slot];
+        double radius = search->radius[own];
+        size_t count =
+            evo_neighbours_nearest_if(grid, grid->places[slot].x, grid->places[slot].y,
+                                      radius >= 0 ? radius + search->widest : 0, overlaps,
+                                      &(chooser){search->radius, own}, found, search->most);
+        for (size_t i = 0; i < count; i++) {
+            uint32_t other = found[i].index;
+            pairs[i] = own < other ? (evo_pair){own, other} : (evo_pair){other, own};
+        }
+        hand_in(search, pairs, count);
+    }
 }
 
 static inline uint32_t first_of_pair(const void *pack, size_t pair)
@@ -210,15 +254,26 @@ static bool sort_pairs(evo_pair *pairs, size_t count, size_t discs, evoi_threads
     return true;
 }
 
+static size_t drop_repeats(evo_pair *pairs, size_t count)
+{
+    size_t kept = 0;
+    for (size_t i = 0; i < count; i++)
+        if (kept == 0 || key_of(pairs[i]) != key_of(pairs[kept - 1]))
+            pairs[kept++] = pairs[i];
+    return kept;
+}
+
 evo_pair *evoi_neighbours_pairs(const double *x, const double *y, const double *radius,
-                                size_t count, size_t *pair_count, evoi_threads *threads,
-                                evoi_scratch *scratch, evo_error *error)
+                                size_t count, size_t most, size_t *pair_count,
+                                evoi_threads *threads, evoi_scratch *scratch, evo_error *error)
 {
     *pair_count = 0;
-    search search = {.radius = radius, .cutoff = choose_cutoff(radius, count)};
+    search search = {.radius = radius, .cutoff = choose_cutoff(radius, count), .most = most};
+    search.limit = (size_t)fmin((double)count * (double)most / 2, UINT32_MAX);
     evoi_scratch start = *scratch, kept;
     size_t found = count * PAIRS_PER_DISC;
-    do {
+    bool crowded = false;
+    for (;;) {
         if (found > UINT32_MAX) {
             evo_error_set(error, EVO_INVALID, "%zu discs touch in more than the limit of %lu pairs",
                           count, (unsigned long)UINT32_MAX);
@@ -235,14 +290,22 @@ evo_pair *evoi_neighbours_pairs(const double *x, const double *y, const double *
             return NULL;
         atomic_store(&search.count, 0);
         evoi_threads_run(threads, search.grid->starts[search.grid->buckets], DISCS_PER_RANGE,
-                         search_slots, &search);
+                         crowded ? choose_nearest : search_slots, &search);
         found = atomic_load(&search.count);
-    } while (found > search.capacity);
+        if (!crowded && found > search.limit && most <= EVO_MAX_CONTACTS) {
+            crowded = true;
+            found = count * most;
+            for (size_t i = 0; i < count; i++)
+                search.widest = fmax(search.widest, radius[i]);
+        } else if (found <= search.capacity) {
+            break;
+        }
+    }
 
     evoi_scratch_rewind(scratch, &kept);
     if (!sort_pairs(search.pairs, found, count, threads, scratch, error))
         return NULL;
     evoi_scratch_rewind(scratch, &kept);
-    *pair_count = found;
+    *pair_count = crowded ? drop_repeats(search.pairs, found) : found;
     return search.pairs;
 }

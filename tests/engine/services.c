@@ -107,6 +107,13 @@ static void look_around(evo_step *step)
     ck_assert_uint_eq(count, 2);
     ck_assert(pairs[0].first == 0 && pairs[0].second == 1);
     ck_assert(pairs[1].first == 1 && pairs[1].second == 2);
+    // On one spot, each chooses the first of the others.
+    const double spot[4] = {0};
+    pairs = evo_step_nearest_contacts(step, spot, spot, radius, 4, 1, &count);
+    ck_assert(count == 3 && pairs[2].first == 0 && pairs[2].second == 3);
+    const evo_points points = {x, y, 4};
+    const double *sums = evo_step_sum_within(step, &points, radius, &points, 4.5);
+    ck_assert(sums[0] == 4 && sums[1] == 5 && sums[2] == 5.5 && sums[3] == 3);
 }
 
 START_TEST(near_points_and_overlapping_discs_are_found)

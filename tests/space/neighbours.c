@@ -196,8 +196,9 @@ START_TEST(pairs_agree_with_brute_force)
         for (size_t i = 0; i < scene.count; i++)
             radius[i] = evo_random_chance(&scene.random, unusual) ? draw_length(&scene) : usual;
         size_t count, next = 0;
-        const evo_pair *pairs = evoi_neighbours_pairs(scene.x, scene.y, radius, scene.count, &count,
-                                                      &alone, &scene.scratch, &error);
+        const evo_pair *pairs =
+            evoi_neighbours_pairs(scene.x, scene.y, radius, scene.count, SIZE_MAX, &count, &alone,
+                                  &scene.scratch, &error);
         ck_assert_ptr_nonnull(pairs);
         for (size_t a = 0; a < scene.count; a++) {
             for (size_t b = a + 1; b < scene.count; b++) {
@@ -218,6 +219,78 @@ START_TEST(pairs_agree_with_brute_force)
 }
 END_TEST
 
+// Whether `b` is among the `most` nearest that `a` overlaps.
+static bool chooses(const scene *scene, const double *radius, size_t a, size_t b, size_t most)
+{
+    double own = squared_distance(scene, b, scene->x[a], scene->y[a]);
+    size_t nearer = 0;
+    for (size_t c = 0; c < scene->count && nearer < most; c++) {
+        double other = squared_distance(scene, c, scene->x[a], scene->y[a]);
+        double sum = radius[a] + radius[c];
+        nearer += c != a && other < sum * sum && (other < own || (other == own && c < b));
+    }
+    return nearer < most;
+}
+
+START_TEST(crowded_discs_keep_only_their_nearest_pairs)
+{
+    size_t crowded = 0, scenes = 12 * LAYOUTS;
+    for (uint64_t seed = 0; seed < scenes; seed++) {
+        scene scene;
+        open_scene(&scene, seed);
+        double radius[MOST];
+        for (size_t i = 0; i < scene.count; i++)
+            radius[i] = evo_random_uniform(&scene.random, 0, 30);
+        size_t most = 1 + seed % 7, total, count, next = 0;
+        const evo_pair *all = evoi_neighbours_pairs(scene.x, scene.y, radius, scene.count, SIZE_MAX,
+                                                    &total, &alone, &scene.scratch, &error);
+        const evo_pair *pairs = evoi_neighbours_pairs(scene.x, scene.y, radius, scene.count, most,
+                                                      &count, &alone, &scene.scratch, &error);
+        bool is_crowded = 2 * total > most * scene.count;
+        for (const evo_pair *pair = all; pair < all + total; pair++)
+            if (!is_crowded || chooses(&scene, radius, pair->first, pair->second, most)
+                || chooses(&scene, radius, pair->second, pair->first, most))
+                assert_quietly(next < count && memcmp(&pairs[next++], pair, sizeof *pair) == 0,
+                               "scene %d lacks %u and %u", (int)seed, pair->first, pair->second);
+        ck_assert_uint_eq(count, next);
+        crowded += count < total;
+        evoi_scratch_free(&scene.scratch);
+    }
+    ck_assert_msg(crowded > LAYOUTS && crowded < scenes, "%zu were crowded", crowded);
+}
+END_TEST
+
+// The weights are whole, so the order of adding cannot matter.
+START_TEST(sums_agree_with_brute_force)
+{
+    double total = 0;
+    for (uint64_t seed = 0; seed < SCENES; seed++) {
+        scene scene;
+        open_scene(&scene, seed);
+        double weights[MOST], x[QUERIES], y[QUERIES], radius = draw_length(&scene);
+        for (size_t i = 0; i < scene.count; i++)
+            weights[i] = seed % 2 ? (double)evo_random_below(&scene.random, 1000) : 1;
+        for (size_t i = 0; i < QUERIES; i++) {
+            x[i] = i ? draw_coordinate(&scene, true) : draw_oddity(&scene);
+            y[i] = draw_coordinate(&scene, false);
+        }
+        const double *sums = evoi_neighbours_sums(
+            &(evo_points){scene.x, scene.y, scene.count}, seed % 2 ? weights : NULL,
+            &(evo_points){x, y, QUERIES}, radius, &alone, &scene.scratch, &error);
+        for (size_t i = 0; i < QUERIES; i++) {
+            double sum = 0;
+            for (size_t point = 0; point < scene.count && radius > 0; point++)
+                if (squared_distance(&scene, point, x[i], y[i]) < radius * radius)
+                    sum += weights[point];
+            assert_quietly(sums[i] == sum, "scene %d gives %g for %g", (int)seed, sums[i], sum);
+            total += sum;
+        }
+        evoi_scratch_free(&scene.scratch);
+    }
+    ck_assert_double_gt(total, SCENES * QUERIES);
+}
+END_TEST
+
 START_TEST(pairs_fail_cleanly_on_any_budget_that_is_too_small)
 {
     double zero[MOST] = {0}, radius[MOST];
@@ -229,7 +302,8 @@ START_TEST(pairs_fail_cleanly_on_any_budget_that_is_too_small)
         evoi_heap heap = {.budget = budget};
         evoi_scratch scratch = {.heap = &heap};
         error.status = EVO_OK;
-        pairs = evoi_neighbours_pairs(zero, zero, radius, MOST, &count, &alone, &scratch, &error);
+        pairs = evoi_neighbours_pairs(zero, zero, radius, MOST, SIZE_MAX, &count, &alone, &scratch,
+                                      &error);
         ck_assert_int_eq(error.status, pairs ? EVO_OK : EVO_NO_MEMORY);
         ck_assert_uint_eq(count, pairs ? MOST * (MOST - 1) / 2 : 0);
         evoi_scratch_free(&scratch);
@@ -308,7 +382,7 @@ START_TEST(many_pairs_on_several_threads_agree_with_brute_force)
     evoi_threads threads = {.count = 3};
     size_t count, next = 0;
     const evo_pair *pairs =
-        evoi_neighbours_pairs(x, y, radius, MANY, &count, &threads, &scratch, &error);
+        evoi_neighbours_pairs(x, y, radius, MANY, SIZE_MAX, &count, &threads, &scratch, &error);
     ck_assert_uint_gt(count, 4 * MANY);
     for (size_t a = 0; a < MANY; a += 47) {
         while (next < count && pairs[next].first < a)
@@ -380,7 +454,8 @@ START_TEST(search_in_a_crowd_meets_few_of_its_points)
 }
 END_TEST
 
-TESTS(many_pairs_on_several_threads_agree_with_brute_force,
+TESTS(crowded_discs_keep_only_their_nearest_pairs, sums_agree_with_brute_force,
+      many_pairs_on_several_threads_agree_with_brute_force,
       nearest_among_many_crowds_agree_with_brute_force, search_in_a_crowd_meets_few_of_its_points,
       queries_agree_with_brute_force, search_that_has_met_every_point_does_not_widen_again,
       pairs_agree_with_brute_force, pairs_fail_cleanly_on_any_budget_that_is_too_small,
