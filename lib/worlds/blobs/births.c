@@ -8,12 +8,8 @@ typedef struct brood {
     const evo_neighbours *neighbours;
 } brood;
 
-typedef struct suitor {
-    const world *world;
-    size_t row;
-} suitor;
-
-void evoi_blobs_begin_life(const evo_step *step, size_t row, double heading)
+// `given` holds what the user has chosen for a founder, and is NULL for a child.
+void evoi_blobs_begin_life(const evo_step *step, size_t row, double heading, const by_trait *given)
 {
     const world *w = evo_step_state(step);
     evo_random random = evo_step_random(step, DRAW_LIFE, w->blobs.id[row]);
@@ -22,11 +18,11 @@ void evoi_blobs_begin_life(const evo_step *step, size_t row, double heading)
     w->vy[row] = (float)(w->trait[SPEED][row] * evo_sin(heading));
     w->radius[row] = radius_of(w, row);
     w->line[row * LINE] = w->blobs.id[row];
-    if (w->rules.colour_from_traits) {
-        w->trait[RED][row] = w->trait[ATTACK][row] / 40;
-        w->trait[GREEN][row] = w->has[CARNIVORE][row] ? 0 : 1;
-        w->trait[BLUE][row] = w->trait[DEFENCE][row] / 40;
-    }
+    const float colour[] = {w->trait[ATTACK][row] / 40, w->has[CARNIVORE][row] ? 0 : 1,
+                            w->trait[DEFENCE][row] / 40};
+    for (int channel = RED; w->rules.colour_from_traits && channel <= BLUE; channel++)
+        if (!given || isnan(given->number[channel]))
+            w->trait[channel][row] = colour[channel - RED];
 }
 
 static size_t count_ready(const turn *turn, size_t old_count)
@@ -84,14 +80,19 @@ static void choose_mothers(evo_step *step, const turn *turn, size_t old_count, b
     brood->mothers = evo_step_select(step, &candidates, &brood->count);
 }
 
-static bool would_do(const evo_neighbour *other, void *context)
+static size_t find_mate(const world *w, const evo_neighbours *neighbours, size_t mother)
 {
-    size_t row = other->index;
-    const suitor *mother = context;
-    const world *w = mother->world;
-    return w->has[SEXUAL][row] && is_adult(w, row) && row != mother->row
-           && !are_walled_off(w, mother->row, row)
-           && evoi_blobs_distance(w, mother->row, row) <= w->rules.mate_distance;
+    evo_neighbour near[MOST_COURTED];
+    size_t count =
+        evo_neighbours_nearest(neighbours, w->x[mother], w->y[mother], w->rules.mate_range,
+                               (uint32_t)mother, near, MOST_COURTED);
+    for (size_t i = 0; i < count; i++) {
+        size_t row = near[i].index;
+        if (w->has[SEXUAL][row] && is_adult(w, row) && !are_walled_off(w, mother, row)
+            && evoi_blobs_distance(w, mother, row) <= w->rules.mate_distance)
+            return row;
+    }
+    return EVO_NO_ROW;
 }
 
 static void find_mates(evo_step *step, size_t begin, size_t end, void *context)
@@ -99,12 +100,9 @@ static void find_mates(evo_step *step, size_t begin, size_t end, void *context)
     const world *w = evo_step_state(step);
     const brood *brood = context;
     for (size_t i = begin; i < end; i++) {
-        suitor mother = {w, brood->mothers[i]};
-        uint32_t mate = EVO_NO_POINT;
-        if (w->has[SEXUAL][mother.row])
-            mate = evo_neighbours_find(brood->neighbours, w->x[mother.row], w->y[mother.row],
-                                       w->rules.mate_range, would_do, &mother);
-        brood->mates[i] = mate == EVO_NO_POINT ? EVO_NO_ROW : mate;
+        size_t mother = brood->mothers[i];
+        brood->mates[i] =
+            w->has[SEXUAL][mother] ? find_mate(w, brood->neighbours, mother) : EVO_NO_ROW;
     }
 }
 
@@ -140,7 +138,7 @@ static void place_child(const evo_step *step, size_t child, size_t mother)
     span room = evoi_blobs_room(&w->rules, w->x[mother]);
     w->x[child] = clamp(w->x[mother] + away * evo_cos(heading), room.left, room.right);
     w->y[child] = clamp(w->y[mother] + away * evo_sin(heading), 0, w->rules.height);
-    evoi_blobs_begin_life(step, child, heading);
+    evoi_blobs_begin_life(step, child, heading, NULL);
 }
 
 static void raise_young(evo_step *step, size_t begin, size_t end, void *context)

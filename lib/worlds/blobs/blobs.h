@@ -13,6 +13,9 @@ enum { BLOBS, PATCHES, SPLATTERS, TOTALS };
 enum { MAX_SIDE = 1000000, MAX_BLOBS = 10000000, MAX_POWER = 2000000, MAX_SPEED = 10000 };
 enum { MAX_RADIUS = 60 };
 
+// In a crowd, a blob meets and courts only so many of its nearest, or the work would be quadratic.
+enum { MOST_MET = 32, MOST_COURTED = 256 };
+
 // A blob's line is itself and its last four mothers.
 enum { MOTHERS = 4, LINE = 1 + MOTHERS };
 
@@ -238,10 +241,11 @@ void evoi_blobs_set_traits(const world *w, size_t row, const by_trait *given);
 void evoi_blobs_inherit(const evo_step *step, size_t child, size_t mother, size_t mate);
 
 // births.c
-void evoi_blobs_begin_life(const evo_step *step, size_t row, double heading);
+void evoi_blobs_begin_life(const evo_step *step, size_t row, double heading, const by_trait *given);
 
 // founders.c
-size_t evoi_blobs_found(evo_step *step, size_t count, const by_trait *traits);
+enum { ANY_DIET = -1 };
+size_t evoi_blobs_found(evo_step *step, size_t count, const by_trait *traits, int diet);
 void evoi_blobs_spawn(evo_step *step, size_t count, const char *group);
 
 // names.c

@@ -72,6 +72,9 @@ static bool is_a_blob(evo_step *step, const arguments *given)
         if (given->traits.ability[i] > 0 && given->traits.ability[i] < 1)
             evo_step_fail(step, EVO_INVALID, "%s is %g; expected 0 or 1", names[i],
                           given->traits.ability[i]);
+    if (given->traits.immunity > floor(given->traits.immunity))
+        evo_step_fail(step, EVO_INVALID, "immunity is %.17g; expected a whole number",
+                      given->traits.immunity);
     return is_in_the_pond(step, given);
 }
 
@@ -105,7 +108,7 @@ static void add(evo_step *step, const void *fields)
         traits.number[i] = given_or(given->traits.number[i], traits.number[i]);
     for (int i = 0; i < SWITCHES; i++)
         traits.ability[i] = given_or(given->traits.ability[i], traits.ability[i]);
-    size_t row = evoi_blobs_found(step, 1, &traits);
+    size_t row = evoi_blobs_found(step, 1, &traits, ANY_DIET);
     if (row != EVO_NO_ROW)
         change(w, row, given);
 }

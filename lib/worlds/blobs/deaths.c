@@ -87,11 +87,14 @@ static void splatter(evo_step *step, size_t row)
 void evoi_blobs_bury(evo_step *step, const uint8_t *fates)
 {
     world *w = evo_step_state(step);
+    double lost = w->totals.loss_deaths;
     for (size_t row = 0, count = w->blobs.count; row < count; row++) {
         if (fates[row] != LIVES) {
-            w->totals.loss_deaths += w->power[row] + w->reserve[row];
+            lost += w->power[row] + w->reserve[row];
             splatter(step, row);
         }
     }
     evo_step_remove(step, BLOBS, fates);
+    if (!evo_step_failed(step))
+        w->totals.loss_deaths = lost;
 }

@@ -237,7 +237,7 @@ static void layout(evo_step *step)
 static void start(evo_step *step)
 {
     const world *w = evo_step_state(step);
-    evoi_blobs_found(step, (size_t)w->rules.founders, &w->rules.start);
+    evoi_blobs_found(step, (size_t)w->rules.founders, &w->rules.start, ANY_DIET);
 }
 
 static void verify(evo_step *step)

@@ -14,7 +14,10 @@ static void fade_splatters(evo_step *step)
 static bool begin_turn(evo_step *step, turn *turn)
 {
     const world *w = evo_step_state(step);
-    turn->pairs = evo_step_contacts(step, w->x, w->y, w->radius, w->blobs.count, &turn->pair_count);
+    // A mother that touches too many must still be seen to.
+    double met = most(MOST_MET, (double)w->rules.spawn_max_overlaps + 1);
+    turn->pairs = evo_step_nearest_contacts(step, w->x, w->y, w->radius, w->blobs.count,
+                                            (size_t)met, &turn->pair_count);
     turn->meetings = evo_step_scratch(step, turn->pair_count, sizeof *turn->meetings);
     turn->outcomes = evo_step_scratch(step, turn->pair_count, sizeof *turn->outcomes);
     turn->contacts = evo_step_scratch(step, w->blobs.count, sizeof *turn->contacts);

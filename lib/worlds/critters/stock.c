@@ -73,7 +73,7 @@ void evoi_critters_add_food(evo_step *step, size_t count, evo_random *random)
     w->food += (int64_t)count;
 }
 
-static void found(evo_step *step, size_t row, size_t cell, const evo_genome *genome)
+static void found(evo_step *step, size_t row, size_t cell, bool has_genome)
 {
     const world *w = evo_step_state(step);
     evo_random random = evo_step_random(step, DRAW_FOUNDER, w->critters.id[row]);
@@ -83,10 +83,8 @@ static void found(evo_step *step, size_t row, size_t cell, const evo_genome *gen
     w->heading[row] = (uint8_t)evo_random_below(&random, 4);
     w->contents[cell] = CRITTER;
     w->occupant[cell] = (uint32_t)row;
-    if (genome) {
-        evo_step_set_genome(step, row, genome);
+    if (has_genome)
         return;
-    }
     float weights[WEIGHTS];
     for (size_t i = 0; i < WEIGHTS; i++)
         weights[i] =
@@ -108,8 +106,11 @@ void evoi_critters_spawn(evo_step *step, size_t count, const char *group)
     evo_random random = evo_step_random(step, DRAW_PLACES, 0);
     const size_t *cells = draw_empty_cells(step, count, &random, &count);
     size_t first = evo_step_add(step, CRITTERS, count);
-    for (size_t i = 0; first != EVO_NO_ROW && i < count; i++)
-        found(step, first + i, cells[i], evo_step_founder_genome(step, i));
+    bool given = count > 0 && evo_step_founder_genome(step, 0);
+    for (size_t i = 0; given && i < count && !evo_step_failed(step); i++)
+        evo_step_set_genome(step, first + i, evo_step_founder_genome(step, i));
+    for (size_t i = 0; i < count && !evo_step_failed(step); i++)
+        found(step, first + i, cells[i], given);
 }
 
 void evoi_critters_stock(evo_step *step, int64_t walls, int64_t food, int64_t founders)

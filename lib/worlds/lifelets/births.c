@@ -45,17 +45,20 @@ static void inherit_brain(const evo_step *step, size_t parent, size_t child)
     evo_networks_write(w->brains, child, weights);
 }
 
-// Makes a founder of a new row. An evolver that is given no genome gets a random one.
-void evoi_lifelets_found(evo_step *step, size_t row, size_t race, point place,
-                         const evo_genome *genome)
+// Makes a founder of a new row. Unless the user gives genomes, an evolver gets a random one.
+void evoi_lifelets_found(evo_step *step, size_t row, size_t race, point place)
 {
     world *w = evo_step_state(step);
     give_life(step, row, race, place, w->rules.initial_energy);
     w->ledger.income_founders += w->rules.initial_energy;
-    if (is_evolver(w, row) && genome)
-        evo_step_set_genome(step, row, genome);
-    else if (is_evolver(w, row))
+    if (is_evolver(w, row) && evo_step_founder_genome_count(step) == 0)
         draw_brain(step, row);
+}
+
+static void give_genome(evo_step *step, size_t row, size_t index)
+{
+    if (evo_step_founder_genome_count(step) > 0)
+        evo_step_set_genome(step, row, evo_step_founder_genome(step, index));
 }
 
 static size_t founders_of(const world *w, size_t race)
@@ -86,22 +89,25 @@ void evoi_lifelets_settle(evo_step *step)
         return;
     for (size_t race = 0; race < w->races.rows.count; race++) {
         for (size_t end = row + founders_of(w, race); row < end; row++) {
-            evoi_lifelets_found(step, row, race, near_home(step, row, race),
-                                evo_step_founder_genome(step, evolvers));
-            evolvers += is_evolver(w, row);
+            evoi_lifelets_found(step, row, race, near_home(step, row, race));
+            if (is_evolver(w, row))
+                give_genome(step, row, evolvers++);
         }
     }
+    if (evolvers == 0 && evo_step_founder_genome_count(step) > 0)
+        evo_step_fail(
+            step, EVO_INVALID,
+            "only evolvers take founders' genomes, but races and evolver_founders give none");
 }
 
 // Anywhere, because at a fixed home enemies would wait for them.
-static void land(evo_step *step, size_t count, size_t race)
+static void land(evo_step *step, size_t first, size_t race)
 {
     const world *w = evo_step_state(step);
-    size_t first = evo_step_add(step, LIFELETS, count);
     for (size_t row = first; row < w->lifelets.count; row++) {
         evo_random random = evo_step_random(step, DRAW_PLACE, w->lifelets.id[row]);
         point place = evoi_lifelets_scatter(w, (point){0, 0}, w->rules.world_radius, &random);
-        evoi_lifelets_found(step, row, race, place, evo_step_founder_genome(step, row - first));
+        evoi_lifelets_found(step, row, race, place);
     }
 }
 
@@ -116,10 +122,13 @@ void evoi_lifelets_spawn(evo_step *step, size_t count, const char *group)
                       w->races.name[race]);
         return;
     }
-    if (!evo_step_reserve(step, LIFELETS, w->lifelets.count + count))
+    size_t first = evo_step_add(step, LIFELETS, count);
+    for (size_t row = first; row < w->lifelets.count; row++)
+        give_genome(step, row, row - first);
+    if (evo_step_failed(step))
         return;
     evoi_lifelets_open_books(w);
-    land(step, count, race);
+    land(step, first, race);
     evoi_lifelets_close_books(w);
 }
 
@@ -135,7 +144,7 @@ void evoi_lifelets_admit_newcomers(evo_step *step)
         return;
     for (size_t race = 0; race < w->races.rows.count; race++) {
         if (w->races.members[race] < (uint64_t)w->rules.founders) {
-            land(step, 1, race);
+            land(step, evo_step_add(step, LIFELETS, 1), race);
             w->races.newcomers[race]++;
         }
     }

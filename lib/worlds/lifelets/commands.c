@@ -41,12 +41,11 @@ static void place(evo_step *step, const void *fields)
     size_t race = evoi_lifelets_find_race(step, given->race);
     if (race == EVO_NO_ROW)
         return;
-    evoi_lifelets_open_books(w);
     size_t row = evo_step_add(step, LIFELETS, 1);
     if (row == EVO_NO_ROW)
         return;
-    evoi_lifelets_found(step, row, race, evoi_lifelets_confine(w, (point){given->x, given->y}),
-                        NULL);
+    evoi_lifelets_open_books(w);
+    evoi_lifelets_found(step, row, race, evoi_lifelets_confine(w, (point){given->x, given->y}));
     if (!isnan(given->energy)) {
         w->ledger.income_founders += given->energy - w->energy[row];
         w->energy[row] = given->energy;

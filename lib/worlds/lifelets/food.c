@@ -6,8 +6,8 @@
 // More than rounding can add to a distance that is within a meal's reach, even as a float.
 #define SLACK 0.01
 
-// Each share is added up singly, so a step with more would seem to hang. Ordinary ones have few.
-enum { MOST_SHARES = 10000000, MORE_FOR_EACH_LIFELET = 100 };
+// With more shares than this for each lifelet and piece, it is quicker to add them up by area.
+enum { MOST_SHARES = 8 };
 
 enum { KEEPS, IS_EATEN, ROTS };
 
@@ -72,26 +72,23 @@ static size_t list_pieces_in_reach(const meal *meal, size_t row)
                                  meal->pieces, meal->room);
 }
 
-static void count_eaters(evo_step *step, meal *meal, size_t row)
+// Returns false if there are too many shares to go on, or on failure.
+static bool count_eaters(evo_step *step, meal *meal, size_t row)
 {
     const world *w = evo_step_state(step);
     size_t count = list_pieces_in_reach(meal, row);
-    size_t most = MOST_SHARES + MORE_FOR_EACH_LIFELET * w->lifelets.count + w->food.rows.count;
-    if ((meal->shares += count) > most) {
-        evo_step_fail(step, EVO_INVALID,
-                      "eat_radius is %g, which splits food into more than %zu shares at once",
-                      w->rules.eat_radius, most);
-        return;
-    }
+    if ((meal->shares += count) > MOST_SHARES * (w->lifelets.count + w->food.rows.count))
+        return false;
     if (count > meal->room) {
         meal->room = 2 * count;
         meal->pieces = evo_step_scratch(step, meal->room, sizeof *meal->pieces);
         if (!meal->pieces)
-            return;
+            return false;
         list_pieces_in_reach(meal, row);
     }
     for (size_t i = 0; i < count; i++)
         meal->eaters[meal->pieces[i]]++;
+    return true;
 }
 
 static void take_shares(const meal *meal, size_t row)
@@ -103,6 +100,30 @@ static void take_shares(const meal *meal, size_t row)
         double *tally = w->food.remains[piece] ? w->races.remains_eaten : w->races.food_eaten;
         w->eaten[row] += share;
         tally[w->race[row]] += share;
+    }
+}
+
+// The same shares, for a crowd in which many reach many pieces.
+static void share_by_area(evo_step *step, const meal *meal)
+{
+    const world *w = evo_step_state(step);
+    const evo_points diners = {w->x, w->y, w->lifelets.count};
+    const evo_points food = {w->food.x, w->food.y, w->food.rows.count};
+    const double *eaters = evo_step_sum_within(step, &diners, NULL, &food, w->rules.eat_radius);
+    double *shares = evo_step_scratch(step, food.count, sizeof *shares);
+    for (int remains = 0; shares && remains < 2; remains++) {
+        for (size_t piece = 0; piece < food.count; piece++) {
+            meal->eaters[piece] = (uint32_t)eaters[piece];
+            bool counts = eaters[piece] > 0 && w->food.remains[piece] == remains;
+            shares[piece] = counts ? w->food.energy[piece] / eaters[piece] : 0;
+        }
+        const double *eaten =
+            evo_step_sum_within(step, &food, shares, &diners, w->rules.eat_radius);
+        double *tally = remains ? w->races.remains_eaten : w->races.food_eaten;
+        for (size_t row = 0; eaten && row < diners.count; row++) {
+            w->eaten[row] += eaten[row];
+            tally[w->race[row]] += eaten[row];
+        }
     }
 }
 
@@ -129,12 +150,15 @@ void evoi_lifelets_eat(evo_step *step, const turn *turn)
     meal.eaters = evo_step_scratch(step, pieces, sizeof *meal.eaters);
     meal.ends = evo_step_scratch(step, pieces, sizeof *meal.ends);
     evo_step_parallel(step, lifelets, find_diners, &meal);
-    for (size_t row = 0; !evo_step_failed(step) && seek(meal.dines, true, &row, lifelets); row++)
-        count_eaters(step, &meal, row);
     if (evo_step_failed(step))
         return;
-    for (size_t row = 0; seek(meal.dines, true, &row, lifelets); row++)
+    bool few = true;
+    for (size_t row = 0; few && seek(meal.dines, true, &row, lifelets); row++)
+        few = count_eaters(step, &meal, row);
+    for (size_t row = 0; few && seek(meal.dines, true, &row, lifelets); row++)
         take_shares(&meal, row);
+    if (!few)
+        share_by_area(step, &meal);
     evo_step_parallel(step, pieces, age_pieces, &meal);
     for (size_t piece = 0; seek(meal.ends, ROTS, &piece, pieces); piece++)
         w->ledger.loss_rot += w->food.energy[piece];

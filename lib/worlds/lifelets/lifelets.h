@@ -276,8 +276,7 @@ void evoi_lifelets_drop_patches(evo_step *step, size_t count);
 void evoi_lifelets_grow_food(evo_step *step);
 
 // births.c
-void evoi_lifelets_found(evo_step *step, size_t row, size_t race, point place,
-                         const evo_genome *genome);
+void evoi_lifelets_found(evo_step *step, size_t row, size_t race, point place);
 void evoi_lifelets_settle(evo_step *step);
 void evoi_lifelets_spawn(evo_step *step, size_t count, const char *group);
 void evoi_lifelets_breed(evo_step *step);

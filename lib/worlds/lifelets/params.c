@@ -42,7 +42,8 @@ const evo_param evoi_lifelets_params[] = {
      .help = "How far a lifelet in full health sees"},
 
     {RULE(eat_radius, EVO_REAL),             10, 0, 1e4, true, .help = "Nearer food is eaten"},
-    {RULE(food_initial, EVO_INTEGER),        600, 0, 1e8, .help = "Pieces of food at the start"},
+    {RULE(food_initial, EVO_INTEGER),        600, 0, 1e8,
+     .help = "Pieces of food at the start, rounded up to whole patches"},
     {RULE(food_energy, EVO_REAL),            15, 0, 1e6, true, .help = "Mean energy in a piece"},
     {RULE(food_energy_jitter, EVO_REAL),     10, 0, 1e6, true,
      .help = "A piece's energy lies within this of food_energy"},

@@ -5,12 +5,14 @@ programs += [
     'sources': drift,
     'link_args': ['-Wl,--wrap=malloc,--wrap=calloc,--wrap=realloc,--wrap=strdup,--wrap=free'],
   },
+  {'name': 'worlds/all/crowds', 'threaded': true},
   {'name': 'worlds/all/effects', 'slow': true},
   {'name': 'worlds/all/ranges'},
   {'name': 'worlds/all/resume'},
   {'name': 'worlds/all/selection', 'slow': true},
 ]
 if get_option('plugins')
+  programs += {'name': 'worlds/all/changes', 'depends': haven_plugin}
   programs += {
     'name': 'worlds/all/memory',
     'sources': drift,

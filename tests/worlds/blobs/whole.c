@@ -251,8 +251,23 @@ START_TEST(the_picture_shows_all_in_the_legend_and_marks_fade)
 }
 END_TEST
 
-TESTS(the_books_balance_in_every_step, only_a_gain_above_one_makes_power,
-      a_selector_of_ones_own_changes_what_evolves, a_genome_travels_to_another_pond,
-      spawn_knows_the_two_diets, a_refused_command_changes_nothing,
-      observers_hear_of_each_encounter_and_first_by_name,
+START_TEST(founder_keeps_the_colour_and_the_group_that_it_is_given)
+{
+    evo_world *world = make_world("blobs", "founders=1 colour_from_traits=on start_green=0.25", 1);
+    ck_assert_double_eq(value_of(world, 1, "green"), 0.25);
+    assert_near(value_of(world, 1, "red"), value_of(world, 1, "attack") / 40);
+    evo_genome *grazer;
+    assert_ok(evo_world_genome(world, 1, &grazer, &error));
+    assert_ok(evo_world_spawn(world, "carnivore", (const evo_genome *[]){grazer}, 1, &error));
+    ck_assert_double_eq(value_of(world, 2, "carnivore"), 1);
+    assert_fails(try_command(world, "edit", "id=1 immunity=0.5"), EVO_INVALID, "whole number");
+    evo_genome_destroy(grazer);
+    evo_world_destroy(world);
+}
+END_TEST
+
+TESTS(founder_keeps_the_colour_and_the_group_that_it_is_given, the_books_balance_in_every_step,
+      only_a_gain_above_one_makes_power, a_selector_of_ones_own_changes_what_evolves,
+      a_genome_travels_to_another_pond, spawn_knows_the_two_diets,
+      a_refused_command_changes_nothing, observers_hear_of_each_encounter_and_first_by_name,
       the_picture_shows_all_in_the_legend_and_marks_fade)

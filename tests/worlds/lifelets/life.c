@@ -246,15 +246,23 @@ START_TEST(parameters_that_clash_are_refused_by_name)
 }
 END_TEST
 
-START_TEST(step_in_which_everyone_shares_everything_is_refused)
+START_TEST(genomes_are_refused_where_no_founder_evolves)
 {
-    evo_world *world = make_world("lifelets", "eat_radius=5000 founders=1000 food_initial=4000", 1);
-    assert_fails(evo_world_step(world, 1, &error), EVO_INVALID, "eat_radius is 5000");
-    evo_world_destroy(world);
+    evo_world *donor = make_world("lifelets", "races=evolver", 1), *world;
+    evo_genome *genome;
+    evo_config *config;
+    assert_ok(evo_world_genome(donor, 1, &genome, &error));
+    assert_ok(evo_config_open(built_ins(), "lifelets", NULL, &config, &error));
+    assert_ok(evo_config_set(config, "races", "grazer", &error));
+    assert_ok(evo_config_set_founder_genomes(config, (const evo_genome *[]){genome}, 1, &error));
+    assert_fails(evo_world_create(config, 1, &world, &error), EVO_INVALID, "only evolvers");
+    evo_config_destroy(config);
+    evo_genome_destroy(genome);
+    evo_world_destroy(donor);
 }
 END_TEST
 
-TESTS(step_in_which_everyone_shares_everything_is_refused,
+TESTS(genomes_are_refused_where_no_founder_evolves,
       founders_start_around_their_homes_and_inside_the_world,
       piece_is_split_among_those_who_end_their_move_near_it, piece_rots_after_its_life,
       food_grows_in_whole_patches_until_there_is_enough,
