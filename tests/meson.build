@@ -6,6 +6,7 @@ endif
 support = declare_dependency(
   link_with: static_library(
     'support',
+    'support/estimate.c',
     'support/support.c',
     'support/worlds.c',
     include_directories: public_headers,
@@ -70,6 +71,8 @@ foreach program : programs
     ),
     depends: program.get('depends', []),
     env: test_environment,
+    # The long ones start first, so that no core waits for them at the end.
+    priority: program.get('slow', false) ? 1 : 0,
     protocol: 'tap',
     suite: suites,
     timeout: 900,

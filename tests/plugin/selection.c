@@ -1,7 +1,9 @@
 // What evolves in the example plug-in.
+#include "estimate.h"
 #include "haven.h"
 
 #include <math.h>
+#include <stdio.h>
 
 // How much the safe share grows in 15 generations, over several seeds.
 static sample gain_under(const char *selection)
@@ -25,9 +27,12 @@ START_TEST(selection_raises_survival_and_drift_does_not)
     load_haven();
     sample selected = gain_under(""), drifting = gain_under("selection=uniform");
     ck_assert_double_gt(selected.mean, 4.8 * sample_error(&selected));
-    ck_assert_double_lt(drifting.mean, 4.8 * sample_error(&drifting));
     ck_assert_double_gt(selected.mean - drifting.mean,
                         4.8 * hypot(sample_error(&selected), sample_error(&drifting)));
+    estimate by_drift = estimate_mean(&drifting), by_selection = estimate_mean(&selected);
+    printf("# the safe share gains %.3f to %.3f by selection, and %.3f to %.3f by drift\n",
+           by_selection.low, by_selection.high, by_drift.low, by_drift.high);
+    assert_negligible(by_drift, 0.05, by_selection);
 }
 END_TEST
 

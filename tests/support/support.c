@@ -56,19 +56,25 @@ const char *build_path(const char *relative)
     return path_under("EVOSIM_TEST_BUILD", "", relative);
 }
 
+static _Noreturn void end_as_skipped(const char *reason)
+{
+    printf("# %s\n", reason);
+    fflush(stdout);
+    _exit(SKIPPED);
+}
+
 const char *outside_data(const char *relative)
 {
     const char *path = path_under("EVOSIM_TEST_SOURCE", "../shared/data/", relative);
     if (access(path, R_OK) != 0)
-        skip_test("the outside data is absent");
+        end_as_skipped("the outside data is absent");
     return path;
 }
 
 void skip_test(const char *reason)
 {
-    printf("# %s\n", reason);
-    fflush(stdout);
-    _exit(SKIPPED);
+    assert_quietly(!full_size(), "a run at full size may skip nothing, but %s", reason);
+    end_as_skipped(reason);
 }
 
 const char *write_file(const char *path, const char *text)

@@ -41,7 +41,8 @@ const char *build_path(const char *relative);
 // A path under ../shared/data, beside the checkout. If nothing is there, the test ends as skipped.
 const char *outside_data(const char *relative);
 
-// Ends the test, which is reported as skipped.
+// Ends the test, which is reported as skipped. At full size it fails instead, so that a release
+// runs every test.
 _Noreturn void skip_test(const char *reason);
 
 // Writes into the test's own folder, and returns `path`.

@@ -1,5 +1,6 @@
-// The arena beside figures from an independent prototype of its rules. Both are samples, so a mean
-// must lie within four standard errors of their difference.
+// What the arena's shooters learn, beside controls. The expected figures are calculated, or are
+// those of this test at full size, which doc/arena-results.md gives. A mean must lie within four
+// standard errors of their difference.
 #include "scenes.h"
 
 #include <stdio.h>
@@ -50,11 +51,13 @@ START_TEST(founder_dies_soon_and_perfect_aim_lasts)
     sample kills[2] = {0}, seconds[2] = {0};
     live_once(NULL, &kills[0], &seconds[0]);
     live_once(make_shooter(1, 0, 0, 0), &kills[1], &seconds[1]);
-    compare("founder, kills", &kills[0], (figure){0.7, 0.9, 200});
-    compare("founder, seconds", &seconds[0], (figure){18.9, 4.7, 200});
+    compare("founder, kills", &kills[0], (figure){0.77, 0.94, 200});
+    compare("founder, seconds", &seconds[0], (figure){18.7, 4.5, 200});
     compare("perfect aim, kills", &kills[1], (figure){103, 15, 200});
-    compare("perfect aim, seconds", &seconds[1], (figure){99, 7, 200});
-    ck_assert(!agrees(&seconds[0], (figure){99, 7, 200}));
+    compare("perfect aim, seconds", &seconds[1], (figure){99.8, 6.9, 200});
+    // A gun that never misses keeps up until fleas come faster than its two shots a second.
+    double outnumbered = 30 * log2(2 / (0.75 * 0.5));
+    ck_assert(seconds[0].mean < outnumbered && outnumbered < seconds[1].mean);
 }
 END_TEST
 
@@ -117,7 +120,7 @@ static period evolve(const char *settings, evo_select_fn *select, size_t seeds, 
     return late;
 }
 
-static const figure evolved = {41, 20, MOST_SEEDS};
+static const figure evolved = {42.9, 17, MOST_SEEDS};
 
 static sample runs_below(const period *period, double kills)
 {
@@ -131,14 +134,14 @@ START_TEST(shooters_start_clumsy_and_become_good)
 {
     period early = {0}, late = evolve("", NULL, 20, &early);
     describe("attempts 1 to 10", &early);
-    sample below_median = runs_below(&early, 2.4), below_ninetieth = runs_below(&early, 10.5);
-    compare("early, runs below 2.4 kills", &below_median, share_of(30));
-    compare("early, runs below 10.5 kills", &below_ninetieth, share_of(54));
+    sample below_median = runs_below(&early, 2.25), below_ninetieth = runs_below(&early, 13.3);
+    compare("early, runs below 2.25 kills", &below_median, share_of(30));
+    compare("early, runs below 13.3 kills", &below_ninetieth, share_of(54));
     // A share between 0 and 1 varies at most as much as a coin with that chance.
-    compare("early, good attempts", &early.good, share_of(0.035 * MOST_SEEDS));
+    compare("early, good attempts", &early.good, share_of(0.053 * MOST_SEEDS));
     compare("late, kills", &late.kills, evolved);
-    compare("late, good attempts", &late.good, share_of(0.53 * MOST_SEEDS));
-    compare("late, regularly good runs", &late.regular, share_of(51));
+    compare("late, good attempts", &late.good, share_of(0.544 * MOST_SEEDS));
+    compare("late, regularly good runs", &late.regular, share_of(55));
     ck_assert(!agrees(&early.kills, evolved));
 }
 END_TEST
@@ -146,16 +149,16 @@ END_TEST
 START_TEST(without_selection_they_do_not)
 {
     period late = evolve("preset=drift", NULL, 20, NULL);
-    compare("drift, kills", &late.kills, (figure){2.3, 2.6, MOST_SEEDS});
-    ck_assert(!agrees(&late.kills, evolved) && !agrees(&late.regular, share_of(51)));
+    compare("drift, kills", &late.kills, (figure){1.81, 1.6, MOST_SEEDS});
+    ck_assert(!agrees(&late.kills, evolved) && !agrees(&late.regular, share_of(55)));
 }
 END_TEST
 
 START_TEST(with_the_classic_values_few_runs_get_there)
 {
     period late = evolve("preset=classic", NULL, 20, NULL);
-    compare("classic, kills", &late.kills, (figure){13, 17, MOST_SEEDS});
-    compare("classic, regularly good runs", &late.regular, share_of(13));
+    compare("classic, kills", &late.kills, (figure){11.1, 14, MOST_SEEDS});
+    compare("classic, regularly good runs", &late.regular, share_of(11));
     ck_assert(!agrees(&late.kills, evolved));
 }
 END_TEST

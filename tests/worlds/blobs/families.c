@@ -68,7 +68,7 @@ START_TEST(at_the_limit_a_random_few_breed)
     evo_world *world = one_generation("max_population=2200");
     sample mothers = of_children(world, "parent");
     ck_assert_double_eq(mothers.count, 200);
-    ck_assert_double_eq_tol(mothers.mean, 1000, 4 * sample_error(&mothers));
+    ck_assert_double_eq_tol(mothers.mean, 1000, 4 * MOTHERS / sqrt(12 * mothers.count));
     evo_world_destroy(world);
 }
 END_TEST
@@ -98,7 +98,8 @@ START_TEST(numbers_mutate_by_their_span_and_reflect)
     }
     ck_assert_double_eq(statistic_of(world, "blue_sd"), 0);
     sample folded = of_children(world, "generosity");
-    ck_assert_double_eq_tol(folded.mean, 0.1 * sqrt(2 / EVO_PI), 4 * sample_error(&folded));
+    ck_assert_double_eq_tol(folded.mean, 0.1 * sqrt(2 / EVO_PI),
+                            4 * 0.1 * sqrt((1 - 2 / EVO_PI) / MOTHERS));
     evo_world_destroy(world);
 }
 END_TEST

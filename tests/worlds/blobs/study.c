@@ -152,17 +152,15 @@ static void run_seed(const char *scenario, uint64_t seed, uint64_t steps, double
     evo_world_destroy(world);
 }
 
-study run_study(const char *scenario, uint64_t quick_steps)
+study run_study(const char *scenario, size_t quick_seeds, uint64_t quick_steps)
 {
-    if (!full_size() && quick_steps == 0)
-        skip_test("it runs only at full size");
     uint64_t steps = quick_steps;
     evo_config *config;
     assert_ok(evo_config_open(NULL, scenario_path(scenario), NULL, &config, &error));
     ck_assert(!full_size() || evo_config_steps(config, &steps));
     evo_config_destroy(config);
 
-    study study = {.name = scenario, .seeds = full_size() ? FULL_SEEDS : QUICK_SEEDS};
+    study study = {.name = scenario, .seeds = full_size() ? FULL_SEEDS : quick_seeds};
     for (size_t i = 0; i < study.seeds; i++)
         run_seed(scenario, i + 1, steps, study.values[i]);
     printf("# %s: %zu of %zu runs are alive after %.0f steps\n", scenario,
@@ -202,35 +200,20 @@ double show_measure(const study *study, measure measure)
     return sample.mean;
 }
 
-// The 97.5th percentile of Student's t. Rounding the freedom down can only widen an interval.
-static double student(double freedom)
+// Cohen's d is on the mean of the two variances.
+estimate compare_samples(const char *title, const sample *treatment, const sample *control)
 {
-    static const double percentiles[] = {12.706, 4.303, 3.182, 2.776, 2.571, 2.447, 2.365, 2.306,
-                                         2.262,  2.228, 2.201, 2.179, 2.160, 2.145, 2.131, 2.120,
-                                         2.110,  2.101, 2.093, 2.086, 2.080, 2.074, 2.069, 2.064,
-                                         2.060,  2.056, 2.052, 2.048, 2.045, 2.042};
-    size_t rows = COUNT(percentiles);
-    return percentiles[(size_t)fmin(fmax(freedom, 1), (double)rows) - 1];
-}
-
-// Welch's interval, and Cohen's d on the mean of the two variances.
-effect compare_samples(const char *title, const sample *treatment, const sample *control)
-{
-    double first = pow(sample_error(treatment), 2), second = pow(sample_error(control), 2);
-    double freedom =
-        pow(first + second, 2)
-        / (first * first / (treatment->count - 1) + second * second / (control->count - 1));
-    double size = treatment->mean - control->mean, margin = student(freedom) * sqrt(first + second);
+    estimate gap = estimate_difference(treatment, control);
     double spread = hypot(sample_deviation(treatment), sample_deviation(control)) / sqrt(2);
     printf("# %s: %.4g (n = %.0f) against %.4g (n = %.0f); difference %.4g, 95%% interval %.4g to "
            "%.4g, d = %.3g\n",
-           title, treatment->mean, treatment->count, control->mean, control->count, size,
-           size - margin, size + margin, size / spread);
+           title, treatment->mean, treatment->count, control->mean, control->count, gap.size,
+           gap.low, gap.high, gap.size / spread);
     fflush(stdout);
-    return (effect){size, size - margin, size + margin};
+    return gap;
 }
 
-effect compare(const study *treatment, const study *control, measure measure)
+estimate compare(const study *treatment, const study *control, measure measure)
 {
     sample first = sample_of(treatment, measure), second = sample_of(control, measure);
     return compare_samples(
@@ -238,7 +221,7 @@ effect compare(const study *treatment, const study *control, measure measure)
         &second);
 }
 
-effect compare_measures(const study *study, measure one, measure other)
+estimate compare_measures(const study *study, measure one, measure other)
 {
     sample first = sample_of(study, one), second = sample_of(study, other);
     return compare_samples(formatted("%s, %s against %s", study->name, names[one], names[other]),

@@ -2,9 +2,10 @@
 #ifndef STUDY_H
 #define STUDY_H
 
+#include "estimate.h"
 #include "worlds.h"
 
-enum { FULL_SEEDS = 20, QUICK_SEEDS = 4 };
+enum { FULL_SEEDS = 20 };
 
 // Each is a mean over the second half of a run, unless it says otherwise. What a run cannot give,
 // as when it has died out, is NaN and is left out of comparisons.
@@ -47,24 +48,18 @@ typedef struct study {
     double values[FULL_SEEDS][MEASURES];
 } study;
 
-// A difference of means, and its 95% interval.
-typedef struct effect {
-    double size, low, high;
-} effect;
-
 const char *scenario_path(const char *name);
 
-// At full size it runs for the scenario's own steps. Otherwise it runs for `quick_steps` with fewer
-// seeds, or skips the test if those are 0.
-study run_study(const char *scenario, uint64_t quick_steps);
+// At full size it runs FULL_SEEDS for the scenario's own steps, and otherwise as the last two say.
+study run_study(const char *scenario, size_t quick_seeds, uint64_t quick_steps);
 
 // How many runs gave a value from `low` to `high`.
 size_t runs_within(const study *study, measure measure, double low, double high);
 
 // These print their figures as TAP comments.
 double show_measure(const study *study, measure measure);
-effect compare(const study *treatment, const study *control, measure measure);
-effect compare_measures(const study *study, measure one, measure other);
-effect compare_samples(const char *title, const sample *treatment, const sample *control);
+estimate compare(const study *treatment, const study *control, measure measure);
+estimate compare_measures(const study *study, measure one, measure other);
+estimate compare_samples(const char *title, const sample *treatment, const sample *control);
 
 #endif

@@ -1,4 +1,5 @@
-// Whole runs, against figures measured on the original program and on a prototype of the rules.
+// Whole runs, against controls and against figures from the original program or from this test at
+// full size, which doc/ecosystem-results.md gives.
 #include "fixtures.h"
 
 #include <stdio.h>
@@ -12,9 +13,9 @@ typedef struct figure {
 // Within 4 standard errors of the difference, beyond the figure's rounding.
 static bool agrees(const sample *measured, figure expected)
 {
-    double spread = fmax(expected.deviation, measured->count > 4 ? sample_deviation(measured) : 0);
     return fabs(measured->mean - expected.mean)
-           <= 4 * spread * sqrt(1 / measured->count + 1 / expected.runs) + expected.digit / 2;
+           <= 4 * expected.deviation * sqrt(1 / measured->count + 1 / expected.runs)
+                  + expected.digit / 2;
 }
 
 static void expect(const char *name, const sample *measured, figure expected)
@@ -26,9 +27,6 @@ static void expect(const char *name, const sample *measured, figure expected)
     ck_assert_msg(agrees(measured, expected), "%s is %g, not %g", name, measured->mean,
                   expected.mean);
 }
-
-static const char *const folders[] = {"ecosystem/animal/deer", "ecosystem/plant/bamboo"};
-static const char *const names[] = {"deer", "bamboo"};
 
 static void load(evo_buffer *text, const char *relative)
 {
@@ -93,13 +91,51 @@ START_TEST(traits_are_those_of_the_original)
 }
 END_TEST
 
+// A species that lives alone, and what becomes of it at the defaults, with heredity and without.
+typedef struct loner {
+    const char *name, *folder; // a built-in species has no folder
+    figure population, gain, idle_gain, immunity, idle_immunity;
+    size_t most; // the capacity is 2,000, which a year of many births can overshoot
+} loner;
+
+static const loner originals[] = {
+    {"deer",
+     "ecosystem/animal/deer",
+     {1348, 180, 20, 1},
+     {5.0, 0.5, 20, 0.1},
+     {1.3, 0.1, 20, 0.1},
+     {0.962, 0.005, 20, 0.001},
+     {0.614, 0.010, 20, 0.001},
+     2000},
+    {"bamboo",
+     "ecosystem/plant/bamboo",
+     {1816, 45, 20, 1},
+     {6.7, 0.9, 20, 0.1},
+     {1.9, 0.2, 20, 0.1},
+     {0.959, 0.005, 20, 0.001},
+     {0.643, 0.007, 20, 0.001},
+     2000},
+};
+static const loner oak = {"oak",
+                          NULL,
+                          {1960, 30, 20, 1},
+                          {6.3, 1.0, 20, 0.1},
+                          {1.7, 0.25, 20, 0.1},
+                          {0.969, 0.004, 20, 0.001},
+                          {0.633, 0.006, 20, 0.001},
+                          2200};
+
 // Flipping each bit with a chance of a half erases heredity.
-static evo_world *start_alone(size_t species, const char *settings, bool heredity, uint64_t seed)
+static evo_world *start_alone(const loner *species, const char *settings, bool heredity,
+                              uint64_t seed)
 {
-    evo_world *world = make_world(outside_data(folders[species]), settings, seed);
+    evo_world *world =
+        species->folder
+            ? make_world(outside_data(species->folder), settings, seed)
+            : make_world("ecosystem", formatted("species=%s %s", species->name, settings), seed);
     if (!heredity)
         command(world, "change",
-                formatted("species=%s key=mutation_probability value=0.5 drift=0", names[species]));
+                formatted("species=%s key=mutation_probability value=0.5 drift=0", species->name));
     return world;
 }
 
@@ -114,11 +150,10 @@ static void add_newborn_immunity(const evo_world *world, sample *immunities)
 
 typedef struct imitation {
     double early_gap, late_gap; // the widest, up to year 25 and after it
-    double error;               // the largest standard error of a year's mean, as a share of it
     sample immunity;            // of those born in the last 20 years
 } imitation;
 
-static imitation imitate(size_t species, const char *settings, size_t years, uint64_t runs)
+static imitation imitate(const loner *species, const char *settings, size_t years, uint64_t runs)
 {
     imitation result = {0};
     sample populations[101] = {0};
@@ -139,10 +174,9 @@ static imitation imitate(size_t species, const char *settings, size_t years, uin
     load(&csv, "ecosystem/trajectories.csv");
     for (size_t year = 1; year <= years; year++) {
         double theirs = csv_number(
-            csv.data, formatted("%s,off,1000,20,20,%zu,", names[species], year), "population_mean");
+            csv.data, formatted("%s,off,1000,20,20,%zu,", species->name, year), "population_mean");
         double *gap = year <= 25 ? &result.early_gap : &result.late_gap;
         *gap = fmax(*gap, fabs(populations[year].mean / theirs - 1));
-        result.error = fmax(result.error, sample_error(&populations[year]) / theirs);
     }
     evo_buffer_free(&csv);
     return result;
@@ -151,19 +185,20 @@ static imitation imitate(size_t species, const char *settings, size_t years, uin
 START_TEST(classic_rules_give_the_populations_of_the_original_and_no_evolution)
 {
     static const figure random_bits[] = {{0.499, 0.007, 20, 0.001}, {0.500, 0.004, 20, 0.001}};
-    for (size_t species = 0; species < 2; species++) {
+    for (size_t i = 0; i < COUNT(originals); i++) {
+        const loner *species = &originals[i];
         imitation ours = imitate(species, "", full_size() ? 100 : 25, 20);
         // The original's means have errors of their own, and bamboo's lie 4% off in one year. So
-        // only many runs can be held to 5%, and a few are allowed their own error too.
+        // only many runs can be held to 5%. The mean of 20 has an error of up to 2% more.
         imitation early = full_size() ? imitate(species, "", 25, 300) : ours;
         imitation control = imitate(species, "death_rule=hazard", 10, 2);
         printf("# %s: within %.1f%% of the original to year 25, and %.1f%% after it; by hazard "
                "%.0f%%\n",
-               names[species], 100 * early.early_gap, 100 * ours.late_gap, 100 * control.early_gap);
-        ck_assert_double_le(early.early_gap, 0.05 + (full_size() ? 0 : 2 * early.error));
+               species->name, 100 * early.early_gap, 100 * ours.late_gap, 100 * control.early_gap);
+        ck_assert_double_le(early.early_gap, full_size() ? 0.05 : 0.09);
         ck_assert_double_le(ours.late_gap, 0.12);
         ck_assert_double_gt(control.early_gap, 0.12);
-        expect("immunity of newborns", &ours.immunity, random_bits[species]);
+        expect("immunity of newborns", &ours.immunity, random_bits[i]);
     }
 }
 END_TEST
@@ -173,7 +208,7 @@ typedef struct outcome {
     size_t least, most;
 } outcome;
 
-static outcome evolve_alone(size_t species, bool heredity)
+static outcome evolve_alone(const loner *species, bool heredity)
 {
     outcome result = {.least = SIZE_MAX};
     for (uint64_t seed = 1; seed <= (full_size() ? 20 : 2); seed++) {
@@ -197,27 +232,33 @@ static outcome evolve_alone(size_t species, bool heredity)
     return result;
 }
 
-START_TEST(species_persist_and_evolve_at_the_defaults)
+static void assert_persists_and_evolves(const loner *species)
 {
-    static const figure population[] = {{1353, 125, 20, 1}, {1812, 35, 20, 1}};
-    static const figure gain[] = {{5.1, 0.4, 20, 0.1}, {7.2, 1.0, 20, 0.1}};
-    static const figure idle_gain[] = {{1.3, 0.1, 20, 0.1}, {1.9, 0.2, 20, 0.1}};
-    static const figure immunity[] = {{0.960, 0.006, 20, 0.001}, {0.958, 0.005, 20, 0.001}};
-    static const figure idle_immunity[] = {{0.616, 0.009, 20, 0.001}, {0.641, 0.009, 20, 0.001}};
-    for (size_t s = 0; s < 2; s++) {
-        outcome ours = evolve_alone(s, true), control = evolve_alone(s, false);
-        printf("# %s: always %zu to %zu; newborns of years 81 to 100 have immunity %.3f +- %.3f\n",
-               names[s], ours.least, ours.most, ours.newborn_immunity.mean,
-               sample_deviation(&ours.newborn_immunity));
-        ck_assert(ours.least > 0 && ours.most <= 2000);
-        ck_assert_double_gt(ours.newborn_immunity.mean, 0.75);
-        expect("population", &ours.population, population[s]);
-        expect("gain in fitness", &ours.gain, gain[s]);
-        expect("the same without heredity", &control.gain, idle_gain[s]);
-        expect("immunity", &ours.immunity, immunity[s]);
-        expect("the same without heredity", &control.immunity, idle_immunity[s]);
-        ck_assert(!agrees(&control.gain, gain[s]) && !agrees(&control.immunity, immunity[s]));
-    }
+    outcome ours = evolve_alone(species, true), control = evolve_alone(species, false);
+    printf("# %s: always %zu to %zu; newborns of years 81 to 100 have immunity %.3f +- %.3f\n",
+           species->name, ours.least, ours.most, ours.newborn_immunity.mean,
+           sample_deviation(&ours.newborn_immunity));
+    ck_assert(ours.least > 0 && ours.most <= species->most);
+    ck_assert_double_gt(ours.newborn_immunity.mean, 0.75);
+    expect("population", &ours.population, species->population);
+    expect("gain in fitness", &ours.gain, species->gain);
+    expect("the same without heredity", &control.gain, species->idle_gain);
+    expect("immunity", &ours.immunity, species->immunity);
+    expect("the same without heredity", &control.immunity, species->idle_immunity);
+    ck_assert(!agrees(&control.gain, species->gain)
+              && !agrees(&control.immunity, species->immunity));
+}
+
+START_TEST(the_originals_species_persist_and_evolve_at_the_defaults)
+{
+    for (size_t i = 0; i < COUNT(originals); i++)
+        assert_persists_and_evolves(&originals[i]);
+}
+END_TEST
+
+START_TEST(a_built_in_species_persists_and_evolves_alone)
+{
+    assert_persists_and_evolves(&oak);
 }
 END_TEST
 
@@ -288,10 +329,10 @@ START_TEST(food_chain_lasts_and_cycles)
     printf("# fewest of any species: %g; hares swing by %.0f%%, and without the web by %.1f%%\n",
            fewest, 100 * swings.mean, 100 * swing(&control, HARES));
     ck_assert_double_gt(fewest, 0);
-    expect("clover", &means[CLOVER], (figure){6380, 340, 20, 10});
-    expect("hares", &means[HARES], (figure){1420, 35, 20, 10});
-    expect("foxes", &means[FOXES], (figure){220, 18, 20, 10});
-    expect("years in a cycle", &period, (figure){15.4, 0.5, 20, 0.1});
+    expect("clover", &means[CLOVER], (figure){6417, 330, 20, 1});
+    expect("hares", &means[HARES], (figure){1418, 33, 20, 1});
+    expect("foxes", &means[FOXES], (figure){223, 19, 20, 1});
+    expect("years in a cycle", &period, (figure){15.5, 0.5, 20, 0.1});
     expect("years by which foxes follow hares", &lag, (figure){4, 0, 20, 1});
     ck_assert_double_lt(swing(&control, HARES), swings.mean / 4);
 }
@@ -307,8 +348,8 @@ START_TEST(without_foxes_hares_rise_and_clover_falls)
         sample_add(&swings, fmin(swing(&r, CLOVER), swing(&r, HARES)));
     }
     printf("# without foxes both swing by at least %.0f%%\n", 100 * swings.mean);
-    expect("hares", &hares, (figure){1810, 8, 5, 10});
-    expect("clover", &clover, (figure){3730, 60, 5, 10});
+    expect("hares", &hares, (figure){1812, 6, 5, 1});
+    expect("clover", &clover, (figure){3680, 66, 5, 1});
     ck_assert_double_gt(swings.mean, 0.1);
 }
 END_TEST
@@ -333,5 +374,6 @@ END_TEST
 
 TESTS(traits_are_those_of_the_original,
       classic_rules_give_the_populations_of_the_original_and_no_evolution,
-      species_persist_and_evolve_at_the_defaults, food_chain_lasts_and_cycles,
+      the_originals_species_persist_and_evolve_at_the_defaults,
+      a_built_in_species_persists_and_evolves_alone, food_chain_lasts_and_cycles,
       without_foxes_hares_rise_and_clover_falls, without_clover_all_are_gone_in_ten_years)

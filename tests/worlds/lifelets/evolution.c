@@ -86,13 +86,18 @@ START_TEST(evolvers_persist_and_outdo_their_founders_only_with_heredity)
            thriving_controls);
     print_mean("final generation", &generations);
     print_mean("kills", &kills);
-    double more = compare("evolvers, with heredity and without", numbers, control_numbers, seeds);
-    double gain = compare("assay, evolved and founders", evolved, founders, seeds);
-    double lead = compare("assay, with heredity and without", evolved, unevolved, seeds);
-    double drift = compare("assay, without heredity and founders", unevolved, founders, seeds);
+    estimate more = compare("evolvers, with heredity and without", numbers, control_numbers, seeds);
+    estimate gain = compare("assay, evolved and founders", evolved, founders, seeds);
+    estimate lead = compare("assay, with heredity and without", evolved, unevolved, seeds);
+    estimate drift = compare("assay, without heredity and founders", unevolved, founders, seeds);
     ck_assert_uint_ge(thriving, full_size() ? 18 : 1);
     ck_assert_uint_lt(thriving_controls, thriving);
-    ck_assert(more > 0 && gain > 0 && lead > 0 && drift < gain / 2);
+    // Two seeds give no useful interval, so the quick form judges the means.
+    ck_assert(more.size > 0 && gain.size > 0 && lead.size > 0 && drift.size < gain.size / 2);
+    if (full_size()) {
+        ck_assert(more.low > 0 && gain.low > 0 && lead.low > 0);
+        assert_negligible(drift, 40, gain); // as much as a founder eats
+    }
 }
 END_TEST
 
@@ -148,10 +153,8 @@ END_TEST
 
 START_TEST(all_life_ends_in_the_classic_world)
 {
-    if (!full_size())
-        skip_test("the last lifelets linger for over 100,000 steps");
     sample ends = {0};
-    for (uint64_t seed = 1; seed <= FULL_SEEDS; seed++) {
+    for (uint64_t seed = 1; seed <= (full_size() ? FULL_SEEDS : 3); seed++) {
         evo_world *world = make_world("lifelets", "preset=classic", seed);
         while (evo_world_population(world) > 0 && evo_world_time(world) < 1001000)
             advance(world, 100);
@@ -164,5 +167,4 @@ START_TEST(all_life_ends_in_the_classic_world)
 END_TEST
 
 TESTS(evolvers_persist_and_outdo_their_founders_only_with_heredity,
-
       custom_selector_breeds_fast_or_slow_evolvers, all_life_ends_in_the_classic_world)

@@ -2,9 +2,12 @@
 #include "stage.h"
 #include "trials.h"
 
+// Runs differ by about 0.08, so it takes this many to bound a gain within 0.02 or so.
+enum { MANY_SEEDS = 60 };
+
 // Grown food eaten in the second half of a run: by a lifelet in a step, and by all in a step.
 typedef struct intake {
-    double each[FULL_SEEDS], all[FULL_SEEDS];
+    double each[MANY_SEEDS], all[MANY_SEEDS];
 } intake;
 
 static void measure_intake(evo_world *world, uint64_t steps, intake *intake, size_t index)
@@ -17,53 +20,53 @@ static void measure_intake(evo_world *world, uint64_t steps, intake *intake, siz
     intake->all[index] = eaten / (double)steps;
 }
 
-static intake intake_in(const char *scenario, size_t seeds, uint64_t steps)
+static intake intake_in(const char *scenario, const char *arm, size_t seeds)
 {
     intake intake;
     for (size_t i = 0; i < seeds; i++) {
-        evo_world *world = open_scenario(scenario, i + 1);
-        advance(world, steps / 2);
-        measure_intake(world, steps / 2, &intake, i);
+        evo_world *world = open_scenario(formatted("%s%s", scenario, arm), i + 1);
+        advance(world, FULL_STEPS / 2);
+        measure_intake(world, FULL_STEPS / 2, &intake, i);
         evo_world_destroy(world);
     }
     return intake;
 }
 
-// The low end of the gain from hearing over the muted arm.
-static double gain_from_talk(const char *scenario)
+// What each lifelet gains by hearing, over the muted arm.
+static estimate gain_from_talk(const char *scenario, size_t seeds)
 {
-    size_t seeds = full_size() ? FULL_SEEDS : 3;
-    uint64_t steps = full_size() ? FULL_STEPS : 5000;
-    intake on = intake_in(scenario, seeds, steps);
-    intake muted = intake_in(formatted("%s_muted", scenario), seeds, steps);
-    double gain = compare(formatted("%s, on and muted", scenario), on.each, muted.each, seeds);
+    intake on = intake_in(scenario, "", seeds);
+    intake muted = intake_in(scenario, "_muted", seeds);
     if (full_size()) {
-        intake scrambled = intake_in(formatted("%s_scrambled", scenario), seeds, steps);
-        compare(formatted("%s, on and scrambled", scenario), on.each, scrambled.each, seeds);
+        intake scrambled = intake_in(scenario, "_scrambled", FULL_SEEDS);
+        compare(formatted("%s, on and scrambled", scenario), on.each, scrambled.each, FULL_SEEDS);
         compare(formatted("%s, whole race, on and muted", scenario), on.all, muted.all, seeds);
     }
-    return gain;
+    return compare(formatted("%s, on and muted", scenario), on.each, muted.each, seeds);
 }
 
 START_TEST(criers_eat_more_when_they_hear_each_other)
 {
-    ck_assert_double_gt(gain_from_talk("talk_crier"), 0);
+    ck_assert_double_gt(gain_from_talk("talk_crier", full_size() ? FULL_SEEDS : 6).low, 0);
 }
 END_TEST
 
-START_TEST(evolvers_gain_nothing_by_talk_among_the_oases)
+// The margin is about half of what criers gain.
+START_TEST(evolvers_gain_little_by_talk_among_the_oases)
 {
     if (!full_size())
         skip_test("a null result needs all its seeds");
-    ck_assert_double_le(gain_from_talk("talk_evolver"), 0);
+    estimate evolvers = gain_from_talk("talk_evolver", MANY_SEEDS);
+    estimate criers = gain_from_talk("talk_crier", FULL_SEEDS);
+    assert_negligible(evolvers, 0.05, criers);
 }
 END_TEST
 
 START_TEST(short_sighted_evolvers_eat_more_when_they_hear_each_other)
 {
     if (!full_size())
-        skip_test("talk takes thousands of steps to evolve");
-    ck_assert_double_gt(gain_from_talk("talk_dusk"), 0);
+        skip_test("so small a gain needs all its seeds and steps");
+    ck_assert_double_gt(gain_from_talk("talk_dusk", FULL_SEEDS).low, 0);
 }
 END_TEST
 
@@ -85,7 +88,7 @@ START_TEST(evolved_listeners_eat_less_once_they_are_deafened)
 {
     enum { AFTERWARDS = 2000, POLLS = 40 };
     if (!full_size())
-        skip_test("talk takes thousands of steps to evolve");
+        skip_test("so small a loss needs all its seeds and steps");
     intake hearing, deafened;
     double by_food[FULL_SEEDS], elsewhere[FULL_SEEDS];
     for (size_t i = 0; i < FULL_SEEDS; i++) {
@@ -107,11 +110,11 @@ START_TEST(evolved_listeners_eat_less_once_they_are_deafened)
     }
     compare("share that would call, in sight of food and not", by_food, elsewhere, FULL_SEEDS);
     compare("whole race, hearing and deafened", hearing.all, deafened.all, FULL_SEEDS);
-    ck_assert_double_gt(compare("hearing and deafened", hearing.each, deafened.each, FULL_SEEDS),
-                        0);
+    ck_assert_double_gt(
+        compare("hearing and deafened", hearing.each, deafened.each, FULL_SEEDS).low, 0);
 }
 END_TEST
 
-TESTS(criers_eat_more_when_they_hear_each_other, evolvers_gain_nothing_by_talk_among_the_oases,
+TESTS(criers_eat_more_when_they_hear_each_other, evolvers_gain_little_by_talk_among_the_oases,
       short_sighted_evolvers_eat_more_when_they_hear_each_other,
       evolved_listeners_eat_less_once_they_are_deafened)

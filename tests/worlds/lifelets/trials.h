@@ -2,17 +2,17 @@
 #ifndef TRIALS_H
 #define TRIALS_H
 
+#include "estimate.h"
 #include "worlds.h"
 
 enum { FULL_SEEDS = 20, FULL_STEPS = 20000 };
 
 evo_world *open_scenario(const char *name, uint64_t seed);
 
-// In a full run, prints a mean over the seeds with its 95% interval.
+// Prints a mean over the seeds with its 95% interval.
 void print_mean(const char *what, const sample *sample);
 
-// Prints the paired difference with its 95% interval and its size in standard deviations. Returns
-// the low end of that interval, or in a quick run the mean.
-double compare(const char *what, const double *treated, const double *control, size_t seeds);
+// Prints the paired difference with its 95% interval and its size in standard deviations.
+estimate compare(const char *what, const double *treated, const double *control, size_t seeds);
 
 #endif
