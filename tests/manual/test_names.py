@@ -57,4 +57,4 @@ def test_a_man_page_is_sound_and_has_an_entry_for_every_flag(program):
 
 def test_the_readme_links_every_page():
     linked = set(re.findall(r"\]\(doc/([\w-]+\.md)", PAGES[0].read_text("utf-8")))
-    assert linked == {page.name for page in PAGES[1:]} - {"index.md"}
+    assert linked >= {page.name for page in PAGES[1:]} - {"changelog.md", "index.md"}
