@@ -17,12 +17,12 @@ import numpy as np
 import pandas as pd
 
 import evosim
+from evosim._experiments.store import Store
 from evosim._native import ffi, lib
 
 Values = Iterator[tuple[str, object]]
 
 NUMBER = r"-?(0|[1-9]\d{0,19})(\.\d+)?(e[-+]?\d{1,2})?"
-ISLANDS: dict[str, Any] = {"steps": 4, "migrate_every": 2, "migrants": 2, "abundance": 0.01}
 
 
 class Orchard(evosim.Model):
@@ -115,9 +115,14 @@ def _state(world: evosim.World) -> Values:
     yield from _frame("tree", world.phylogeny())
     yield "genomes", _digest(map(_genome, world.genomes()))
     if "brain_json" in model.reports:
-        for which in [{}, {"best": True}, *({"attempt": n} for n in world.table("log")["attempt"])]:
+        whose: dict[str, dict[str, Any]] = {
+            "the shooter": {},
+            "the pool's best": {"pool_best": True},
+        }
+        whose |= {f"attempt {n}": {"attempt": n} for n in world.table("log")["attempt"]}
+        for name, which in whose.items():
             brain = evosim.Genome(world.report("brain_json", **which))
-            yield f"brain {_plain(which)}", _digest(_genome(brain))
+            yield f"brain of {name}", _digest(_genome(brain))
     # The hash also covers what no call shows: milestones, next ids, and genomes in other tables.
     defaults = {name: param.default for name, param in model.params.items()}
     columns = {table: list(world.columns(table=table)) for table in model.tables}
@@ -191,9 +196,9 @@ def _sweep(folder: Path) -> Values:
 
 def _islands(folder: Path) -> Values:
     yield "worlds", _final_worlds(sorted(folder.glob("runs/*/world.evo")))
-    found = evosim.islands("ecosystem", 2, **ISLANDS, executor="serial", out=folder)
-    yield from _frame("stats", found.stats)
-    yield from _frame("migrations", found.migrations)
+    for leg in sorted(folder.glob("runs/*")):
+        for name, table in Store(folder).read(leg.name)[1].items():
+            yield f"{leg.name}/{name}", _digest({column: table[column] for column in table})
 
 
 READERS = {

@@ -153,7 +153,8 @@ def write_experiments(folder: Path) -> None:
         out=folder / "sweep-protocol",
         **common,
     )
-    evosim.islands("ecosystem", 2, out=folder / "islands", **contents.ISLANDS, **common)
+    legs: dict[str, Any] = {"steps": 4, "migrate_every": 2, "migrants": 2, "abundance": 0.01}
+    evosim.islands("ecosystem", 2, out=folder / "islands", **legs, **common)
 
 
 def record(release: Path) -> None:
