@@ -32,6 +32,7 @@ evo_step *evoi_world_enter(evo_world *world, evoi_call call)
         world->tables[i].first_new_id = world->tables[i].next_id;
     step->had_agents = world->tables[0].count > 0;
     step->error.status = EVO_OK;
+    step->doomed_room = 0;
     step->output = NULL;
     step->founders = NULL;
     step->founder_count = 0;

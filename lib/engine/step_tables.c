@@ -86,10 +86,20 @@ const evo_agents *evoi_world_agents(const evo_world *world)
     return (const evo_agents *)((const char *)world->state + world->tables[0].at);
 }
 
+// Births are observed once the model has returned, when a command could no longer be taken back.
+static bool reserve_births(evo_step *step, const evoi_table *table, size_t count)
+{
+    evo_world *world = step->world;
+    if (step->call != EVOI_COMMAND || table->kind != EVO_AGENTS || count > EVOI_MAX_ROWS)
+        return true;
+    size_t unobserved = table->count - evoi_table_first_from(table, world->observer.next_birth);
+    return !evoi_observer_reserve(world, EVO_EVENT_BIRTH, unobserved + count, &step->error);
+}
+
 size_t evo_step_add(evo_step *step, size_t table, size_t count)
 {
     evoi_table *found = table_to_change(step, table, __func__);
-    if (!found || evoi_table_add(found, count, &step->error))
+    if (!found || !reserve_births(step, found, count) || evoi_table_add(found, count, &step->error))
         return EVO_NO_ROW;
     step->changed = true;
     size_t first = found->count - count;
@@ -146,11 +156,27 @@ static size_t list_doomed(const uint8_t *fates, size_t count, size_t *rows)
     return doomed;
 }
 
+// A command's first removal takes a list that will do for any table, so that no later one is
+// refused.
+static size_t *list_for_command(evo_step *step)
+{
+    const evo_world *world = step->world;
+    size_t room = 1;
+    for (const evoi_table *table = world->tables; table < world->tables + world->table_count;
+         table++)
+        room = evoi_table_has_ids(table) && table->count > room ? table->count : room;
+    if (room > step->doomed_room)
+        step->doomed = evoi_step_take(step, step->doomed_room = room, sizeof *step->doomed);
+    return step->doomed;
+}
+
 void evo_step_remove(evo_step *step, size_t table, const uint8_t *fates)
 {
     evoi_table *found = table_to_change(step, table, __func__);
+    size_t *rows = found && step->call == EVOI_COMMAND ? list_for_command(step) : NULL;
     evoi_scratch mark = step->world->scratch;
-    size_t *rows = found ? evoi_step_take(step, found->count, sizeof *rows) : NULL;
+    if (found && step->call != EVOI_COMMAND)
+        rows = evoi_step_take(step, found->count, sizeof *rows);
     if (!rows)
         return;
     size_t count = list_doomed(fates, found->count, rows);

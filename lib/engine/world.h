@@ -30,6 +30,8 @@ struct evo_step {
     bool changed;    // rows have come or gone
     bool removed;    // some have gone
     bool had_agents; // when the call began
+    size_t *doomed;  // a command's list of rows to remove, with room for `doomed_room`
+    size_t doomed_room;
     evo_error error;
 
     bool parallel;

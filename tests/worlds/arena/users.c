@@ -364,7 +364,8 @@ END_TEST
 // A limit just above what the world holds leaves room for ever more of the spawn.
 START_TEST(shooter_that_does_not_fit_in_memory_leaves_the_attempt_under_way)
 {
-    evo_world *world = run_world("arena", "hidden_neurons=64 spawn_rate=5", 1, 100);
+    evo_world *world = run_world(
+        "arena", "hidden_neurons=64 spawn_rate=0 reload_time=0.01 shot_lifetime=60", 1, 2000);
     evo_buffer snapshot = {0};
     assert_ok(evo_world_write_snapshot(world, &snapshot, &error));
     evo_config *config;
