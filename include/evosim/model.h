@@ -187,6 +187,8 @@ typedef struct evo_source {
     evo_list files;
     const char *real_path; ///< Absolute, with no links or dots. In a replay, only its last parts.
     uint32_t parts;        ///< Bit i is set if the user takes the importer's part i.
+    /// The folders under `path` in which nothing is listed, as they are empty or lie too deep.
+    evo_list unlisted;
 } evo_source;
 
 /// Parses one of the `files` of a source that the library has lent, for the caller to destroy. What

@@ -43,7 +43,7 @@ void evoi_real_path(const char *path, evo_buffer *real)
 }
 
 evo_status evoi_folder_list(const char *folder, int depth, size_t *budget, evo_buffer *paths,
-                            evo_error *error)
+                            evo_buffer *unlisted, evo_error *error)
 {
     DIR *entries = opendir(folder);
     if (!entries)
@@ -54,6 +54,7 @@ evo_status evoi_folder_list(const char *folder, int depth, size_t *budget, evo_b
         if (entry->d_name[0] == '.')
             continue;
         evo_buffer path = {0};
+        size_t listed = paths->size + unlisted->size;
         evo_buffer_print(&path, "%s%s%s", folder, slash, entry->d_name);
         if (path.incomplete)
             status = EVOI_NO_MEMORY(error);
@@ -62,10 +63,14 @@ evo_status evoi_folder_list(const char *folder, int depth, size_t *budget, evo_b
         else if (evoi_path_kind_of(path.data) != EVOI_FOLDER)
             evo_buffer_append(paths, path.data, path.size + 1);
         else if (depth > 1)
-            status = evoi_folder_list(path.data, depth - 1, budget, paths, error);
+            status = evoi_folder_list(path.data, depth - 1, budget, paths, unlisted, error);
+        if (!status && paths->size + unlisted->size == listed)
+            evo_buffer_append(unlisted, path.data, path.size + 1);
         evo_buffer_free(&path);
     }
     closedir(entries);
+    if (!status)
+        status = evoi_buffer_status(unlisted, error);
     return status ? status : evoi_buffer_status(paths, error);
 }
 

@@ -57,7 +57,8 @@ void evoi_real_path(const char *path, evo_buffer *real);
 
 // Appends the path of each file under `folder`, with its zero, down to `depth` levels. Hidden ones
 // are left out. Each entry takes one from `*budget`; a folder with more is refused.
+// Folders that yield no path go to `unlisted`.
 evo_status evoi_folder_list(const char *folder, int depth, size_t *budget, evo_buffer *paths,
-                            evo_error *error);
+                            evo_buffer *unlisted, evo_error *error);
 
 #endif

@@ -20,7 +20,7 @@ typedef struct import {
     const evo_importer *importer;
     evo_source source;
     evo_json *json;
-    evo_buffer path, real_path, parts, file_names;
+    evo_buffer path, real_path, parts, file_names, folder_names;
     evo_buffer *texts; // for each file of a folder, its contents if `configure` read them
     bool configuring;
 } import;
@@ -43,6 +43,8 @@ static void destroy(evoi_origin *origin)
         evo_buffer_free(&import->texts[i]);
     free(import->texts);
     free((void *)import->source.files.items);
+    evo_buffer_free(&import->folder_names);
+    free((void *)import->source.unlisted.items);
     free(import);
 }
 
@@ -118,30 +120,41 @@ static void write_copy(const evoi_origin *origin, evo_buffer *output)
     evoi_buffer_text(output, "}");
 }
 
-static evo_status index_files(import *import, evo_error *error)
+// The caller frees the items. They are NULL on failure.
+static evo_list sorted(const evo_buffer *names)
 {
-    const evo_buffer *names = &import->file_names;
     size_t count = 0;
     for (size_t at = 0; at < names->size; at++)
         count += names->data[at] == '\0';
-    const char **files = calloc(count + 1, sizeof *files);
-    import->source.files.items = files;
-    if (!files || names->incomplete || !(import->texts = calloc(count + 1, sizeof *import->texts)))
-        return EVOI_NO_MEMORY(error);
+    const char **items = names->incomplete ? NULL : calloc(count + 1, sizeof *items);
+    if (!items)
+        return (evo_list){0};
     for (size_t i = 0, at = 0; i < count; at += strlen(names->data + at) + 1)
-        files[i++] = names->data + at;
-    qsort(files, count, sizeof *files, by_name);
-    import->source.files.count = count;
-    return EVO_OK;
+        items[i++] = names->data + at;
+    qsort(items, count, sizeof *items, by_name);
+    return (evo_list){count, items};
+}
+
+static evo_status index_files(import *import, evo_error *error)
+{
+    evo_source *source = &import->source;
+    source->files = sorted(&import->file_names);
+    source->unlisted = sorted(&import->folder_names);
+    if (source->files.items && source->unlisted.items
+        && (import->texts = calloc(source->files.count + 1, sizeof *import->texts)))
+        return EVO_OK;
+    source->files.count = 0;
+    return EVOI_NO_MEMORY(error);
 }
 
 static evo_status find_on_disk(import *import, evo_error *error)
 {
     size_t budget = MOST_ENTRIES;
     evoi_real_path(import->path.data, &import->real_path);
-    evo_status status = import->source.json ? EVO_OK
-                                            : evoi_folder_list(import->path.data, FOLDER_DEPTH,
-                                                               &budget, &import->file_names, error);
+    evo_status status = import->source.json
+                            ? EVO_OK
+                            : evoi_folder_list(import->path.data, FOLDER_DEPTH, &budget,
+                                               &import->file_names, &import->folder_names, error);
     return status ? status : index_files(import, error);
 }
 

@@ -197,6 +197,17 @@ static void judge_file(survey *s, const char *path)
         warn(s, path, "it belongs to no species");
 }
 
+static void judge_unlisted(survey *s, const char *path)
+{
+    if (strstr(path + strlen(s->source->path), "__MACOSX"))
+        return;
+    if (!owner_of(s, path) && kingdom_named(place_of(s->source, path).above) >= 0)
+        evo_error_set(s->error, EVO_BAD_FILE,
+                      "%s is one level too deep: base.json belongs in the folder above it", path);
+    else
+        warn(s, path, "it is empty, or lies too deep to be read");
+}
+
 // As their paths would sort if all were plainly spelt, since the order decides a run's history.
 static int compare_species(const void *first, const void *second)
 {
@@ -225,6 +236,8 @@ size_t evoi_ecosystem_survey(const evo_source *source, evo_config *warnings,
         take_file(&s, source->files.items[i]);
     for (size_t i = 0; i < source->files.count && !error->status; i++)
         judge_file(&s, source->files.items[i]);
+    for (size_t i = 0; i < source->unlisted.count && !error->status; i++)
+        judge_unlisted(&s, source->unlisted.items[i]);
     if (s.unused > MOST_WARNINGS)
         evo_config_warn(warnings, "%s: %zu more files are ignored", source->path,
                         s.unused - MOST_WARNINGS);
@@ -232,10 +245,17 @@ size_t evoi_ecosystem_survey(const evo_source *source, evo_config *warnings,
     return s.count;
 }
 
-bool evoi_ecosystem_seems_meant(const evo_source *source, const char *path)
+bool evoi_ecosystem_seems_meant(const evo_source *source)
 {
-    place place = place_of(source, path);
-    return file_named(place.file) >= 0
-           || ((kingdom_named(place.above) >= 0 || kingdom_named(place.folder) >= 0)
-               && (is_json(place.file) || file_resembling(place.file) >= 0));
+    for (size_t i = 0; i < source->files.count + source->unlisted.count; i++) {
+        bool is_file = i < source->files.count;
+        place place = place_of(source, is_file ? source->files.items[i]
+                                               : source->unlisted.items[i - source->files.count]);
+        bool in_kingdom = kingdom_named(place.above) >= 0 || kingdom_named(place.folder) >= 0;
+        if (file_named(place.file) >= 0
+            || (in_kingdom
+                && (!is_file || is_json(place.file) || file_resembling(place.file) >= 0)))
+            return true;
+    }
+    return false;
 }

@@ -63,10 +63,7 @@ static bool detect(const evo_source *source)
         evo_node root = evo_json_root(source->json, &error);
         return evo_node_type_of(evo_node_get(root, "chromosome_structure")) != EVO_NODE_ABSENT;
     }
-    for (size_t i = 0; i < source->files.count; i++)
-        if (evoi_ecosystem_seems_meant(source, source->files.items[i]))
-            return true;
-    return false;
+    return evoi_ecosystem_seems_meant(source);
 }
 
 static evo_status configure(const evo_source *source, evo_config *config, evo_error *error)

@@ -171,8 +171,8 @@ extern const char *const evoi_ecosystem_files[SPECIES_FILES + 1];
 // Fills `species`, which has room for MAX_SPECIES, and returns their number.
 size_t evoi_ecosystem_survey(const evo_source *source, evo_config *warnings,
                              species_folder *species, evo_error *error);
-// Whether a file is a species', be it misnamed or misplaced.
-bool evoi_ecosystem_seems_meant(const evo_source *source, const char *path);
+// Whether a folder holds a species, be it misnamed or misplaced.
+bool evoi_ecosystem_seems_meant(const evo_source *source);
 
 // read.c
 void evoi_ecosystem_read(const reader *reader, species_file file);

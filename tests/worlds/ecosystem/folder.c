@@ -224,6 +224,7 @@ START_TEST(files_that_were_meant_to_count_are_refused_by_name)
         {"plant/moss/modfy.json", "moss/modfy.json is not read; name it modify.json"},
         {"plant/moss/modify (1).json", "moss/modify (1).json is not read"},
         {"plant/moss/base.json.txt", "both zoo/plant/moss/Base.json and base.json.txt could be"},
+        {"animal/vole/vole/base.json", "zoo/animal/vole/vole is one level too deep"},
         {"plants/moss/base.json", "define the same species"},
     };
     for (size_t i = 0; i < COUNT(cases); i++) {
@@ -249,6 +250,8 @@ START_TEST(other_files_are_named_in_warnings)
     for (size_t i = 0; i < COUNT(others); i++)
         assert_contains(warnings_of("zoo/plant", NULL), formatted("/%s is ignored: ", others[i]));
     ck_assert_str_eq(species_in("zoo/plant"), "plant moss; ");
+    put_file("animal/vole/.DS_Store", "");
+    assert_contains(warnings_of("zoo", NULL), "zoo/animal/vole is ignored: it is empty");
     for (int i = 0; i < 20; i++)
         put_file(formatted("plant/%d.png", i), "");
     assert_contains(warnings_of("zoo/plant", NULL), "zoo/plant: 7 more files are ignored");
