@@ -170,8 +170,9 @@ bool evoi_reader_take_block(evoi_reader *reader, size_t limit, evo_buffer *block
     uint64_t size = 0;
     evo_buffer_free(block);
     if (evoi_reader_take(reader, &size, sizeof size) && size > limit)
-        evoi_reader_fail(reader, "the snapshot has a part of %.0f bytes; the limit is %zu",
-                         (double)size, limit);
+        evo_error_set(reader->error, limit == EVOI_LARGEST_TEXT ? EVO_BAD_FILE : EVO_NO_MEMORY,
+                      "%s: a part of the snapshot needs %.0f bytes of memory, and the limit is %zu",
+                      reader->name, (double)size, limit);
     // Piece by piece, so that a size which is a lie costs no memory.
     do {
         size_t piece = size - block->size < CHUNK ? (size_t)size - block->size : CHUNK;

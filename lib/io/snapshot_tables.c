@@ -42,7 +42,7 @@ static void take_genome(evoi_unpacker *from, evo_genome **genome, evoi_heap *hea
 static void take_objects(evoi_reader *reader, evoi_column *column, const evoi_table *table)
 {
     evo_buffer block = {0};
-    evoi_reader_take_block(reader, table->heap->budget - table->heap->used, &block);
+    evoi_reader_take_block(reader, table->heap->budget, &block);
     evoi_unpacker from = {block.data, block.size, false};
     evo_error problem = {0};
     for (size_t row = 0;
