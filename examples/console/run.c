@@ -51,9 +51,12 @@ evo_status advance(runner *runner, uint64_t steps, evo_error *error)
         double start = clock_seconds();
         status = evo_world_step(runner->world, steps, error);
         runner->seconds += clock_seconds() - start;
+        uint64_t due = time + steps;
         time = evo_world_time(runner->world);
-        if (!status)
-            status = record_step(runner, error);
+        // A step counts even if its entry in the schedule was refused.
+        evo_error later;
+        evo_status recorded = time == due ? record_step(runner, status ? &later : error) : EVO_OK;
+        status = status ? status : recorded;
     }
     return status == EVO_STOPPED ? EVO_OK : status;
 }

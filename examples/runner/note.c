@@ -12,9 +12,7 @@ evo_json *read_note(const evo_config *config)
 {
     const char *text = evo_config_note(config);
     evo_json *note = NULL;
-    uint64_t start;
-    if (text && !evo_json_parse(text, strlen(text), "note", &note, NULL)
-        && noted(note, "start", &start))
+    if (text && !evo_json_parse(text, strlen(text), "note", &note, NULL) && is_noted(note, "start"))
         return note;
     evo_json_destroy(note);
     return NULL;
@@ -27,6 +25,12 @@ bool noted(const evo_json *note, const char *key, uint64_t *value)
     if (text[0])
         *value = strtoull(text, NULL, 10);
     return text[0];
+}
+
+bool is_noted(const evo_json *note, const char *key)
+{
+    uint64_t value;
+    return noted(note, key, &value);
 }
 
 bool noted_mark(const evo_json *note, const char *name, mark *mark)
@@ -80,6 +84,8 @@ evo_status save_with_note(runner *runner, const char *path, evo_error *error)
     add(&note, "start", "", runner->start);
     if (path == options->save && (options->checkpoint_every || runner->repeats))
         add(&note, "checkpoint", "", true);
+    if (steps_left(runner) > 0)
+        add(&note, "unfinished", "", true);
     if (runner->steps != ENDLESS)
         add(&note, "last step", "", runner->start_time + runner->steps);
     if (runner->scenario_end)

@@ -297,6 +297,30 @@ static evo_status store(const struct known *flag, const char *value, options *op
     return EVO_OK;
 }
 
+static const char *find_clash(const options *options)
+{
+    bool has_table = options->phylogeny && !is_newick(options->phylogeny);
+    // Whoever watches can save at any time.
+    bool may_save = options->save || options->verb != RUN;
+    if (options->size.width && !options->image && !options->video)
+        return "--size needs --image FILE or --video FILE";
+    if (options->json && options->reports.count)
+        return "--json and --report both want standard output";
+    if (options->agent && options->reports.count)
+        return "--agent and --report both want standard output";
+    if (options->first_parents && !has_table)
+        return "--first-parents needs --phylogeny FILE.csv";
+    if (options->lineage_traits && !has_table && !may_save)
+        return "--lineage-traits needs --phylogeny FILE.csv or --save FILE";
+    if (options->lineage && strcmp(options->lineage, "off") != 0 && !options->phylogeny
+        && !may_save)
+        return "--lineage needs --phylogeny FILE or --save FILE";
+    if (options->verb == WINDOW && options->restart_after
+        && options->steps >= options->restart_after)
+        return "--steps would never pause, since --restart-after starts a new world first";
+    return NULL;
+}
+
 static evo_status check_combinations(const options *options, evo_error *error)
 {
     for (const struct known *flag = known; flag < known + KNOWN; flag++)
@@ -310,18 +334,8 @@ static evo_status check_combinations(const options *options, evo_error *error)
         return evo_error_set(error, EVO_INVALID,
                              "--restart%s goes through many worlds, but --%s needs one",
                              options->restart_after ? "-after" : "", single_world_flag(options));
-    bool has_table = options->phylogeny && !is_newick(options->phylogeny);
-    const char *clash =
-        options->size.width && !options->image && !options->video
-            ? "--size needs --image FILE or --video FILE"
-        : options->json && options->reports.count ? "--json and --report both want standard output"
-        : options->agent && options->reports.count
-            ? "--agent and --report both want standard output"
-        : options->first_parents && !has_table ? "--first-parents needs --phylogeny FILE.csv"
-        : options->lineage_traits && !has_table && !options->save && options->verb == RUN
-            ? "--lineage-traits needs --phylogeny FILE.csv or --save FILE"
-            : NULL;
-    return clash ? evo_error_set(error, EVO_INVALID, "%s", clash) : EVO_OK;
+    return find_clash(options) ? evo_error_set(error, EVO_INVALID, "%s", find_clash(options))
+                               : EVO_OK;
 }
 
 static evo_status take_verb(const char *word, options *options, evo_error *error)

@@ -4,6 +4,7 @@
 
 #include <inttypes.h>
 #include <string.h>
+#include <unistd.h>
 
 // These read a file up to the world's step, and return whether it is of the world's history. The
 // first goes by the snapshot's note. A snapshot that a program saved has none, and then the file's
@@ -82,19 +83,21 @@ static bool follow_figures(stream *stream, runner *runner)
 // Why the first line is not the one that this run writes, or NULL.
 static const char *fault_at_top(const stream *stream)
 {
-    const char *line = stream->line,
-               *start = stream->header.data ? stream->header.data : "{\"step\"";
-    size_t length = strcspn(start, "\n");
-    length = stream->is_torn && strlen(line) < length ? strlen(line) : length;
-    if (strncmp(line, start, length) == 0 && (!stream->header.data || !line[length]))
-        return NULL;
+    const char *line = stream->line, *header = stream->header.data;
     if (strncmp(line, "\xff\xfe", 2) == 0 || strncmp(line, "\xfe\xff", 2) == 0)
         return "has been saved as UTF-16, where this run writes UTF-8";
     if (strchr(line, '\r'))
         return "has been saved with returns alone between its lines";
-    if (stream->header.data && strpbrk(line, ";\t\""))
-        return "has been saved with semicolons, tabs or quotes, where this run writes plain commas";
-    return "does not start as this run's would";
+    const char *start = header ? header : "{\"step\"";
+    size_t length = strcspn(start, "\n");
+    length = stream->is_torn && strlen(line) < length ? strlen(line) : length;
+    if (strncmp(line, start, length) == 0 && (!header || !line[length]))
+        return NULL;
+    if (!header)
+        return "does not start with an event";
+    return strpbrk(line, ";\t\"") ? "has been saved with semicolons, tabs or quotes, where this "
+                                    "run writes plain commas"
+                                  : "does not start with the header that this run writes";
 }
 
 static evo_status refuse(const stream *stream, const char *fault, evo_error *error)
@@ -107,7 +110,7 @@ static evo_status continue_file(stream *stream, runner *runner, evo_error *error
 {
     uint64_t time = evo_world_time(runner->world);
     mark mark = {0};
-    bool is_noted = noted_mark(runner->note, stream->name, &mark);
+    bool has_mark = noted_mark(runner->note, stream->name, &mark);
     if (!read_earlier(stream)) {
         write_stream(stream, &stream->header);
         return runner->repeats && mark.count > stream->mark.count && !is_device(stream->path)
@@ -120,13 +123,13 @@ static evo_status continue_file(stream *stream, runner *runner, evo_error *error
     }
     if (fault_at_top(stream))
         return refuse(stream, fault_at_top(stream), error);
-    if (is_noted ? follow_mark(stream, mark) : follow_figures(stream, runner))
+    if (has_mark ? follow_mark(stream, mark) : follow_figures(stream, runner))
         return EVO_OK;
 
     char fault[256] =
         "is not what the snapshot's run wrote: it is another run's, or a program such "
         "as a spreadsheet has changed it";
-    if (!is_noted)
+    if (!has_mark)
         snprintf(fault, sizeof fault,
                  "cannot be shown to be the snapshot's: the snapshot has no record of it, and it "
                  "lacks the world's figures for step %" PRIu64,
@@ -148,7 +151,7 @@ static evo_status continue_file(stream *stream, runner *runner, evo_error *error
 static void continue_reports(stream *stream, runner *runner)
 {
     mark mark;
-    if (!noted_mark(runner->note, stream->name, &mark) || mark.count == 0
+    if (!noted_mark(runner->note, stream->name, &mark) || mark.count == 0 || isatty(STDOUT_FILENO)
         || !has_same_flag(runner->note, runner->options, "report"))
         return;
     if (is_device("/dev/stdout") || same_file("/dev/stdout", "/dev/stderr")) {

@@ -2,19 +2,11 @@
 #include "runner.h"
 
 #include <inttypes.h>
+#include <limits.h>
 #include <stdlib.h>
 #include <string.h>
 
 enum { MOST_ARGUMENTS = 64, USUAL_STEPS = 1000 };
-
-// The window shows these itself.
-static void tell_warnings(const runner *runner)
-{
-    const char *warning;
-    for (size_t i = 0; (warning = evo_config_warning(runner->config, i)); i++)
-        if (runner->options->verb != WINDOW)
-            tell("warning: %s", warning);
-}
 
 evo_status open_config(runner *runner, evo_error *error)
 {
@@ -31,7 +23,9 @@ evo_status open_config(runner *runner, evo_error *error)
     runner->statistic_count = evo_model_statistic_count(runner->model);
     if (!(runner->statistics = calloc(runner->statistic_count, sizeof *runner->statistics)))
         return evo_error_set(error, EVO_NO_MEMORY, "out of memory");
-    tell_warnings(runner);
+    // The window shows these itself.
+    for (size_t i = 0; options->verb != WINDOW && evo_config_warning(runner->config, i); i++)
+        tell("warning: %s", evo_config_warning(runner->config, i));
     return apply_options(options, runner->config, error);
 }
 
@@ -48,11 +42,11 @@ evo_status create_world(runner *runner, evo_error *error)
     return create_with(runner, fresh_seed(), error);
 }
 
-// What the run starts from: the world, and the text of a scenario, whose schedule is no part of
-// that. A snapshot that is saved in place is another at each start, so it has 0.
+// What the run starts from: the world, if it has been made, and the text of a scenario, whose
+// schedule is no part of that.
 static uint64_t digest_of_start(const runner *runner)
 {
-    uint64_t hash = saves_in_place(runner) ? 0 : evo_world_hash(runner->world);
+    uint64_t hash = runner->world ? evo_world_hash(runner->world) : 0;
     const char *path = evo_config_input(runner->config, 0);
     bool is_snapshot = evo_config_resumes(runner->config) && !evo_config_input(runner->config, 1);
     evo_buffer text = {0};
@@ -61,6 +55,12 @@ static uint64_t digest_of_start(const runner *runner)
     hash = digest_bytes(hash, text.data, text.size);
     evo_buffer_free(&text);
     return hash;
+}
+
+static bool has_same_start(const runner *runner, const evo_json *note)
+{
+    uint64_t start;
+    return noted(note, "start", &start) && start == runner->start;
 }
 
 static evo_status refuse_checkpoint(const char *path, const char *cause, const char *flag,
@@ -72,39 +72,41 @@ static evo_status refuse_checkpoint(const char *path, const char *cause, const c
                          path, cause, flag);
 }
 
-// Makes the world of the command line, and finds whether `saved` is a checkpoint of the same run.
-// Unless it is the source, another run's checkpoint is refused.
-static evo_status compare_with_saved(runner *runner, const evo_config *saved, const evo_json *note,
-                                     evo_error *error)
+// Refuses unless `saved` is from this very command. To tell, it makes the command's first world.
+static evo_status check_checkpoint(runner *runner, const evo_config *saved, const evo_json *note,
+                                   evo_error *error)
+{
+    const char *path = runner->options->save;
+    if (!note)
+        return refuse_checkpoint(path, "no record of the run that wrote it", "", error);
+    const char *flag = differing_flag(note, runner->options);
+    if (flag)
+        return refuse_checkpoint(path, "a run that differs from this one in --", flag, error);
+    uint64_t seed = 0;
+    evo_config_seed(saved, &seed);
+    evo_status status = create_with(runner, seed, error);
+    runner->start = digest_of_start(runner);
+    return status || has_same_start(runner, note)
+               ? status
+               : refuse_checkpoint(path, "a run that began from another world or file", "", error);
+}
+
+// What --save names, if it is there. That matters only to a run with checkpoints, or if it is one.
+static evo_status open_saved(const runner *runner, evo_config **saved, evo_error *error)
 {
     const options *options = runner->options;
-    uint64_t seed = fresh_seed(), start = 0, last = ENDLESS, is_checkpoint = false;
-    bool in_place = saves_in_place(runner);
-    noted(note, "checkpoint", &is_checkpoint);
-    bool is_guarded =
-        !in_place && has_contents(options->save) && (options->checkpoint_every || is_checkpoint);
-    if (is_guarded && !note)
-        return refuse_checkpoint(options->save, "no record of the run that wrote it", "", error);
-    const char *flag = note ? differing_flag(note, options) : NULL;
-    if (is_guarded && flag)
-        return refuse_checkpoint(options->save, "a run that differs from this one in --", flag,
-                                 error);
-    if (is_guarded)
-        evo_config_seed(saved, &seed);
-    evo_status status = create_with(runner, seed, error);
-    if (status)
-        return status;
-    runner->start = digest_of_start(runner);
-    bool is_same = noted(note, "start", &start) && start == runner->start && !flag;
-    if (is_guarded && !is_same)
-        return refuse_checkpoint(options->save, "a run that began from another world or file", "",
-                                 error);
-    // In place, the same command adds a leg once the last is finished.
-    noted(note, "last step", &last);
-    runner->repeats = is_guarded
-                      || (in_place && is_same && is_checkpoint && options->checkpoint_every
-                          && evo_world_time(runner->world) < last);
-    return EVO_OK;
+    if (!has_contents(options->save) || (!options->checkpoint_every && saves_in_place(runner)))
+        return EVO_OK;
+    // A world's name would come before a file of that name.
+    char path[PATH_MAX];
+    snprintf(path, sizeof path, "%s%s", strchr(options->save, '/') ? "" : "./", options->save);
+    evo_error problem;
+    if (!evo_config_open(runner->registry, path, NULL, saved, &problem)
+        || !options->checkpoint_every)
+        return EVO_OK;
+    return evo_error_set(error, problem.status,
+                         "%s; to start afresh, remove %s or name another file", problem.message,
+                         options->save);
 }
 
 // The world is that of the source, or of the checkpoint if the command is being repeated.
@@ -112,35 +114,37 @@ static evo_status find_world(runner *runner, evo_error *error)
 {
     const options *options = runner->options;
     evo_config *saved = NULL;
-    evo_error problem = {0};
-    if (has_contents(options->save) && (options->checkpoint_every || !saves_in_place(runner))
-        && evo_config_open(runner->registry, options->save, NULL, &saved, &problem)
-        && options->checkpoint_every)
-        return evo_error_set(error, problem.status,
-                             "%s; to start afresh, remove %s or name another file", problem.message,
-                             options->save);
+    evo_status status = open_saved(runner, &saved, error);
     evo_json *note = saved ? read_note(saved) : NULL;
-    evo_status status = compare_with_saved(runner, saved, note, error);
+    bool in_place = saves_in_place(runner);
+    if (in_place) {
+        // Its world is another at each start. Once a leg is finished, the command adds the next.
+        runner->start = digest_of_start(runner);
+        runner->repeats = is_noted(note, "checkpoint") && is_noted(note, "unfinished")
+                          && has_same_start(runner, note) && !differing_flag(note, options);
+    } else if (saved && (options->checkpoint_every || is_noted(note, "checkpoint"))) {
+        runner->repeats = !(status = check_checkpoint(runner, saved, note, error));
+    }
     evo_json_destroy(runner->repeats ? runner->note : note);
     evo_config_destroy(runner->repeats ? runner->config : saved);
-    if (!runner->repeats)
-        return status;
-    runner->config = saved;
-    runner->model = evo_config_model(saved);
-    runner->note = note;
-    tell_warnings(runner);
-    status = apply_resources(options, saved, error);
-    return status ? status : create_world(runner, error);
+    if (runner->repeats) {
+        runner->config = saved;
+        runner->model = evo_config_model(saved);
+        runner->note = note;
+        status = apply_resources(options, saved, error);
+    }
+    if (!status && !(status = create_world(runner, error)) && !in_place && !runner->repeats)
+        runner->start = digest_of_start(runner);
+    return status;
 }
 
 // A run that was cut short goes on to where it was going.
 static void plan_steps(runner *runner)
 {
     const options *options = runner->options;
-    uint64_t time = evo_world_time(runner->world), own, last = 0, is_checkpoint = false;
+    uint64_t time = evo_world_time(runner->world), own, last = 0;
     bool has_own = evo_config_steps(runner->config, &own);
     bool has_last = noted(runner->note, "last step", &last);
-    noted(runner->note, "checkpoint", &is_checkpoint);
     noted(runner->note, "scenario end", &runner->scenario_end);
     runner->scenario_end = has_own ? time + own : runner->scenario_end;
     if (runner->repeats && has_last)
@@ -149,7 +153,7 @@ static void plan_steps(runner *runner)
         runner->steps = options->steps;
     else if (has_own)
         runner->steps = own;
-    else if (is_checkpoint && last > time && !runner->is_attended)
+    else if (is_noted(runner->note, "checkpoint") && last > time && !runner->is_attended)
         runner->steps = last - time;
     else if (runner->scenario_end > time)
         runner->steps = runner->scenario_end - time;

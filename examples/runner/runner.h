@@ -94,6 +94,7 @@ evo_status check_lineage(const options *options, const evo_config *config, evo_e
 // NULL if the source has no note of ours.
 evo_json *read_note(const evo_config *config);
 bool noted(const evo_json *note, const char *key, uint64_t *value);
+bool is_noted(const evo_json *note, const char *key);
 bool noted_mark(const evo_json *note, const char *name, mark *mark);
 
 // The first defining flag in which the command line differs from the note's, or NULL.

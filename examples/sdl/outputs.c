@@ -110,8 +110,8 @@ void finish_outputs(app *app)
     if (app->must_refilm)
         check(app, travel(app, timeline->start, true, &problem), &problem);
     check(app, close_outputs(runner, &problem), &problem);
+    unlock_outputs();
     runner->world = NULL;
-    runner->config = NULL;
     if (single_world_flag(&app->options) && !app->output_failure.status)
         inform(app, "The files of the command line are finished. This world is not recorded.");
 }

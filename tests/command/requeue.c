@@ -127,6 +127,19 @@ START_TEST(leg_that_saves_in_place_is_finished_before_another_is_added)
 }
 END_TEST
 
+START_TEST(scenario_that_saves_over_its_source_goes_on_past_its_schedule)
+{
+    const char *const run = "run plan.json --save s.evo --checkpoint-every 100 --stats s.csv";
+    evosim(0, "run critters --seed 1 --set founders=0 --steps 0 --save s.evo");
+    write_file("plan.json", "{\"source\": \"s.evo\", \"steps\": 2000, \"schedule\": [{\"step\": 5, "
+                            "\"set\": {\"food_per_step\": 3}}]}");
+    ck_assert_int_eq(await_exit(start_shell(formatted("ulimit -f 80; \"$evosim\" %s", run))), 1);
+    ck_assert_uint_ge(time_in("s.evo"), 100);
+    evosim(0, run);
+    ck_assert_uint_eq(time_in("s.evo"), 2000);
+}
+END_TEST
+
 START_TEST(full_disk_leaves_a_checkpoint_that_the_files_reach)
 {
     const char *const run = "run critters --seed 1 --set founders=0 --steps 2000 --save s.evo "
@@ -191,5 +204,6 @@ TESTS(run_that_is_killed_and_typed_again_gives_the_files_of_an_unbroken_one,
       run_without_a_seed_keeps_the_one_that_it_drew,
       finished_run_changes_nothing_and_another_is_refused,
       leg_that_saves_in_place_is_finished_before_another_is_added,
+      scenario_that_saves_over_its_source_goes_on_past_its_schedule,
       full_disk_leaves_a_checkpoint_that_the_files_reach, resumed_scenario_remembers_its_length,
       file_has_one_writer_at_a_time, second_ctrl_c_ends_the_process_at_once)

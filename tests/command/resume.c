@@ -116,6 +116,19 @@ START_TEST(opening_commands_are_recorded_as_their_replay_counts_them)
 }
 END_TEST
 
+START_TEST(failed_step_that_leaves_the_world_sound_costs_no_output)
+{
+    write_file("plan.json",
+               "{\"world\": \"critters\", \"schedule\": [{\"step\": 5, \"kill\": [999999]}]}");
+    assert_contains(evosim(1, "run plan.json --stats s.csv --save s.evo --agents a.csv"),
+                    "after step 5");
+    ck_assert_uint_eq(time_in("s.evo"), 5);
+    assert_contains(read_file("s.csv"), "\n5,");
+    assert_contains(read_file("a.csv"), "id,x,y");
+    evosim(0, "run s.evo --steps 1 --stats s.csv");
+}
+END_TEST
+
 START_TEST(full_disk_is_an_error_that_costs_no_other_output)
 {
     assert_contains(evosim(1, "run critters --steps 1e15 --stats /dev/full"), "No space left");
@@ -133,4 +146,5 @@ TESTS(new_process_on_other_threads_goes_on_exactly_in_every_world,
       interrupt_ends_at_a_step_and_saves_everything,
       kill_at_any_moment_leaves_a_snapshot_and_loses_no_row,
       opening_commands_are_recorded_as_their_replay_counts_them,
+      failed_step_that_leaves_the_world_sound_costs_no_output,
       full_disk_is_an_error_that_costs_no_other_output)

@@ -164,6 +164,7 @@ START_TEST(bad_usage_is_2_and_a_bad_file_or_run_is_1)
         {2, "run critters --events x.csv", "--events writes JSON Lines"},
         {2, "run critters --save x.json", "--save writes a snapshot"},
         {2, "run critters --first-parents --phylogeny t.nwk", "needs --phylogeny FILE.csv"},
+        {2, "run critters --lineage full", "--lineage needs --phylogeny FILE or --save"},
         {2, "run critters --lineage-traits red", "--lineage-traits needs --phylogeny"},
         {2, "run critters --lineage-traits red --lineage off --save s.evo", "that is not off"},
         {2, "run critters --scenario r.json --set replay=short", "--scenario needs replay=full"},
