@@ -54,6 +54,7 @@ evo_status advance(runner *runner, uint64_t steps, evo_error *error)
         uint64_t due = time + steps;
         time = evo_world_time(runner->world);
         // A step counts even if its entry in the schedule was refused.
+        runner->has_skipped |= time == due && status && status != EVO_IO;
         evo_error later;
         evo_status recorded = time == due ? record_step(runner, status ? &later : error) : EVO_OK;
         status = status ? status : recorded;

@@ -81,8 +81,8 @@ evo_status plan_pictures(runner *runner, evo_error *error)
     if ((options->image && media_check_image(options->image, error))
         || (options->video && media_check_video(options->video, error)))
         return EVO_INVALID;
-    if (evo_config_resumes(runner->config) && !runner->was_done && has_contents(options->video)
-        && continue_video(runner, error))
+    if (options->video && evo_config_resumes(runner->config) && !runner->was_done
+        && has_contents(options->video) && continue_video(runner, error))
         return EVO_BAD_FILE;
     return options->image || options->video ? create_renderer(runner, error) : EVO_OK;
 }

@@ -84,6 +84,8 @@ evo_status save_with_note(runner *runner, const char *path, evo_error *error)
     add(&note, "start", "", runner->start);
     if (path == options->save && (options->checkpoint_every || runner->repeats))
         add(&note, "checkpoint", "", true);
+    if (runner->has_skipped)
+        add(&note, "failed", "", true);
     if (steps_left(runner) > 0)
         add(&note, "unfinished", "", true);
     if (runner->steps != ENDLESS)

@@ -153,7 +153,7 @@ static unsigned program_of(const options *options)
 static const struct known *find(const char *name, unsigned programs)
 {
     for (const struct known *flag = known; flag < known + KNOWN; flag++)
-        if (flag->traits & programs && strcmp(flag->name, name) == 0)
+        if (flag->name && flag->traits & programs && strcmp(flag->name, name) == 0)
             return flag;
     return NULL;
 }

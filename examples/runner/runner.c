@@ -82,6 +82,8 @@ static evo_status check_checkpoint(runner *runner, const evo_config *saved, cons
     const char *flag = differing_flag(note, runner->options);
     if (flag)
         return refuse_checkpoint(path, "a run that differs from this one in --", flag, error);
+    if (is_noted(note, "failed"))
+        return refuse_checkpoint(path, "a run that failed at the step that it saved", "", error);
     uint64_t seed = 0;
     evo_config_seed(saved, &seed);
     evo_status status = create_with(runner, seed, error);

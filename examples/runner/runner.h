@@ -40,11 +40,12 @@ typedef struct runner {
     double *statistics;
     size_t statistic_count;
 
-    evo_json *note; // of the snapshot that is resumed; NULL if there is none
-    uint64_t start; // a digest of the world that the command line makes
-    bool repeats;   // the command is that of its checkpoint, and goes on from there
-    bool was_done;  // and the checkpoint is of the last step
-    bool branches;  // the snapshot's world has been changed, so its future is another
+    evo_json *note;   // of the snapshot that is resumed; NULL if there is none
+    uint64_t start;   // a digest of the world that the command line makes
+    bool repeats;     // the command is that of its checkpoint, and goes on from there
+    bool was_done;    // and the checkpoint is of the last step
+    bool branches;    // the snapshot's world has been changed, so its future is another
+    bool has_skipped; // a step counted, though the schedule or a replay's check failed in it
 
     uint64_t start_time, start_agent_steps;
     uint64_t steps;        // to run from `start_time`, or ENDLESS

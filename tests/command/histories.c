@@ -125,7 +125,7 @@ START_TEST(files_that_were_saved_again_are_continued_or_refused_with_the_cause)
         {"tr , ';'", "semicolons", NULL},
         {"iconv -t UTF-16", "UTF-16", NULL},
         {"tr '\\n' '\\r'", "returns alone", NULL},
-        {"head -c -3", "s.csv", NULL},
+        {"head -c -30", "s.csv", NULL},
         {"sed 3d", "s.csv", NULL},
     };
     evosim(0, "run critters --seed 1 --steps 90 " STREAMS);
@@ -136,8 +136,10 @@ START_TEST(files_that_were_saved_again_are_continued_or_refused_with_the_cause)
         must(formatted("for file in " FILES "; do { %s; } <part/$file >$file; done; cp s.csv saved",
                        changes[i][0]));
         const char *said = evosim(changes[i][1] != NULL, "run s.evo --steps 30 " STREAMS);
-        if (changes[i][1])
+        if (changes[i][1]) {
             assert_contains(said, changes[i][1]);
+            evosim(1, "run s.evo --steps 0 --events e.jsonl");
+        }
         must(changes[i][1]
                  ? "cmp s.csv saved"
                  : formatted("for file in " FILES "; do %s <$file | cmp - kept/$file || exit; done",

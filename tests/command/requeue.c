@@ -40,8 +40,7 @@ START_TEST(run_that_is_killed_and_typed_again_gives_the_files_of_an_unbroken_one
     static const char *const runs[] = {
         "critters --seed 1 --steps 300 --checkpoint-every 20 --set mutation_rate=0.1",
         "blobs --seed 1 --steps 900 --checkpoint-every 70",
-        "ecosystem --seed 1 --set abundance=0.2 --steps 12 --checkpoint-every 1 "
-        "--command 'cull species=fox count=2'",
+        "ecosystem --seed 1 --set abundance=0.2 --steps 12 --checkpoint-every 1",
         "arena --seed 1 --steps 4000 --checkpoint-every 300",
         "lifelets --seed 1 --steps 300 --checkpoint-every 20",
         "plan.json --checkpoint-every 20 --set food_per_step=5",

@@ -120,8 +120,9 @@ START_TEST(failed_step_that_leaves_the_world_sound_costs_no_output)
 {
     write_file("plan.json",
                "{\"world\": \"critters\", \"schedule\": [{\"step\": 5, \"kill\": [999999]}]}");
-    assert_contains(evosim(1, "run plan.json --stats s.csv --save s.evo --agents a.csv"),
-                    "after step 5");
+    const char *const run = "run plan.json --stats s.csv --save s.evo --agents a.csv";
+    assert_contains(evosim(2, run), "after step 5");
+    assert_contains(evosim(2, formatted("%s --checkpoint-every 9", run)), "a run that failed");
     ck_assert_uint_eq(time_in("s.evo"), 5);
     assert_contains(read_file("s.csv"), "\n5,");
     assert_contains(read_file("a.csv"), "id,x,y");
