@@ -42,6 +42,12 @@ void evopy_add_shapes(evo_step *step, evo_shape_type type, const evo_shape *shap
         evo_step_shape(step, type, &shapes[i]);
 }
 
+double evopy_merit(const evo_step *step, size_t row, const void *scores)
+{
+    (void)step;
+    return ((const double *)scores)[row];
+}
+
 void evopy_draw_uniform(evo_random *streams, double *values, size_t count)
 {
     for (size_t i = 0; i < count; i++)

@@ -21,6 +21,9 @@ void evopy_add_children(evo_step *step, const size_t *parents, const size_t *mat
 
 void evopy_add_shapes(evo_step *step, evo_shape_type type, const evo_shape *shapes, size_t count);
 
+// A `merit` whose context is an array with a score for each row.
+double evopy_merit(const evo_step *step, size_t row, const void *scores);
+
 // These draw one number from each of `count` streams.
 void evopy_draw_uniform(evo_random *streams, double *values, size_t count);
 void evopy_draw_normal(evo_random *streams, double *values, size_t count);

@@ -224,3 +224,57 @@ def test_a_refused_spawn_changes_nothing(keywords, message):
     with pytest.raises(evosim.InvalidError, match=message):
         world.spawn(2, **keywords)
     assert world.hash == before
+
+
+def test_columns_of_every_shape_travel_exactly():
+    def start(self):
+        self.add(2, bits=[1, 2**64 - 1], single=[[1], [2]], energy=[np.nan, np.inf], weight=0.1)
+
+    model = type("Odd", (Pack,), {"single": Column(length=1), "start": start})
+    world = evosim.World(model)
+    world.spawn(world.genomes())
+    assert world.column("bits").tolist() == [1, 2**64 - 1] * 2
+    for name in ("single", "energy", "weight"):
+        np.testing.assert_array_equal(world.column(name)[2:], world.column(name)[:2])
+
+
+def test_a_chosen_rule_judges_the_few_who_are_ready_against_their_whole_group():
+    class Ladder(Model):
+        kind = Column(labels=("sheep", "wolf"))
+        rank = Column(int)
+        mother = Column(bool)
+
+        def start(self):
+            self.add(40, kind=np.arange(40) // 20, rank=np.arange(40))
+
+        def step(self):
+            self.mother[self.select(self.rank, 1, among=[self.time], at_most=True)] = True
+
+    world = evosim.World(Ladder, seed=1, selection="truncation:0.1")
+    world.step(40)
+    assert list(world.agents.query("mother")["rank"]) == [18, 19, 38, 39]
+
+
+def test_selection_is_refused_by_a_model_that_breeds_without_it():
+    world = evosim.World(type("Blind", (Pack,), {"step": lambda self: self.breed(0)}))
+    world.step()
+    with pytest.raises(evosim.InvalidError, match="selection can have no effect"):
+        world.set(selection="rank"), world.step()
+
+
+def test_names_that_resemble_the_engines_keep_their_values():
+    class Rated(Pack):
+        lambda_ = Param(0.5)
+
+        @evosim.statistic
+        def deaths_share(self):
+            return self.lambda_
+
+        @evosim.report(from_=Param(0))
+        def echo(self, from_):
+            return str(from_)
+
+    world = evosim.World(Rated)
+    world.set(lambda_=0.25)
+    assert world.stats["deaths_share"] == world.run(0).deaths_share[0] == 0.25
+    assert world.report("echo", from_=3) == "3"

@@ -154,3 +154,29 @@ def test_assigning_to_a_parameter_is_refused_and_not_ignored(world):
         world.mutaton_rate = 0.5
     with pytest.raises(evosim.InvalidError, match="only a model in Python"):
         world.spawn(1, energy=5)
+
+
+@pytest.mark.parametrize(
+    ("settings", "message"),
+    [
+        ({"founder_genomes": []}, "founder_genomes is empty"),
+        ({"lineage": "off", "lineage_traits": ["red"]}, "lineage_traits"),
+        ({"parts": ["walls"]}, "parts"),
+    ],
+)
+def test_a_keyword_that_would_do_nothing_is_refused(settings, message):
+    with pytest.raises(evosim.InvalidError, match=message):
+        evosim.World("critters", **settings)
+
+
+def test_a_long_record_is_kept_only_on_request(world, tmp_path):
+    genomes, path = world.genomes(), tmp_path / "replay.json"
+    with pytest.raises(evosim.InvalidError, match="replay"):
+        evosim.World("critters", founder_genomes=genomes).save_scenario(path)
+    world.save(tmp_path / "run.evo")
+    full = pickle.loads(pickle.dumps(evosim.load(tmp_path / "run.evo", replay="full")))
+    full.spawn(genomes)
+    full.save_scenario(path)
+    replayed = evosim.load(path)
+    replayed.step(full.time)
+    assert replayed.hash == full.hash

@@ -5,6 +5,7 @@ so users get 64 bits.
 """
 
 from collections.abc import Sequence
+from functools import cache
 from typing import Any, Self
 
 import numpy as np
@@ -21,6 +22,7 @@ def widened(values: Array) -> Array:
     return values.astype(_wide(values.dtype), copy=False)
 
 
+@cache
 def _wide(dtype: np.dtype[Any]) -> np.dtype[Any]:
     if dtype.names:
         return np.dtype([(name, _wide(dtype[name])) for name in dtype.names])
@@ -31,6 +33,11 @@ def _wide(dtype: np.dtype[Any]) -> np.dtype[Any]:
 
 def convert(name: str, values: ArrayLike, dtype: DTypeLike, labels: Sequence[str] = ()) -> Array:
     """Values for the column `name`. It refuses any that the cast would do more than round."""
+    if isinstance(values, list) and np.dtype(dtype) == np.uint64:
+        # NumPy would make floats of a list that has numbers on both sides of 2**63.
+        exact = np.array(values, object)
+        if all(isinstance(each, int) and 0 <= each < 2**64 for each in exact.flat):
+            return exact.astype(dtype)
     given = np.asarray(_numbered(name, values, labels))
     if given.dtype.kind not in "biuf":
         raise InvalidError(f"{name} holds numbers, so it cannot be {values!r}")
@@ -107,7 +114,7 @@ class Whole(np.ndarray[Any, np.dtype[Any]]):
         plain, targets = _plain(inputs), options.get("out", ())
         if ufunc is np.subtract and method == "__call__" and _wraps(*plain):
             raise InvalidError(f"{self._name} holds uint64, so a difference cannot be negative")
-        options = {key: _plain(each) for key, each in options.items()}
+        options = options and {key: _plain(each) for key, each in options.items()}
         result = getattr(ufunc, method)(*plain, **options)
         return targets[0] if len(targets) == 1 else result
 
@@ -137,7 +144,7 @@ def _wraps(first: Any, second: Any) -> bool:
     return np.result_type(*pair) == np.uint64 and bool(np.any(np.less(first, second)))
 
 
-class Label(int):
+class Label(np.int64):
     """One value of a column with labels. It equals both its number and its label."""
 
     _column: tuple[str, tuple[str, ...]]
@@ -155,4 +162,8 @@ class Label(int):
     def __ne__(self, other: object) -> Any:
         return np.logical_not(self == other)
 
-    __hash__ = int.__hash__
+    def __hash__(self) -> int:
+        return hash(int(self))
+
+    def __repr__(self) -> str:
+        return str(int(self))

@@ -255,7 +255,8 @@ class Call:
 
     def _fill(self, table: Table, first: int, given: Mapping[Column, Array]) -> Array:
         for column in self.layout.columns_of(table):
-            self.storage(column)[first:] = given.get(column, column._convert(column.initial))
+            values = given[column] if column in given else column._convert(column.initial)
+            self.storage(column)[first:] = values
             self._unverified.add(column)
         self.has_changed = True
         return np.arange(first, self.shape(table)[0])

@@ -46,17 +46,17 @@ class Canvas:
 
     def cells(self, x: ArrayLike, y: ArrayLike, *, size: ArrayLike = 1, **style: Any) -> None:
         """Squares, by their top left corners."""
-        self._add("cell", x=x, y=y, x2=np.add(x, size), y2=np.add(y, size), **style)
+        self._add("cell", style, x=x, y=y, x2=np.add(x, size), y2=np.add(y, size))
 
     def discs(self, x: ArrayLike, y: ArrayLike, radius: ArrayLike, **style: Any) -> None:
         """Discs, by their centres."""
-        self._add("disc", x=x, y=y, radius=radius, **style)
+        self._add("disc", style, x=x, y=y, radius=radius)
 
     def rings(
         self, x: ArrayLike, y: ArrayLike, radius: ArrayLike, width: ArrayLike, **style: Any
     ) -> None:
         """The outer `width` of such discs."""
-        self._add("ring", x=x, y=y, radius=radius, width=width, **style)
+        self._add("ring", style, x=x, y=y, radius=radius, width=width)
 
     def lines(
         self,
@@ -68,13 +68,13 @@ class Canvas:
         **style: Any,
     ) -> None:
         """Lines from (`x`, `y`) to (`x2`, `y2`)."""
-        self._add("line", x=x, y=y, x2=x2, y2=y2, width=width, **style)
+        self._add("line", style, x=x, y=y, x2=x2, y2=y2, width=width)
 
     def labels(
         self, x: ArrayLike, y: ArrayLike, text: ArrayLike, height: ArrayLike, **style: Any
     ) -> None:
         """Up to 7 ASCII letters each, by their centres."""
-        self._add("label", x=x, y=y, text=text, radius=np.divide(height, 2), **style)
+        self._add("label", style, x=x, y=y, text=text, radius=np.divide(height, 2))
 
     @staticmethod
     def blend(first: int, second: int, share: ArrayLike) -> Array:
@@ -86,12 +86,14 @@ class Canvas:
             colours |= np.rint(start + (end - start) * weight).astype(np.uint32) << np.uint32(shift)
         return colours
 
-    def _add(self, kind: str, legend: str | None = None, **fields: Any) -> None:
-        entries = list(self._legend)
+    def _add(self, kind: str, style: dict[str, Any], **fields: Any) -> None:
+        if unknown := style.keys() - {"legend", "colour", "id"}:
+            raise TypeError(f"a {kind} has no {min(unknown)!r}; expected legend, colour or id")
+        entries, legend = list(self._legend), style.pop("legend", None)
         entry = entries[0] if legend is None else legend
         if entry not in entries:
             raise InvalidError(f"the legend has no {entry!r}; it has {', '.join(entries)}")
-        fields = {"colour": self._legend[entry], "legend": entries.index(entry), **fields}
+        fields = {"colour": self._legend[entry], "legend": entries.index(entry), **fields, **style}
         shapes = np.zeros(np.broadcast_shapes(*map(np.shape, fields.values())), SHAPE)
         for name, values in fields.items():
             shapes[name] = values

@@ -18,6 +18,7 @@ from ._bridge import (
     seed_number,
 )
 from ._description import Description, read_model
+from ._errors import InvalidError
 from ._genome import Genome, genome_array
 from ._handle import Handle, LockedHandle
 from ._hosting import extension_for
@@ -67,6 +68,8 @@ class Config:
 
     def set_founder_genomes(self, genomes: Iterable[Genome]) -> None:
         kept = list(genomes)
+        if not kept:
+            raise InvalidError("founder_genomes is empty; leave it out to have random founders")
         call(lib.evo_config_set_founder_genomes, self._pointer, genome_array(kept), len(kept))
 
     def start(self, seed: int | None) -> LockedHandle:

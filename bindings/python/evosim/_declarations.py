@@ -126,6 +126,7 @@ class _Numbers(Declaration):
     def _verify(self, values: Array) -> None:
         if not self._is_bounded or not values.size:
             return
+        values = np.asarray(values)
         # In 32 bits, the number nearest to a bound may lie just outside it.
         ends: Any = (self.min, self.max)
         low, high = np.array(ends, values.dtype) if values.dtype.kind == "f" else ends

@@ -20,6 +20,11 @@ from ._params import Param
 
 ModelClass = TypeVar("ModelClass", bound=type[Model])
 
+_READ_ONLY = (
+    "A column's array is read-only once the column has been assigned, or rows added or removed:"
+    " read the column again. Only `start`, `step`, `spawn` and commands may write."
+)
+
 
 class Host(Descriptors):
     def __init__(self, name: str, model: type[Model]) -> None:
@@ -101,6 +106,8 @@ class Host(Descriptors):
         try:
             return self._run(visit, method, *arguments)
         except BaseException as exception:
+            if isinstance(exception, ValueError) and "read-only" in str(exception):
+                exception.add_note(_READ_ONLY)
             postpone(exception)
             # A command that is refused before it has changed anything leaves a sound world.
             status = lib.EVO_CALLBACK if visit.has_changed else lib.EVO_INVALID
@@ -146,7 +153,9 @@ class Host(Descriptors):
         if columns and is_new.sum() != count:
             raise InvalidError(f"`spawn` added {is_new.sum()} agents where {count} were given")
         for name, values in columns.items():
-            getattr(model, name)[is_new] = values
+            column = getattr(model, name)
+            given = self.layout.columns[name]._convert(values)
+            column[is_new] = given.reshape(count, *column.shape[1:])
         model._call.give_genomes()
 
     def _group(self, model: Model, row: int) -> CData:

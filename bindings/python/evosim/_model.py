@@ -128,13 +128,24 @@ class Model:
         """Picks rows by the world's `selection`, or by `rule` if that is "natural".
 
         `scores` has one for every agent. `among` narrows the candidates, by row or by mask.
+
+        With `at_most`, fewer than `wanted` may be picked. A rule that the user has chosen then
+        judges each candidate against all the living of its group, so that "truncation:0.1" admits
+        only the best tenth of them. A score of NaN leaves an agent out of that comparison.
         """
         call = self._call
         rows = np.unique(call.rows(None, np.arange(len(self)) if among is None else among))
-        values = np.broadcast_to(np.asarray(scores, float), len(self))[rows]
+        merits = np.array(np.broadcast_to(np.asarray(scores, float), len(self)))
+        values = merits[rows]
+        merits[np.isinf(merits)] = np.nan
+        if at_most and call.layout.group:
+            groups = np.asarray(call.read(call.layout.group))
+            merits[~np.isin(groups, groups[rows])] = np.nan
         borrowed = {
             "rows": pointer("size_t", rows),
             "scores": pointer("double", values),
+            "merit": ffi.addressof(lib, "evopy_merit") if at_most else ffi.NULL,
+            "context": pointer("double", merits),
             "rule": ffi.new("char[]", encode(rule)),
             "group": ffi.NULL if group is None else ffi.new("char[]", encode_optional(group)),
         }

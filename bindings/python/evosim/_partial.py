@@ -15,8 +15,9 @@ def keeping(finished: Callable[[], Sized]) -> Iterator[None]:
     try:
         yield
     except BaseException as error:
-        if len(table := finished()):
-            _latest = vars(error)["partial"] = table
+        table = vars(error)["partial"] = finished()
+        if len(table):
+            _latest = table
             if _NOTE not in getattr(error, "__notes__", ()):
                 error.add_note(_NOTE)
         raise

@@ -1,7 +1,7 @@
 """A gene pool, for programs with their own fitness function."""
 
 import math
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Container, Iterable, Mapping, Sequence
 from typing import Any, NamedTuple, Self
 
 import numpy as np
@@ -136,15 +136,15 @@ class Pool:
         """
         with self._handle as pool:
             wanted = len(self) if count is None else whole("count", count, high=2**32)
-            again = self._awaited(self._unscored)[:wanted] if self._unscored else []
+            again = self._awaited(set(self._unscored[:wanted])) if self._unscored else []
             members, given = ffi.new("evo_member[]", wanted - len(again)), ffi.new("size_t *")
             call(lib.evo_pool_ask, pool, members, len(members), given)
             self._scored, self._unscored = [], self._unscored[len(again) :]
             return again + [_copy_member(member) for member in members[0 : given[0]]]
 
-    def _awaited(self, ids: Iterable[int] | None = None) -> list[Member]:
-        awaited = {each.id: each for each in self.members if math.isnan(each.score)}
-        return [awaited[id] for id in (awaited if ids is None else ids) if id in awaited]
+    def _awaited(self, ids: Container[int] | None = None) -> list[Member]:
+        chosen = (each for each in self.members if ids is None or each.id in ids)
+        return [each for each in chosen if math.isnan(each.score)]
 
     def tell(self, members: Sequence[Member | int], scores: ArrayLike) -> None:
         """Takes one finite score for each member, or id, that was asked for."""
@@ -155,6 +155,8 @@ class Pool:
         with self._handle as pool:
             told = pointer("uint64_t", ids), pointer("double", values), len(ids)
             call(lib.evo_pool_tell, pool, *told)
+            if self._unscored:
+                self._unscored = np.setdiff1d(self._unscored, ids.astype(np.int64)).tolist()
 
     def evolve(
         self, fitness: Callable[[Genome], float], generations: int, *, progress: bool | None = None

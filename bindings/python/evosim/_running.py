@@ -90,17 +90,14 @@ class Run:
                     self.rows.append(self._buffer[: self._state.count].copy())
 
 
-def is_count(statistic: str) -> bool:
-    """Whether the engine keeps this statistic as a whole number."""
-    counts = ("step", "population", "births", "deaths", "births_total")
-    return statistic in counts or (
-        statistic.startswith("deaths_") and not statistic.endswith(("_mean", "_sd"))
-    )
+def counts_among(statistics: Sequence[str]) -> Sequence[str]:
+    """The statistics that the engine keeps as whole numbers. They come first."""
+    return statistics[: statistics.index("deaths_removed") + 1]
 
 
 def statistics_frame(names: Sequence[str], rows: Sequence[Array]) -> pd.DataFrame:
-    columns = zip(names, np.concatenate(rows).T, strict=True)
+    columns, counts = zip(names, np.concatenate(rows).T, strict=True), counts_among(names)
     return pd.DataFrame(
-        {name: values.astype(np.int64 if is_count(name) else float) for name, values in columns},
+        {name: values.astype(np.int64 if name in counts else float) for name, values in columns},
         copy=False,
     )

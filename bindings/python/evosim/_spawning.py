@@ -15,6 +15,7 @@ from ._declarations import Column
 from ._errors import InvalidError
 from ._genome import Genome
 from ._layout import Layout
+from ._params import Param
 
 if TYPE_CHECKING:
     from ._world import World
@@ -82,11 +83,9 @@ def read(text: str | None) -> tuple[str | None, dict[str, Any]]:
 
 
 def _shape(world: "World", column: Column, count: int) -> tuple[int, ...]:
-    if column.length is None:
-        return (count,)
-    return count, column.length if isinstance(column.length, int) else world.params[
-        column.length.name
-    ]
+    """As `World.column` has it, where a length of 1 makes no second dimension."""
+    length = world.params[column.length.name] if isinstance(column.length, Param) else column.length
+    return (count,) if length is None or length == 1 else (count, length)
 
 
 def _given(

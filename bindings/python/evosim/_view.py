@@ -2,7 +2,7 @@
 
 import keyword
 from collections.abc import Container, Mapping, Sequence
-from typing import Any
+from typing import Any, Self
 
 import numpy as np
 import pandas as pd
@@ -21,7 +21,7 @@ from ._bridge import (
     whole,
     written,
 )
-from ._description import Description
+from ._description import Command, Description
 from ._errors import InvalidError
 from ._genome import Genome, take_genomes
 from ._handle import LockedHandle
@@ -29,7 +29,7 @@ from ._lineage import Tree
 from ._native import ffi, lib
 from ._params import as_text, from_text
 from ._render import Image, Renderer
-from ._running import is_count
+from ._running import counts_among
 
 
 class WorldView:
@@ -115,7 +115,8 @@ class WorldView:
     def stats(self) -> dict[str, float]:
         """The statistics as they stand. A mean over no agents is NaN."""
         named = zip(self.model.statistics, self._statistics().tolist(), strict=True)
-        return {name: int(value) if is_count(name) else value for name, value in named}
+        counts = counts_among(self.model.statistics)
+        return {name: int(value) if name in counts else value for name, value in named}
 
     @property
     def agents(self) -> pd.DataFrame:
@@ -244,7 +245,7 @@ class WorldView:
     def report(self, name: str, /, **arguments: object) -> str:
         """One of `model.reports`."""
         with self._handle as world:
-            given = Arguments(arguments)
+            given = Arguments.of(self.model.reports.get(name), arguments)
             return written(lib.evo_world_report, world, encode(name), *given.counted).decode()
 
     def _tree(self) -> Tree:
@@ -290,16 +291,22 @@ class WorldView:
         return _render.to_png(self.render())
 
 
-def _unescaped(key: str) -> str:
-    return key[:-1] if key.endswith("_") and keyword.iskeyword(key[:-1]) else key
-
-
 class Arguments:
     """Keywords for a command, a report or `set`. `counted` is valid while this object lives."""
 
     def __init__(self, arguments: Mapping[str, object]) -> None:
         self._texts = [
-            [ffi.new("char[]", encode(text)) for text in (_unescaped(key), as_text(value))]
+            [ffi.new("char[]", encode(text)) for text in (key, as_text(value))]
             for key, value in arguments.items()
         ]
         self.counted = ffi.new("evo_setting[]", self._texts), len(arguments)
+
+    @classmethod
+    def of(cls, command: Command | None, arguments: Mapping[str, object]) -> Self:
+        """Takes `with_` for `with`, unless the command itself spells it so."""
+
+        def spelled(key: str) -> str:
+            is_escaped = key.endswith("_") and keyword.iskeyword(key[:-1])
+            return key[:-1] if is_escaped and not (command and key in command.arguments) else key
+
+        return cls({spelled(key): value for key, value in arguments.items()})

@@ -144,6 +144,8 @@ class World(WorldView):
         every = whole("every", every, 1)
         run = Run(whole("steps", steps), every, len(self.model.statistics))
 
+        began = self.time
+
         def add_row() -> None:
             if len(run.rows) == 1 or run.rows[-1][-1, 0] < self.time:
                 run.rows.append(self._statistics().reshape(1, -1))
@@ -151,7 +153,8 @@ class World(WorldView):
         def so_far() -> pd.DataFrame:
             with suppress(Error):  # The world may have failed.
                 add_row()
-            return statistics_frame(self.model.statistics, run.rows)
+            rows = run.rows if self.time > began else run.rows[:1]
+            return statistics_frame(self.model.statistics, rows)
 
         with self._handle.lock, keeping(so_far):
             if self.time % every == 0:
@@ -214,7 +217,7 @@ class World(WorldView):
 
     def command(self, name: str, /, **arguments: object) -> None:
         """Runs one of `model.commands`. Write an argument such as `with` as `with_`."""
-        given = Arguments(arguments)
+        given = Arguments.of(self.model.commands.get(name), arguments)
         with self._changing() as world:
             call(lib.evo_world_command, world, encode(name), *given.counted)
 

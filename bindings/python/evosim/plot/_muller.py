@@ -6,7 +6,7 @@ from matplotlib.axes import Axes
 from numpy.typing import NDArray
 
 from .._errors import InvalidError
-from ._style import COLOURS, GREY, Labels, axes, label, literal, require
+from ._style import COLOURS, GREY, Labels, add_legend, axes, label, literal, require
 
 _Rows = NDArray[np.intp]
 _FILLS = (*COLOURS[:6], "#F0E442")
@@ -80,7 +80,7 @@ def muller(
     if by is not None:
         keys = [(bands[clade], name) for clade, name in enumerate(names) if counts[clade].any()]
         handles, texts = zip(*reversed(keys), strict=True)
-        ax.legend(handles, texts, title=label(by, labels), frameon=False, loc=(1.02, 0))
+        add_legend(ax, handles, texts, title=label(by, labels), loc=(1.02, 0))
     ax.margins(0)
     ax.set_xlabel(label("step", labels))
     ax.set_ylabel("Share of the living (%)" if relative else label("population", labels))

@@ -12,7 +12,7 @@ from matplotlib.typing import ColorType
 from scipy.special import stdtrit
 
 from .._errors import InvalidError
-from ._style import COLOURS, DASHES, Labels, axes, label, literal, require
+from ._style import COLOURS, DASHES, Labels, add_legend, axes, label, literal, require
 
 Band = Literal["ci", "sd", "range"] | None
 _BANDS = {"ci": "95% CI", "sd": "± SD", "range": "range", None: ""}
@@ -80,7 +80,7 @@ def stats(
     ax.set(xlabel=label(x, labels), ylabel=_shared_label(columns, labels))
     if legend and len(lines) > 1:
         heading = ", ".join(label(name, labels) for name in factors if name != "treatment")
-        _add_legend(ax, handles, [name for name, _ in lines], heading)
+        _fit_legend(ax, handles, [name for name, _ in lines], heading)
     most = max(int(rows["count"].max()) for _, rows in lines)
     fewest = min(int(rows["count"].min()) for _, rows in lines)
     if most > 1:
@@ -121,12 +121,14 @@ def _draw(ax: Axes, rows: pd.DataFrame, x: str, colour: ColorType, index: int) -
     return ax.plot(rows[x], rows["mean"], color=colour, linestyle=dashes, marker=marker)[0]
 
 
-def _add_legend(ax: Axes, handles: list[Artist], names: list[str], heading: str) -> None:
+def _fit_legend(ax: Axes, handles: list[Artist], names: list[str], heading: str) -> None:
     """Puts it in as few rows as fit, in room that is made for it above the data."""
     style: dict[str, Any] = {"fontsize": "small", "title_fontsize": "small", "columnspacing": 1}
-    style |= {"loc": "upper left", "alignment": "left", "frameon": False, "borderaxespad": 0.2}
+    style |= {"loc": "upper left", "alignment": "left", "borderaxespad": 0.2}
     for columns in range(min(len(names), 6), 0, -1):
-        size = ax.legend(handles, names, title=heading, ncols=columns, **style).get_window_extent()
+        size = add_legend(
+            ax, handles, names, title=heading, ncols=columns, **style
+        ).get_window_extent()
         if size.width < ax.bbox.width:
             break
     share = min(size.height / ax.bbox.height, 0.5)

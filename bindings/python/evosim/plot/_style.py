@@ -1,13 +1,15 @@
 """What the plots share: size, colours, labels."""
 
 import difflib
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from typing import Any
 
 import matplotlib.pyplot as plt
 import pandas as pd
+from matplotlib.artist import Artist
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
+from matplotlib.legend import Legend
 
 from .._errors import InvalidError
 
@@ -58,6 +60,14 @@ def label(column: str, labels: Labels = None) -> str:
 def literal(value: object) -> str:
     """Data as text that Matplotlib will not take for mathematics."""
     return (f"{value:g}" if isinstance(value, float) else str(value)).replace("$", r"\$")
+
+
+def add_legend(ax: Axes, handles: Sequence[Artist], names: Iterable[str], **style: Any) -> Legend:
+    """Names are set afterwards, since some versions of Matplotlib drop any that starts with "_"."""
+    legend = ax.legend(handles, ["name"] * len(handles), frameon=False, **style)
+    for text, name in zip(legend.get_texts(), names, strict=True):
+        text.set_text(name)
+    return legend
 
 
 def require(frame: pd.DataFrame, *columns: str) -> None:

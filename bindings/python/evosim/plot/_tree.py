@@ -11,7 +11,7 @@ from matplotlib.lines import Line2D
 
 from .._errors import InvalidError
 from .._world import World
-from ._style import COLOURS, GREY, Labels, axes, label, literal, require
+from ._style import COLOURS, GREY, Labels, add_legend, axes, label, literal, require
 
 _ROOT = -1
 
@@ -27,7 +27,8 @@ def tree(
     """Draws the tree of first parents of a world with `lineage` on, or of its `phylogeny()`.
 
     Each node stands at its birth. At most `tips` tips are drawn, evenly spaced through the tree.
-    `colour` names a column, such as one of the world's `lineage_traits`.
+    `colour` names a column, such as one of the world's `lineage_traits`. Numbers get a scale, and
+    groups get a key.
     """
     table = source.phylogeny() if isinstance(source, World) else source
     if isinstance(source, World) and colour in source.columns() and colour not in table:
@@ -59,8 +60,7 @@ def tree(
         lines.set_color([tints.get(name, GREY) for name in groups])
         dots.set_color([tints.get(name, GREY) for name in groups.loc[shown]])
         keys = [Line2D([], [], color=tint) for tint in tints.values()]
-        heading = label(colour, labels)
-        ax.legend(keys, map(literal, tints), title=heading, frameon=False, loc=(1.02, 0))
+        add_legend(ax, keys, map(literal, tints), title=label(colour, labels), loc=(1.02, 0))
     elif colour:
         values = values.astype(float)
         lines.set(array=values.loc[list(heights)], cmap="viridis")
