@@ -26,8 +26,6 @@ def widened(values: Array) -> Array:
 def _wide(dtype: np.dtype[Any]) -> np.dtype[Any]:
     if dtype.names:
         return np.dtype([(name, _wide(dtype[name])) for name in dtype.names])
-    if dtype.subdtype:
-        return np.dtype((_wide(dtype.base), dtype.shape))
     return np.dtype({"i": np.int64, "u": np.int64, "f": np.float64}.get(dtype.kind, dtype))
 
 

@@ -193,20 +193,23 @@ def copy_array(items: CData, length: int, dtype: DTypeLike) -> Array:
     return array
 
 
-def dtype_of(kind: CData) -> np.dtype[Any]:
-    """The NumPy type that is laid out as a C type is. Pointers are their addresses."""
+def dtype_of(kind: CData, integers: str = "u") -> np.dtype[Any]:
+    """The NumPy type that is laid out as a C type is. Pointers are their addresses.
+
+    Its integers are unsigned, unless `integers` is "i".
+    """
     kind = ffi.typeof(kind) if isinstance(kind, str) else kind
     if kind.kind == "struct":
         return np.dtype(
             {
                 "names": [name for name, _ in kind.fields],
-                "formats": [dtype_of(field.type) for _, field in kind.fields],
+                "formats": [dtype_of(field.type, integers) for _, field in kind.fields],
                 "offsets": [field.offset for _, field in kind.fields],
                 "itemsize": ffi.sizeof(kind),
             }
         )
     if kind.kind == "array":
         text = kind.item.cname == "char"
-        return np.dtype(f"S{kind.length}" if text else (dtype_of(kind.item), kind.length))
-    code = {"float": "f", "double": "f", "_Bool": "b"}.get(kind.cname, "u")
+        return np.dtype(f"S{kind.length}" if text else (dtype_of(kind.item, integers), kind.length))
+    code = {"float": "f", "double": "f", "_Bool": "b"}.get(kind.cname, integers)
     return np.dtype(f"{code}{ffi.sizeof(kind)}")

@@ -26,7 +26,8 @@ from ._handle import Loan
 from ._native import ffi, lib
 from ._partial import keeping
 
-_LIFELET, _REQUEST = dtype_of("evo_lifelet"), dtype_of("evo_lifelet_request")
+# Signed, so that differences do not wrap around. The few numbers of 32 bits are all small.
+_LIFELET, _REQUEST = dtype_of("evo_lifelet", "i"), dtype_of("evo_lifelet_request", "i")
 
 
 class RaceBatch:
@@ -40,8 +41,8 @@ class RaceBatch:
     def __init__(self, batch: CData, memory: np.dtype[Any]) -> None:
         self._loan = Loan(batch)
         #: What each perceives: `x`, `energy`, `food["dx"]`, `others["race"]` and so on.
-        self.lifelets: Array = widened(copy_array(batch.lifelets, batch.count, _LIFELET))
-        self._requests = widened(copy_array(batch.requests, batch.count, _REQUEST))
+        self.lifelets: Array = copy_array(batch.lifelets, batch.count, _LIFELET)
+        self._requests = copy_array(batch.requests, batch.count, _REQUEST)
         self._memory = copy_array(batch.memories, batch.count, memory)
 
     @property
@@ -94,8 +95,7 @@ class _Race(NamedTuple):
                 self.decide(batch)
             finally:
                 batch._loan.give_back()
-            requests = batch.requests.astype(_REQUEST).tobytes()
-            ffi.buffer(lent.requests, len(requests))[:] = requests
+            ffi.buffer(lent.requests, lent.count * _REQUEST.itemsize)[:] = batch.requests.tobytes()
             if size := lent.count * self.memory.itemsize:
                 ffi.buffer(lent.memories, size)[:] = batch.memory.view(np.uint8).tobytes()
 

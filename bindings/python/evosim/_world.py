@@ -28,7 +28,7 @@ from ._bridge import (
 )
 from ._config import Config, Source
 from ._description import Description
-from ._errors import BusyError, Error
+from ._errors import BusyError, Error, InvalidError
 from ._events import Audience, Observer, Recorder
 from ._genome import Genome, genome_array
 from ._handle import LockedHandle
@@ -87,6 +87,8 @@ class World(WorldView):
         rule = selection.rule if isinstance(selection, Selector) else selection
         if lineage is None and config.get("lineage") == "off":
             lineage = "collapsed"
+        if lineage == "off" and lineage_traits:
+            raise InvalidError('lineage_traits needs a family tree, but lineage is "off"')
         options = {"threads": threads, "rollback": rollback, "memory_limit": memory_limit}
         settings = {
             "preset": preset,
