@@ -263,6 +263,7 @@ def test_ctrl_c_stops_a_run_between_steps(world, selection):
     twin.set(selection=first_candidates if callable(selection) else selection)
     world.set(selection=selection)
     assert interrupt(lambda: world.run(10**12, every=10**6), after=0.1) < 0.5
+    assert evosim.last_partial().step.iloc[-1] == world.time
     world.step()
     twin.step(world.time - twin.time)
     assert world.hash == twin.hash

@@ -146,8 +146,6 @@ class World(WorldView):
         every = whole("every", every, 1)
         run = Run(whole("steps", steps), every, len(self.model.statistics))
 
-        began = self.time
-
         def add_row() -> None:
             if len(run.rows) == 1 or run.rows[-1][-1, 0] < self.time:
                 run.rows.append(self._statistics().reshape(1, -1))
@@ -158,11 +156,13 @@ class World(WorldView):
             rows = run.rows if self.time > began else run.rows[:1]
             return statistics_frame(self.model.statistics, rows)
 
-        with self._handle.lock, keeping(so_far):
-            if self.time % every == 0:
+        with self._handle.lock:
+            began = self.time
+            with keeping(so_far):
+                if began % every == 0:
+                    add_row()
+                self._finish(run, progress)
                 add_row()
-            self._finish(run, progress)
-            add_row()
         return statistics_frame(self.model.statistics, run.rows)
 
     def _finish(self, run: Run, progress: bool | None) -> None:
