@@ -1,5 +1,6 @@
 """Sweeps and islands give the same tables wherever they run, and whatever is killed."""
 
+import logging
 import multiprocessing
 import os
 import signal
@@ -7,10 +8,12 @@ import subprocess
 import sys
 import threading
 import time
+import tracemalloc
 from concurrent.futures import ProcessPoolExecutor, ThreadPoolExecutor
 from contextlib import ExitStack, contextmanager
 from pathlib import Path
 
+import numpy as np
 import pytest
 from pandas.testing import assert_frame_equal
 
@@ -148,6 +151,96 @@ def test_dask_gives_the_serial_tables_even_as_its_workers_are_killed(serial, tmp
                 client.wait_for_workers(2, timeout=120)
 
 
+@contextmanager
+def local_cluster(**options):
+    from distributed import Client, LocalCluster
+
+    local = {"protocol": "tcp", "host": "127.0.0.1", "dashboard_address": "127.0.0.1:0"}
+    cluster = LocalCluster(n_workers=1, silence_logs=logging.CRITICAL, **local, **options)
+    with cluster, Client(cluster.scheduler_address, timeout=2, set_as_default=False) as client:
+        yield cluster, client
+
+
+def test_a_run_that_kills_its_dask_worker_fails_without_those_beside_it(tmp_path):
+    import dask
+
+    def protocol(world, k):
+        (tmp_path / f"{os.getpid()}-{k}").touch()
+        # Until it has died once, no run ends before all three are under way.
+        while len(list(tmp_path.iterdir())) < (4 if k else 3):
+            time.sleep(0.01)
+        return k or os._exit(1)
+
+    settings = {"scheduler.allowed-failures": 0, "deploy.lost-worker-timeout": "600s"}
+    with (
+        dask.config.set({f"distributed.{key}": value for key, value in settings.items()}),
+        local_cluster(threads_per_worker=3) as (_, client),
+        pytest.raises(evosim.SweepError, match=r"1 of 3 runs.*\n.*k=0.*KilledWorker") as caught,
+    ):
+        evosim.sweep("critters", {"k": range(3)}, protocol=protocol, executor=client)
+    assert caught.value.results["value"].tolist() == [1, 2]
+
+
+def test_a_cluster_that_is_lost_costs_only_the_runs_that_were_left(tmp_path):
+    def protocol(world, k):
+        while k and not (tmp_path / "over").exists():
+            time.sleep(0.01)
+        return k
+
+    with local_cluster(threads_per_worker=2, processes=False) as (cluster, client):
+
+        def end_the_allocation():
+            wait_until(lambda: any(tmp_path.glob("out/runs/*")))
+            cluster.sync(cluster.scheduler.close)
+            (tmp_path / "over").touch()
+
+        threading.Thread(target=end_the_allocation, daemon=True).start()
+        design = {"protocol": protocol, "executor": client, "out": tmp_path / "out"}
+        with pytest.raises(evosim.SweepError, match=r"k=1.*lost or closed") as caught:
+            evosim.sweep("critters", {"k": [0, 1]}, **design)
+    assert caught.value.results["value"].tolist() == [0]
+
+
+def test_a_pool_that_is_shut_down_costs_only_the_runs_that_were_left():
+    with ThreadPoolExecutor(1) as executor:
+
+        def protocol(world):
+            executor.shutdown(wait=False, cancel_futures=True)
+
+        with pytest.raises(evosim.SweepError, match="2 of 3 runs failed") as caught:
+            evosim.sweep("critters", replicates=3, protocol=protocol, executor=executor)
+    assert len(caught.value.results) == 1
+
+
+@pytest.mark.filterwarnings("ignore:Sending large graph")
+@pytest.mark.parametrize("where", ["dask", "pool"])
+def test_big_settings_are_not_held_once_for_each_run(where):
+    big = np.ones(2**21, np.uint8)
+    design = {"protocol": lambda world, a, b: int(a[0] + b[0]), "a": big, "founders": 1}
+    with ExitStack() as stack:
+        cluster = local_cluster(threads_per_worker=1, processes=False)
+        executor = stack.enter_context(cluster)[1] if where == "dask" else pool("fork")
+        stack.callback(executor.shutdown if where == "pool" else int)
+        executor.submit(int).result()
+        tracemalloc.start()
+        stack.callback(tracemalloc.stop)
+        runs = evosim.sweep(
+            "critters", {"b": [big + 1]}, replicates=30, executor=executor, **design
+        )
+        peak = tracemalloc.get_traced_memory()[1]
+    assert runs["value"].tolist() == [3] * 30
+    assert peak < 30 * big.nbytes  # Half of what a copy of both for each run would take.
+
+
+def test_workers_see_the_users_modules_as_the_client_has_them(tmp_path, monkeypatch):
+    (tmp_path / "study.py").write_text("SHARE = 1\ndef protocol(world): return SHARE\n")
+    monkeypatch.syspath_prepend(tmp_path)
+    study = __import__("study")
+    study.SHARE = 2
+    runs = evosim.sweep("critters", protocol=study.protocol, executor="processes", workers=1)
+    assert runs["value"].tolist() == [2]
+
+
 @pytest.mark.parametrize("kind", ["sweep", "islands"])
 def test_a_client_that_is_killed_goes_on_where_it_was(kind, serial, tmp_path):
     out = tmp_path / "out"
@@ -167,24 +260,26 @@ test_executors.experiment({kind!r}, "threads", out={str(out)!r})
     done = {path: path.stat().st_ino for path in out.glob("runs/*/run.json")}
     assert len(done) == 4
     assert_same(experiment(kind, "serial", out=out), serial[kind])
-    # The one island that had got ahead of the others sails that leg again.
     kept = sum(path.stat().st_ino == inode for path, inode in done.items())
-    assert kept == {"sweep": 4, "islands": 3}[kind]
+    assert kept == 4
 
 
 @pytest.mark.parametrize("executor", ["serial", "threads", "processes"])
-def test_ctrl_c_ends_a_sweep_and_its_workers(executor, tmp_path):
+def test_ctrl_c_ends_a_sweep_and_its_workers_and_keeps_the_finished_runs(executor, tmp_path):
     def protocol(world):
-        (tmp_path / str(os.getpid())).touch()
-        world.step(10**15)
+        if world.params["max_age"] > 1:
+            (tmp_path / str(os.getpid())).touch()
+            world.step(10**15)
 
     def interrupt():
         wait_until(lambda: any(tmp_path.iterdir()))
         signal.pthread_kill(threading.main_thread().ident, signal.SIGINT)
 
     threading.Thread(target=interrupt, daemon=True).start()
-    with pytest.raises(KeyboardInterrupt):
-        evosim.sweep("critters", replicates=5, protocol=protocol, executor=executor)
+    where = {"executor": executor, "workers": None if executor == "serial" else 1}
+    with pytest.raises(KeyboardInterrupt) as caught:
+        evosim.sweep("critters", {"max_age": range(1, 6)}, protocol=protocol, **where)
+    assert caught.value.partial["max_age"].tolist() == [1]
     assert not [thread for thread in threading.enumerate() if thread.name.startswith("evosim")]
     for process in {int(path.name) for path in tmp_path.iterdir()} - {os.getpid()}:
         with pytest.raises(ProcessLookupError):

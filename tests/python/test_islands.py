@@ -1,6 +1,6 @@
 """Who migrates, where to, and what is kept."""
 
-import pandas as pd
+import numpy as np
 import pytest
 from pandas.testing import assert_frame_equal
 
@@ -113,8 +113,82 @@ def test_a_failing_island_is_named_and_the_legs_before_are_kept():
 
     with pytest.raises(evosim.SweepError, match=r"island=1.*from_step=20.*too late") as caught:
         islands(count=[{}, {"selection": fragile}], food_per_step=10)
-    assert [world.time for world in caught.value.results.worlds] == [20, 20]
-    assert isinstance(caught.value.results.stats, pd.DataFrame)
+    assert [world.time for world in caught.value.results.worlds] == [40, 20]
+    assert caught.value.results.stats.groupby("island")["step"].max().tolist() == [40, 20]
+    assert set(caught.value.results.migrations["step"]) == {20}
+
+
+def test_islands_that_finish_their_first_leg_are_kept_when_another_fails(tmp_path):
+    def fragile(candidates):
+        if (tmp_path / "trap").exists():
+            raise ArithmeticError
+        return range(min(candidates.wanted, len(candidates)))
+
+    plan = {"count": [{}, {"selection": fragile}], "steps": 40, "migrate_every": 40}
+    (tmp_path / "trap").touch()
+    with pytest.raises(evosim.SweepError) as caught:
+        islands(**plan, out=tmp_path / "out")
+    assert [world.time for world in caught.value.results.worlds] == [40, 0]
+    kept = (path := tmp_path / "out/runs/island0-40/run.json").stat().st_ino
+    (tmp_path / "trap").unlink()
+    assert hashes(islands(**plan, out=tmp_path / "out")) == hashes(islands(**plan))
+    assert path.stat().st_ino == kept
+
+
+def test_ctrl_c_keeps_the_legs_that_were_finished():
+    def impatient(candidates):
+        if candidates["born"].max() > 25:
+            raise KeyboardInterrupt
+        return range(min(candidates.wanted, len(candidates)))
+
+    with pytest.raises(KeyboardInterrupt):
+        islands(count=[{"selection": impatient}, {}], food_per_step=10)
+    assert [world.time for world in evosim.last_partial().worlds] == [20, 20]
+
+
+def test_the_last_step_has_a_row_and_the_ends_of_other_legs_have_none(tmp_path):
+    plan = {"count": 1, "steps": 47, "every": 15}
+    islands(**plan | {"steps": 40}, out=tmp_path)
+    for found in (islands(**plan), islands(**plan, out=tmp_path)):
+        alone = evosim.World("critters", seed=found.stats["seed"][0]).run(47, every=15)
+        assert found.stats["step"].tolist() == [0, 15, 30, 45, 47]
+        assert_frame_equal(found.stats[alone.columns], alone)
+
+
+class Pasture(evosim.Model):
+    gene = evosim.Column(heritable=True, min=0, max=1)
+    is_wolf = evosim.Column(bool)
+    place = evosim.Column(length=2)
+
+    def start(self):
+        genes, places = self.random.random(8), self.random.random((8, 2))
+        self.add(8, gene=genes, is_wolf=np.arange(8) < 4, place=places)
+
+    def step(self):
+        pass
+
+
+class PastureWithSpawn(Pasture):
+    def spawn(self, count, group):
+        self.add(count)
+
+
+@pytest.mark.parametrize("model", [Pasture, PastureWithSpawn])
+def test_a_wolf_arrives_as_a_wolf_at_its_own_place(model, tmp_path):
+    plan = {"migrate_every": 1, "among": "is_wolf", "out": tmp_path}
+    before = islands(model, 2, steps=1, **plan).worlds
+    after = islands(model, 2, steps=2, **plan)
+    columns = ["gene", "is_wolf", "place_0", "place_1"]
+    for source, moves in after.migrations.groupby("source"):
+        left = before[source].agents.set_index("id").loc[moves["id"], columns]
+        arrived = after.worlds[1 - source].agents.query("born > 0")[columns]
+        assert arrived.values.tolist() == left.values.tolist()
+        assert arrived["is_wolf"].tolist() == [True] * 3
+
+
+def test_agents_that_have_no_genomes_are_refused_as_migrants():
+    with pytest.raises(evosim.InvalidError, match="no agent has one"):
+        islands("lifelets", races="thorn")
 
 
 @pytest.mark.parametrize(
@@ -124,6 +198,9 @@ def test_a_failing_island_is_named_and_the_legs_before_are_kept():
         ({"count": [1, 2]}, "list of dicts"),
         ({"count": [{"widht": 9}]}, 'did you mean "width"'),
         ({"migrate_every": 0}, "migrate_every"),
+        ({"migrate_every": 60}, "nobody would move in 50 steps"),
+        ({"among": "enrgy > 1", "steps": 10**9, "migrate_every": 10**9}, "among is.*enrgy"),
+        ({"group": "caste"}, "group is 'caste'"),
         ({"topology": "star"}, "topology is 'star'"),
         ({"topology": [(0, 3)]}, "expected 0 to 2"),
     ],

@@ -1,6 +1,7 @@
 """What a sweep runs and returns."""
 
 import functools
+import json
 import pickle
 
 import numpy as np
@@ -150,7 +151,7 @@ def test_a_failing_run_is_named_and_loses_no_other():
 @pytest.mark.parametrize(
     ("protocol", "steps", "message"),
     [
-        (lambda world: 3, None, "must return a DataFrame"),
+        (lambda world: world, None, "must return a DataFrame"),
         (lambda world: {"../up": pd.DataFrame()}, None, "table's name"),
         (outcome, 5, "steps is for a protocol that returns None"),
     ],
@@ -172,6 +173,8 @@ def test_a_protocol_that_returns_the_wrong_thing_is_told_so(protocol, steps, mes
         ({"grid": RATES, "mutation_rate": 0.1}, "both swept and fixed"),
         ({"grid": RATES, "treatments": {"a": {"mutation_rate": 0}}}, "both the grid and"),
         ({"treatments": ["a"]}, "map names to parameters"),
+        ({"grid": {"replicate": [1]}, "protocol": lambda world, replicate: None}, "another name"),
+        ({"steps": None, "protocol": outcome, "every": 5}, "every=5 needs steps"),
         ({"replicates": 0}, "replicates"),
         ({"steps": None}, "steps or a protocol"),
         ({"executor": "cloud"}, "executor must be"),
@@ -182,6 +185,71 @@ def test_a_bad_design_is_refused_before_anything_runs(arguments, message, tmp_pa
     with pytest.raises(evosim.InvalidError, match=message):
         sweep("critters", **{"steps": 10**9, "out": tmp_path / "out", **arguments})
     assert not (tmp_path / "out").exists()
+
+
+def scenario(folder, **entries):
+    (path := folder / "scenario.json").write_text(json.dumps({"world": "critters", **entries}))
+    return path
+
+
+def test_a_scenario_gives_its_seed_and_steps_unless_the_call_does(tmp_path):
+    path = scenario(tmp_path, seed=1, steps=3)
+    for out in (None, tmp_path / "out"):
+        runs = sweep(path, replicates=2, seed=None, every=3, out=out)
+        assert runs[["seed", "step"]].values.tolist() == [[s, t] for s in SEEDS[:2] for t in (0, 3)]
+    other = sweep(path, seed=2, steps=1)
+    assert (other.attrs["seed"], other["step"].max()) == (2, 1)
+
+
+def test_a_schedule_that_outlasts_the_runs_is_refused(tmp_path):
+    path = scenario(tmp_path, schedule=[{"step": 5, "set": {"max_age": 9}}])
+    message = "entry for step 5, but the runs would end at step 4"
+    with pytest.raises(evosim.InvalidError, match=message):
+        sweep(path, steps=4)
+    with pytest.raises(evosim.InvalidError, match=message):
+        evosim.islands(path, 2, steps=4, migrate_every=2)
+    with pytest.raises(evosim.SweepError, match=message):
+        sweep(path, steps=3, protocol=lambda world: world.step(1))
+    assert sweep(path, steps=3, protocol=lambda world: world.step(2))["step"].max() == 5
+
+
+def test_a_run_has_a_row_for_its_last_step():
+    runs = sweep("critters", steps=290, every=300, food_per_step=0, start_food=0)
+    rows = runs[["step", "population", "extinct"]].values.tolist()
+    assert rows == [[0, 150, True], [290, 0, True]]
+
+
+def test_a_world_of_cells_alone_is_not_extinct():
+    class Meadow(evosim.Model):
+        ground = evosim.Grid(2, 2)
+        grass = evosim.Column(table=ground)
+
+        def start(self):
+            pass
+
+        def step(self):
+            self.grass += 1
+
+    assert not sweep(Meadow, steps=1)["extinct"].any()
+
+
+@pytest.mark.parametrize("stop", ["observer", "interrupt"])
+def test_a_census_that_is_cut_short_keeps_its_samples(stop):
+    world = evosim.World("critters", seed=1)
+
+    def end(world, events):
+        if world.time > 5 and stop == "interrupt":
+            raise KeyboardInterrupt
+        if world.time > 5:
+            world.stop()
+
+    world.observe(end, "death")
+    try:
+        table = evosim.census(world, 500, every=5, columns=[])
+    except KeyboardInterrupt:
+        table = evosim.last_partial()
+    assert 5 < world.time < 500
+    assert set(table["step"]) >= set(range(0, world.time, 5))
 
 
 def test_the_bar_counts_runs(capsys):

@@ -1,7 +1,10 @@
 """The folder in which a sweep keeps its runs."""
 
-import functools
 import json
+import shutil
+import threading
+from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
 
 import pandas as pd
 import pyarrow.parquet as pq
@@ -9,7 +12,6 @@ import pytest
 from pandas.testing import assert_frame_equal
 
 import evosim
-from evosim._experiments.fingerprint import fingerprint
 
 DESIGN = {"grid": {"max_age": [50, 100]}, "replicates": 2, "steps": 20, "every": 10, "seed": 1}
 
@@ -123,7 +125,7 @@ def test_a_write_that_is_cut_short_leaves_no_run(tmp_path, monkeypatch):
         patch.setattr(evosim._experiments.store, "_write", fill_the_disk)
         with pytest.raises(OSError, match="no space left"):
             sweep(tmp_path)
-    assert [path.name for path in tmp_path.iterdir()] == ["manifest.json"]
+    assert {path.name for path in tmp_path.iterdir()} <= {"manifest.json", ".lock"}
     assert_frame_equal(sweep(tmp_path), sweep(None))
 
 
@@ -139,46 +141,82 @@ def test_a_damaged_file_is_named(pattern, tmp_path):
 
 def test_a_later_format_asks_for_an_upgrade(tmp_path):
     sweep(tmp_path)
-    (tmp_path / "manifest.json").write_text('{"format": 2}')
+    (tmp_path / "manifest.json").write_text('{"format": 3}')
     with pytest.raises(evosim.BadFileError, match="upgrade evosim"):
         evosim.load_sweep(tmp_path)
 
 
-def test_a_protocol_is_known_by_what_it_does_and_not_by_its_comments(tmp_path):
-    script = (
-        "STEPS = 10\n"
-        "def helper(world): world.step(STEPS)\n"
-        "def protocol(world, extra=1):\n"
-        "    helper(world)\n"
-    )
+@pytest.mark.parametrize("seed", [None, 1])
+def test_clients_that_start_together_share_one_seed_and_lose_no_run(seed, tmp_path):
+    start = threading.Barrier(4)
 
-    def known_as(text, saved=True):
-        path = tmp_path / f"{len(list(tmp_path.iterdir()))}.py"
-        path.write_text(text)
-        names = {"__name__": "script"}
-        exec(compile(text, str(path) if saved else "<stdin>", "exec"), names)
-        return fingerprint(names["protocol"])
+    def client(age):
+        start.wait()
+        return sweep(tmp_path, grid={"max_age": [age, 99]}, seed=seed, snapshots=True)
 
-    edits = [("10", "11"), ("step(", "run("), ("extra=1", "extra=2"), ("    helper", "    print")]
-    for saved in (True, False):
-        assert known_as(f"# Notes\n\n{script}    # More\n", saved) == known_as(script, saved)
-        others = {known_as(script.replace(*edit), saved) for edit in edits}
-        assert len(others - {known_as(script, saved)}) == len(edits)
+    with ThreadPoolExecutor(4) as clients:
+        parts = list(clients.map(client, [1, 2, 3, 4]))
+    assert len({part.attrs["seed"] for part in parts}) == 1
+    fresh = sweep(None, grid={"max_age": [1, 2, 3, 4, 99]}, seed=parts[0].attrs["seed"])
+    found = evosim.load_sweep(tmp_path).sort_values("max_age", kind="stable", ignore_index=True)
+    assert_frame_equal(found.drop(columns="snapshot"), fresh)
 
 
-def test_values_bound_to_a_protocol_tell_it_apart():
-    def closure(steps):
-        return lambda world: world.step(steps)
+def test_islands_that_start_together_agree(tmp_path):
+    def client(steps, out=tmp_path, seed=None):
+        plan = {"steps": steps, "migrate_every": 3, "seed": seed, "executor": "serial"}
+        return evosim.islands("critters", 2, **plan, out=out)
 
-    class Protocol:
-        def __init__(self, steps):
-            self.steps = steps
+    with ThreadPoolExecutor(3) as clients:
+        found = list(clients.map(client, [12, 7, 12]))
+    fresh = client(12, None, found[1].seed)
+    for each in (found[0], found[2], client(12)):
+        assert_frame_equal(each.stats, fresh.stats)
 
-        def __call__(self, world):
-            world.step(self.steps)
 
-    for bind in (closure, Protocol, lambda steps: functools.partial(evosim.census, steps=steps)):
-        assert fingerprint(bind(1)) == fingerprint(bind(1)) != fingerprint(bind(2))
+def test_a_run_keeps_the_seed_that_made_it_whatever_the_manifest_says(tmp_path):
+    fresh = sweep(tmp_path)
+    manifest = json.loads((path := tmp_path / "manifest.json").read_text())
+    path.write_text(json.dumps(manifest | {"seed": 2, "treatments": manifest["treatments"][:1]}))
+    assert_frame_equal(evosim.load_sweep(tmp_path), fresh)
+    with pytest.raises(evosim.InvalidError, match=f"was run with the seed {fresh['seed'][0]}"):
+        sweep(tmp_path, seed=None)
+
+
+@pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16"])
+def test_a_manifest_that_windows_saved_again_still_reads(encoding, tmp_path):
+    design = {"treatments": {"été": {}}, "replicates": 1}
+    fresh, before = sweep(tmp_path, **design), files(tmp_path)
+    path = tmp_path / "manifest.json"
+    text = json.dumps(json.loads(path.read_text()), indent=4, ensure_ascii=False)
+    path.write_text(text, encoding, newline="\r\n")
+    assert_frame_equal(sweep(tmp_path, **design), fresh)
+    assert files(tmp_path) == before
+
+
+def test_a_folder_of_format_1_loads_and_grows(tmp_path):
+    shutil.copytree(Path(__file__).parents[1] / "freeze/promised/files/sweep-1", tmp_path / "old")
+    old, manifest = tmp_path / "old", tmp_path / "old/manifest.json"
+    held, before = evosim.load_sweep(old), files(old)
+    assert held[["max_age", "replicate", "step"]].values.tolist() == [
+        [age, replicate, step] for age in (5, 50) for replicate in (0, 1) for step in (0, 5, 10)
+    ]
+    settings = json.loads(manifest.read_text())["settings"]
+    design = {"grid": {"max_age": [5, 50, 70]}, "steps": 10, "every": 5, **settings["params"]}
+    if settings["rules_version"] != evosim.describe("critters").rules_version:
+        with pytest.raises(evosim.InvalidError, match='delete "rules_version" from'):
+            sweep(old, **design)
+        manifest.write_text(manifest.read_text().replace('"rules_version": 1,', ""))
+    assert len(sweep(old, **design)) == 18
+    assert before.items() < files(old).items()
+    assert_frame_equal(evosim.load_sweep(old)[:12], held, check_dtype=False)
+
+
+def test_a_stored_run_that_lacks_its_last_row_is_done_again(tmp_path):
+    fresh = sweep(tmp_path, steps=25)
+    path = next(tmp_path.glob("runs/*/table.parquet"))
+    pd.read_parquet(path)[:-1].to_parquet(path, index=False)
+    assert_frame_equal(sweep(tmp_path, steps=25), fresh)
 
 
 def test_a_model_in_python_is_swept_on_processes_and_known_by_its_code(tmp_path):

@@ -8,6 +8,7 @@ from numpy.typing import NDArray
 
 from .._bridge import whole
 from .._errors import InvalidError
+from .._partial import keeping
 from .._progress import progress_bar
 from .._world import World
 
@@ -24,7 +25,8 @@ def census(
 
     The table has `step`, `id`, `founder` and the agents' `columns`, by default all. If the world
     has `lineage="full"`, `ancestor` is the agent of the sample before that each one is, or
-    descends from along first parents; 0 if there is none.
+    descends from along first parents; 0 if there is none. After Ctrl-C or an error,
+    `last_partial` has the samples so far.
     """
     steps, every = whole("steps", steps), whole("every", every, 1)
     known = list(world.agents.columns)
@@ -35,7 +37,11 @@ def census(
             raise InvalidError(f"the agents have no column {column!r}; expected one of {known}")
     samples: list[pd.DataFrame] = []
     start = world.time
-    with progress_bar(steps, "step", progress) as update:
+
+    def table() -> pd.DataFrame:
+        return pd.concat(samples, ignore_index=True) if samples else pd.DataFrame()
+
+    with keeping(table), progress_bar(steps, "step", progress) as update:
         for done in [*range(0, steps, every), steps]:
             world.step(start + done - world.time, progress=False)
             sample = world.agents[kept].copy()
@@ -45,7 +51,9 @@ def census(
                 sample["ancestor"] = _ancestors(world.phylogeny(), sample["id"], before)
             samples.append(sample)
             update(done)
-    return pd.concat(samples, ignore_index=True)
+            if world.time < start + done:  # An observer has stopped it.
+                break
+    return table()
 
 
 def _ancestors(

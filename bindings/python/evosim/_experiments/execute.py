@@ -1,22 +1,22 @@
 """Runs jobs here, on threads, on processes or on a cluster. No failure costs another job."""
 
-import pickle
 import sys
 import threading
 import traceback
 import warnings
-from collections.abc import Callable, Iterator, Mapping
-from concurrent.futures import Executor, Future, ThreadPoolExecutor, as_completed
+from collections.abc import Callable, Mapping
+from concurrent.futures import CancelledError, Executor, Future, ThreadPoolExecutor
 from concurrent.futures.process import BrokenProcessPool
-from contextlib import ExitStack
+from contextlib import ExitStack, suppress
+from queue import SimpleQueue
 from typing import Any, Literal, NamedTuple, Protocol, TypeVar
 
-import cloudpickle
 import loky
 
 from .._bridge import whole
 from .._errors import InvalidError
 from .._running import cancellation
+from .parcel import Parcel
 from .store import Result
 
 Key = TypeVar("Key")
@@ -26,6 +26,7 @@ class Cluster(Protocol):
     """A Dask client."""
 
     def get_executor(self, **options: Any) -> Any: ...
+    def submit(self, *arguments: Any, **options: Any) -> Any: ...
 
 
 Where = Executor | Cluster | Literal["serial", "threads", "processes"] | None
@@ -42,29 +43,15 @@ class Failure(NamedTuple):
         return cls(f"{type(error).__name__}: {error}", "".join(traceback.format_exception(error)))
 
 
-class Job:
-    """A call that returns its failure. It pickles by value, so lambdas and notebooks work."""
-
-    def __init__(self, call: Callable[[], Result]) -> None:
-        self._call = call
-
-    def __call__(self) -> Result | Failure:
-        try:
-            return self._call()
-        except Exception as error:
-            return Failure.of(error)
-
-    def __reduce__(self) -> tuple[Any, ...]:
-        return _arrive, (cloudpickle.dumps(self._call),)
+#: A function and its arguments. The function is given the contents of each `Parcel` among them.
+Job = tuple[Any, ...]
 
 
-def _arrive(pickled: bytes) -> Job:
-    # Unpickled inside the job, where a missing module fails one run and not the worker.
-    return Job(lambda: pickle.loads(pickled)())
-
-
-def _work(job: Job) -> Result | Failure:
-    return job()
+def _work(call: Callable[..., Result], *arguments: Any) -> Result | Failure:
+    try:
+        return call(*(each.open() if isinstance(each, Parcel) else each for each in arguments))
+    except (Exception, SystemExit) as error:
+        return Failure.of(error)
 
 
 def _unblock(broken: Executor) -> None:
@@ -133,6 +120,29 @@ class Processes(ThreadPoolExecutor):
             raise
 
 
+class Dask(Executor):
+    """A Dask cluster, which holds one copy of each parcel however many jobs need it."""
+
+    def __init__(self, client: Cluster) -> None:
+        self._client, self._executor = client, client.get_executor(pure=False)
+        self._sent: dict[Parcel, Any] = {}
+
+    def submit(self, call: Callable[..., Any], /, *args: Any, **kwargs: Any) -> Future[Any]:
+        future: Future[Any] = self._executor.submit(call, *map(self._send, args), **kwargs)
+        return future
+
+    def shutdown(self, wait: bool = True, *, cancel_futures: bool = False) -> None:
+        self._sent.clear()
+
+    def _send(self, argument: Any) -> Any:
+        if not isinstance(argument, Parcel):
+            return argument
+        # As a task and not as scattered data, so that the scheduler keeps it when workers die.
+        if argument not in self._sent or self._sent[argument].status == "error":
+            self._sent[argument] = self._client.submit(Parcel.sealed, argument.seal(), pure=False)
+        return self._sent[argument]
+
+
 class Workers(ExitStack):
     """Wherever the user wants jobs to run. It shuts down only the pools that it started."""
 
@@ -145,29 +155,34 @@ class Workers(ExitStack):
             where = "processes" if prefer_processes and self._count > 1 else "threads"
         self._executor = self._open(where)
 
-    def run(self, jobs: Mapping[Key, Job]) -> Iterator[tuple[Key, Result | Failure]]:
-        """Yields each job's outcome as soon as it is there."""
+    def run(self, jobs: Mapping[Key, Job], take: Callable[[Key, Result | Failure], None]) -> None:
+        """Hands over each job's outcome as soon as it is there."""
         if self._executor is None:
-            yield from ((key, job()) for key, job in jobs.items())
+            for key, job in jobs.items():
+                take(key, _work(*job))
             return
-        left = dict(jobs)
-        try:
-            for key, outcome in self._run_on(self._executor, jobs):
-                del left[key]
-                yield key, outcome
-        except BrokenProcessPool:
+        lost = _run_on(self._executor, jobs, take)
+        if lost and isinstance(self._executor, Dask):
+            # Dask blames every job that a dying worker had. One at a time, only the culprit fails.
+            for key in lost:
+                for error in _run_on(self._executor, {key: jobs[key]}, take).values():
+                    take(key, Failure.of(error))
+        elif lost and not isinstance(self._executor, Processes):
             _unblock(self._executor)
             warnings.warn(
                 "a worker died and broke its pool; going on in new local processes", stacklevel=2
             )
             self._executor = self._own(Processes(self._count))
-            yield from self._run_on(self._executor, left)
+            self.run({key: jobs[key] for key in lost}, take)
+        else:
+            for key, error in lost.items():
+                take(key, Failure.of(error))
 
     def _open(self, where: Any) -> Executor | None:
         if isinstance(where, str) and where in ("threads", "processes"):
             return self._own((Processes if where == "processes" else Threads)(self._count))
         if hasattr(where, "get_executor"):
-            where = where.get_executor(pure=False)
+            return self._own(Dask(where))
         if isinstance(where, Executor):
             return where
         if where == "serial":
@@ -181,22 +196,45 @@ class Workers(ExitStack):
         self.callback(pool.shutdown)
         return pool
 
-    def _run_on(
-        self, executor: Executor, jobs: Mapping[Key, Job]
-    ) -> Iterator[tuple[Key, Result | Failure]]:
-        pending: dict[Future[Result | Failure], Key] = {}
-        broken = None
-        try:
-            for key, job in jobs.items():
-                pending[executor.submit(_work, job)] = key
-            for future in as_completed(pending):
-                error = future.exception()
-                if isinstance(error, BrokenProcessPool) and not isinstance(executor, Processes):
-                    broken = error
-                else:
-                    yield pending.pop(future), Failure.of(error) if error else future.result()
-        finally:
-            for future in pending:
-                future.cancel()
-        if broken:
-            raise broken
+
+def _run_on(
+    executor: Executor, jobs: Mapping[Key, Job], take: Callable[[Key, Result | Failure], None]
+) -> dict[Key, BaseException]:
+    """Returns the jobs that a worker's death took with it, which are not handed over."""
+    pending: dict[Future[Result | Failure], Key] = {}
+    ended: SimpleQueue[Future[Result | Failure]] = SimpleQueue()
+    lost: dict[Key, BaseException] = {}
+
+    def fail(key: Key, error: BaseException) -> None:
+        if isinstance(error, BrokenProcessPool) or type(error).__name__ == "KilledWorker":
+            lost[key] = error
+        else:
+            take(key, Failure.of(error))
+
+    try:
+        for key, job in jobs.items():
+            try:
+                future = executor.submit(_work, *job)
+            except Exception as refusal:
+                fail(key, refusal)
+            else:
+                pending[future] = key
+                # Not `as_completed`, which waits for ever on what a closing pool has cancelled.
+                future.add_done_callback(ended.put)
+        while pending:
+            future = ended.get()
+            if future.cancelled():
+                fail(pending[future], CancelledError("its cluster or pool was lost or closed"))
+            elif error := future.exception():
+                fail(pending[future], error)
+            else:
+                take(pending[future], future.result())
+            del pending[future]
+    finally:
+        for future in pending:
+            future.cancel()
+        for future, key in pending.items():
+            if future.done() and not future.cancelled() and not future.exception():
+                with suppress(Exception):  # The error that is on its way out says more.
+                    take(key, future.result())
+    return lost

@@ -1,157 +1,190 @@
-"""Recognises settings and a user's code, so that results of different ones are never mixed."""
+"""Recognises a user's code and values, so that results of different ones are never mixed.
 
-import ast
+A digest is that of a pickle. As cloudpickle writes one, it differs from process to process: it
+holds line numbers, a random name for each class, and sets in the order of their hashes. And it
+holds only the name of whatever a module defines. `_Pickler` mends both.
+"""
+
 import dis
 import functools
 import hashlib
-import inspect
-import json
-import textwrap
-from collections.abc import Iterable, Iterator, Mapping
-from dataclasses import fields, is_dataclass
-from pathlib import PurePath
-from types import CodeType, FunctionType
+import io
+import os
+import sys
+import threading
+from collections.abc import Iterator
+from contextlib import suppress
+from types import BuiltinFunctionType, CodeType, FunctionType, ModuleType, SimpleNamespace
 from typing import Any
 
+import cloudpickle
 import numpy as np
 import pandas as pd
 
-from .._genome import Genome
+from .._registry import Extension
 from .._selection import Selector
-from .._world import World
+from .inputs import file_digest, is_own, plugin_digest
+
+#: Starts what stands in for the digest of a value that has none. It proves no sameness.
+UNKNOWN = "<cannot be pickled"
+
+_STATELESS = (type(threading.Lock()), type(threading.RLock()), type(os.environ))
+_CACHED = type(functools.cache(len))
+# What Python notes about a class or a module, as opposed to what its author wrote.
+_NOTES = {
+    *("__builtins__", "__cached__", "__dict__", "__doc__", "__file__", "__firstlineno__"),
+    *("__loader__", "__path__", "__slotnames__", "__spec__", "__warningregistry__"),
+    *("__annotations__", "__weakref__", "_abc_impl"),
+}
 
 
-def plain(value: Any) -> Any:
-    """A setting as JSON holds it. Genomes, worlds, tables and functions become digests."""
+def fingerprint(value: Any) -> str:
+    """A digest of a value, and of all the user's code and values that can be reached from it."""
+    return " ".join(_digests({"": value}).values())
+
+
+def fingerprints(code: Any) -> dict[str, str]:
+    """The same in parts, so that a refusal can name the one that has changed."""
+    return _digests(_parts(code) if isinstance(code, FunctionType) else {"its code": code})
+
+
+def _digests(parts: dict[str, Any]) -> dict[str, str]:
+    imported, words, digests = len(sys.modules), set[str](), {}
+    for name, part in parts.items():
+        try:
+            digests[name] = _digest(part, words)
+        except Exception as error:
+            digests[name] = f"{UNKNOWN}: {error}>"
+    if len(sys.modules) > imported:  # A package that was read may have gained a module since.
+        return _digests(parts)
+    if words & {"environ", "getenv"}:
+        named = sorted(words & os.environ.keys())
+        digests |= {f"the variable {name}": _digest(os.environ[name], set()) for name in named}
+    return digests
+
+
+def _digest(value: Any, words: set[str]) -> str:
+    digest = hashlib.sha256()
+    _Pickler(SimpleNamespace(write=digest.update), words).dump(value)
+    return digest.hexdigest()[:16]
+
+
+class _Pickler(cloudpickle.Pickler):  # type: ignore[misc]
+    """Writes pickles that are only compared, never loaded. It adds each text to `words`."""
+
+    def __init__(self, file: object, words: set[str]) -> None:
+        super().__init__(file, protocol=4)
+        self._words = words
+
+    def persistent_id(self, value: Any) -> Any:
+        """Stands in for the types that pickle offers to no reducer."""
+        if type(value) is str:  # Equal texts must pickle alike, be they one object or two.
+            self._words.add(value)
+            return sys.intern(value)
+        if type(value) in (set, frozenset):
+            return "set", sorted(_digest(item, self._words) for item in value)
+        return None
+
+    def reducer_override(self, value: Any) -> Any:
+        content = _content(value)
+        # As state, which comes after the object is noted, it may lead back to the object.
+        return NotImplemented if content is None else (tuple, (), [content])
+
+
+def _content(value: Any) -> Any:
+    """What counts of a value, or None if its ordinary pickle will do."""
     match value:
-        case np.ndarray() | np.generic():
-            return plain(value.tolist())
-        case None | int() | float() | str():
-            return value
-        case Genome():
-            return f"genome {digest(value.to_json())}"
-        case World():
-            return f"world {value.hash}"
-        case pd.DataFrame() | pd.Series():
-            return f"table {digest(value.to_csv())}"
-        case set() | frozenset():
-            return sorted(map(plain, value), key=digest)
-        case Selector():
-            return plain(value.rule)
-        case Mapping():
-            return {key: plain(item) for key, item in value.items()}
-        case Iterable():
-            return [plain(item) for item in value]
-    return f"code {fingerprint(value)}" if callable(value) else str(value)
-
-
-def digest(value: Any) -> str:
-    """Sixteen hex digits, for which neither the order of keys nor 2.0 against 2 matters."""
-
-    def number(text: str) -> float:
-        return int(float(text)) if float(text).is_integer() else float(text)
-
-    text = json.dumps(json.loads(json.dumps(value), parse_float=number), sort_keys=True)
-    return hashlib.sha256(text.encode()).hexdigest()[:16]
-
-
-def fingerprint(code: Any) -> str:
-    """A digest of a function, class or callable object.
-
-    It covers the code without comments or layout, the constants that the code names, and the
-    functions and classes of its own module that it uses. Other modules count by name alone.
-    """
-    return digest(_Reader().read(code))
-
-
-class _Reader:
-    def __init__(self) -> None:
-        self._module: str | None = None  # That of the first code met.
-        self._open: list[int] = []
-
-    def read(self, value: Any) -> Any:
-        if id(value) in self._open:
-            return "itself"
-        self._open.append(id(value))
-        described = self._describe(value)
-        self._open.pop()
-        return described
-
-    def _describe(self, value: Any) -> Any:
-        if value is None or isinstance(value, int | float | str):
-            return value
-        if isinstance(value, bytes | range | PurePath | np.generic):
+        case _ if value is tuple:
+            return None
+        case FunctionType() | BuiltinFunctionType() | ModuleType() | type():
+            return _definition(value)
+        case CodeType():
+            counts = value.co_argcount, value.co_posonlyargcount, value.co_kwonlyargcount
+            names = *value.co_names, 0, *value.co_varnames, 0, *value.co_freevars
+            flow = value.co_flags, value.co_code.hex(), value.co_exceptiontable.hex()
+            return [counts, names, flow, list(value.co_consts)]
+        case pd.DataFrame():  # Its blocks depend on how it was made and used.
+            return [
+                value.columns,
+                value.index,
+                [each.array for _, each in value.items()],
+                value.attrs,
+            ]
+        case np.dtype():
             return str(value)
-        if isinstance(value, Genome | World | pd.DataFrame | pd.Series):
-            return plain(value)
-        if isinstance(value, Selector):
-            return self.read(value.rule)
-        if isinstance(value, np.ndarray) and not value.dtype.hasobject:
-            return [value.shape, hashlib.sha256(value.tobytes()).hexdigest()]
-        if isinstance(value, list | tuple):
-            return [self.read(item) for item in value]
-        if isinstance(value, set | frozenset):
-            return sorted(digest(self.read(item)) for item in value)
-        if isinstance(value, dict):
-            return [self.read(item) for item in value.items()]
-        if isinstance(value, functools.partial):
-            return self.read([value.func, value.args, value.keywords])
-        if isinstance(value, staticmethod | classmethod | property):
-            return self.read(value.fget if isinstance(value, property) else value.__func__)
-        if inspect.ismethod(value):
-            return self.read([value.__func__, value.__self__])
-        module = getattr(value, "__module__", "")
-        if not self._module and str(module).partition(".")[0] != "evosim":
-            self._module = module
-        if module != self._module:
-            if is_dataclass(value) and not isinstance(value, type):
-                return self.read({each.name: getattr(value, each.name) for each in fields(value)})
-            return getattr(value, "__name__", type(value).__name__)
-        if isinstance(value, FunctionType):
-            return [_text(value), self.read(_surroundings(value))]
-        members = getattr(value, "__dict__", {})
-        if isinstance(value, type):
-            own = {key: item for key, item in members.items() if _is_written(key)}
-            return self.read([value.__bases__, own])
-        return self.read([type(value), members])
+        case functools.cached_property():
+            return value.func
+        case Selector():
+            return value.rule
+        case Extension():
+            return value.name, plugin_digest(
+                value.name
+            ) if value.kind == "plugin" else value.definition
+        case io.IOBase() if hasattr(value, "name") and (value.closed or value.writable()):
+            return "an output"
+    if isinstance(value, _CACHED):
+        return value.__wrapped__
+    return type(value) if isinstance(value, _STATELESS) else None
 
 
-def _is_written(member: str) -> bool:
-    """Leaves out what Python adds to a class, such as its line number."""
-    return not member.startswith("__") or member in ("__call__", "__init__")
+def _definition(value: Any) -> Any:
+    """The user's own code counts by what it holds, and a library's by its name and release."""
+    if isinstance(value, BuiltinFunctionType) and not isinstance(value.__self__, ModuleType):
+        return None  # A method, which pickles with its object.
+    name = getattr(value, "__qualname__", value.__name__)
+    home = value if isinstance(value, ModuleType) else sys.modules.get(value.__module__ or "")
+    if isinstance(value, FunctionType):
+        # A decorator's wrapper has another's name and module, but its own globals.
+        home = sys.modules.get(value.__globals__.get("__name__", ""))
+        if home is None or is_own(home) or vars(home) is not value.__globals__:
+            return _parts(value)
+        if "registry" in vars(value):  # `singledispatch`, whose closure has a cache.
+            return dict(vars(value)["registry"])
+        if "<" in value.__code__.co_qualname:  # A library made it, perhaps around the user's code.
+            return [home, value.__code__, value.__defaults__, _closure(value)]
+    if home is not None and not is_own(home) and not _is_made_up(value, home):
+        package = home.__name__.partition(".")[0]
+        if package in sys.stdlib_module_names:
+            return home.__name__, name
+        release = vars(sys.modules.get(package, home)).get("__version__")
+        return home.__name__, name, str(release), file_digest(vars(home).get("__file__") or "")
+    members = {key: item for key, item in sorted(vars(value).items()) if key not in _NOTES}
+    return [name, type(value), getattr(value, "__bases__", ()), members]
 
 
-def _text(function: FunctionType) -> Any:
-    try:
-        return ast.unparse(ast.parse(textwrap.dedent(inspect.getsource(function))))
-    except (OSError, SyntaxError):  # Typed at a prompt, or a lambda amid a longer statement.
-        return [
-            [code.co_code.hex(), code.co_names, [repr(c) for c in code.co_consts if _is_plain(c)]]
-            for code in _nested(function.__code__)
-        ]
+def _is_made_up(value: Any, home: ModuleType) -> bool:
+    """Whether it is a class that a library built to the user's order, as `make_dataclass` does."""
+    has_code = isinstance(value, type) and isinstance(vars(value).get("__init__"), FunctionType)
+    return has_code and value.__qualname__.partition(".")[0] not in vars(home)
 
 
-def _is_plain(constant: Any) -> bool:
-    return isinstance(constant, int | float | str | tuple)
+def _parts(function: FunctionType) -> dict[str, Any]:
+    """A function, and all that it refers to."""
+    own = function.__code__, function.__defaults__, function.__kwdefaults__, vars(function)
+    return {
+        "its code": own,
+        **dict(_named(function.__code__, function.__globals__)),
+        **_closure(function),
+    }
 
 
-def _surroundings(function: FunctionType) -> list[Any]:
-    names = sorted(set(_global_names(function.__code__)))
-    return [
-        function.__defaults__,
-        function.__kwdefaults__,
-        [cell.cell_contents for cell in function.__closure__ or ()],
-        {name: function.__globals__[name] for name in names if name in function.__globals__},
-    ]
+def _closure(function: FunctionType) -> dict[str, Any]:
+    held = {}
+    for name, cell in zip(function.__code__.co_freevars, function.__closure__ or (), strict=True):
+        with suppress(ValueError):  # It has no value yet.
+            held[name] = cell.cell_contents
+    return held
 
 
-def _nested(code: CodeType) -> Iterator[CodeType]:
-    yield code
-    for constant in code.co_consts:
-        if isinstance(constant, CodeType):
-            yield from _nested(constant)
-
-
-def _global_names(outer: CodeType) -> Iterator[str]:
-    for code in _nested(outer):
-        yield from (op.argval for op in dis.get_instructions(code) if op.opname == "LOAD_GLOBAL")
+def _named(code: CodeType, names: dict[str, Any]) -> Iterator[tuple[str, Any]]:
+    """The globals that code reads, and the modules that it imports as it runs."""
+    steps = [each for each in dis.get_instructions(code) if each.opname != "EXTENDED_ARG"]
+    for index, step in enumerate(steps):
+        if step.opname in ("LOAD_GLOBAL", "LOAD_NAME") and step.argval in names:
+            yield step.argval, names[step.argval]
+        elif step.opname == "IMPORT_NAME":
+            level, members = steps[index - 2].argval, steps[index - 1].argval
+            with suppress(ImportError):  # Perhaps only the workers have it.
+                yield f"import {step.argval}", __import__(step.argval, names, {}, members, level)
+        elif isinstance(step.argval, CodeType):
+            yield from _named(step.argval, names)

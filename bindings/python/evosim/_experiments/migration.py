@@ -1,8 +1,8 @@
 """Who leaves an island, where for, and how they arrive."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from itertools import groupby, permutations
-from typing import Literal, NamedTuple
+from typing import Any, Literal, NamedTuple
 
 import numpy as np
 import pandas as pd
@@ -12,9 +12,13 @@ from .._errors import InvalidError
 from .._genome import Genome
 from .._world import World
 from .treatments import derive_seed
+from .values import dumps, loads
 
 Topology = Literal["ring", "all"] | Iterable[tuple[int, int]]
-COLUMNS = {"step": int, "source": int, "destination": int, "id": int, "group": str, "genome": str}
+COLUMNS = {
+    **dict.fromkeys(["step", "source", "destination", "id"], int),
+    **dict.fromkeys(["group", "genome", "columns"], str),
+}
 
 
 class Migration(NamedTuple):
@@ -38,6 +42,18 @@ def routes_of(topology: Topology, count: int) -> list[tuple[int, int]]:
     raise InvalidError(f'topology is {topology!r}; expected "ring", "all" or a list of routes')
 
 
+def check_emigrants(world: World, migration: Migration) -> None:
+    """Refuses, before a leg is spent on it, a plan by which this world could send nobody."""
+    ids = _eligible(world, migration)[0]["id"]
+    if (
+        migration.migrants
+        and len(ids)
+        and not any(_genome(world, each) is not None for each in ids)
+    ):
+        among = f" among {migration.among!r}" if migration.among else ""
+        raise InvalidError(f"migrants travel as genomes, and no agent{among} has one")
+
+
 def choose_emigrants(world: World, island: int, migration: Migration) -> pd.DataFrame:
     """Picks them at random, without changing the world."""
     # A bit generator's raw stream is the part that NumPy promises never to change.
@@ -46,11 +62,8 @@ def choose_emigrants(world: World, island: int, migration: Migration) -> pd.Data
     def shuffled(count: int) -> Iterable[int]:
         return np.argsort(random.random_raw(count), kind="stable")
 
-    agents, named = _with_names(world)
-    agents = agents.query(migration.among) if migration.among else agents
-    column = migration.group or named
+    agents, column = _eligible(world, migration)
     ids = agents["id"].to_numpy()
-    groups = agents[column].to_numpy() if column else None
     ends = [end for start, end in migration.routes if start == island]
     # In turns and from a random start, so that a shortage favours no route.
     places = [ends[index] for index in shuffled(len(ends))] * min(migration.migrants, len(ids))
@@ -59,8 +72,10 @@ def choose_emigrants(world: World, island: int, migration: Migration) -> pd.Data
         if not places:
             break
         if (genome := _genome(world, int(ids[row]))) is not None:
-            group = "" if groups is None else str(groups[row])
-            rows.append((world.time, island, places.pop(), ids[row], group, genome.to_json()))
+            group = agents[column].iloc[row] if column else world.group(ids[row])
+            who = ids[row], "" if group is None else str(group), genome.to_json()
+            body = genome._body[1] if genome._body else {}
+            rows.append((world.time, island, places.pop(), *who, dumps(body)))
     return pd.DataFrame(rows, columns=[*COLUMNS]).astype(COLUMNS)
 
 
@@ -68,21 +83,47 @@ def exchange(world: World, island: int, moves: pd.DataFrame) -> None:
     """Removes the island's emigrants, then adds its immigrants."""
     world.kill(moves.loc[moves["source"] == island, "id"].to_numpy())
     arriving = moves[moves["destination"] == island]
-    migrants = zip(arriving["group"], map(Genome, arriving["genome"]), strict=True)
+    genomes, bodies = map(Genome, arriving["genome"]), map(loads, arriving["columns"])
+    migrants = zip(arriving["group"], genomes, bodies, strict=True)
     # A model that tells groups by their genomes takes one shape of genome at a time.
     for (group, *_), alike in groupby(migrants, lambda m: (m[0], m[1].kind, len(m[1]))):
-        world.spawn([genome for _, genome in alike], group=group or None)
+        _, founders, columns = zip(*alike, strict=True)
+        _settle(world, group or None, founders, columns)
+
+
+def _settle(
+    world: World, group: str | None, genomes: Sequence[Genome], bodies: Sequence[dict[str, Any]]
+) -> None:
+    host = world.model._host
+    if host and not host.has_own_spawn:
+        for genome, body in zip(genomes, bodies, strict=True):
+            genome._body = world.model.name, body  # Its group is among these.
+        world.spawn(genomes)
+    else:
+        names = [name for name in bodies[0] if name not in ("founders", "group")]
+        world.spawn(genomes, group=group, **{name: [b[name] for b in bodies] for name in names})
+
+
+def _eligible(world: World, migration: Migration) -> tuple[pd.DataFrame, str | None]:
+    """Those who may leave, and the column that names their groups if the model does not."""
+    agents, named = _with_names(world)
+    if migration.group and migration.group not in agents:
+        raise InvalidError(f"group is {migration.group!r}; expected one of {list(agents)}")
+    try:
+        agents = agents.query(migration.among) if migration.among else agents
+    except (NameError, SyntaxError, TypeError, ValueError, KeyError) as error:
+        raise InvalidError(f"among is {migration.among!r}: {error}") from error
+    return agents, migration.group or named
 
 
 def _with_names(world: World) -> tuple[pd.DataFrame, str | None]:
-    """The agents, with names in a column such as `race` that counts rows of a table `races`.
-
-    A genome alone does not tell two species apart if their chromosomes are equally long.
-    """
+    """The agents, with names in a column such as `caste` that numbers the rows of `castes`."""
     agents = world.agents
     for table in world.model.tables:
         for column in (table, table.removesuffix("s")):
-            if column in agents and "name" in world.columns(table=table):
+            is_number = column in agents and agents[column].dtype.kind == "i"
+            if is_number and "name" in world.columns(table=table):
+                agents[column] = world.column("name", table=table)[agents[column]]
                 return agents, column
     return agents, None
 

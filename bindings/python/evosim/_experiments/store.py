@@ -1,23 +1,26 @@
-"""The folder in which an experiment keeps its results. doc/experiments.md gives its format."""
+"""The folder in which an experiment keeps its results. doc/formats.md gives its format."""
 
-import json
 import os
 import shutil
 import uuid
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, Self
 
 import pandas as pd
 import pyarrow as pa
-import pyarrow.parquet as pq
+from filelock import FileLock
 
 from .._bridge import PathLike, seed_number
 from .._errors import BadFileError, InvalidError
-from .fingerprint import digest
+from . import parquet
+from .fingerprint import UNKNOWN
+from .inputs import file_digest
+from .values import digest, dumps, loads
 
-FORMAT = 1
+FORMAT = 2
 MANIFEST = "manifest.json"
 SNAPSHOT = "world.evo"
 _RECORD = "run.json"
@@ -37,23 +40,32 @@ class Result:
         cls, record: dict[str, Any], tables: Mapping[str, pd.DataFrame], snapshot: bytes | None
     ) -> Self:
         record = {**record, "tables": list(tables)}
-        return cls(record, {name: _encode(tables[name], record) for name in tables}, snapshot)
+        return cls(
+            record, {name: parquet.encode(tables[name], record) for name in tables}, snapshot
+        )
 
     def frames(self) -> dict[str, pd.DataFrame]:
-        return {name: _decode(table) for name, table in self.tables.items()}
+        return {name: parquet.decode(table) for name, table in self.tables.items()}
 
 
 class Store:
-    """A folder of finished runs, each of which is there whole or not at all."""
+    """A folder of finished runs, each of which is there whole or not at all.
+
+    Clients take turns to change it, through `lock`. Reading needs no turn.
+    """
 
     def __init__(self, folder: PathLike) -> None:
         self.folder = Path(folder).expanduser()
+        self.lock = FileLock(self.folder / ".lock")
+        self._files: dict[str, str | None] = {}  # Those that the manifest is known to have.
 
     def manifest(self) -> dict[str, Any] | None:
         """None if the folder is new or empty. One that holds anything else is refused."""
         path = self.folder / MANIFEST
+        # In this order, because another client may write the first manifest at any moment.
+        is_used = self.folder.is_file() or any(self.folder.glob("[!.]*"))
         if not path.exists():
-            if self.folder.is_file() or any(self.folder.glob("[!.]*")):
+            if is_used:
                 raise InvalidError(f"{self.folder} holds other files; give an empty or new folder")
             return None
         manifest = _read_json(path, {"format": int})
@@ -64,47 +76,76 @@ class Store:
             )
         return _read_json(path, {"kind": str, "seed": int, "settings": dict})
 
-    def seed(self, given: int | None) -> int:
-        """The given seed, or else the folder's, or else a fresh one."""
-        held = self.manifest()
-        return seed_number(held["seed"] if held and given is None else given)
+    @contextmanager
+    def enrolling(
+        self, kind: str, seed: int | None, default: int | None, settings: Mapping[str, Any]
+    ) -> Iterator[dict[str, Any]]:
+        """Gives the manifest to add to, and then writes it. A different experiment is refused.
 
-    def resume(self, kind: str, seed: int, settings: Mapping[str, Any]) -> dict[str, Any] | None:
-        """The manifest, if there is one. That of a different experiment is refused."""
-        held = self.manifest()
-        if held is None:
-            return None
-        there = {"kind": held["kind"], "seed": held["seed"], **held["settings"]}
-        for key, value in {"kind": kind, "seed": seed, **settings}.items():
-            if key in there:
-                self.check_same(key, there[key], value)
-        return held
-
-    def check_same(self, what: str, held: Any, wanted: Any) -> None:
-        if digest(held) != digest(wanted):
-            raise InvalidError(
-                f"{self.folder} holds a different experiment: {what} is {held!r} there "
-                f"and {wanted!r} here; give another folder as out"
-            )
-
-    def write_manifest(
-        self, kind: str, seed: int, settings: Mapping[str, Any], **more: Any
-    ) -> None:
+        Without `seed`, the folder's holds, or else `default`, or else a fresh one.
+        """
+        self.manifest()  # A folder of other files must not gain even a lock.
         self.folder.mkdir(parents=True, exist_ok=True)
-        draft = self._draft()
-        _write(
-            draft,
-            _json({"format": FORMAT, "kind": kind, "seed": seed, "settings": settings, **more}),
+        with self.lock:
+            held = self.manifest()
+            if held is None:
+                first = seed_number(default) if seed is None else seed
+                held = {"format": FORMAT, "kind": kind, "seed": first, "settings": {}}
+            self.check_same("kind", held["kind"], kind)
+            self.check_same("seed", held["seed"], held["seed"] if seed is None else seed)
+            files = {path: file_digest(path) for path in held.get("files", ())}
+            self._agree(held, settings, files)
+            yield held
+            self._write_manifest(held)
+
+    def check_same(self, what: str, held: Any, wanted: Any, entry: str | None = None) -> None:
+        """`entry` is what to delete from the manifest, to vouch for the runs all the same."""
+        if digest(held) == digest(wanted) and UNKNOWN not in dumps(wanted):
+            return
+        difference = f"holds a different experiment: {what} is {held!r} there and {wanted!r} here"
+        if UNKNOWN in dumps(wanted):
+            difference = f"may hold a different experiment: {what} is {wanted!r}"
+        elif isinstance(held, dict) and isinstance(wanted, dict):
+            keys = [k for k in held | wanted if digest(held.get(k)) != digest(wanted.get(k))]
+            there, here = ({k: each[k] for k in keys if k in each} for each in (held, wanted))
+            difference = (
+                f"holds a different experiment: {what} is {there!r} there and {here!r} here"
+            )
+        vouch = f". If you know that no result changes, delete {entry} in {self.folder / MANIFEST}"
+        raise InvalidError(
+            f"{self.folder} {difference}; give another folder as out{vouch if entry else ''}"
         )
-        draft.replace(self.folder / MANIFEST)
+
+    def _agree(
+        self, held: dict[str, Any], settings: Mapping[str, Any], files: Mapping[str, str | None]
+    ) -> None:
+        wanted = {**settings, **{f"file {path}": each for path, each in files.items()}}
+        for key, value in wanted.items():
+            if key in held["settings"]:
+                self.check_same(key, held["settings"][key], value, f'"{key}" from the "settings"')
+        held["settings"] |= wanted
+        held["files"] = sorted({*held.get("files", ()), *files})
+
+    def _write_manifest(self, manifest: Mapping[str, Any]) -> None:
+        draft = self._draft()
+        try:
+            _write(draft, _json({**manifest, "format": FORMAT}))
+            draft.replace(self.folder / MANIFEST)
+        finally:
+            draft.unlink(missing_ok=True)
 
     def path(self, run: str) -> Path:
         return self.folder / "runs" / run
 
+    def runs(self) -> list[str]:
+        return sorted(path.parent.name for path in self.folder.glob(f"runs/*/{_RECORD}"))
+
     def has(self, run: str, snapshot: bool = False) -> bool:
-        return (self.path(run) / (SNAPSHOT if snapshot else _RECORD)).exists()
+        needed = (_RECORD, SNAPSHOT) if snapshot else (_RECORD,)
+        return all((self.path(run) / name).exists() for name in needed)
 
     def write(self, run: str, result: Result) -> None:
+        """Refuses a run that read other contents in some file than the folder's runs did."""
         draft = self._draft()
         draft.mkdir()
         try:
@@ -113,13 +154,29 @@ class Store:
                 _write(draft / f"{name}.parquet", table)
             if result.snapshot is not None:
                 _write(draft / SNAPSHOT, result.snapshot)
-            self._publish(draft, self.path(run))
+            with self.lock:
+                files = result.record["files"]
+                if not files.items() <= self._files.items() and (held := self.manifest()):
+                    self._agree(held, {}, files)
+                    self._write_manifest(held)
+                    self._files |= files
+                self._publish(draft, self.path(run))
         finally:
             shutil.rmtree(draft, ignore_errors=True)
 
-    def read(self, run: str) -> tuple[dict[str, Any], dict[str, pd.DataFrame]]:
-        """A run's record and tables."""
-        record = _read_json(self.path(run) / _RECORD, {"tables": list, "extinct": bool})
+    def read(
+        self, run: str, seed: int | None = None
+    ) -> tuple[dict[str, Any], dict[str, pd.DataFrame]]:
+        """A run's record and tables. It must have been made with `seed`, if that is given."""
+        path = self.path(run)
+        own = {} if run.startswith("island") else {"labels": dict, "replicate": int}
+        required = {"tables": list, "extinct": bool, "seed": int, "step": int, **own}
+        record = _read_json(path / _RECORD, required)
+        if seed not in (None, record["seed"]):
+            raise InvalidError(
+                f"{path} was run with the seed {record['seed']}, not {seed}; "
+                "move that folder away to run it again"
+            )
         return record, {name: self._read_table(run, name) for name in record["tables"]}
 
     def snapshot(self, run: str) -> bytes:
@@ -128,7 +185,7 @@ class Store:
     def _read_table(self, run: str, name: str) -> pd.DataFrame:
         path = self.path(run) / f"{name}.parquet"
         try:
-            return _decode(path.read_bytes())
+            return parquet.decode(path.read_bytes())
         except (OSError, ValueError, pa.ArrowException) as error:
             raise BadFileError(
                 f"{path} cannot be read ({error}); delete its folder to run it again"
@@ -142,19 +199,19 @@ class Store:
         if not path.exists():
             draft.rename(path)
             return
-        # A run that is done again, for its snapshot, has the same tables as before.
+        # It was done again for its snapshot, or another client did it too.
         for file in sorted(draft.iterdir(), key=lambda file: file.name == _RECORD):
             file.replace(path / file.name)
 
 
 def _json(value: Mapping[str, Any]) -> bytes:
-    return (json.dumps(value, indent=2) + "\n").encode()
+    return (dumps(value, indent=2) + "\n").encode()
 
 
 def _read_json(path: Path, required: Mapping[str, type]) -> dict[str, Any]:
     try:
-        value = json.loads(path.read_bytes())
-    except (OSError, ValueError) as error:
+        value = loads(path.read_bytes())
+    except (OSError, TypeError, ValueError) as error:
         raise BadFileError(f"{path} cannot be read: {error}") from error
     for key, kind in required.items():
         if not isinstance(value, dict) or not isinstance(value.get(key), kind):
@@ -167,18 +224,3 @@ def _write(path: Path, content: bytes) -> None:
         file.write(content)
         file.flush()
         os.fsync(file.fileno())  # Or a power cut could publish a run whose files are empty.
-
-
-def _encode(frame: pd.DataFrame, record: Mapping[str, Any]) -> bytes:
-    table = pa.Table.from_pandas(frame, preserve_index=False, nthreads=1)
-    table = table.replace_schema_metadata({**table.schema.metadata, "evosim": json.dumps(record)})
-    sink = pa.BufferOutputStream()
-    pq.write_table(table, sink, compression="zstd", write_page_checksum=True)
-    return bytes(sink.getvalue())
-
-
-def _decode(content: bytes) -> pd.DataFrame:
-    # Without threads, because the next thing a client does may be to fork.
-    file = pq.ParquetFile(pa.BufferReader(content), page_checksum_verification=True)
-    frame: pd.DataFrame = file.read(use_threads=False).to_pandas(use_threads=False)
-    return frame

@@ -1,7 +1,9 @@
 """From what protocols return to the tables that a sweep does."""
 
 import re
-from collections.abc import Iterable, Mapping
+from collections.abc import Collection, Iterable, Mapping
+from dataclasses import fields, is_dataclass
+from numbers import Number
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -21,14 +23,26 @@ class Finished(NamedTuple):
     after: dict[str, Any]
 
 
+class _Setting(dict[Any, Any]):
+    """A dict by which pandas can group and sort."""
+
+    def __hash__(self) -> int:  # type: ignore[override]
+        return hash(frozenset(self))
+
+    def __lt__(self, other: object) -> bool:
+        return str(self) < str(other)
+
+
 def as_tables(value: Any) -> tuple[dict[str, pd.DataFrame], bool]:
     """A protocol's result as tables by name, and whether the names are its own."""
-    if not isinstance(value, Mapping) or all(map(_is_scalar, value.values())):
-        return {"table": _as_table(value)}, False
-    for name in value:
-        if not isinstance(name, str) or not re.fullmatch(r"\w+", name):
-            raise InvalidError(f"a table's name must be letters, digits and _, not {name!r}")
-    return {name: _as_table(table) for name, table in value.items()}, True
+    tabular = pd.DataFrame, pd.Series, Mapping
+    if not isinstance(value, Mapping) or not any(isinstance(v, tabular) for v in value.values()):
+        return {"table": _as_table(value, "value")}, False
+    names = _distinct(map(_flat, value))
+    for name in names:
+        if not re.fullmatch(r"[\w-][\w .,=+-]*", name):
+            raise InvalidError(f"a table's name must be letters, digits and _ .,=+-, not {name!r}")
+    return {n: _as_table(each, n) for n, each in zip(names, value.values(), strict=True)}, True
 
 
 def combine(runs: Iterable[Finished]) -> Tables:
@@ -43,30 +57,103 @@ def combine(runs: Iterable[Finished]) -> Tables:
     return stacked.get("table", pd.DataFrame())
 
 
-def _is_scalar(value: Any) -> bool:
-    return value is None or np.isscalar(value)
+def _as_table(value: Any, name: str) -> pd.DataFrame:
+    """`name` is for a column that has none."""
+    table = _as_frame(value, name)
+    index, levels = table.index, dict[str, Any]()
+    table = table.set_axis(_distinct(map(_flat, table.columns)), axis=1).reset_index(drop=True)
+    # An index holds data, as after `groupby` or `describe`, unless it only numbers the rows.
+    if index.names != [None] or (len(index) and index.dtype.kind not in "iu"):
+        for level, label in enumerate(index.names):
+            values = pd.Series(index.get_level_values(level))
+            key = _flat(label) if label is not None else f"level_{level}"
+            key = "index" if index.names == [None] else key
+            if key not in table or not table[key].equals(values):
+                levels[_distinct([*table.columns, *levels, key])[-1]] = values
+    return pd.concat([pd.DataFrame(levels), table], axis=1) if levels else table
 
 
-def _as_table(value: Any) -> pd.DataFrame:
-    if isinstance(value, Mapping | pd.Series):
-        return pd.DataFrame([dict(value)]).rename(columns=str)
-    if not isinstance(value, pd.DataFrame):
-        raise InvalidError(
-            "a protocol must return a DataFrame, a dict of numbers, a dict of those by name, "
-            f"or None, not {type(value).__name__}"
-        )
-    # An index with a name holds data, as after a groupby.
-    kept = [name for name in value.index.names if name is not None and name not in value]
-    table = value.reset_index(kept) if kept else value
-    parts = (column if isinstance(column, tuple) else (column,) for column in table.columns)
-    return table.set_axis(["_".join(str(p) for p in part if p != "") for part in parts], axis=1)
+def _as_frame(value: Any, name: str) -> pd.DataFrame:
+    match value:
+        case pd.DataFrame():
+            return value
+        case pd.Series(index=index):
+            # Labels such as those of `describe` or `mean` name quantities, and others name rows.
+            if index.names == [None] and index.inferred_type == "string" and index.is_unique:
+                return _as_frame(dict(value), name)
+            return value.to_frame(name if value.name is None else value.name)
+        case Mapping():
+            cells = (_cell(each) for each in value.values())
+            return pd.DataFrame([dict(zip(_distinct(map(_flat, value)), cells, strict=True))])
+        case tuple() if hasattr(value, "_asdict"):
+            return _as_frame(value._asdict(), name)
+        case _ if is_dataclass(value):
+            return _as_frame({each.name: getattr(value, each.name) for each in fields(value)}, name)
+        case None | str() | Number() | np.generic() | np.ndarray(ndim=0):
+            return _as_frame({name: value}, name)
+        case np.ndarray() if value.ndim == 2 or value.dtype.names:
+            return pd.DataFrame(value)
+        case set() | frozenset():
+            return _as_frame(sorted(value, key=str), name)
+        case list() | tuple() if value and all(isinstance(v, pd.DataFrame) for v in value):
+            return pd.concat(
+                dict(enumerate(_as_table(v, name) for v in value)), names=["part"]
+            ).droplevel(1)
+        case list() | tuple() if value and all(isinstance(v, Mapping | pd.Series) for v in value):
+            return pd.DataFrame([dict(each) for each in value])
+        case Collection():
+            return pd.Series(list(value)).to_frame(name)
+    raise InvalidError(
+        "a protocol must return a DataFrame, a Series, an array, a list, a number, a dict of those "
+        f"or None, not {type(value).__name__}"
+    )
+
+
+def _cell(value: Any) -> Any:
+    return value[()] if isinstance(value, np.ndarray) else value
+
+
+def _flat(label: Any) -> str:
+    parts = label if isinstance(label, tuple) else (label,)
+    return "_".join(str(part) for part in parts if str(part))
+
+
+def _distinct(names: Iterable[str]) -> list[str]:
+    found: dict[str, None] = {}
+    for name in names:
+        free, number = name, 1
+        while free in found:
+            number += 1
+            free = f"{name}_{number}"
+        found[free] = None
+    return list(found)
 
 
 def _stack(runs: list[Finished], name: str) -> pd.DataFrame:
     tables = [run.tables[name] for run in runs]
     rows = np.repeat(np.arange(len(runs)), [len(table) for table in tables])
-    before = pd.DataFrame([run.before for run in runs]).take(rows).reset_index(drop=True)
-    after = pd.DataFrame([run.after for run in runs]).take(rows).reset_index(drop=True)
+    before = _columns([run.before for run in runs]).take(rows).reset_index(drop=True)
+    after = _columns([run.after for run in runs]).take(rows).reset_index(drop=True)
     own = pd.concat([table for table in tables if len(table)] or tables[:1], ignore_index=True)
-    own = own.rename(columns={column: f"{column}_measured" for column in [*before, *after]})
+    taken = {*before, *after}
+    own = own.set_axis(
+        _distinct(f"{c}_measured" if c in taken else c for c in map(str, own)), axis=1
+    )
     return pd.concat([before, own, after], axis=1)
+
+
+def _columns(rows: list[dict[str, Any]]) -> pd.DataFrame:
+    """Values of mixed types stay as they are, where pandas would make NaN of None."""
+    columns = {}
+    for name in dict.fromkeys(name for row in rows for name in row):
+        values = [_groupable(row.get(name)) for row in rows]
+        kinds = set(map(type, values))
+        is_mixed = len(kinds) > 1 and kinds != {int, float}
+        columns[name] = pd.Series(values, dtype=object if is_mixed else None)
+    return pd.DataFrame(columns)
+
+
+def _groupable(label: Any) -> Any:
+    if isinstance(label, list | tuple):
+        return tuple(map(_groupable, label))
+    return _Setting(label) if isinstance(label, dict) else label
