@@ -22,7 +22,7 @@ sweep = partial(evosim.sweep, seed=1, executor="serial")
 # Each protocol returns N, by another way.
 STUDY = """
 import argparse, collections, dataclasses, enum, functools, importlib, json, logging, os, sys
-import threading, types
+import threading, types, warnings
 from pathlib import Path
 import numpy as np, pandas as pd
 import evosim, settings, package.deep
@@ -38,7 +38,7 @@ space, queue = types.SimpleNamespace(n=N), collections.deque([N])
 generator = np.random.default_rng(N)
 lock, log, calls = threading.Lock(), logging.getLogger("study"), open("calls.txt", "a")
 trunk, genome = evosim.World("critters", seed=1, max_age=N), evosim.Genome.reals([N], 0, 9)
-ring = [N]
+least, ring = N, [N]
 ring.append(ring)
 Made = dataclasses.make_dataclass("Made", [("n", int, N)])
 Point = collections.namedtuple("Point", "n", defaults=[N])
@@ -85,6 +85,7 @@ def lazy_member(world):
 def logged(world):
     with lock:
         log.info("run")
+        warnings.warn("this shows a line of the script")
         print("run", file=calls)
     with open("more_calls.txt", "a") as file:
         file.write("run")
@@ -99,6 +100,8 @@ PROTOCOLS = {
     "a set": lambda w: int(max(names)[1]),
     "a set in the code": lambda w: next(n for n in (1, 2) if f"x{n}" in {"a", "b", "c", "xN"}),
     "a frame": lambda w: frame["a"][0],
+    "a query": lambda w: pd.DataFrame({"n": [1, 2]}).query("n == @least")["n"].iloc[0],
+    "globals": lambda w: globals()["least"],
     "a path": lambda w: int(path.name),
     "a namespace": lambda w: space.n,
     "a deque": lambda w: queue[0],
@@ -229,6 +232,30 @@ def test_what_cannot_be_pickled_is_never_taken_for_the_same(tmp_path):
     assert run()["value"].tolist() == [1]
     with pytest.raises(evosim.InvalidError, match=r'shares.*cannot be pickled.*delete "protocol"'):
         run()
+
+
+def test_a_file_that_a_model_starts_from_counts(tmp_path):
+    (data := tmp_path / "size.txt").write_text("1")
+
+    class Herd(evosim.Model):
+        def start(self):
+            self.add(int(data.read_text()))
+
+        def step(self):
+            pass
+
+    edit = partial(data.write_text, "2")
+    assert_refused_after(edit, r"file .*size\.txt", Herd, steps=1, out=tmp_path / "out")
+
+
+def test_a_law_from_scipy_does_not_count_with_the_state_of_numpys_generator(tmp_path):
+    from scipy.stats import norm
+
+    law = norm(3)
+    for _ in range(2):
+        law.rvs()
+        runs = sweep("critters", protocol=lambda world: law.mean(), out=tmp_path)
+    assert runs["value"].tolist() == [3]
 
 
 def test_a_file_that_changes_in_mid_sweep_ends_it(tmp_path):

@@ -195,7 +195,7 @@ def test_a_manifest_that_windows_saved_again_still_reads(encoding, tmp_path):
 
 
 def test_a_folder_of_format_1_loads_and_grows(tmp_path):
-    shutil.copytree(Path(__file__).parents[1] / "freeze/promised/files/sweep-1", tmp_path / "old")
+    shutil.copytree(Path(__file__).parents[1] / "freeze/1.0.0/files/sweep-grid", tmp_path / "old")
     old, manifest = tmp_path / "old", tmp_path / "old/manifest.json"
     held, before = evosim.load_sweep(old), files(old)
     assert held[["max_age", "replicate", "step"]].values.tolist() == [

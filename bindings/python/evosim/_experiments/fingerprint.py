@@ -10,6 +10,7 @@ import functools
 import hashlib
 import io
 import os
+import re
 import sys
 import threading
 from collections.abc import Iterator
@@ -29,6 +30,7 @@ from .inputs import file_digest, is_own, plugin_digest
 UNKNOWN = "<cannot be pickled"
 
 _STATELESS = (type(threading.Lock()), type(threading.RLock()), type(os.environ))
+_SHARED_RANDOM = np.random.random.__self__  # type: ignore[attr-defined]  # SciPy's laws hold it.
 _CACHED = type(functools.cache(len))
 # What Python notes about a class or a module, as opposed to what its author wrote.
 _NOTES = {
@@ -96,6 +98,8 @@ def _content(value: Any) -> Any:
     match value:
         case _ if value is tuple:
             return None
+        case _ if value is _SHARED_RANDOM:
+            return "unseeded"
         case FunctionType() | BuiltinFunctionType() | ModuleType() | type():
             return _definition(value)
         case CodeType():
@@ -179,6 +183,8 @@ def _closure(function: FunctionType) -> dict[str, Any]:
 def _named(code: CodeType, names: dict[str, Any]) -> Iterator[tuple[str, Any]]:
     """The globals that code reads, and the modules that it imports as it runs."""
     steps = [each for each in dis.get_instructions(code) if each.opname != "EXTENDED_ARG"]
+    # A text can name a global too, as in pandas' `query("energy > @least")`.
+    spelled = r"(\w+)" if {"eval", "exec", "globals"} & {*code.co_names} else r"@(\w+)"
     for index, step in enumerate(steps):
         if step.opname in ("LOAD_GLOBAL", "LOAD_NAME") and step.argval in names:
             yield step.argval, names[step.argval]
@@ -186,5 +192,7 @@ def _named(code: CodeType, names: dict[str, Any]) -> Iterator[tuple[str, Any]]:
             level, members = steps[index - 2].argval, steps[index - 1].argval
             with suppress(ImportError):  # Perhaps only the workers have it.
                 yield f"import {step.argval}", __import__(step.argval, names, {}, members, level)
+        elif step.opname == "LOAD_CONST" and isinstance(step.argval, str):
+            yield from ((w, names[w]) for w in re.findall(spelled, step.argval) if w in names)
         elif isinstance(step.argval, CodeType):
             yield from _named(step.argval, names)

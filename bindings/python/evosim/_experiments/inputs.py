@@ -86,7 +86,9 @@ def _hear(event: str, arguments: tuple[Any, ...]) -> None:
     if event != "open" or (opened := _opened.get()) is None or isinstance(arguments[0], int):
         return
     path = os.fsdecode(arguments[0])
-    if _is_installed(path):
+    # `tokenize` opens a script only to show a line of it, as in a warning.
+    is_shown = sys._getframe(1).f_globals.get("__name__") == "tokenize"
+    if is_shown or _is_installed(path) or Path(path).is_dir():
         return
     if arguments[2] & _WRITING:
         opened[path] = _OUTPUT

@@ -86,9 +86,9 @@ class _Plan:
 
     def advance(self, island: int, steps: int, start: bytes | None, moves: pd.DataFrame) -> Result:
         """One leg. Migrants move at its start, so that none is at sea when the last one ends."""
-        world = self.restore(island, start)
-        began = world.time
         with files_read(self.is_stored) as files:
+            world = self.restore(island, start)
+            began = world.time
             if start is not None:
                 exchange(world, island, moves)
             stats = world.run(steps, every=self.every, progress=False)

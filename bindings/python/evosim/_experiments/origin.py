@@ -18,7 +18,7 @@ from .._registry import Registry
 from .._selection import Selector
 from .._world import World
 from .fingerprint import fingerprints
-from .inputs import plugin_digest
+from .inputs import files_read, plugin_digest
 from .values import plain_each
 
 _INERT = ("threads", "memory_limit")
@@ -90,16 +90,17 @@ class Origin:
                 settings.setdefault("lineage", "off")
             world = World(self._source, seed=seed, **settings)
             if isinstance(self._source, Path):
-                config = Config(self._source, settings.get("parts"))
-                if _digest_of(config, self._source) != self._content:
-                    raise InvalidError(
-                        f"the files of {self._source} are not as they were at the start"
-                    )
+                self._check_files(self._source, settings.get("parts"))
             return world
         world = self._source.copy()
         world.reseed(seed)
         world.set(**settings)
         return world
+
+    def _check_files(self, source: Path, parts: Any) -> None:
+        with files_read(False):  # They count as the source, wherever it is moved.
+            if _digest_of(Config(source, parts), source) != self._content:
+                raise InvalidError(f"the files of {source} are not as they were at the start")
 
     def restore(self, snapshot: bytes, params: Mapping[str, Any]) -> World:
         """A world that a run saved, with the settings that a snapshot does not hold."""
@@ -212,7 +213,7 @@ def _inputs(config: Config) -> list[Path]:
 
 def _digest_of(config: Config, source: Path) -> str:
     """Of the files that were read. In a folder, names count too: kingdom, species and file."""
-    parts = []
+    parts: list[bytes] = []
     for path in filter(Path.is_file, _inputs(config)):
         if not (path.samefile(source) or lib.evo_config_resumes(config._pointer)):
             parts += map(os.fsencode, (path.parent.resolve() / path.name).parts[-3:])

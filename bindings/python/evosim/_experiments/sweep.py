@@ -62,9 +62,9 @@ class _Method:
         settings = {**self.fixed, **treatment.params}
         arguments = {name: settings[name] for name in self.arguments if name in settings}
         shown = {name: label_of(value) for name, value in arguments.items()}
-        world = self.origin.create(seed, treatment.params, lineage=is_seen)
-        params = dict(world.params)
         with files_read(self.is_stored) as files:
+            world = self.origin.create(seed, treatment.params, lineage=is_seen)
+            params = dict(world.params)
             value = self.protocol(world, **arguments) if self.protocol else None
             if value is None:
                 value = self._finish(world)
