@@ -61,8 +61,13 @@ END_TEST
 
 START_TEST(run_without_a_seed_keeps_the_one_that_it_drew)
 {
-    evo_random random = evo_random_seed(1);
-    type_until_done("critters --steps 200 --checkpoint-every 20 " OUTPUTS, &random);
+    const char *const run = "critters --steps 400 --checkpoint-every 20 " OUTPUTS;
+    pid_t first = start_shell(formatted("exec \"$evosim\" run %s", run));
+    await_a_save("s.evo", &(struct stat){0}, first);
+    kill(first, SIGKILL);
+    await_exit(first);
+    const char *hash = hash_after(formatted("s.evo --steps %d", 400 - (int)time_in("s.evo")));
+    ck_assert_str_eq(hash_after(run), hash);
     must("mv s.csv part.csv");
     evosim(0, "run r.json --stats whole.csv --every 3");
     assert_same_file("whole.csv", "part.csv");

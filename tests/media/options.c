@@ -93,6 +93,7 @@ START_TEST(a_repeated_command_films_each_step_once)
     size_t frames = read_gif("run.gif")->frames;
     ck_assert(frames > 9 && frames < 31 && (frames - 1) % 8 != 0);
     ck_assert_int_eq(evosim(run), 0);
+    assert_contains(read_file("err"), "going on from s.evo");
     ck_assert_uint_eq(read_gif("run.gif")->frames, 31);
 }
 
