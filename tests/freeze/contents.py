@@ -6,6 +6,7 @@ All others must last. If a migration moves a value, find it here under its old n
 
 import hashlib
 import json
+import math
 import re
 import tempfile
 import warnings
@@ -46,6 +47,8 @@ class Orchard(evosim.Model):
 
 def _plain(value: Any) -> Any:
     """Numbers count by value, whatever their type or spelling, and the order of keys does not."""
+    if isinstance(value, float):
+        return None if math.isnan(value) else int(value) if value.is_integer() else float(value)
     if isinstance(value, dict):
         return sorted((key, _plain(item)) for key, item in value.items())
     if isinstance(value, Iterable) and not isinstance(value, str):
@@ -54,7 +57,7 @@ def _plain(value: Any) -> Any:
         return None
     if isinstance(value, str):
         return _plain(json.loads(value)) if re.fullmatch(NUMBER, value) else value
-    return int(value) if float(value).is_integer() else float(value)
+    return _plain(float(value)) if isinstance(value, np.floating) else int(value)
 
 
 def _digest(value: Any) -> str:
