@@ -52,7 +52,7 @@ START_TEST(criers_eat_more_when_they_hear_each_other)
 END_TEST
 
 // The margin is about half of what criers gain.
-START_TEST(evolvers_gain_little_by_talk_among_the_oases)
+START_TEST(evolvers_gain_nothing_by_talk_among_the_oases)
 {
     if (!full_size())
         skip_test("a null result needs all its seeds");
@@ -115,6 +115,6 @@ START_TEST(evolved_listeners_eat_less_once_they_are_deafened)
 }
 END_TEST
 
-TESTS(criers_eat_more_when_they_hear_each_other, evolvers_gain_little_by_talk_among_the_oases,
+TESTS(criers_eat_more_when_they_hear_each_other, evolvers_gain_nothing_by_talk_among_the_oases,
       short_sighted_evolvers_eat_more_when_they_hear_each_other,
       evolved_listeners_eat_less_once_they_are_deafened)
