@@ -163,6 +163,7 @@ def local_cluster(**options):
 
 def test_a_run_that_kills_its_dask_worker_fails_without_those_beside_it(tmp_path):
     import dask
+    import distributed  # noqa: F401  Its defaults must be there before some are changed.
 
     def protocol(world, k):
         (tmp_path / f"{os.getpid()}-{k}").touch()

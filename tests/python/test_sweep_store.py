@@ -188,7 +188,7 @@ def test_a_manifest_that_windows_saved_again_still_reads(encoding, tmp_path):
     design = {"treatments": {"été": {}}, "replicates": 1}
     fresh, before = sweep(tmp_path, **design), files(tmp_path)
     path = tmp_path / "manifest.json"
-    text = json.dumps(json.loads(path.read_text()), indent=4, ensure_ascii=False)
+    text = json.dumps(json.loads(path.read_text(), parse_int=float), indent=4, ensure_ascii=False)
     path.write_text(text, encoding, newline="\r\n")
     assert_frame_equal(sweep(tmp_path, **design), fresh)
     assert files(tmp_path) == before

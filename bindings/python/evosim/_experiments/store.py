@@ -214,6 +214,8 @@ def _read_json(path: Path, required: Mapping[str, type]) -> dict[str, Any]:
     except (OSError, TypeError, ValueError) as error:
         raise BadFileError(f"{path} cannot be read: {error}") from error
     for key, kind in required.items():
+        if kind is int and isinstance(value, dict) and isinstance(number := value.get(key), float):
+            value[key] = int(number) if number.is_integer() and number <= 2**53 else number
         if not isinstance(value, dict) or not isinstance(value.get(key), kind):
             raise BadFileError(f"{path} is damaged or not evosim's: it has no valid {key!r}")
     return dict(value)

@@ -209,7 +209,8 @@ def load_sweep(folder: PathLike) -> Any:
     store = Store(folder)
     manifest = store.manifest()
     if manifest is None or manifest["kind"] != "sweep":
-        raise InvalidError(f"{store.folder} holds no sweep")
+        why = f"its kind is {manifest['kind']!r}" if manifest else f"it has no {MANIFEST}"
+        raise InvalidError(f"{store.folder} holds no sweep: {why}")
     places = {key: place for place, key in enumerate(_enrolled(store, manifest))}
     finished = {}
     for name in store.runs():
