@@ -61,6 +61,11 @@ void evoi_scratch_rewind(evoi_scratch *scratch, const evoi_scratch *mark)
         EVOI_POISON(scratch->chunk->bytes + scratch->used, scratch->chunk->size - scratch->used);
 }
 
+double evoi_scratch_appetite(const evoi_scratch *scratch)
+{
+    return scratch->chunk ? (double)scratch->chunk->size / 8 : (double)scratch->next_size;
+}
+
 void evoi_scratch_reset(evoi_scratch *scratch)
 {
     scratch->used = 0;

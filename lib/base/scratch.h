@@ -20,6 +20,9 @@ void *evoi_scratch_take(evoi_scratch *scratch, size_t count, size_t size, evo_er
 // Releases what has been taken since `mark`, an earlier copy of `*scratch`.
 void evoi_scratch_rewind(evoi_scratch *scratch, const evoi_scratch *mark);
 
+// What the next call may take from the heap, if it needs an eighth more than the last.
+double evoi_scratch_appetite(const evoi_scratch *scratch);
+
 void evoi_scratch_reset(evoi_scratch *scratch);
 void evoi_scratch_free(evoi_scratch *scratch);
 

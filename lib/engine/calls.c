@@ -116,6 +116,8 @@ static evo_status step_once(evo_world *world, evo_error *error)
     size_t population = evo_world_population(world);
     world->counters.births_before = world->counters.births;
     world->counters.deaths_before = evoi_world_deaths(world);
+    for (evoi_table *table = world->tables; table < world->tables + world->table_count; table++)
+        table->step_start = table->step_peak = table->count;
     evo_step *step = evoi_world_enter(world, EVOI_STEP);
     world->model->def.step(step);
     evoi_step_confine_genes(step);
@@ -126,8 +128,6 @@ static evo_status step_once(evo_world *world, evo_error *error)
     }
     world->counters.time++;
     world->counters.agent_steps += population;
-    for (evoi_table *table = world->tables; table < world->tables + world->table_count; table++)
-        table->lately_added = (size_t)(table->next_id - table->first_new_id);
 
     // The step is whole, so whatever fails from here on leaves a sound world.
     status = evoi_script_play(world, NULL, error);

@@ -62,7 +62,7 @@ double evoi_world_state_bytes(const evo_world *world)
 }
 
 // Memory that runs out inside a step costs the run, and before one costs nothing. So a table gets
-// ahead of time the rows that the last step added, and some more.
+// ahead of time as many more rows as the last step needed, and some more.
 evo_status evoi_world_fit(evo_world *world, evo_error *error)
 {
     if (world->heap->reserve.regions)
@@ -71,14 +71,19 @@ evo_status evoi_world_fit(evo_world *world, evo_error *error)
     evo_status status = EVO_OK;
     for (size_t i = 0; i < world->table_count && !status; i++) {
         evoi_table *table = &world->tables[i];
-        size_t rows = table->count + table->lately_added + table->lately_added / 4;
-        rows += table->lately_added ? 16 : 0;
+        size_t rise = table->step_peak - table->step_start, rows = table->count;
+        if (evoi_table_has_ids(table) && table->step_peak > 0)
+            rows += rise + rise / 2 + rows / 32 + 16;
         if (table->capacity > SPARSENESS * rows + LEAST_WORTH_SHRINKING) {
             evoi_table_shrink(table, rows + rows / 4 + 16);
             shrunk = true;
         }
         status = evoi_table_reserve(table, rows, error);
     }
+    // Working memory grows with the population.
+    const evoi_table *agents = &world->tables[0];
+    if (!status && agents->step_peak > agents->step_start)
+        status = evoi_heap_afford(world->heap, evoi_scratch_appetite(&world->scratch), error);
     if (!shrunk)
         return status;
     evoi_scratch_free(&world->scratch);

@@ -102,6 +102,8 @@ size_t evo_step_add(evo_step *step, size_t table, size_t count)
     if (!found || !reserve_births(step, found, count) || evoi_table_add(found, count, &step->error))
         return EVO_NO_ROW;
     step->changed = true;
+    if (step->call == EVOI_STEP && found->count > found->step_peak)
+        found->step_peak = found->count;
     size_t first = found->count - count;
     if (found->kind == EVO_AGENTS) {
         const evo_agents *agents = evoi_world_agents(step->world);

@@ -28,7 +28,7 @@ typedef struct evoi_table {
     size_t column_count;
     bool has_networks, has_objects; // objects are genomes, brains and strings
     size_t count, capacity;
-    size_t lately_added; // by the latest step
+    size_t step_start, step_peak; // its rows when the latest step began, and the most in that step
     evo_grid grid;
     uint64_t next_id;
     uint64_t first_new_id; // `next_id` when the latest call to the model began
