@@ -313,6 +313,9 @@ typedef struct evo_model_def {
     /// Its callbacks may fail at any point, as a script's do. The engine then copies the state
     /// before each step and command, so that it can take back one that fails.
     bool rollback;
+
+    const char *const *senses;  ///< Names for a brain's inputs. Ends with NULL.
+    const char *const *actions; ///< Likewise, for its outputs.
 } evo_model_def;
 
 /// Its name.

@@ -46,6 +46,12 @@ EVO_API evo_status evo_world_write_scenario(const evo_world *world, evo_buffer *
 /// Refuses as evo_world_write_scenario() would, so that a program can ask before a long run.
 EVO_API evo_status evo_world_can_replay(const evo_world *world, evo_error *error);
 
+/// Runs a configuration several ways for `steps` steps: with rows and neighbours shuffled, on
+/// several threads, without vector instructions, and saved and loaded as it goes. If the histories
+/// differ, it fails with EVO_CALLBACK and names the first phase and field that do.
+EVO_API evo_status evo_config_check(const evo_config *config, uint64_t seed, uint64_t steps,
+                                    evo_error *error);
+
 /// Appends a snapshot of a gene pool, with the members that still wait for their scores.
 EVO_API evo_status evo_pool_write_snapshot(const evo_pool *pool, evo_buffer *snapshot,
                                            evo_error *error);

@@ -78,6 +78,12 @@ EVO_API evo_status evo_world_set_selector(evo_world *world, const evo_selector *
 EVO_API evo_status evo_world_command(evo_world *world, const char *name,
                                      const evo_setting *arguments, size_t count, evo_error *error);
 
+/// Sets one of the INPUTS of a world that is made with rules.h, such as where the player points. It
+/// keeps its value until it is set again. In a world with a reserve this allocates nothing, so a
+/// game can call it in every frame.
+EVO_API evo_status evo_world_input(evo_world *world, const char *name, double value,
+                                   evo_error *error);
+
 /// Appends one of the model's reports to `output`.
 EVO_API evo_status evo_world_report(evo_world *world, const char *name,
                                     const evo_setting *arguments, size_t count, evo_buffer *output,

@@ -155,7 +155,7 @@ static void share(evoi_crew *crew, job *job)
 // Does what is left of a job that will take one thread about `ns`.
 static void finish(evoi_threads *threads, job *job, uint64_t ns)
 {
-    bool worth_it = threads->count > 1 && ns > WORTH_WAKING_NS;
+    bool worth_it = threads->count > 1 && (threads->eager || ns > WORTH_WAKING_NS);
     if (worth_it)
         evoi_threads_start(threads);
     if (worth_it && threads->crew)

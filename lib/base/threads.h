@@ -10,6 +10,7 @@ enum { EVOI_MAX_THREADS = 1024 };
 // enough to pay for it. After a fork, the child starts its own.
 typedef struct evoi_threads {
     unsigned count;
+    bool eager; // shares even a short loop, as a check wants
     struct evoi_crew *crew;
 } evoi_threads;
 

@@ -224,6 +224,8 @@ evo_status evoi_model_create(const evo_model_def *definition, evo_model **model,
 
 void evoi_model_destroy(evo_model *model)
 {
+    if (model && model->rules)
+        model->destroy_rules(model->rules);
     if (model)
         evoi_scratch_free(&model->memory);
     free(model);

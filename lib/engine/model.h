@@ -24,6 +24,8 @@ struct evo_model {
     size_t cause_count, encounter_count, milestone_count, headline_count;
     evoi_statistic *statistics;
     size_t statistic_count;
+    struct evoi_rules *rules; // if it was made with rules.h
+    void (*destroy_rules)(struct evoi_rules *rules);
     evoi_heap heap;
     evoi_scratch memory; // holds all of the above
 };

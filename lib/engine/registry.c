@@ -95,8 +95,14 @@ void evo_registry_destroy(evo_registry *registry)
 evo_status evo_registry_add_model(evo_registry *registry, const evo_model_def *definition,
                                   evo_error *error)
 {
-    if (!registry || !definition)
-        return EVOI_NULL_ARGUMENT(error);
+    evo_model *model;
+    return registry && definition ? evoi_registry_add(registry, definition, &model, error)
+                                  : EVOI_NULL_ARGUMENT(error);
+}
+
+evo_status evoi_registry_add(evo_registry *registry, const evo_model_def *definition,
+                             evo_model **added, evo_error *error)
+{
     evo_model *model;
     evo_status status = evoi_model_create(definition, &model, error);
     if (status)
@@ -108,7 +114,7 @@ evo_status evo_registry_add_model(evo_registry *registry, const evo_model_def *d
     if (status)
         evoi_model_destroy(model);
     else
-        registry->newest->model = model;
+        *added = registry->newest->model = model;
     return status;
 }
 

@@ -21,6 +21,10 @@ extern const evo_model_def *const evoi_builtin_models[];
 // one, it holds no other. Otherwise, or for NULL, it holds them all.
 evo_status evoi_registry_create_for(const char *name, evo_registry **registry, evo_error *error);
 
+// evo_registry_add_model(), which also gives the model.
+evo_status evoi_registry_add(evo_registry *registry, const evo_model_def *definition,
+                             evo_model **model, evo_error *error);
+
 // Takes a share, which evo_registry_destroy() gives up.
 evo_registry *evoi_registry_share(evo_registry *registry);
 

@@ -192,14 +192,20 @@ static evo_buffer begin_note(const evo_world *world, const char *key)
     return note;
 }
 
-static evo_status end_note(evo_world *world, evo_buffer *note, evo_error *error)
+evo_status evoi_script_note(evo_world *world, const char *entry, evo_error *error)
 {
     evoi_script *script = &world->script;
+    script->overflowing = script->loss || script->done.size + strlen(entry) > record_limit(world);
+    return script->overflowing ? EVO_OK : evoi_script_append(world, &script->done, entry, error);
+}
+
+static evo_status end_note(evo_world *world, evo_buffer *note, evo_error *error)
+{
     evoi_buffer_text(note, "},\n");
-    script->overflowing = script->loss || script->done.size + note->size > record_limit(world);
-    if (script->overflowing)
-        evo_buffer_free(note);
-    return file(world, &world->script.done, note, error);
+    evo_status status =
+        note->incomplete ? EVOI_NO_MEMORY(error) : evoi_script_note(world, note->data, error);
+    evo_buffer_free(note);
+    return status;
 }
 
 evo_status evoi_script_settle(evo_world *world, evo_status status)

@@ -53,6 +53,7 @@ void evoi_script_free(evo_world *world);
 
 // A change is noted before it is tried, so that one which cannot be noted is not made. Then
 // evoi_script_settle() keeps or drops the note, by the change's status, which it returns.
+evo_status evoi_script_note(evo_world *world, const char *entry, evo_error *error);
 evo_status evoi_script_note_set(evo_world *world, const evo_setting *settings, size_t count,
                                 evo_error *error);
 evo_status evoi_script_note_seed(evo_world *world, uint64_t seed, evo_error *error);

@@ -30,7 +30,7 @@ static uint64_t hash_objects(uint64_t hash, const evoi_column *column, size_t ro
     return hash;
 }
 
-static uint64_t hash_column(uint64_t hash, const evoi_column *column, size_t rows)
+uint64_t evoi_hash_column(uint64_t hash, const evoi_column *column, size_t rows)
 {
     switch (column->def.type) {
     case EVO_F32:
@@ -54,7 +54,7 @@ uint64_t evoi_hash_tables(uint64_t hash, const evo_world *world, size_t first)
         hash = evoi_hash_word(hash, table->next_id);
         for (size_t i = 0; i < table->column_count; i++)
             if (evoi_column_is_state(&table->columns[i].def))
-                hash = hash_column(hash, &table->columns[i], table->count);
+                hash = evoi_hash_column(hash, &table->columns[i], table->count);
     }
     return hash;
 }

@@ -66,6 +66,18 @@ typedef struct evoi_undo {
     void *state; // where their single values lie
 } evoi_undo;
 
+// A digest of one field after one phase.
+typedef struct evoi_mark {
+    const char *phase, *field;
+    uint64_t digest;
+} evoi_mark;
+
+// What evo_config_check() attaches to a world.
+typedef struct evoi_probe {
+    uint64_t shuffle; // unless 0, the seed of an order for its rows
+    evo_buffer trace; // of evoi_mark
+} evoi_probe;
+
 enum { EVOI_MAX_CONTROLLERS = 64 };
 
 struct evo_world {
@@ -89,6 +101,7 @@ struct evo_world {
     evoi_lineage lineage;
     evoi_script script;
     evoi_undo undo;
+    evoi_probe *probe; // NULL but in a check
 
     evoi_options options;
     evoi_heap *heap;
@@ -145,6 +158,8 @@ evo_status evoi_world_verify(evo_world *world, evo_error *error);
 evo_status evoi_world_bind(evo_world *world, evo_error *error);
 
 void evoi_world_use_threads(evo_world *world, unsigned threads);
+
+uint64_t evoi_hash_column(uint64_t hash, const evoi_column *column, size_t rows);
 
 // Takes the digest so far and returns the next, with the state of the tables from `first` on.
 uint64_t evoi_hash_tables(uint64_t hash, const evo_world *world, size_t first);

@@ -1,4 +1,5 @@
 sources += files(
+  'check.c',
   'container.c',
   'csv.c',
   'import.c',

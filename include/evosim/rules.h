@@ -1,0 +1,325 @@
+/// @file
+/// A world as one file of rules for one agent. The engine owns the loops, so the same text runs on
+/// any number of threads, and compiles as C11, C++17 and OpenCL C, with the same bits.
+///
+/// The file has three parts: declarations, then this header and the rules, then #EVO_WORLD. Only
+/// KINDS must be declared. Each list is a macro that names its lines, such as
+/// `#define FIELDS(FIELD) FIELD(float, energy, 30, 0, 300, "It starves at 0")`.
+///
+/// | declaration | its lines | gives |
+/// |---|---|---|
+/// | `GRID` or `PLANE` | `width, height, EVO_WALLED` or `EVO_WRAPPED` | a body for each agent, and
+/// the parameters `width` and `height` | | `PARAMS(PARAM, FIXED)` | `(type, name, default, min,
+/// max, help)` | `c->params.name`. Only a PARAM may change in mid-run. | | `INPUTS(INPUT)` |
+/// `(type, name, initial, min, max, help)` | `c->inputs.name`, set by evo_world_input() | |
+/// `KINDS(KIND)` | `(name, founders, lifetime, colour)` | a value of `me->kind`. A lifetime of 0 is
+/// endless. | | `FIELDS(FIELD)` | `(type, name, initial, min, max, help)` | `me->name`, which every
+/// newborn starts afresh | | `GENES(GENE)` | `(type, name, min, max, chance, size, help)` |
+/// `me->name`, which is inherited, and with that chance moves by a normal step of that size | |
+/// `MEMORY` | a number | so many floats, `me->memory[i]` | | `WEIGHTS(BLOCK)` | `(name, count,
+/// limit, spread, chance, size, help)` | evo_weight(), for a brain of your own; see
+/// #EVO_BRAIN_WEIGHTS | | `LAYERS(LAYER)` | `(type, name, initial, max, colour, help)` | a number
+/// from 0 to `max` in every cell | | `SENSES(SENSE, ARRAY)` | `(name)` or `(name, count)` | the
+/// type `senses` | | `ACTIONS(ACTION)` | `(name)` | the type `actions` | | `CAUSES(CAUSE)` |
+/// `(name)` | evo_die() | | `ENCOUNTERS(ENCOUNTER)` | `(name)` | evo_tell() | | `LEDGERS(LEDGER)` |
+/// `(name, help)` | evo_tally() |
+///
+/// A type is `float`, `double`, `int` or `bool`; all but a parameter may also be `uint8_t`,
+/// `uint16_t` or `int64_t`. Ranges, counts and colours are constants, and the other numbers may use
+/// `c->params`. The engine keeps every field, gene and layer within its range, after each rule.
+/// A world has at most 16 kinds, 8 layers, 4 blocks of weights and 32 phases.
+///
+/// A program that follows this text keeps working. Its compiled form lasts for one release.
+#ifndef EVOSIM_RULES_H
+#define EVOSIM_RULES_H
+
+// C only warns of these, and each would run as nonsense.
+#if defined __GNUC__ && !defined __cplusplus
+#pragma GCC diagnostic error "-Wimplicit-function-declaration"
+#pragma GCC diagnostic error "-Wincompatible-pointer-types"
+#pragma GCC diagnostic error "-Wint-conversion"
+#endif
+
+#include <evosim/rules/portable.h>
+#if EVO_ON_HOST
+#include <evosim/rules/host.h>
+#else
+#include <evosim/rules/loops.h>
+#endif
+
+// The body of EVO_WORLD is run once to list its phases, and again for each range of each phase.
+#if EVO_ON_HOST
+#define EVOI_PLAN(statement)                            \
+    do {                                                \
+        evoi_plan *evoi_p = (evoi_plan *)c->frame.plan; \
+        if (c->frame.phase == EVOI_DO_PLAN) {           \
+            statement;                                  \
+        }                                               \
+    } while (0)
+#else
+#define EVOI_PLAN(statement) ((void)0)
+#endif
+
+#define EVOI_PHASE(type, name, host, kind, amount, ...)                     \
+    do {                                                                    \
+        EVOI_PLAN(evoi_plan_phase(evoi_p, type, name, host, kind, amount)); \
+        if (c->phases_passed++ == c->frame.phase) {                         \
+            __VA_ARGS__                                                     \
+        }                                                                   \
+    } while (0)
+#define EVOI_RULE(type, name, ...) EVOI_PHASE(type, name, 0, 0, 0, __VA_ARGS__)
+
+/// A phase: `void rule(evo_ctx *c, agent *me)` for each living agent.
+#define EVO_EACH(rule) EVOI_RULE(EVOI_EACH, #rule, EVOI_FOR_AGENTS (evoi_me) rule(c, &evoi_me);)
+
+#define EVOI_SENSING(sense)                                  \
+    EVOI_RULE(                                               \
+        EVOI_SENSE, #sense, EVOI_FOR_ONLOOKERS (evoi_me) {   \
+            senses evoi_sensed = evoi_no_senses();           \
+            sense(c, (const agent *)&evoi_me, &evoi_sensed); \
+            evoi_keep_senses(c, evoi_sensed);                \
+        })
+
+/// A phase: `void sense(evo_ctx *c, const agent *me, senses *in)`, then every brain, then
+/// `void act(evo_ctx *c, agent *me, const actions *out)`.
+#define EVO_THINK(sense, act)                             \
+    do {                                                  \
+        EVOI_SENSING(sense);                              \
+        EVOI_RULE(                                        \
+            EVOI_ACT, #act, EVOI_FOR_AGENTS (evoi_me) {   \
+                const actions evoi_out = evoi_actions(c); \
+                act(c, &evoi_me, &evoi_out);              \
+            });                                           \
+    } while (0)
+
+/// The same, for `void act(evo_ctx *c, agent *me, int choice)`. The choice is the EVO_ACTION() with
+/// the highest output, and of equal ones the last.
+#define EVO_CHOOSE(sense, act)                                                \
+    do {                                                                      \
+        EVOI_SENSING(sense);                                                  \
+        EVOI_RULE(EVOI_CHOOSE, #act,                                          \
+                  EVOI_FOR_AGENTS (evoi_me)                                   \
+                      act(c, &evoi_me, (int)c->frame.choices[c->next - 1]);); \
+    } while (0)
+
+/// A phase on a plane: `void rule(evo_ctx *c, const agent *older, const agent *younger)` once for
+/// each two bodies that overlap. It works through evo_add(), and `younger` is seen from `older`.
+#define EVO_PAIRS(rule)                                                                        \
+    EVOI_RULE(                                                                                 \
+        EVOI_PAIRS, #rule, EVOI_FOR_ONLOOKERS (evoi_me) {                                      \
+            agent evoi_other = evoi_search_around(                                             \
+                c, evoi_me.x, evoi_me.y, (evoi_me.radius + c->frame.largest_radius) * 1.001f); \
+            while (evoi_next_touching(c, &evoi_other))                                         \
+                rule(c, (const agent *)&evoi_me, (const agent *)&evoi_other);                  \
+        })
+
+/// A phase: `void rule(evo_ctx *c, agent *child, agent *parent)` for each child that was asked for
+/// with evo_breed(), that the selector allows and that fits under the cap. The child has its
+/// parent's kind and body, and genes that have already mutated. The rule may make the parent pay
+/// for it, or call evo_decline(). The dead are removed, and the young take part in any later phase.
+#define EVO_BIRTHS(rule) EVOI_RULE(EVOI_BIRTHS, #rule, EVOI_FOR_BROODS(rule, true))
+
+/// A phase that replaces every agent, after each `steps` steps. Each kind gets as many children as
+/// it had founders. Their parents are picked by #EVO_MERIT, in proportion unless `selection` says
+/// otherwise. The rule is as for #EVO_BIRTHS.
+#define EVO_GENERATION(rule, steps) \
+    EVOI_PHASE(EVOI_GENERATION, #rule, 0, 0, (double)(steps), EVOI_FOR_BROODS(rule, false))
+
+/// Each child of #EVO_GENERATION has two parents.
+#define EVO_SEXUAL() EVOI_PLAN(evoi_p->sexual = true)
+
+/// A phase in which `count` founders of a kind appear, such as food. A fraction is a chance of one
+/// more.
+#define EVO_ARRIVE(kind, count) EVOI_PHASE(EVOI_ARRIVE, #kind, 0, kind, (double)(count), (void)c;)
+
+/// A phase: `void rule(evo_ctx *c, cell *here)` for each cell. It may read layers, but finds no
+/// agents and makes no requests.
+#define EVO_CELLS(rule) EVOI_RULE(EVOI_CELLS, #rule, EVOI_FOR_CELLS(rule(c, &evoi_here)))
+
+/// A phase in which every cell of a layer gains `amount`.
+#define EVO_GROW(layer, amount)                 \
+    EVOI_RULE(EVOI_CELLS_ALONE, "grow " #layer, \
+              EVOI_FOR_CELLS(evoi_set_##layer(&evoi_here, evoi_here.layer + (double)(amount))))
+
+/// A phase in which every cell of a layer loses a `share` of what it holds.
+#define EVO_DECAY(layer, share)                  \
+    EVOI_RULE(EVOI_CELLS_ALONE, "decay " #layer, \
+              EVOI_FOR_CELLS(evoi_set_##layer(&evoi_here, evoi_here.layer *(1.0 - (share)))))
+
+/// A phase in which every cell of a layer gives a `share` of what it holds to its four neighbours.
+#define EVO_DIFFUSE(layer, share)                                                           \
+    EVOI_RULE(EVOI_CELLS, "diffuse " #layer,                                                \
+              EVOI_FOR_CELLS(evoi_set_##layer(                                              \
+                  &evoi_here, evoi_here.layer                                               \
+                                  + (share) / 4.0                                           \
+                                        * (EVOI_FLOW(layer, -1, 0) + EVOI_FLOW(layer, 1, 0) \
+                                           + EVOI_FLOW(layer, 0, -1) + EVOI_FLOW(layer, 0, 1)))))
+
+/// A phase for what is truly global: `void function(evo_step *step)`, with the calls of step.h, on
+/// one thread and with the agents in id order. Define it under `#if EVO_ON_HOST`.
+#define EVO_HOST(function) EVOI_PHASE(EVOI_HOST, #function, function, 0, 0, (void)c;)
+
+/// Such a function runs once at the start, after the layers are laid and before the founders come.
+#define EVO_BEGIN(function) EVOI_PHASE(EVOI_BEGIN, #function, function, 0, 0, (void)c;)
+
+/// `void rule(evo_ctx *c, cell *here)` gives each cell its first values.
+#define EVO_LAY(rule) EVOI_RULE(EVOI_LAY, #rule, EVOI_FOR_CELLS(rule(c, &evoi_here)))
+
+/// `void rule(evo_ctx *c, agent *me)` finishes each founder, which comes with a random place,
+/// heading and genes. Genes that the user gave stand, whatever it sets.
+#define EVO_FOUND(rule) EVOI_RULE(EVOI_FOUND, #rule, EVOI_FOR_FOUNDERS(rule(c, &evoi_me)))
+
+#define EVOI_ASKING(type, rule)                                            \
+    EVOI_RULE(type, #rule,                                                 \
+              EVOI_FOR_ONLOOKERS (evoi_me) c->frame.results[c->next - 1] = \
+                  (double)rule(c, (const agent *)&evoi_me);)
+
+/// `float rule(evo_ctx *c, const agent *me)` scores an agent for selectors. Without it, the score
+/// is the first of FIELDS, or else the agent's age.
+#define EVO_MERIT(rule) EVOI_ASKING(EVOI_MERIT, rule)
+
+/// `uint32_t rule(evo_ctx *c, const agent *me)` gives an agent's colour, as 0xRRGGBB.
+#define EVO_COLOUR(rule) EVOI_ASKING(EVOI_COLOUR, rule)
+
+/// No birth or arrival takes the population above `most`. A lottery decides who is born.
+#define EVO_CAP(most) EVOI_PLAN(evoi_p->cap = (double)(most))
+
+/// Brains are dense networks with up to two hidden layers, of which 0 leaves one out. This is the
+/// default, with none. Sizes may come from FIXED parameters.
+#define EVO_DENSE(first, second) EVOI_PLAN(evoi_plan_mind(evoi_p, EVOI_DENSE, first, second))
+
+/// Brains have one hidden layer, and `memory` more outputs that they sense in the next step.
+#define EVO_RECURRENT(hidden, memory) \
+    EVOI_PLAN(evoi_plan_mind(evoi_p, EVOI_RECURRENT, hidden, memory))
+
+/// Brains have a fixed number of links, whose ends evolve too. See sparse.h.
+#define EVO_SPARSE(neurons, links) EVOI_PLAN(evoi_plan_mind(evoi_p, EVOI_SPARSE, neurons, links))
+
+/// Brains are graphs that gain and lose neurons and links. The graph is then the whole genome, so
+/// the world can have no GENES or WEIGHTS.
+#define EVO_GRAPH() EVOI_PLAN(evoi_plan_mind(evoi_p, EVOI_GRAPH, 0, 0))
+
+/// What every neuron applies, in place of tanh: an evo_activation.
+#define EVO_NEURONS(function) EVOI_PLAN(evoi_p->activation = (function))
+
+/// A brain's weights stay within `limit` of 0. Founders' are normal with deviation `spread`. Each
+/// of a child's mutates with that `chance`, by a normal step of that `size`. With a `size` of 0,
+/// founders' and mutants' are uniform within `spread`. The defaults are 8, 0.5, 0.05 and 0.3.
+/// Sparse and graph brains use only `chance`, for each link.
+#define EVO_BRAIN_WEIGHTS(limit, spread, chance, size) \
+    EVOI_PLAN(evoi_plan_heredity(&evoi_p->brain, limit, spread, chance, size))
+
+/// Agents of this kind get no brain, and their actions are 0.
+#define EVO_MINDLESS(kind) EVOI_PLAN(evoi_p->mindless |= 1u << (kind))
+
+/// The version of these rules, if not 1. Raise it when a change alters results.
+#define EVO_RULES_VERSION(version) EVOI_PLAN(evoi_p->rules_version = (version))
+
+/// `void function(evo_model_def *definition)` may add to the model before it is registered:
+/// presets, commands, reports, importers, a picture of its own. What it points to must last.
+#define EVO_DEFINE(function) EVOI_PLAN(evoi_p->define = (function))
+
+EVOI_INLINE void evoi_list_phases(evo_ctx *c);
+
+EVOI_FLATTEN static void evoi_run(const evoi_frame *frame, uint32_t begin, uint32_t end)
+{
+#if EVO_ON_HOST
+    if (frame->phase == EVOI_DO_PACK || frame->phase == EVOI_DO_UNPACK) {
+        evoi_copy_rows(frame, begin, end, frame->phase == EVOI_DO_PACK);
+        return;
+    }
+#endif
+    evo_ctx context, *c = &context;
+    agent nobody = evo_nobody();
+    c->frame = *frame;
+    c->params = *(EVOI_GLOBAL const evoi_params *)frame->params;
+    c->inputs = *(EVOI_GLOBAL const evoi_inputs *)frame->inputs;
+    c->time = frame->time;
+    c->phases_passed = c->flags = 0;
+    c->next = begin;
+    c->end = end;
+    c->first_note = c->notes =
+        (uint64_t)(frame->broods ? frame->broods[begin].first : begin) * EVOI_MOST_NOTES;
+    c->prey_distance = 0;
+    c->prey_id = 0;
+    evoi_begin(c, &nobody, frame->key);
+    for (int i = 0; i <= EVOI_LEDGER_COUNT * EVOI_KIND_COUNT; i++)
+        c->ledgers[i] = 0;
+
+    EVOI_PLAN(evoi_plan_declarations(c, evoi_p));
+    if (frame->phase == EVOI_DO_RECEIVE) {
+        evoi_receive(c);
+    } else if (frame->phase == EVOI_DO_FOUND) {
+        EVOI_FOR_FOUNDERS((void)c)
+#ifdef EVOI_SPACE
+    } else if (frame->phase == EVOI_DO_LAY) {
+        EVOI_FOR_CELLS(LAYERS(EVOI_LAY_LAYER)(void) c)
+#endif
+    } else {
+        evoi_list_phases(c);
+    }
+
+    if (c->notes > c->first_note) {
+        evoi_span span = {c->first_note, c->notes - c->first_note};
+        frame->spans[begin / EVOI_CHUNK] = span;
+    }
+    if (c->flags)
+        EVOI_ATOMIC_OR(frame->flags, c->flags);
+    for (int i = 0; i <= EVOI_LEDGER_COUNT * EVOI_KIND_COUNT; i++)
+        if (c->ledgers[i])
+            EVOI_ATOMIC_ADD(frame->ledgers + i, c->ledgers[i]);
+}
+
+#if EVO_ON_HOST
+
+/// The function that #EVO_WORLD defines, which adds the world to a registry. By default the file is
+/// a plug-in. Define this as another name first, to link several worlds into one program.
+#ifndef EVO_ENTRY
+#define EVO_ENTRY evo_plugin_v1
+#else
+evo_status EVO_ENTRY(evo_registry *registry, evo_error *error);
+#endif
+
+#ifdef GRID
+#define EVOI_SPACE_FLAGS true, false
+#elif defined PLANE
+#define EVOI_SPACE_FLAGS false, true
+#else
+#define EVOI_SPACE_FLAGS false, false
+#endif
+
+/// Ends the file, with a body in braces that lists the phases of a step in order, and the other
+/// statements above. It may use `if` and `for` on `c->params` and `c->time`, and do nothing else.
+#define EVO_WORLD(name, help)                                                                  \
+    evo_status EVO_ENTRY(evo_registry *registry, evo_error *error)                             \
+    {                                                                                          \
+        static const evoi_declarations declarations = {EVOI_LAYOUT_VERSION,                    \
+                                                       #name,                                  \
+                                                       help,                                   \
+                                                       evoi_items,                             \
+                                                       sizeof evoi_items / sizeof *evoi_items, \
+                                                       sizeof(world),                          \
+                                                       sizeof(evoi_row),                       \
+                                                       offsetof(world, params),                \
+                                                       offsetof(world, inputs),                \
+                                                       EVOI_SPACE_FLAGS,                       \
+                                                       evoi_bind,                              \
+                                                       evoi_run};                              \
+        return evo_registry_add_rules(registry, &declarations, error);                         \
+    }                                                                                          \
+    EVOI_INLINE void evoi_list_phases(evo_ctx *c)
+
+#else
+
+// A work-item takes one chunk.
+#define EVO_WORLD(name, help)                                                 \
+    __kernel void evo_phase(__global const evoi_frame *given, uint32_t count) \
+    {                                                                         \
+        evoi_frame frame = *given;                                            \
+        uint32_t begin = (uint32_t)get_global_id(0) * EVOI_CHUNK;             \
+        evoi_run(&frame, begin, evo_min(begin + EVOI_CHUNK, count));          \
+    }                                                                         \
+    EVOI_INLINE void evoi_list_phases(evo_ctx *c)
+
+#endif
+#endif

@@ -1,0 +1,160 @@
+/// @file
+/// Places, cells and movement, in a world with a GRID or a PLANE.
+///
+/// x grows to the right and y downward, and a cell is one unit a side. Lengths are `int` on a grid
+/// and `float` on a plane. An agent's own frame has one axis `ahead` and the other to its `left`.
+#ifndef EVOSIM_RULES_BODY_H
+#define EVOSIM_RULES_BODY_H
+
+#include <evosim/rules/chance.h>
+
+/// The number of a cell, or EVO_OUTSIDE.
+typedef int evo_cell;
+
+/// What lies beyond a wall. Its layers are 0, and requests for it come to nothing.
+enum { EVO_OUTSIDE = -1 };
+
+// A direction at an angle, to about 1e-6. The series is for half the angle, where it converges
+// fast.
+EVOI_INLINE void evoi_direction(float angle, float *ahead, float *left)
+{
+    float x =
+        0.5f * (fabsf(angle) <= 3.2f ? angle : (float)evoi_atan2(evoi_sin(angle), evoi_cos(angle)));
+    float x2 = x * x, x4 = x2 * x2;
+    float sine = x
+                 * ((1 - x2 * (1.0f / 6))
+                    + x4
+                          * ((1.0f / 120 - x2 * (1.0f / 5040))
+                             + x4 * (1.0f / 362880 - x2 * (1.0f / 39916800))));
+    float cosine =
+        (1 - x2 * 0.5f)
+        + x4 * ((1.0f / 24 - x2 * (1.0f / 720)) + x4 * (1.0f / 40320 - x2 * (1.0f / 3628800)));
+    *ahead = cosine * cosine - sine * sine;
+    *left = 2 * sine * cosine;
+}
+
+#ifdef GRID
+
+/// The values of `heading` on a grid.
+enum { EVO_UP, EVO_RIGHT, EVO_DOWN, EVO_LEFT };
+
+#define EVOI_HEADING_X(body) (((body)->heading & 1) * (2 - ((body)->heading & 3)))
+#define EVOI_HEADING_Y(body) ((~(body)->heading & 1) * (((body)->heading & 3) - 1))
+
+EVOI_INLINE int evoi_confine(int place, int side)
+{
+    if ((unsigned)place < (unsigned)side)
+        return place;
+    return EVOI_WRAPS ? (place % side + side) % side : place < 0 ? 0 : side - 1;
+}
+
+/// Turns left by some quarter turns.
+EVOI_INLINE void evo_turn(evo_ctx *c, int quarters)
+{
+    c->me->heading = (uint8_t)((c->me->heading - (unsigned)quarters) & 3);
+}
+
+#else
+
+#define EVOI_HEADING_X(body) ((body)->heading_x)
+#define EVOI_HEADING_Y(body) ((body)->heading_y)
+
+EVOI_INLINE float evoi_confine(float place, int whole_side)
+{
+    float side = (float)whole_side;
+    if (place >= 0 && place < side)
+        return place;
+    place -= EVOI_WRAPS ? side * floorf(place / side) : 0;
+    return EVOI_CLAMP(place, 0, side * (1 - 0x1p-24f));
+}
+
+/// Turns to face the direction that is so far `ahead` and to the `left`, unless both are 0.
+EVOI_INLINE void evo_face(evo_ctx *c, float ahead, float left)
+{
+    agent *me = c->me;
+    float x = me->heading_x * ahead + me->heading_y * left;
+    float y = me->heading_y * ahead - me->heading_x * left;
+    float length = sqrtf(x * x + y * y);
+    if (length > 0x1p-60f && length < 0x1p60f) {
+        me->heading_x = x / length;
+        me->heading_y = y / length;
+    }
+}
+
+/// Turns left by an angle in radians.
+EVOI_INLINE void evo_turn(evo_ctx *c, float angle)
+{
+    float ahead, left;
+    evoi_direction(angle, &ahead, &left);
+    evo_face(c, ahead, left);
+}
+
+#endif
+
+/// Moves by so much to the right and down. A wall stops it, and a wrapped edge does not.
+EVOI_INLINE void evo_move(evo_ctx *c, evoi_length dx, evoi_length dy)
+{
+    c->me->x = evoi_confine(c->me->x + dx, c->params.width);
+    c->me->y = evoi_confine(c->me->y + dy, c->params.height);
+}
+
+/// Moves along the heading. On a plane, `speed` becomes that distance.
+EVOI_INLINE void evo_forward(evo_ctx *c, evoi_length distance)
+{
+    evo_move(c, distance * EVOI_HEADING_X(c->me), distance * EVOI_HEADING_Y(c->me));
+#ifdef PLANE
+    c->me->speed = distance;
+#endif
+}
+
+/// The cell that holds a place.
+EVOI_INLINE evo_cell evo_cell_at(const evo_ctx *c, evoi_length x, evoi_length y)
+{
+    evoi_length within_x = evoi_confine(x, c->params.width);
+    evoi_length within_y = evoi_confine(y, c->params.height);
+    bool inside = EVOI_WRAPS || (within_x == x && within_y == y);
+    return inside ? (int)within_y * c->params.width + (int)within_x : EVO_OUTSIDE;
+}
+
+/// The cell that is so far `ahead` of the agent and to its `left`.
+EVOI_INLINE evo_cell evo_cell_toward(const evo_ctx *c, evoi_length ahead, evoi_length left)
+{
+    const agent *me = c->me;
+    return evo_cell_at(c, me->x + (EVOI_HEADING_X(me) * ahead + EVOI_HEADING_Y(me) * left),
+                       me->y + (EVOI_HEADING_Y(me) * ahead - EVOI_HEADING_X(me) * left));
+}
+
+/// The agent's own cell.
+EVOI_INLINE evo_cell evo_here(const evo_ctx *c)
+{
+    return evo_cell_at(c, c->me->x, c->me->y);
+}
+
+EVOI_INLINE bool evoi_is_cell(const evo_ctx *c, evo_cell place)
+{
+    return (unsigned)place < (unsigned)(c->params.width * c->params.height);
+}
+
+/// Moves to a cell, or on a plane to its middle.
+EVOI_INLINE void evo_go(evo_ctx *c, evo_cell place)
+{
+    if (!evoi_is_cell(c, place))
+        return;
+    int x = place % c->params.width, y = place / c->params.width;
+    c->me->x = (evoi_length)((float)x + 0.5f);
+    c->me->y = (evoi_length)((float)y + 0.5f);
+}
+
+#define EVOI_LAYER_READER(type, name, ...)                                                        \
+    EVOI_INLINE type evo_no_such_layer_to_read_##name(const evo_ctx *c, evo_cell place)           \
+    {                                                                                             \
+        return evoi_is_cell(c, place)                                                             \
+                   ? ((EVOI_GLOBAL const type *)c->frame.layers[evo_no_such_layer_##name])[place] \
+                   : (type)0;                                                                     \
+    }
+LAYERS(EVOI_LAYER_READER)
+
+/// A layer's value in a cell, as it was when the phase began.
+#define evo_layer(c, layer, place) evo_no_such_layer_to_read_##layer(c, place)
+
+#endif

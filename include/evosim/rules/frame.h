@@ -1,0 +1,237 @@
+// What a world's compiled rules and the engine hand each other. None of it is promised: the engine
+// refuses rules that were compiled with another EVOI_LAYOUT_VERSION.
+#ifndef EVOSIM_RULES_FRAME_H
+#define EVOSIM_RULES_FRAME_H
+
+#include <evosim/rules/portable.h>
+
+enum {
+    EVOI_LAYOUT_VERSION = 1,
+    EVOI_MOST_PHASES = 32,
+    EVOI_MOST_KINDS = 16,
+    EVOI_MOST_LAYERS = 8,
+    EVOI_MOST_BLOCKS = 4, // of weights
+    EVOI_MOST_LITTER = 255,
+    EVOI_MOST_NOTES = 6, // that one agent leaves in a phase
+    EVOI_CHUNK = 64,     // every range of items starts at a multiple of this
+    EVOI_NOT_BORN = 255, // a fate
+};
+
+#define EVOI_NOBODY 0xffffffffu
+#define EVOI_YOUNG 0x80000000u // marks a child's row
+
+// How each agent's row starts. During a step the rows are a copy of the table, sorted by place.
+typedef struct evoi_head {
+    uint64_t id;
+    uint32_t home; // its row in the table
+    uint32_t age, children;
+    float x, y;
+    uint8_t fate, kind;
+} evoi_head;
+
+typedef struct evoi_entry {
+    float x, y;
+    uint32_t row;
+} evoi_entry;
+
+typedef enum evoi_verb {
+    EVOI_CLAIM_AGENT,
+    EVOI_CLAIM_CELL,
+    EVOI_ASK,
+    EVOI_DEPOSIT,
+    EVOI_PUT,
+    EVOI_BREED,
+    EVOI_TELL,
+    EVOI_VERBS,
+} evoi_verb;
+
+// A request that the engine settles once the phase is over.
+typedef struct evoi_note {
+    uint32_t row, target; // the target is a cell or a row
+    uint32_t verb, which; // which layer or encounter, or how many children
+    double amount;
+} evoi_note;
+
+// The notes of the range that starts at a chunk.
+typedef struct evoi_span {
+    uint64_t first, count;
+} evoi_span;
+
+typedef struct evoi_brood {
+    uint32_t parent, mate; // rows
+    uint32_t first, count; // among the young
+    uint32_t nth;          // of the first child, among its parent's in this phase
+} evoi_brood;
+
+// What a phase tells the engine. If it lacked something, the engine runs it again.
+enum { EVOI_LACKS_INDEX = 1, EVOI_LACKS_INBOX = 2, EVOI_MOVED = 4, EVOI_TOO_MANY_NOTES = 8 };
+
+// The phases that every world has, numbered after its own.
+enum {
+    EVOI_DO_PACK = EVOI_MOST_PHASES,
+    EVOI_DO_UNPACK,
+    EVOI_DO_RECEIVE,
+    EVOI_DO_FOUND,
+    EVOI_DO_LAY,
+    EVOI_DO_PLAN,
+};
+
+// All that one phase may read and write. An answer that nobody asked for is NULL.
+typedef struct evoi_frame {
+    uint64_t key, time;
+    uint32_t phase, given; // the founders have genomes from the user
+    EVOI_GLOBAL const void *params, *inputs, *from;
+    EVOI_GLOBAL void *to, *young;
+    EVOI_GLOBAL uint32_t *flags;
+
+    uint32_t bins_across, bins_down;
+    float largest_radius;
+    EVOI_GLOBAL const uint32_t *starts; // of each bin's entries
+    EVOI_GLOBAL const evoi_entry *entries;
+    EVOI_GLOBAL void *layers[EVOI_MOST_LAYERS], *new_layers[EVOI_MOST_LAYERS];
+
+    EVOI_GLOBAL evoi_note *notes;
+    EVOI_GLOBAL evoi_span *spans;
+    EVOI_GLOBAL int64_t *inbox, *ledgers;
+    EVOI_GLOBAL const uint32_t *won_agents, *won_cells, *takers; // each plus 1, or 0
+    EVOI_GLOBAL const double *granted;
+
+    uint32_t sense_stride, action_stride;
+    EVOI_GLOBAL float *senses;
+    EVOI_GLOBAL const float *actions;
+    EVOI_GLOBAL const uint8_t *choices;
+    EVOI_GLOBAL const float *EVOI_GLOBAL const *weights; // for each row, each block
+
+    EVOI_GLOBAL const evoi_brood *broods;
+    EVOI_GLOBAL double *results;
+
+    // For the host alone.
+    EVOI_GLOBAL void *state, *plan;
+    EVOI_GLOBAL const uint32_t *ranks; // each table row's place among the rows; NULL for in order
+    uint32_t first_home;
+} evoi_frame;
+
+typedef enum evoi_phase_type {
+    EVOI_EACH,
+    EVOI_PAIRS,
+    EVOI_SENSE, // the next is one of the two below
+    EVOI_ACT,
+    EVOI_CHOOSE,
+    EVOI_CELLS,
+    EVOI_CELLS_ALONE, // no cell looks at another
+    EVOI_BIRTHS,
+    EVOI_GENERATION,
+    EVOI_ARRIVE,
+    EVOI_HOST,
+
+    // These run when they are needed, and not in their turn.
+    EVOI_FOUND,
+    EVOI_LAY,
+    EVOI_MERIT,
+    EVOI_COLOUR,
+    EVOI_BEGIN,
+} evoi_phase_type;
+
+#if EVO_ON_HOST
+
+#include <evosim/registry.h>
+#include <evosim/step.h>
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+typedef struct evoi_phase {
+    evoi_phase_type type;
+    const char *name;
+    void (*host)(evo_step *step);
+    int kind;
+    double amount;
+} evoi_phase;
+
+typedef struct evoi_heredity {
+    double limit, spread; // the range of weights, and the deviation of founders'
+    double chance, size;  // of a mutation; a size of 0 draws the weight afresh
+} evoi_heredity;
+
+typedef enum evoi_mind { EVOI_DENSE, EVOI_RECURRENT, EVOI_SPARSE, EVOI_GRAPH } evoi_mind;
+
+// What the body of EVO_WORLD says, under the present parameters.
+typedef struct evoi_plan {
+    uint32_t count;
+    evoi_phase phases[EVOI_MOST_PHASES];
+    double founders[EVOI_MOST_KINDS], lifetimes[EVOI_MOST_KINDS];
+    double cap, mutation;
+    bool sexual;
+    uint32_t rules_version;
+
+    evoi_mind mind;
+    double sizes[2];
+    evo_activation activation;
+    uint32_t mindless; // a bit for each kind
+    evoi_heredity brain, blocks[EVOI_MOST_BLOCKS];
+    void (*define)(evo_model_def *definition);
+} evoi_plan;
+
+typedef enum evoi_role {
+    EVOI_A_PARAM,
+    EVOI_A_FIXED,
+    EVOI_AN_INPUT,
+    EVOI_A_KIND,
+    EVOI_A_BODY,
+    EVOI_A_FIELD,
+    EVOI_A_GENE,
+    EVOI_A_MEMORY,
+    EVOI_A_BLOCK,
+    EVOI_A_LAYER,
+    EVOI_A_SENSE,
+    EVOI_AN_ACTION,
+    EVOI_A_CAUSE,
+    EVOI_AN_ENCOUNTER,
+    EVOI_A_LEDGER,
+    EVOI_ROLES,
+} evoi_role;
+
+// One line of a world's declarations.
+typedef struct evoi_item {
+    const char *name;
+    evoi_role role;
+    int type;          // an evo_type, or an evo_param_type
+    size_t at, row_at; // in the state, and in a row
+    double initial, min, max;
+    size_t length;
+    uint32_t colour;
+    const char *help; // of a kind, the text of its lifetime
+} evoi_item;
+
+typedef struct evoi_declarations {
+    uint32_t layout_version;
+    const char *name, *help;
+    const evoi_item *items;
+    size_t item_count, state_size, row_size, params_at, inputs_at;
+    bool on_grid, on_plane;
+    void (*bind)(void *state); // brings its typed parameters up to date
+    void (*run)(const evoi_frame *frame, uint32_t begin, uint32_t end);
+} evoi_declarations;
+
+// How every world's state starts.
+#define EVOI_COMMON_STATE   \
+    evo_agents agents;      \
+    evo_grid cells;         \
+    uint8_t *kind;          \
+    evo_networks *networks; \
+    evo_networks *weights[EVOI_MOST_BLOCKS];
+
+// What EVO_WORLD calls.
+EVO_API evo_status evo_registry_add_rules(evo_registry *registry,
+                                          const evoi_declarations *declarations, evo_error *error);
+
+/// For host code: adds `count` founders of a kind, as at the start, and returns the first one's
+/// row, or EVO_NO_ROW on failure.
+EVO_API size_t evo_step_found(evo_step *step, int kind, size_t count);
+
+#ifdef __cplusplus
+}
+#endif
+#endif
+#endif

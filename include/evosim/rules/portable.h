@@ -1,0 +1,91 @@
+// What differs between C, C++ and OpenCL C, so that the other headers here can be one text.
+#ifndef EVOSIM_RULES_PORTABLE_H
+#define EVOSIM_RULES_PORTABLE_H
+
+#ifdef __OPENCL_C_VERSION__
+
+#pragma OPENCL EXTENSION cl_khr_fp64 : enable
+#pragma OPENCL EXTENSION cl_khr_int64_base_atomics : enable
+#pragma OPENCL FP_CONTRACT OFF
+typedef uchar uint8_t;
+typedef ushort uint16_t;
+typedef int int32_t;
+typedef uint uint32_t;
+typedef long int64_t;
+typedef ulong uint64_t;
+#define UINT64_C(number) number##UL
+#define EVO_ON_HOST 0
+#define EVO_PI 3.141592653589793
+#define EVOI_GLOBAL __global
+#define EVOI_CONSTANT __constant
+#define EVOI_INLINE static inline
+#define EVOI_FLATTEN
+#define EVOI_ATOMIC_ADD(place, amount) atom_add(place, amount)
+#define EVOI_ATOMIC_OR(place, bits) atomic_or(place, bits)
+#define EVOI_PREFETCH(place) ((void)0)
+#define sqrtf sqrt
+#define fabsf fabs
+#define floorf floor
+
+#else
+
+#include <evosim/maths.h>
+
+#include <float.h>
+#include <math.h>
+
+/// 1 where host code can run, and 0 on a device such as a GPU.
+#define EVO_ON_HOST 1
+#define EVOI_GLOBAL
+#define EVOI_CONSTANT const
+#ifdef __GNUC__
+// A rule is fast only if its agent and its context dissolve into registers.
+#define EVOI_INLINE static inline __attribute__((always_inline, unused))
+#define EVOI_FLATTEN __attribute__((flatten))
+#define EVOI_ATOMIC_ADD(place, amount) __atomic_fetch_add(place, amount, __ATOMIC_RELAXED)
+#define EVOI_ATOMIC_OR(place, bits) __atomic_fetch_or(place, bits, __ATOMIC_RELAXED)
+#define EVOI_PREFETCH(place) __builtin_prefetch(place)
+#else
+#include <intrin.h>
+#define EVOI_INLINE static inline
+#define EVOI_FLATTEN
+#define EVOI_ATOMIC_ADD(place, amount) _InterlockedExchangeAdd64(place, amount)
+#define EVOI_ATOMIC_OR(place, bits) _InterlockedOr((volatile long *)(place), (long)(bits))
+#define EVOI_PREFETCH(place) ((void)0)
+#endif
+
+#endif
+
+// 2^64 over the golden ratio: an odd step that visits every 64-bit value.
+#define EVOI_GOLDEN UINT64_C(0x9e3779b97f4a7c15)
+
+// SplitMix64's finaliser: a bijection in which every input bit reaches every output bit.
+EVOI_INLINE uint64_t evoi_mix(uint64_t bits)
+{
+    bits = (bits ^ bits >> 30) * UINT64_C(0xbf58476d1ce4e5b9);
+    bits = (bits ^ bits >> 27) * UINT64_C(0x94d049bb133111eb);
+    return bits ^ bits >> 31;
+}
+
+// The label is spread by another constant than the draws are, or a branch's key would equal one of
+// its parent's draws.
+EVOI_INLINE uint64_t evoi_key_branch(uint64_t key, uint64_t label)
+{
+    return evoi_mix(key ^ (label + 1) * UINT64_C(0xd1342543de82ef95));
+}
+
+// NaN gives `min`.
+#define EVOI_CLAMP(value, min, max) ((value) > (min) ? (value) < (max) ? (value) : (max) : (min))
+
+// Amounts that several agents add together are whole numbers of 2^-24, so order cannot matter.
+EVOI_INLINE int64_t evoi_fixed(double amount)
+{
+    return amount == amount ? (int64_t)(EVOI_CLAMP(amount, -0x1p31, 0x1p31) * 0x1p24) : 0;
+}
+
+EVOI_INLINE double evoi_unfixed(int64_t units)
+{
+    return (double)units * 0x1p-24;
+}
+
+#endif

@@ -1,0 +1,239 @@
+// The types that a world's declarations yield.
+#ifndef EVOSIM_RULES_TYPES_H
+#define EVOSIM_RULES_TYPES_H
+
+#include <evosim/rules/frame.h>
+
+#ifndef KINDS
+#error "define KINDS, with at least one KIND(name, founders, lifetime, colour), before rules.h"
+#endif
+#if defined GRID && defined PLANE
+#error "define GRID or PLANE, not both"
+#endif
+#if defined LAYERS && !defined GRID && !defined PLANE
+#error "LAYERS need a GRID or a PLANE"
+#endif
+#if defined SENSES != defined ACTIONS
+#error "a brain needs both SENSES and ACTIONS"
+#endif
+
+#define EVOI_SKIP(...)
+#define EVOI_APPLY(macro, ...) macro(__VA_ARGS__)
+#define EVOI_FIRST(a, b, c) a
+#define EVOI_SECOND(a, b, c) b
+#define EVOI_THIRD(a, b, c) c
+
+#ifdef PARAMS
+#define EVOI_OWN_PARAMS PARAMS
+#else
+#define EVOI_OWN_PARAMS(PARAM, FIXED)
+#endif
+#ifndef INPUTS
+#define INPUTS(INPUT)
+#endif
+#ifndef FIELDS
+#define FIELDS(FIELD)
+#endif
+#ifndef GENES
+#define GENES(GENE)
+#endif
+#ifndef WEIGHTS
+#define WEIGHTS(BLOCK)
+#endif
+#ifndef LAYERS
+#define LAYERS(LAYER)
+#endif
+#ifndef CAUSES
+#define CAUSES(CAUSE)
+#endif
+#ifndef ENCOUNTERS
+#define ENCOUNTERS(ENCOUNTER)
+#endif
+#ifndef LEDGERS
+#define LEDGERS(LEDGER)
+#endif
+
+/// What happens at the edges: the last word of GRID and PLANE.
+enum { EVO_WALLED, EVO_WRAPPED };
+
+// A body's parts, written as fields are. Its place is apart, since the engine reads that.
+#ifdef GRID
+#define EVOI_SPACE GRID
+typedef int evoi_length;
+#define EVOI_BODY(FIELD) FIELD(uint8_t, heading, 0, 0, 3, "Where it faces")
+#elif defined PLANE
+#define EVOI_SPACE PLANE
+typedef float evoi_length;
+#define EVOI_BODY(FIELD)                                                         \
+    FIELD(float, heading_x, 1, -1, 1, "The rightward part of where it faces")    \
+    FIELD(float, heading_y, 0, -1, 1, "The downward part of where it faces")     \
+    FIELD(float, speed, 0, -FLT_MAX, FLT_MAX, "The length of its latest stride") \
+    FIELD(float, radius, 0.5f, 0, FLT_MAX, "Of its body")
+#else
+#define EVOI_BODY(FIELD)
+#endif
+
+#ifdef EVOI_SPACE
+#define EVOI_WRAPS (EVOI_APPLY(EVOI_THIRD, EVOI_SPACE) == EVO_WRAPPED)
+#define EVOI_SIDES(FIXED)                                                           \
+    FIXED(int, width, EVOI_APPLY(EVOI_FIRST, EVOI_SPACE), 1, 32768, "Cells across") \
+    FIXED(int, height, EVOI_APPLY(EVOI_SECOND, EVOI_SPACE), 1, 32768, "Cells down")
+#else
+#define EVOI_SIDES(FIXED)
+#endif
+
+#define EVOI_PARAMS(PARAM, FIXED) \
+    EVOI_SIDES(FIXED)             \
+    EVOI_OWN_PARAMS(PARAM, FIXED) \
+    PARAM(float, mutation, 1, 0, 1000, "Scales every chance of a mutation; 0 stops them")
+
+// Everything in an agent that is one number, but for its place.
+#define EVOI_NUMBERS(EACH) EVOI_BODY(EACH) FIELDS(EACH) GENES(EACH)
+
+#define EVOI_MEMBER(type, name, ...) type name;
+#define EVOI_ENUMERATOR(name, ...) name,
+#define EVOI_NUMBER_INDEX(type, name, ...) evo_no_such_field_##name,
+#define EVOI_LAYER_INDEX(type, name, ...) evo_no_such_layer_##name,
+#define EVOI_BLOCK_INDEX(name, ...) evo_no_such_weights_##name,
+#define EVOI_BLOCK_LENGTH(name, length, ...) evoi_length_of_##name = (length),
+#define EVOI_LEDGER_INDEX(name, ...) evo_no_such_ledger_##name,
+#define EVOI_ENCOUNTER_INDEX(name) evo_no_such_encounter_##name,
+#define EVOI_CAUSE_INDEX(name) evo_no_such_cause_##name,
+#define EVOI_ACTION_INDEX(name) evo_no_such_action_##name,
+
+// A misspelt name is reported as one of these, undeclared.
+enum { KINDS(EVOI_ENUMERATOR) EVOI_KIND_COUNT };
+enum {
+    evo_no_such_field_x,
+    evo_no_such_field_y,
+    EVOI_NUMBERS(EVOI_NUMBER_INDEX) EVOI_NUMBER_COUNT
+};
+enum { LAYERS(EVOI_LAYER_INDEX) EVOI_LAYER_COUNT };
+enum { WEIGHTS(EVOI_BLOCK_INDEX) EVOI_BLOCK_COUNT, WEIGHTS(EVOI_BLOCK_LENGTH) };
+enum { LEDGERS(EVOI_LEDGER_INDEX) EVOI_LEDGER_COUNT };
+enum { ENCOUNTERS(EVOI_ENCOUNTER_INDEX) EVOI_ENCOUNTER_COUNT };
+enum { EVOI_ALIVE, CAUSES(EVOI_CAUSE_INDEX) };
+
+/// In place of a kind: agents of every kind.
+enum { EVO_ANY = -1 };
+
+typedef struct evoi_params {
+    EVOI_PARAMS(EVOI_MEMBER, EVOI_MEMBER)
+} evoi_params;
+
+typedef struct evoi_inputs {
+    INPUTS(EVOI_MEMBER)
+    uint8_t evoi_end;
+} evoi_inputs;
+
+typedef struct evoi_row {
+    evoi_head head;
+    EVOI_NUMBERS(EVOI_MEMBER)
+#ifdef MEMORY
+    float memory[MEMORY];
+#endif
+} evoi_row;
+
+// How far a search has come. Each row of bins holds one run of entries, or two across a wrap.
+typedef struct evoi_search {
+    float x, y, squared_radius;
+    uint32_t at, end;
+    int first_bin, bins, line, lines_left, wrapped_bins;
+} evoi_search;
+
+/// A private copy of one agent, with each field and gene that the world declares.
+typedef struct agent {
+    uint64_t id;  ///< 0 stands for nobody, and a child has none until it is born.
+    uint8_t kind; ///< One of KINDS. A rule may change it.
+#ifdef EVOI_SPACE
+    evoi_length x, y;
+    /// Of another agent: how far away it is, the way to it, and that way in the seeker's own frame.
+    float distance, dx, dy, ahead, left;
+#endif
+    EVOI_NUMBERS(EVOI_MEMBER)
+#ifdef MEMORY
+    float memory[MEMORY];
+#endif
+    uint32_t evoi_row, evoi_age, evoi_children;
+    evoi_search evoi_cursor;
+} agent;
+
+/// A private copy of one cell, with each layer that the world declares.
+typedef struct cell {
+    int x, y;
+    LAYERS(EVOI_MEMBER)
+} cell;
+
+#ifdef SENSES
+#define EVOI_ONE(name) float name;
+#define EVOI_MANY(name, length) float name[length];
+enum { ACTIONS(EVOI_ACTION_INDEX) EVOI_ACTION_COUNT };
+
+/// A brain's inputs, which start as 0.
+typedef struct senses {
+    SENSES(EVOI_ONE, EVOI_MANY)
+} senses;
+
+/// A brain's outputs.
+typedef struct actions {
+    ACTIONS(EVOI_ONE)
+} actions;
+
+/// The number by which EVO_CHOOSE names an action.
+#define EVO_ACTION(name) evo_no_such_action_##name
+#endif
+
+/// What a rule works through. It may read `params`, `inputs` and `time`, the steps done so far.
+typedef struct evo_ctx {
+    evoi_params params;
+    evoi_inputs inputs;
+    uint64_t time;
+
+    evoi_frame frame;
+    uint32_t phases_passed, next, end, flags;
+    agent *me;
+    uint64_t key, draws, notes, first_note;
+    uint32_t fate, own_notes, prey, cell;
+    float prey_distance;
+    uint64_t prey_id;
+    int64_t ledgers[EVOI_LEDGER_COUNT * EVOI_KIND_COUNT + 1];
+} evo_ctx;
+
+#define EVOI_COPY(type, name, ...) to->name = from->name;
+
+EVOI_INLINE EVOI_GLOBAL const evoi_row *evoi_row_at(const evo_ctx *c, uint32_t row)
+{
+    return (EVOI_GLOBAL const evoi_row *)c->frame.from + row;
+}
+
+// As it stood when the phase began.
+EVOI_INLINE void evoi_load(const evo_ctx *c, uint32_t row, agent *to)
+{
+    EVOI_GLOBAL const evoi_row *from = evoi_row_at(c, row);
+    to->id = from->head.id;
+    to->kind = from->head.kind;
+    to->evoi_row = row;
+    to->evoi_age = from->head.age;
+    to->evoi_children = from->head.children;
+#ifdef EVOI_SPACE
+    to->x = (evoi_length)from->head.x;
+    to->y = (evoi_length)from->head.y;
+#endif
+    EVOI_NUMBERS(EVOI_COPY)
+#ifdef MEMORY
+    for (int i = 0; i < MEMORY; i++)
+        to->memory[i] = from->memory[i];
+#endif
+}
+
+/// An agent that stands for none: its `id` and every field are 0.
+EVOI_INLINE agent evo_nobody(void)
+{
+#ifdef __cplusplus
+    return agent{};
+#else
+    return (agent){0};
+#endif
+}
+
+#endif

@@ -1,0 +1,181 @@
+/// @file
+/// What an agent does to others, to cells and to its own life.
+///
+/// A rule changes only its own copy. For anything else it makes a request, and all the requests of
+/// a phase are settled together once it is over. The answers can be read in the next phase of
+/// agents, unless a phase of births or of the host comes between. An agent may make six requests in
+/// a phase, not counting evo_add() and evo_tally().
+#ifndef EVOSIM_RULES_VERBS_H
+#define EVOSIM_RULES_VERBS_H
+
+#include <evosim/rules/chance.h>
+#ifdef EVOI_SPACE
+#include <evosim/rules/senses.h>
+#endif
+
+EVOI_INLINE void evoi_request(evo_ctx *c, evoi_verb verb, int which, uint32_t target, double amount)
+{
+    if (c->own_notes++ >= EVOI_MOST_NOTES) {
+        c->flags |= EVOI_TOO_MANY_NOTES;
+        return;
+    }
+    evoi_note note = {c->me->evoi_row, target, (uint32_t)verb, (uint32_t)which, amount};
+    c->frame.notes[c->notes++] = note;
+}
+
+/// Dies of one of CAUSES once this phase is over. The first cause stands.
+#define evo_die(c, cause) \
+    ((void)((c)->fate = (c)->fate ? (c)->fate : (uint32_t)evo_no_such_cause_##cause))
+
+/// In the rule of EVO_BIRTHS: this child is not born after all.
+EVOI_INLINE void evo_decline(evo_ctx *c)
+{
+    c->fate = EVOI_NOT_BORN;
+}
+
+/// Asks for up to 255 children at the next EVO_BIRTHS, each with genes from this agent or its
+/// `mate` at random. The mate has no say. Where it may have only one partner, claim it first.
+EVOI_INLINE void evo_breed_with(evo_ctx *c, const agent *mate, int children)
+{
+    if (children > 0)
+        evoi_request(c, EVOI_BREED, evo_min(children, (int)EVOI_MOST_LITTER),
+                     mate->id ? mate->evoi_row : EVOI_NOBODY, 0);
+}
+
+/// The same, with no mate.
+EVOI_INLINE void evo_breed(evo_ctx *c, int children)
+{
+    agent nobody = evo_nobody();
+    evo_breed_with(c, &nobody, children);
+}
+
+/// The steps that an agent has lived through.
+EVOI_INLINE int evo_age(const agent *anyone)
+{
+    return (int)anyone->evoi_age;
+}
+
+/// The children that it has had.
+EVOI_INLINE int evo_children(const agent *anyone)
+{
+    return (int)anyone->evoi_children;
+}
+
+EVOI_INLINE void evoi_add(evo_ctx *c, const agent *other, int field, double amount)
+{
+    c->flags |= c->frame.inbox ? 0 : EVOI_LACKS_INBOX;
+    if (c->frame.inbox && other->id)
+        EVOI_ATOMIC_ADD(c->frame.inbox + (size_t)other->evoi_row * EVOI_NUMBER_COUNT + field,
+                        evoi_fixed(amount));
+}
+
+/// Adds to a field of any agent once the phase is over, as for a blow, a gift or a push on `x`.
+/// Amounts are cut to whole numbers of 2^-24, so what one gives is exactly what another takes.
+#define evo_add(c, other, field, amount) evoi_add(c, other, evo_no_such_field_##field, amount)
+
+EVOI_INLINE void evoi_tally(evo_ctx *c, int ledger, double amount)
+{
+    int kind = c->me->kind < EVOI_KIND_COUNT ? c->me->kind : EVOI_KIND_COUNT - 1;
+    c->ledgers[ledger * EVOI_KIND_COUNT + kind] += evoi_fixed(amount);
+}
+
+/// Adds to one of LEDGERS, under this agent's kind. A ledger is a statistic that runs from the
+/// start.
+#define evo_tally(c, ledger, amount) evoi_tally(c, evo_no_such_ledger_##ledger, amount)
+
+/// Tells observers that this agent did one of ENCOUNTERS to `other`, which may be nobody.
+#define evo_tell(c, encounter, other, amount)                     \
+    evoi_request(c, EVOI_TELL, evo_no_such_encounter_##encounter, \
+                 (other)->id ? (other)->evoi_row : EVOI_NOBODY, amount)
+
+EVOI_INLINE float evoi_weight(const evo_ctx *c, int block, int index, int length)
+{
+    if (!c->frame.weights || (unsigned)index >= (unsigned)length)
+        return 0;
+    return c->frame.weights[(size_t)c->me->evoi_row * EVOI_BLOCK_COUNT + (size_t)block][index];
+}
+
+/// One of this agent's own WEIGHTS. It is 0 past the end, and in the rule for a founder or a child.
+#define evo_weight(c, block, index) \
+    evoi_weight(c, evo_no_such_weights_##block, index, evoi_length_of_##block)
+
+#ifdef EVOI_SPACE
+
+/// Claims another agent, as its prey or its mate. Of one agent's claims the nearest counts, and of
+/// several agents' claims on one other a lottery picks one. Two agents can win each other.
+EVOI_INLINE void evo_claim_agent(evo_ctx *c, const agent *other)
+{
+    bool nearer = other->distance < c->prey_distance
+                  || (other->distance == c->prey_distance && other->id < c->prey_id);
+    if (other->id && (c->prey == EVOI_NOBODY || nearer)) {
+        c->prey = other->evoi_row;
+        c->prey_distance = other->distance;
+        c->prey_id = other->id;
+    }
+}
+
+EVOI_INLINE agent evoi_answer(const evo_ctx *c, EVOI_GLOBAL const uint32_t *rows)
+{
+    agent other = evo_nobody();
+    if (rows && rows[c->me->evoi_row]) {
+        evoi_load(c, rows[c->me->evoi_row] - 1, &other);
+        evoi_relate(c, &other);
+    }
+    return other;
+}
+
+/// The agent that this one won by its claim, or nobody. One that died in that phase cannot be won.
+EVOI_INLINE agent evo_won(const evo_ctx *c)
+{
+    return evoi_answer(c, c->frame.won_agents);
+}
+
+/// The agent that won this one, or nobody.
+EVOI_INLINE agent evo_taken(const evo_ctx *c)
+{
+    return evoi_answer(c, c->frame.takers);
+}
+
+/// Claims a cell; an agent's last claim counts. A lottery gives each cell to one of its claimants.
+/// A child that claims a cell is born only if it wins.
+EVOI_INLINE void evo_claim_cell(evo_ctx *c, evo_cell place)
+{
+    c->cell = evoi_is_cell(c, place) ? (uint32_t)place : EVOI_NOBODY;
+}
+
+/// The cell that this agent won, or EVO_OUTSIDE.
+EVOI_INLINE evo_cell evo_won_cell(const evo_ctx *c)
+{
+    return c->frame.won_cells ? (int)c->frame.won_cells[c->me->evoi_row] - 1 : EVO_OUTSIDE;
+}
+
+EVOI_INLINE void evoi_at_cell(evo_ctx *c, evoi_verb verb, int layer, evo_cell place, double amount)
+{
+    if (evoi_is_cell(c, place))
+        evoi_request(c, verb, layer, (uint32_t)place, amount);
+}
+
+/// Asks for an amount of a layer in a cell. If there is too little, all who ask get the same
+/// fraction.
+#define evo_ask(c, layer, place, amount) \
+    evoi_at_cell(c, EVOI_ASK, evo_no_such_layer_##layer, place, amount)
+
+EVOI_INLINE float evoi_granted(const evo_ctx *c, int layer)
+{
+    size_t at = (size_t)c->me->evoi_row * EVOI_LAYER_COUNT + (size_t)layer;
+    return c->frame.granted ? (float)c->frame.granted[at] : 0;
+}
+
+/// How much of a layer this agent was granted.
+#define evo_granted(c, layer) evoi_granted(c, evo_no_such_layer_##layer)
+
+/// Adds to a layer in a cell, after what was asked of it has been taken.
+#define evo_deposit(c, layer, place, amount) \
+    evoi_at_cell(c, EVOI_DEPOSIT, evo_no_such_layer_##layer, place, amount)
+
+/// Sets a layer in a cell, after any deposits. Of several values the greatest stands.
+#define evo_put(c, layer, place, value) \
+    evoi_at_cell(c, EVOI_PUT, evo_no_such_layer_##layer, place, value)
+
+#endif
+#endif

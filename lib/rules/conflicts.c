@@ -1,0 +1,264 @@
+// Settles the requests that a phase has left. They come in the order of the rows, which must make
+// no difference: lotteries go by id, and sums are of whole numbers.
+#include "rules/rules.h"
+
+#include <string.h>
+
+typedef struct settlement {
+    evoi_run *run;
+    uint32_t phase;
+    const evoi_note *of[EVOI_VERBS];
+    size_t counts[EVOI_VERBS];
+    uint32_t *parents, *nths; // of each child, in a phase of births: a table row, and which child
+} settlement;
+
+static evoi_head *author_of(const settlement *s, const evoi_note *note)
+{
+    const evoi_run *run = s->run;
+    if (note->row & EVOI_YOUNG)
+        return (evoi_head *)((char *)run->frame.young
+                             + (note->row & ~EVOI_YOUNG) * run->rules->declared.row_size);
+    return evoi_head_of(run, note->row);
+}
+
+static bool sort_notes(settlement *s)
+{
+    const evoi_run *run = s->run;
+    const evoi_span *spans = run->kept.spans, *end = spans + run->kept.span_count;
+    size_t total = 0;
+    for (const evoi_span *span = spans; span < end; span++)
+        for (size_t i = 0; i < span->count; i++, total++)
+            s->counts[run->kept.notes[span->first + i].verb]++;
+    evoi_note *sorted = total ? evoi_step_take(run->step, total, sizeof *sorted) : NULL,
+              *next[EVOI_VERBS];
+    if (!sorted)
+        return false;
+    for (size_t verb = 0; verb < EVOI_VERBS; sorted += s->counts[verb++])
+        s->of[verb] = next[verb] = sorted;
+    for (const evoi_span *span = spans; span < end; span++)
+        for (const evoi_note *note = run->kept.notes + span->first, *last = note + span->count;
+             note < last; note++)
+            *next[note->verb]++ = *note;
+    return true;
+}
+
+static uint32_t *blank_answers(evoi_run *run, uint32_t **kept)
+{
+    uint32_t *answers = evoi_run_take(run, kept, run->count, sizeof *answers);
+    return answers ? memset(answers, 0, run->count * sizeof *answers) : NULL;
+}
+
+// The claims that win, each with the index of its note in place of its prize. The dead claim
+// nothing.
+static size_t hold_lottery(const settlement *s, evoi_verb verb, uint32_t **winners)
+{
+    evoi_run *run = s->run;
+    const evoi_note *notes = s->of[verb];
+    evo_claim *claims = evoi_step_take(run->step, s->counts[verb], sizeof *claims);
+    uint32_t *listed = *winners = evoi_step_take(run->step, s->counts[verb], sizeof *listed);
+    size_t count = 0;
+    for (uint32_t i = 0; listed && i < s->counts[verb]; i++) {
+        const evoi_head *author = author_of(s, &notes[i]);
+        if (author->fate || (verb == EVOI_CLAIM_AGENT && evoi_head_of(run, notes[i].target)->fate))
+            continue;
+        uint32_t child = notes[i].row & ~EVOI_YOUNG;
+        listed[count] = i;
+        claims[count++] = s->parents
+                              ? (evo_claim){notes[i].target, s->parents[child], s->nths[child]}
+                              : (evo_claim){notes[i].target, author->home, 0};
+    }
+    evo_claim *all = evoi_step_take(run->step, count, sizeof *all);
+    if (!all)
+        return 0;
+    memcpy(all, claims, count * sizeof *all);
+    size_t won = evo_step_contest(run->step, EVOI_DRAW_TICKET + s->phase, claims, count);
+    for (size_t i = 0, next = 0; next < won; i++)
+        if (all[i].row == claims[next].row && all[i].attempt == claims[next].attempt)
+            listed[next++] = listed[i];
+    return won;
+}
+
+static void settle_agents(const settlement *s)
+{
+    evoi_run *run = s->run;
+    uint32_t *winners, *won = blank_answers(run, &run->kept.won_agents);
+    uint32_t *takers = blank_answers(run, &run->kept.takers);
+    for (size_t i = takers ? hold_lottery(s, EVOI_CLAIM_AGENT, &winners) : 0; i-- > 0;) {
+        const evoi_note *note = &s->of[EVOI_CLAIM_AGENT][winners[i]];
+        won[note->row] = note->target + 1;
+        takers[note->target] = note->row + 1;
+    }
+    run->frame.won_agents = won;
+    run->frame.takers = takers;
+}
+
+static void settle_cells(const settlement *s)
+{
+    evoi_run *run = s->run;
+    const evoi_note *notes = s->of[EVOI_CLAIM_CELL];
+    uint32_t *winners, *won = s->parents ? NULL : blank_answers(run, &run->kept.won_cells);
+    size_t count = hold_lottery(s, EVOI_CLAIM_CELL, &winners);
+    for (size_t i = 0; won && i < count; i++)
+        won[notes[winners[i]].row] = notes[winners[i]].target + 1;
+    for (size_t i = 0, next = 0; s->parents && i < s->counts[EVOI_CLAIM_CELL]; i++) {
+        if (next < count && winners[next] == i)
+            next++;
+        else
+            author_of(s, &notes[i])->fate = EVOI_NOT_BORN;
+    }
+    run->frame.won_cells = won;
+}
+
+// What a child asks of a cell counts only if it is born.
+static bool counts_for(const settlement *s, const evoi_note *note, size_t layer)
+{
+    return note->which == layer && !(s->parents && author_of(s, note)->fate);
+}
+
+static void set_cell(evoi_column *layer, size_t cell, double value)
+{
+    evoi_column_set_number(layer, cell, EVOI_CLAMP(value, 0, layer->def.max));
+}
+
+static int64_t saturated(int64_t sum, int64_t more)
+{
+    return sum < INT64_MAX - more ? sum + more : INT64_MAX;
+}
+
+// Leaves in each asker's note what is to be deposited: the negative of what it got.
+static void grant(const settlement *s, size_t index, const evoi_column *layer, int64_t *sums)
+{
+    evoi_note *asks = (evoi_note *)s->of[EVOI_ASK], *end = asks + s->counts[EVOI_ASK];
+    double grain = layer->def.type == EVO_F32 || layer->def.type == EVO_F64 ? 1 : 0x1p24;
+    size_t layers = s->run->rules->of[EVOI_A_LAYER].count;
+    for (evoi_note *ask = asks; ask < end; ask++)
+        if (ask->which == index && ask->amount > 0)
+            sums[ask->target] = saturated(sums[ask->target], evoi_fixed(ask->amount));
+    for (evoi_note *ask = asks; ask < end; ask++) {
+        if (ask->which != index)
+            continue;
+        double wanted = ask->amount > 0 ? (double)evoi_fixed(ask->amount) : 0;
+        double stock = (double)evoi_fixed(evoi_column_number(layer, ask->target));
+        double demand = (double)sums[ask->target];
+        double given = demand > stock ? wanted * stock / demand : wanted;
+        ask->amount = -evoi_unfixed((int64_t)(given / grain) * (int64_t)grain);
+        s->run->kept.granted[ask->row * layers + index] -= ask->amount;
+    }
+    for (const evoi_note *ask = asks; ask < end; ask++)
+        sums[ask->target] = 0;
+}
+
+// `sums` is all zero before and after.
+static void deposit(const settlement *s, evoi_verb verb, size_t index, evoi_column *layer,
+                    int64_t *sums)
+{
+    const evoi_note *notes = s->of[verb], *end = notes + s->counts[verb];
+    for (const evoi_note *note = notes; note < end; note++)
+        if (counts_for(s, note, index))
+            sums[note->target] =
+                (int64_t)((uint64_t)sums[note->target] + (uint64_t)evoi_fixed(note->amount));
+    for (const evoi_note *note = notes; note < end; note++) {
+        if (sums[note->target])
+            set_cell(layer, note->target,
+                     evoi_column_number(layer, note->target) + evoi_unfixed(sums[note->target]));
+        sums[note->target] = 0;
+    }
+}
+
+static void put(const settlement *s, size_t index, evoi_column *layer)
+{
+    const evoi_note *notes = s->of[EVOI_PUT], *end = notes + s->counts[EVOI_PUT];
+    for (const evoi_note *note = notes; note < end; note++)
+        if (counts_for(s, note, index))
+            set_cell(layer, note->target, 0);
+    for (const evoi_note *note = notes; note < end; note++)
+        if (counts_for(s, note, index) && note->amount > evoi_column_number(layer, note->target))
+            set_cell(layer, note->target, note->amount);
+}
+
+static void settle_layers(const settlement *s)
+{
+    evoi_run *run = s->run;
+    evoi_items layers = run->rules->of[EVOI_A_LAYER];
+    if (s->counts[EVOI_ASK] + s->counts[EVOI_DEPOSIT] > 0 && !run->kept.cell_sums)
+        run->kept.cell_sums = evo_step_scratch(
+            run->step, run->state->cells.width * run->state->cells.height, sizeof(int64_t));
+    size_t answers = run->count * layers.count;
+    if (s->counts[EVOI_ASK] > 0 && evoi_run_take(run, &run->kept.granted, answers, sizeof(double)))
+        run->frame.granted = memset(run->kept.granted, 0, answers * sizeof(double));
+    for (size_t i = 0; i < layers.count && !evo_step_failed(run->step); i++) {
+        evoi_column *layer = evoi_rules_column(run, &layers.items[i]);
+        grant(s, i, layer, run->kept.cell_sums);
+        deposit(s, EVOI_ASK, i, layer, run->kept.cell_sums);
+        deposit(s, EVOI_DEPOSIT, i, layer, run->kept.cell_sums);
+        put(s, i, layer);
+    }
+}
+
+// Adds the notes of a verb to a list, in the order of their authors' ids.
+static void remember(const settlement *s, evoi_verb verb, evoi_wishes *list)
+{
+    evoi_run *run = s->run;
+    size_t count = s->counts[verb];
+    double *earliness = count ? evoi_step_take(run->step, count, sizeof *earliness) : NULL;
+    evoi_wish *items =
+        earliness ? evoi_step_take(run->step, list->count + count, sizeof *items) : NULL;
+    for (size_t i = 0; items && i < count; i++)
+        earliness[i] = -(double)author_of(s, &s->of[verb][i])->home;
+    const size_t *order = items ? evo_step_rank(run->step, earliness, count) : NULL;
+    if (!order)
+        return;
+    if (list->count > 0)
+        memcpy(items, list->items, list->count * sizeof *items);
+    list->items = items;
+    for (size_t i = 0; i < count; i++) {
+        const evoi_note *note = &s->of[verb][order[i]];
+        const evoi_head *author = author_of(s, note);
+        evoi_head other =
+            note->target == EVOI_NOBODY ? (evoi_head){0} : *evoi_head_of(run, note->target);
+        items[list->count++] =
+            (evoi_wish){author->id, other.id, author->home, other.home, note->which, note->amount};
+    }
+}
+
+static bool list_children(settlement *s, const evoi_brood *broods, size_t count)
+{
+    size_t young = broods[count - 1].first + broods[count - 1].count;
+    s->parents = evoi_step_take(s->run->step, young, sizeof *s->parents);
+    s->nths = evoi_step_take(s->run->step, young, sizeof *s->nths);
+    for (const evoi_brood *brood = broods; s->nths && brood < broods + count; brood++) {
+        for (uint32_t i = 0; i < brood->count; i++) {
+            s->parents[brood->first + i] = evoi_head_of(s->run, brood->parent)->home;
+            s->nths[brood->first + i] = brood->nth + i;
+        }
+    }
+    return s->nths;
+}
+
+void evoi_run_settle(evoi_run *run, uint32_t phase, const evoi_brood *broods, size_t brood_count)
+{
+    run->frame.won_agents = run->frame.won_cells = run->frame.takers = NULL;
+    run->frame.granted = NULL;
+    settlement s = {.run = run, .phase = phase};
+    if (evo_step_failed(run->step) || !sort_notes(&s))
+        return;
+    bool newborn = broods || phase >= EVOI_MOST_PHASES;
+    size_t refused = s.counts[EVOI_CLAIM_AGENT] + s.counts[EVOI_ASK] + s.counts[EVOI_BREED]
+                     + s.counts[EVOI_TELL];
+    if (newborn && refused + (broods ? 0 : s.counts[EVOI_CLAIM_CELL]) > 0) {
+        evo_step_fail(run->step, EVO_CALLBACK,
+                      "in %s, a founder or a child made a request that it may not; each may only "
+                      "deposit and put, and a child may claim a cell",
+                      run->rules->declared.name);
+        return;
+    }
+    if (broods && !list_children(&s, broods, brood_count))
+        return;
+    if (s.counts[EVOI_CLAIM_AGENT])
+        settle_agents(&s);
+    if (s.counts[EVOI_CLAIM_CELL])
+        settle_cells(&s);
+    settle_layers(&s);
+    remember(&s, EVOI_BREED, &run->births);
+    remember(&s, EVOI_TELL, &run->encounters);
+}

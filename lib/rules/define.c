@@ -1,0 +1,402 @@
+// Makes a model of a world's declarations. The first error sticks; what is built after it is
+// dropped.
+#include "base/error.h"
+#include "base/text.h"
+#include "rules/rules.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+typedef struct builder {
+    evoi_rules *rules;
+    evo_model_def *def;
+    evoi_plan plan; // under the default parameters
+    evo_error error;
+} builder;
+
+static void *take(builder *b, size_t count, size_t size)
+{
+    void *block =
+        b->error.status ? NULL : evoi_scratch_take(&b->rules->memory, count, size, &b->error);
+    return block ? memset(block, 0, count * size) : NULL;
+}
+
+// Appends to an array whose room doubles.
+static void append(builder *b, evo_array *array, const void *item, size_t size)
+{
+    char *items = (char *)array->items;
+    if ((array->count & (array->count - 1)) == 0 && (items = take(b, 2 * array->count + 1, size))
+        && array->count)
+        memcpy(items, array->items, array->count * size);
+    if (items && !b->error.status) {
+        memcpy(items + array->count * size, item, size);
+        *array = (evo_array){items, array->count + 1, size};
+    }
+}
+#define APPEND(array, type, ...) append(b, array, &(type){__VA_ARGS__}, sizeof(type))
+#define EACH(item, role)                                                 \
+    for (const evoi_item *item = b->rules->of[role].items,               \
+                         *item##s_end = item + b->rules->of[role].count; \
+         item < item##s_end; item++)
+
+static const char *text(builder *b, const char *format, ...) EVO_PRINTF(2);
+static const char *text(builder *b, const char *format, ...)
+{
+    evo_error spelt;
+    va_list args;
+    va_start(args, format);
+    evoi_error_setv(&spelt, EVO_OK, format, args);
+    va_end(args);
+    char *copy = take(b, strlen(spelt.message) + 1, 1);
+    return copy ? memcpy(copy, spelt.message, strlen(spelt.message)) : "";
+}
+
+// Ends with NULL. An array's items are named by their index.
+static const char *const *names_of(builder *b, evoi_role role, const char *prefix,
+                                   const char *first, const char *last)
+{
+    evo_array names = {0};
+    if (first)
+        APPEND(&names, const char *, first);
+    EACH(item, role)
+    for (size_t i = 0; i < item->length; i++)
+        APPEND(&names, const char *,
+               item->length > 1 ? text(b, "%s_%zu", item->name, i)
+                                : text(b, "%s%s", prefix, item->name));
+    APPEND(&names, const char *, last);
+    APPEND(&names, const char *, NULL);
+    return names.items;
+}
+
+static void require(builder *b, bool holds, const char *complaint)
+{
+    if (!holds && !b->error.status)
+        evo_error_set(&b->error, EVO_INVALID, "%s", complaint);
+}
+
+// The lines of each role stand together, but for the two kinds of parameter.
+static void sort_items(builder *b)
+{
+    evoi_rules *rules = b->rules;
+    for (size_t i = 0; i < rules->declared.item_count; i++) {
+        const evoi_item *item = &rules->declared.items[i];
+        evoi_items *same = &rules->of[item->role == EVOI_A_FIXED ? EVOI_A_PARAM : item->role];
+        same->items = same->count++ ? same->items : item;
+        if (item->role >= EVOI_A_BODY && item->role <= EVOI_A_GENE)
+            rules->numbers.items = rules->numbers.count++ ? rules->numbers.items : item;
+        rules->sense_count += item->role == EVOI_A_SENSE ? item->length : 0;
+    }
+    for (size_t role = 0; role < EVOI_ROLES; role++)
+        rules->of[role].items =
+            rules->of[role].items ? rules->of[role].items : rules->declared.items;
+    require(b, rules->of[EVOI_A_KIND].count <= EVOI_MOST_KINDS, "it has more than 16 kinds");
+    require(b, rules->of[EVOI_A_LAYER].count <= EVOI_MOST_LAYERS, "it has more than 8 layers");
+    require(b, rules->of[EVOI_A_BLOCK].count <= EVOI_MOST_BLOCKS,
+            "it has more than 4 blocks of weights");
+    require(b,
+            rules->numbers.count <= EVOI_MOST_ARGUMENTS
+                && rules->of[EVOI_AN_INPUT].count <= EVOI_MOST_ARGUMENTS,
+            "it has more than 128 fields and genes, or inputs");
+    require(b,
+            rules->sense_count <= EVO_DENSE_MAX_UNITS
+                && rules->of[EVOI_AN_ACTION].count <= EVO_DENSE_MAX_UNITS,
+            "it has more than 256 senses, or actions");
+    EACH(block, EVOI_A_BLOCK)
+    require(b, block->length >= 2 && block->length <= EVO_DENSE_MAX_UNITS + 1,
+            "a block must have 2 to 257 weights");
+}
+
+static void define_params(builder *b)
+{
+    char *state = take(b, 1, b->rules->declared.state_size);
+    EACH(item, EVOI_A_PARAM)
+    {
+        // A bound written as a float is meant as the decimal that it shows.
+        double numbers[] = {item->initial, item->min, item->max};
+        for (size_t i = 0; i < 3 && item->type == EVO_REAL; i++) {
+            char digits[EVOI_NUMBER_MAX];
+            if (fabs(numbers[i]) <= FLT_MAX && (float)numbers[i] == numbers[i])
+                evoi_parse_double(evoi_format_float(digits, (float)numbers[i]), &numbers[i]);
+        }
+        evo_param param = {
+            item->name, (evo_param_type)item->type, item->at,          numbers[0], numbers[1],
+            numbers[2], item->role == EVOI_A_PARAM, .help = item->help};
+        append(b, &b->def->params, &param, sizeof param);
+        if (state)
+            evoi_values_bind(
+                &(evoi_values){&param, 1, .items = &(evoi_value){.number = param.initial}}, 1,
+                state);
+    }
+    if (state && !b->error.status)
+        evoi_rules_plan(b->rules, state, 0, &b->plan);
+    b->rules->mind = b->plan.mind;
+    require(b, b->plan.count <= EVOI_MOST_PHASES, "it lists more than 32 phases");
+}
+
+static evo_column column_of(const evoi_item *item, uint32_t flags)
+{
+    return (evo_column){item->name, (evo_type)item->type, item->at, flags, item->length, item->min,
+                        item->max,  .help = item->help};
+}
+
+static void define_brain(builder *b, evo_array *columns)
+{
+    size_t tail = b->rules->tail_at;
+    evoi_mind mind = b->plan.mind;
+    double limit = b->plan.brain.limit;
+    require(b,
+            mind != EVOI_GRAPH
+                || b->rules->of[EVOI_A_GENE].count + b->rules->of[EVOI_A_BLOCK].count == 0,
+            "with EVO_GRAPH the graph is the whole genome, so it can have no GENES or WEIGHTS");
+    if (mind == EVOI_DENSE || mind == EVOI_RECURRENT)
+        APPEND(columns, evo_column, "brain", EVO_NETWORKS, offsetof(evoi_state, networks),
+               EVO_HERITABLE, 0, -limit, limit, .network = {.units = {1, 1}},
+               .help = "The weights of its network");
+    if (mind == EVOI_SPARSE)
+        APPEND(columns, evo_column, "brain", EVO_U32, tail + offsetof(evoi_tail, links),
+               EVO_HERITABLE | EVO_HIDDEN, .max = UINT32_MAX, .help = "The links of its network");
+    if (mind == EVOI_SPARSE || mind == EVOI_RECURRENT)
+        APPEND(columns, evo_column, "signals", EVO_F32, tail + offsetof(evoi_tail, signals),
+               EVO_HIDDEN, .help = "What its brain carries into the next step");
+    if (mind != EVOI_GRAPH)
+        return;
+    APPEND(columns, evo_column, "brain", EVO_GENOME, tail + offsetof(evoi_tail, graphs),
+           EVO_HERITABLE, .help = "Its network");
+    APPEND(columns, evo_column, "compiled_brain", EVO_BRAIN, tail + offsetof(evoi_tail, brains),
+           EVO_DERIVED | EVO_SCRATCH, .help = "Its network, ready to run");
+}
+
+static void define_agents(builder *b)
+{
+    static const char *const headings[] = {"up", "right", "down", "left", NULL};
+    static const uint32_t flags[EVOI_ROLES] = {[EVOI_A_FIELD] = EVO_STATISTIC,
+                                               [EVOI_A_GENE] =
+                                                   EVO_HERITABLE | EVO_STATISTIC | EVO_SPREAD,
+                                               [EVOI_A_MEMORY] = EVO_HIDDEN};
+    evoi_rules *rules = b->rules;
+    evo_array columns = {0};
+    if (rules->of[EVOI_A_KIND].count > 1)
+        APPEND(&columns, evo_column, "kind", EVO_U8, offsetof(evoi_state, kind),
+               .labels = rules->kind_names, .help = "What it is");
+    for (evoi_role role = EVOI_A_BODY; role <= EVOI_A_MEMORY; role++) {
+        EACH(item, role)
+        {
+            evo_column column = column_of(item, flags[role]);
+            column.labels = role == EVOI_A_BODY && item->type == EVO_U8 ? headings : NULL;
+            append(b, &columns, &column, sizeof column);
+        }
+    }
+    EACH(block, EVOI_A_BLOCK)
+    APPEND(&columns, evo_column, block->name, EVO_NETWORKS,
+           offsetof(evoi_state, weights)
+               + (size_t)(block - rules->of[EVOI_A_BLOCK].items) * sizeof(void *),
+           EVO_HERITABLE, 0, block->min, block->max,
+           .network = {.units = {(uint32_t)block->length - 1, 1}}, .help = block->help);
+    if (rules->sense_count > 0)
+        define_brain(b, &columns);
+    APPEND(&b->def->tables, evo_table, "agents", EVO_AGENTS, offsetof(evoi_state, agents), columns,
+           "The living");
+}
+
+static void add_total(builder *b, evo_array *columns, const char *name, const char *help)
+{
+    size_t at =
+        b->rules->tail_at + offsetof(evoi_tail, totals) + b->rules->total_count++ * sizeof(double);
+    APPEND(columns, evo_column, name, EVO_F64, at, EVO_DERIVED | EVO_STATISTIC, .help = help);
+}
+
+// In the order in which evoi_rules_measure() fills them.
+static void define_totals(builder *b)
+{
+    evoi_rules *rules = b->rules;
+    size_t kinds = rules->of[EVOI_A_KIND].count, ledgers = kinds * rules->of[EVOI_A_LEDGER].count;
+    evo_array columns = {0};
+    EACH(ledger, EVOI_A_LEDGER)
+    add_total(b, &columns, ledger->name, ledger->help);
+    for (size_t i = 0; kinds > 1 && i < kinds; i++) {
+        const char *kind = rules->of[EVOI_A_KIND].items[i].name;
+        add_total(b, &columns, text(b, "%s_count", kind), "How many of this kind are alive");
+        EACH(gene, EVOI_A_GENE)
+        add_total(b, &columns, text(b, "%s_%s_mean", kind, gene->name), gene->help);
+        EACH(ledger, EVOI_A_LEDGER)
+        add_total(b, &columns, text(b, "%s_%s", kind, ledger->name), ledger->help);
+    }
+    size_t ledgers_at =
+        rules->tail_at + offsetof(evoi_tail, totals) + rules->total_count * sizeof(double);
+    if (ledgers > 0)
+        APPEND(&columns, evo_column, "ledgers", EVO_I64, ledgers_at, EVO_HIDDEN, ledgers,
+               .help = "By ledger and kind, in units of 2^-24");
+    EACH(input, EVOI_AN_INPUT)
+    {
+        evo_column column = column_of(input, 0);
+        append(b, &columns, &column, sizeof column);
+    }
+    b->def->state_size = ledgers_at + ledgers * sizeof(int64_t);
+    if (columns.count > 0)
+        APPEND(&b->def->tables, evo_table, "totals", EVO_SINGLE, 0, columns,
+               "The whole world's numbers");
+}
+
+static void define_cells(builder *b)
+{
+    evo_array columns = {0};
+    EACH(layer, EVOI_A_LAYER)
+    {
+        evo_column column = column_of(layer, EVO_STATISTIC);
+        append(b, &columns, &column, sizeof column);
+    }
+    APPEND(&b->def->tables, evo_table, "cells", EVO_GRID, offsetof(evoi_state, cells), columns,
+           "The ground");
+}
+
+// Each of `items` is an optional argument, after the `fixed` ones.
+static void define_command(builder *b, evo_command command, const evo_param *fixed, size_t count,
+                           evoi_items items)
+{
+    for (size_t i = 0; i < count; i++)
+        append(b, &command.arguments, &fixed[i], sizeof *fixed);
+    for (size_t i = 0; i < items.count; i++)
+        APPEND(&command.arguments, evo_param, items.items[i].name, EVO_REAL,
+               offsetof(evoi_arguments, values) + i * sizeof(double), NAN, items.items[i].min,
+               items.items[i].max, .help = items.items[i].help);
+    command.arguments_size = sizeof(evoi_arguments);
+    if (items.count > 0)
+        append(b, &b->def->commands, &command, sizeof command);
+}
+
+static void define_commands(builder *b)
+{
+#define AT(field) offsetof(evoi_arguments, field)
+    static const evo_param who[] = {
+        {"id", EVO_INTEGER, AT(id), 1, 1, 0x1p53, .required = true, .help = "A living agent"}};
+    static const evo_param brush[] = {
+        {"x", EVO_REAL, AT(x), .max = 32768, .required = true, .help = "Cells from the left"},
+        {"y", EVO_REAL, AT(y), .max = 32768, .required = true, .help = "Cells from the top"},
+        {"radius", EVO_REAL, AT(radius), .max = 65536, .help = "0 paints one cell"},
+    };
+    const evoi_rules *rules = b->rules;
+    define_command(
+        b, (evo_command){"edit", evoi_rules_edit, .help = "Sets an agent's place, fields or genes"},
+        who, 1, rules->numbers);
+    define_command(
+        b,
+        (evo_command){"paint", evoi_rules_paint, .help = "Sets layers in the cells around a place"},
+        brush, 3, rules->of[EVOI_A_LAYER]);
+    define_command(b,
+                   (evo_command){"input", evoi_rules_input,
+                                 .help = "Sets what the rules read as their inputs"},
+                   NULL, 0, rules->of[EVOI_AN_INPUT]);
+    EACH(layer, EVOI_A_LAYER)
+    {
+        char most[EVOI_NUMBER_MAX];
+        APPEND(&b->def->controls, evo_control, layer->name, EVO_GESTURE_DRAG, "paint",
+               text(b, "%s=%s", layer->name, evoi_format_double(most, layer->max)));
+        APPEND(&b->def->controls, evo_control, text(b, "no_%s", layer->name), EVO_GESTURE_DRAG,
+               "paint", text(b, "%s=0", layer->name));
+    }
+    size_t axes = 0;
+    EACH(input, EVOI_AN_INPUT)
+    axes += strcmp(input->name, "x") == 0 || strcmp(input->name, "y") == 0;
+    if (axes == 2)
+        APPEND(&b->def->controls, evo_control, "point", EVO_GESTURE_DRAG, "input", NULL);
+}
+
+static void define_names(builder *b)
+{
+    evoi_rules *rules = b->rules;
+    evo_model_def *def = b->def;
+    bool ages = false, several = rules->of[EVOI_A_KIND].count > 1;
+    for (uint32_t phase = 0; phase < b->plan.count && !b->error.status; phase++)
+        ages |= b->plan.phases[phase].type == EVOI_GENERATION;
+    evo_array headlines = {0};
+    if (!several)
+        APPEND(&headlines, const char *, "population");
+    EACH(kind, EVOI_A_KIND)
+    {
+        ages |= strcmp(kind->help, "0") != 0;
+        APPEND(&def->legend, evo_legend, kind->name, kind->name[0], kind->colour);
+        if (several)
+            APPEND(&headlines, const char *, text(b, "%s_count", kind->name));
+    }
+    EACH(layer, EVOI_A_LAYER)
+    APPEND(&def->legend, evo_legend, layer->name, '.', layer->colour);
+    for (evoi_role role = EVOI_A_GENE; role >= EVOI_A_FIELD; role--)
+        EACH(item, role)
+    if (headlines.count < 6)
+        APPEND(&headlines, const char *, text(b, "%s_mean", item->name));
+    APPEND(&headlines, const char *, NULL);
+    def->headlines = headlines.items;
+    rules->old_age = (uint8_t)(ages ? rules->of[EVOI_A_CAUSE].count + 1 : 0);
+    rules->kind_names = names_of(b, EVOI_A_KIND, "", NULL, NULL);
+    def->causes = names_of(b, EVOI_A_CAUSE, "", NULL, ages ? "old_age" : NULL);
+    def->encounters = names_of(b, EVOI_AN_ENCOUNTER, "", NULL, NULL);
+    def->milestones = names_of(b, EVOI_AN_ENCOUNTER, "first_", "first_birth", NULL);
+    def->senses = names_of(b, EVOI_A_SENSE, "", NULL, NULL);
+    def->actions = names_of(b, EVOI_AN_ACTION, "", NULL, NULL);
+    def->group = several ? evoi_rules_group : NULL;
+}
+
+static void define(builder *b)
+{
+    const evoi_declarations *declared = &b->rules->declared;
+    *b->def = (evo_model_def){sizeof *b->def,
+                              declared->name,
+                              declared->help,
+                              .layout = evoi_rules_layout,
+                              .start = evoi_rules_start,
+                              .step = evoi_rules_step,
+                              .verify = evoi_rules_verify,
+                              .rebuild = evoi_rules_rebuild,
+                              .measure = evoi_rules_measure,
+                              .draw = evoi_rules_draw,
+                              .spawn = evoi_rules_spawn,
+                              .brain = evoi_rules_brain};
+    b->rules->tail_at = (declared->state_size + 15) / 16 * 16;
+    sort_items(b);
+    define_params(b);
+    define_names(b);
+    define_agents(b);
+    if (declared->on_grid || declared->on_plane)
+        define_cells(b);
+    define_totals(b);
+    define_commands(b);
+    b->def->rules_version = b->plan.rules_version;
+    if (b->plan.define && !b->error.status)
+        b->plan.define(b->def);
+}
+
+static void destroy(evoi_rules *rules)
+{
+    evoi_scratch_free(&rules->memory);
+    free(rules);
+}
+
+evo_status evo_registry_add_rules(evo_registry *registry, const evoi_declarations *declarations,
+                                  evo_error *error)
+{
+    if (!registry || !declarations)
+        return EVOI_NULL_ARGUMENT(error);
+    if (declarations->layout_version != EVOI_LAYOUT_VERSION)
+        return EVOI_FAIL(
+            error, EVO_INVALID,
+            "this world was compiled with the rules.h of another release; compile it again");
+    evo_model_def def;
+    builder b = {calloc(1, sizeof *b.rules), .def = &def};
+    if (!b.rules)
+        return EVOI_NO_MEMORY(error);
+    b.rules->declared = *declarations;
+    b.rules->heap.budget = SIZE_MAX / 2;
+    b.rules->memory.heap = &b.rules->heap;
+    define(&b);
+    evo_model *model;
+    evo_status status = b.error.status ? EVOI_FAIL(error, b.error.status, "model \"%s\": %s",
+                                                   declarations->name, b.error.message)
+                                       : evoi_registry_add(registry, &def, &model, error);
+    if (status) {
+        destroy(b.rules);
+        return status;
+    }
+    model->rules = b.rules;
+    model->destroy_rules = destroy;
+    return EVO_OK;
+}

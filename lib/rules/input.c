@@ -1,0 +1,44 @@
+// Input from a host program, at every step, with no text to parse and nothing to allocate.
+#include "base/error.h"
+#include "base/text.h"
+#include "rules/rules.h"
+
+#include <inttypes.h>
+
+evo_status evo_world_input(evo_world *world, const char *name, double value, evo_error *error)
+{
+    evo_status status = name ? evoi_world_ready(world, true, error) : EVOI_NULL_ARGUMENT(error);
+    if (status)
+        return status;
+    evoi_items inputs =
+        world->model->rules ? world->model->rules->of[EVOI_AN_INPUT] : (evoi_items){0};
+    evo_array names = {inputs.items, inputs.count, sizeof *inputs.items};
+    size_t index = evoi_model_find(world->model, names, "input", name, error);
+    if (index == SIZE_MAX)
+        return EVO_INVALID;
+    const evoi_item *input = &inputs.items[index];
+    bool whole = input->type != EVO_F32 && input->type != EVO_F64;
+    char digits[3][EVOI_NUMBER_MAX] = {""};
+    if (!(value >= input->min && value <= input->max) || (whole && value != floor(value)))
+        return EVOI_FAIL(error, EVO_INVALID, "%s is %s; expected a %snumber from %s to %s", name,
+                         evoi_format_double(digits[0], value), whole ? "whole " : "",
+                         evoi_format_double(digits[1], input->min),
+                         evoi_format_double(digits[2], input->max));
+
+    // A replay gives it as the command of the same effect.
+    char entry[256] = "";
+    if (!world->script.loss)
+        evoi_format(entry, sizeof entry,
+                    "    {\"step\": %" PRIu64
+                    ", \"command\": \"input\", \"arguments\": {\"%s\": %s}},\n",
+                    world->counters.time, name, evoi_format_double(digits[0], value));
+    if ((status = evoi_script_note(world, entry, error)))
+        return status;
+    evoi_column column = {.def.type = (evo_type)input->type,
+                          .data = (char *)world->state + input->at};
+    evoi_float_mode mode = evoi_float_enter();
+    evoi_column_set_number(&column, 0, value);
+    evoi_float_leave(mode);
+    world->counters.commands++;
+    return evoi_script_settle(world, EVO_OK);
+}

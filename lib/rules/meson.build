@@ -1,0 +1,12 @@
+sources += files(
+  'births.c',
+  'conflicts.c',
+  'define.c',
+  'edit.c',
+  'input.c',
+  'look.c',
+  'minds.c',
+  'rows.c',
+  'run.c',
+  'trace.c',
+)

@@ -1,0 +1,187 @@
+// The engine's side of <evosim/rules.h>: it makes a model of a world's declarations, and runs its
+// phases.
+//
+// The table stays in id order, for everything else in the library. Phases work on *rows*: a copy of
+// the table with each agent in one piece, sorted by place. Rows are packed when a phase first needs
+// them, and unpacked at births, before host code and at the end of the step.
+#ifndef EVOI_RULES_H
+#define EVOI_RULES_H
+
+#include <evosim/rules/frame.h>
+#include <evosim/sparse.h>
+
+#include "engine/world.h"
+
+enum { EVOI_AGENTS_TABLE, EVOI_CELLS_TABLE };
+
+// The purposes of random streams, apart from those of host code.
+enum {
+    EVOI_DRAW_PHASE = 0x7fff0000,
+    EVOI_DRAW_FOUNDER = EVOI_DRAW_PHASE + 0x100,
+    EVOI_DRAW_WEIGHTS,
+    EVOI_DRAW_TICKET = EVOI_DRAW_PHASE + 0x200,
+    EVOI_DRAW_LOTTERY = EVOI_DRAW_PHASE + 0x300,
+};
+
+typedef struct evoi_state {
+    EVOI_COMMON_STATE
+} evoi_state;
+
+// What the engine keeps after the world's own state.
+typedef struct evoi_tail {
+    uint32_t *links; // of sparse brains
+    float *signals;  // that sparse and recurrent brains carry over
+    evo_genome **graphs;
+    evo_brain **brains;
+    uint8_t lacks[EVOI_MOST_PHASES]; // what each phase has had to ask for. Only speed depends on it
+    double totals[];                 // the statistics; then the ledgers, as int64_t
+} evoi_tail;
+
+typedef struct evoi_items {
+    const evoi_item *items;
+    size_t count;
+} evoi_items;
+
+typedef struct evoi_rules {
+    evoi_declarations declared;
+    evoi_items of[EVOI_ROLES];
+    evoi_items numbers; // the body, fields and genes, which follow one another
+    size_t tail_at, total_count, sense_count;
+    evoi_mind mind;
+    uint8_t old_age; // a fate, or 0 if nothing ends a life
+    const char *const *kind_names;
+    evoi_heap heap;
+    evoi_scratch memory; // for the model's descriptors
+} evoi_rules;
+
+// A request for children, or an encounter. Ids outlast host code, and homes are quicker.
+typedef struct evoi_wish {
+    uint64_t id, other_id;
+    uint32_t home, other_home, which;
+    double amount;
+} evoi_wish;
+
+typedef struct evoi_wishes {
+    evoi_wish *items;
+    size_t count;
+} evoi_wishes;
+
+// One call of the model, on the stack.
+typedef struct evoi_run {
+    evo_step *step;
+    const evoi_rules *rules;
+    evoi_state *state;
+    evoi_tail *tail;
+    evoi_plan plan;
+    evoi_frame frame;
+    uint32_t flags;
+
+    bool packed, aged;
+    size_t count, first_home;
+    char *rows, *spare;
+    uint32_t *ranks; // each agent's row; NULL if they are in order
+    evoi_wishes births, encounters;
+
+    // Taken when first needed, and kept while the rows are.
+    struct {
+        uint32_t *starts, *won_agents, *won_cells, *takers;
+        evoi_entry *entries;
+        evoi_note *notes;
+        evoi_span *spans;
+        size_t note_room, span_count;
+        int64_t *inbox, *cell_sums;
+        double *granted;
+    } kept;
+} evoi_run;
+
+static inline evoi_head *evoi_head_of(const evoi_run *run, size_t row)
+{
+    return (evoi_head *)(run->rows + row * run->rules->declared.row_size);
+}
+
+static inline uint32_t evoi_row_of(const evoi_run *run, size_t home)
+{
+    return run->ranks ? run->ranks[home] : (uint32_t)home;
+}
+
+static inline evoi_column *evoi_rules_column(const evoi_run *run, const evoi_item *item)
+{
+    size_t table = item->role == EVOI_A_LAYER ? EVOI_CELLS_TABLE : EVOI_AGENTS_TABLE;
+    return evoi_table_column(&run->step->world->tables[table], item->name);
+}
+
+static inline int64_t *evoi_ledgers(const evoi_run *run)
+{
+    return (int64_t *)(run->tail->totals + run->rules->total_count);
+}
+
+// Evaluates the body of EVO_WORLD for a state whose parameters are set.
+void evoi_rules_plan(const evoi_rules *rules, void *state, uint64_t time, evoi_plan *plan);
+
+// run.c
+void evoi_run_begin(evoi_run *run, evo_step *step);
+void *evoi_run_take(evoi_run *run, void *kept, size_t count, size_t size); // lazily, into *kept
+// The phase of that type, or EVOI_NOBODY.
+uint32_t evoi_run_hook(const evoi_run *run, evoi_phase_type type);
+// Runs a phase over `count` items, again if it lacked something. `requests` items may leave notes.
+void evoi_run_phase(evoi_run *run, uint32_t phase, size_t count, size_t requests);
+// Makes what a phase wrote the present rows, and applies what was added to them.
+void evoi_run_flip(evoi_run *run);
+void evoi_run_receive(evoi_run *run);
+// The value of a rule for each row. NULL if the world has no such rule, or on failure.
+const double *evoi_run_ask(evoi_run *run, evoi_phase_type type);
+void evoi_rules_start(evo_step *step);
+void evoi_rules_step(evo_step *step);
+void evoi_rules_spawn(evo_step *step, size_t count, const char *group);
+
+// rows.c
+// Packs the agents from `first` on, unless that is done. False on failure.
+bool evoi_run_pack(evoi_run *run, size_t first);
+// Copies rows to the table from `first` on, and their fates to `fates`.
+void evoi_run_write(evoi_run *run, void *rows, const uint32_t *ranks, size_t first, size_t count,
+                    uint8_t *fates);
+// Brings the table up to date, and returns a fate for each agent and `more`. NULL on failure.
+uint8_t *evoi_run_write_back(evoi_run *run, size_t more);
+// Tells of the encounters and removes the dead. There are then no rows.
+void evoi_run_unpack(evoi_run *run, uint8_t *fates);
+void evoi_run_index(evoi_run *run);
+
+// conflicts.c
+void evoi_run_settle(evoi_run *run, uint32_t phase, const evoi_brood *broods, size_t brood_count);
+
+// births.c
+void evoi_run_births(evoi_run *run, uint32_t phase);
+void evoi_run_generation(evoi_run *run, uint32_t phase);
+void evoi_run_arrivals(evoi_run *run, uint32_t phase);
+
+// minds.c
+void evoi_rules_layout(evo_step *step);
+void evoi_rules_rebuild(evo_step *step);
+void evoi_rules_verify(evo_step *step);
+void evoi_run_check_genome(evoi_run *run, const evo_genome *genome);
+// Gives the agents from `first` on their weights. `parents` has two table rows for each, or is
+// NULL.
+void evoi_run_endow(evoi_run *run, size_t first, const size_t *parents);
+void evoi_run_lend_weights(evoi_run *run);
+void evoi_run_sense(evoi_run *run, uint32_t phase);
+void evoi_run_think(evoi_run *run, bool choosing);
+evo_brain *evoi_rules_brain(evo_step *step, size_t row);
+
+// look.c and edit.c
+void evoi_rules_measure(evo_step *step);
+void evoi_rules_draw(evo_step *step);
+const char *evoi_rules_group(evo_step *step, size_t row);
+
+enum { EVOI_MOST_ARGUMENTS = 128 };
+typedef struct evoi_arguments {
+    int64_t id;
+    double x, y, radius, values[EVOI_MOST_ARGUMENTS];
+} evoi_arguments;
+void evoi_rules_edit(evo_step *step, const void *arguments);
+void evoi_rules_paint(evo_step *step, const void *arguments);
+void evoi_rules_input(evo_step *step, const void *arguments);
+
+// trace.c: while a world is being checked, digests of all that a phase may have changed.
+void evoi_run_trace(const evoi_run *run, uint32_t phase);
+
+#endif

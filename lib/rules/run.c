@@ -1,0 +1,373 @@
+// Takes a world through its plan: the start, a step, a spawn.
+#include "base/text.h"
+#include "rules/rules.h"
+
+#include <string.h>
+
+void evoi_rules_plan(const evoi_rules *rules, void *state, uint64_t time, evoi_plan *plan)
+{
+    const evoi_declarations *declared = &rules->declared;
+    declared->bind(state);
+    *plan = (evoi_plan){.cap = (double)EVOI_MAX_ROWS,
+                        .rules_version = 1,
+                        .activation = EVO_ACTIVATION_TANH,
+                        .brain = {8, 0.5, 0.05, 0.3}};
+    evoi_frame frame = {.time = time,
+                        .phase = EVOI_DO_PLAN,
+                        .plan = plan,
+                        .params = (char *)state + declared->params_at,
+                        .inputs = (char *)state + declared->inputs_at};
+    declared->run(&frame, 0, 0);
+}
+
+void evoi_run_begin(evoi_run *run, evo_step *step)
+{
+    const evoi_rules *rules = step->world->model->rules;
+    char *state = evo_step_state(step);
+    memset(&run->frame, 0, sizeof *run - offsetof(evoi_run, frame));
+    run->step = step;
+    run->rules = rules;
+    run->state = (evoi_state *)state;
+    run->tail = (evoi_tail *)(state + rules->tail_at);
+    run->frame.time = evo_step_time(step);
+    run->frame.params = state + rules->declared.params_at;
+    run->frame.inputs = state + rules->declared.inputs_at;
+    run->frame.state = state;
+    run->frame.flags = &run->flags;
+    evoi_items layers = rules->of[EVOI_A_LAYER];
+    for (size_t i = 0; i < layers.count; i++)
+        memcpy(&run->frame.layers[i], state + layers.items[i].at, sizeof(void *));
+    evoi_rules_plan(rules, state, run->frame.time, &run->plan);
+    if (run->plan.count > EVOI_MOST_PHASES) {
+        evo_step_fail(step, EVO_CALLBACK, "%s lists %u phases; the limit is %d",
+                      rules->declared.name, run->plan.count, EVOI_MOST_PHASES);
+        run->plan.count = 0;
+    }
+}
+
+void *evoi_run_take(evoi_run *run, void *kept, size_t count, size_t size)
+{
+    void *block;
+    memcpy(&block, kept, sizeof block);
+    block = block ? block : evoi_step_take(run->step, count, size);
+    memcpy(kept, &block, sizeof block);
+    return evo_step_failed(run->step) ? NULL : block;
+}
+
+uint32_t evoi_run_hook(const evoi_run *run, evoi_phase_type type)
+{
+    for (uint32_t phase = 0; phase < run->plan.count; phase++)
+        if (run->plan.phases[phase].type == type)
+            return phase;
+    return EVOI_NOBODY;
+}
+
+static void run_range(evo_step *step, size_t begin, size_t end, void *context)
+{
+    (void)step;
+    const evoi_run *run = context;
+    run->rules->declared.run(&run->frame, (uint32_t)begin, (uint32_t)end);
+}
+
+// Clears all that a phase writes besides rows, so that it can be run a second time.
+static bool prepare(evoi_run *run, uint32_t lacks, size_t count, size_t requests)
+{
+    evoi_frame *frame = &run->frame;
+    size_t cells =
+        run->count * (run->rules->numbers.count + (run->rules->of[EVOI_A_BODY].count ? 0 : 2));
+    if (lacks & EVOI_LACKS_INDEX && !frame->starts)
+        evoi_run_index(run);
+    frame->inbox = lacks & EVOI_LACKS_INBOX
+                       ? evoi_run_take(run, &run->kept.inbox, cells, sizeof *frame->inbox)
+                       : NULL;
+    if (frame->inbox)
+        memset(frame->inbox, 0, cells * sizeof *frame->inbox);
+    if (requests > run->kept.note_room) {
+        run->kept.notes = evoi_step_take(run->step, requests, EVOI_MOST_NOTES * sizeof(evoi_note));
+        run->kept.spans = evoi_step_take(run->step, requests / EVOI_CHUNK + 1, sizeof(evoi_span));
+        run->kept.note_room = requests;
+    }
+    frame->notes = run->kept.notes;
+    frame->spans = run->kept.spans;
+    run->kept.span_count = requests ? count / EVOI_CHUNK + 1 : 0;
+    if (evo_step_failed(run->step))
+        return false;
+    if (requests)
+        memset(frame->spans, 0, run->kept.span_count * sizeof *frame->spans);
+    run->flags = 0;
+    return true;
+}
+
+void evoi_run_phase(evoi_run *run, uint32_t phase, size_t count, size_t requests)
+{
+    evoi_frame *frame = &run->frame;
+    bool own = phase < EVOI_MOST_PHASES;
+    size_t ledgers = run->rules->of[EVOI_A_LEDGER].count * run->rules->of[EVOI_A_KIND].count;
+    frame->phase = phase;
+    frame->key = evo_step_random(run->step, EVOI_DRAW_PHASE + phase, 0).key;
+    frame->from = run->rows;
+    frame->to = run->spare;
+    frame->ledgers = evoi_step_take(run->step, ledgers, sizeof *frame->ledgers);
+    for (uint32_t lacks = own ? run->tail->lacks[phase] : 0;
+         prepare(run, lacks, count, requests);) {
+        memset(frame->ledgers, 0, ledgers * sizeof *frame->ledgers);
+        evo_step_parallel(run->step, count, run_range, run);
+        uint32_t lacked = run->flags & (EVOI_LACKS_INDEX | EVOI_LACKS_INBOX);
+        if (!lacked || !own)
+            break;
+        run->tail->lacks[phase] = (uint8_t)(lacks |= lacked);
+    }
+    if (run->flags & EVOI_TOO_MANY_NOTES)
+        evo_step_fail(run->step, EVO_CALLBACK,
+                      "in the rule %s of %s, an agent made more than %d requests, or one was made "
+                      "where none may be",
+                      own ? run->plan.phases[phase].name : "", run->rules->declared.name,
+                      EVOI_MOST_NOTES);
+    // A look at the world, such as for a picture, must not count.
+    for (size_t i = 0; i < ledgers && run->step->call >= EVOI_START && !evo_step_failed(run->step);
+         i++)
+        evoi_ledgers(run)[i] =
+            (int64_t)((uint64_t)evoi_ledgers(run)[i] + (uint64_t)frame->ledgers[i]);
+}
+
+void evoi_run_flip(evoi_run *run)
+{
+    char *old = run->rows;
+    run->rows = run->spare;
+    run->spare = old;
+    if (run->flags & EVOI_MOVED)
+        run->frame.starts = NULL;
+}
+
+void evoi_run_receive(evoi_run *run)
+{
+    if (!run->frame.inbox || evo_step_failed(run->step))
+        return;
+    run->flags = 0;
+    run->frame.phase = EVOI_DO_RECEIVE;
+    run->frame.from = run->rows;
+    run->frame.to = run->spare;
+    evo_step_parallel(run->step, run->count, run_range, run);
+    evoi_run_flip(run);
+    run->frame.inbox = NULL;
+}
+
+const double *evoi_run_ask(evoi_run *run, evoi_phase_type type)
+{
+    uint32_t phase = evoi_run_hook(run, type);
+    if (phase == EVOI_NOBODY || !evoi_run_pack(run, 0))
+        return NULL;
+    run->frame.results = evo_step_scratch(run->step, run->count, sizeof(double));
+    evoi_run_phase(run, phase, run->count, run->count);
+    run->frame.inbox = NULL;
+    return evo_step_failed(run->step) ? NULL : run->frame.results;
+}
+
+static void run_agents(evoi_run *run, uint32_t phase, bool writes)
+{
+    if (!evoi_run_pack(run, 0))
+        return;
+    evoi_run_phase(run, phase, run->count, run->count);
+    if (evo_step_failed(run->step))
+        return;
+    if (writes)
+        evoi_run_flip(run);
+    evoi_run_receive(run);
+    evoi_run_settle(run, phase, NULL, 0);
+}
+
+// Unless it is `alone`, a cell may read its neighbours, so the new values are kept aside till the
+// end.
+static void run_cells(const evoi_run *run, uint32_t phase, bool alone)
+{
+    evoi_run cells;
+    evoi_run_begin(&cells, run->step);
+    evoi_scratch mark = run->step->world->scratch;
+    evoi_items layers = run->rules->of[EVOI_A_LAYER];
+    size_t count = layers.count ? run->state->cells.width * run->state->cells.height : 0;
+    for (size_t i = 0; i < layers.count; i++)
+        cells.frame.new_layers[i] =
+            alone
+                ? cells.frame.layers[i]
+                : evoi_step_take(run->step, count, evoi_type_size((evo_type)layers.items[i].type));
+    evoi_run_phase(&cells, phase, count, 0);
+    for (size_t i = 0; !alone && i < layers.count && !evo_step_failed(run->step); i++)
+        memcpy(cells.frame.layers[i], cells.frame.new_layers[i],
+               count * evoi_type_size((evo_type)layers.items[i].type));
+    evoi_scratch_rewind(&run->step->world->scratch, &mark);
+}
+
+static void unpack(evoi_run *run)
+{
+    if (run->packed)
+        evoi_run_unpack(run, evoi_run_write_back(run, 0));
+}
+
+static void run_listed(evoi_run *run, uint32_t phase)
+{
+    const evoi_phase *listed = &run->plan.phases[phase];
+    switch (listed->type) {
+    case EVOI_EACH:
+    case EVOI_ACT:
+    case EVOI_CHOOSE:
+        run_agents(run, phase, true);
+        break;
+    case EVOI_PAIRS:
+        run->frame.starts = NULL; // the index notes the largest radius
+        run_agents(run, phase, false);
+        break;
+    case EVOI_SENSE:
+        evoi_run_sense(run, phase);
+        evoi_run_think(run, listed[1].type == EVOI_CHOOSE);
+        break;
+    case EVOI_CELLS:
+    case EVOI_CELLS_ALONE:
+        run_cells(run, phase, listed->type == EVOI_CELLS_ALONE);
+        break;
+    case EVOI_BIRTHS:
+        evoi_run_births(run, phase);
+        break;
+    case EVOI_GENERATION:
+        evoi_run_generation(run, phase);
+        break;
+    case EVOI_ARRIVE:
+        unpack(run);
+        evoi_run_arrivals(run, phase);
+        break;
+    case EVOI_HOST:
+        unpack(run);
+        if (!evo_step_failed(run->step))
+            listed->host(run->step);
+        break;
+    default:
+        return;
+    }
+    evoi_run_trace(run, phase);
+}
+
+// At the very end, so that an agent takes part in every phase of its last step.
+static void expire(evoi_run *run)
+{
+    bool mortal = false;
+    for (size_t kind = 0; kind < run->rules->of[EVOI_A_KIND].count; kind++)
+        mortal |= run->plan.lifetimes[kind] > 0;
+    const evo_agents *agents = &run->state->agents;
+    uint8_t *fates = run->packed ? evoi_run_write_back(run, 0)
+                     : mortal    ? evo_step_scratch(run->step, agents->count, 1)
+                                 : NULL;
+    uint64_t now = evoi_step_now(run->step);
+    for (size_t home = 0; mortal && fates && home < agents->count; home++) {
+        double lifetime = run->plan.lifetimes[run->state->kind ? run->state->kind[home] : 0];
+        if (!fates[home] && lifetime > 0 && (double)(now - agents->born[home]) >= lifetime)
+            fates[home] = run->rules->old_age;
+    }
+    evoi_run_unpack(run, fates);
+}
+
+void evoi_rules_step(evo_step *step)
+{
+    evoi_run run;
+    evoi_run_begin(&run, step);
+    for (uint32_t phase = 0; phase < run.plan.count && !evo_step_failed(step); phase++)
+        run_listed(&run, phase);
+    if (run.births.count > 0)
+        evo_step_fail(step, EVO_CALLBACK, "%s calls evo_breed(), but lists no EVO_BIRTHS after it",
+                      run.rules->declared.name);
+    expire(&run);
+}
+
+// Genomes go in turn to the founders that have a use for them, from the `*given`th.
+static size_t found(evo_step *step, int kind, size_t count, size_t *given)
+{
+    evoi_run run;
+    evoi_run_begin(&run, step);
+    if (kind < 0 || (size_t)kind >= run.rules->of[EVOI_A_KIND].count) {
+        evo_step_fail(step, EVO_CALLBACK, "%s has no kind %d", run.rules->declared.name, kind);
+        return EVO_NO_ROW;
+    }
+    size_t genomes =
+        count > 0 && !(run.plan.mindless >> kind & 1) ? evo_step_founder_genome_count(step) : 0;
+    for (size_t i = 0; i < genomes; i++)
+        evoi_run_check_genome(&run, evo_step_founder_genome(step, i));
+    size_t first = evo_step_add(step, EVOI_AGENTS_TABLE, count);
+    if (first == EVO_NO_ROW || count == 0)
+        return first;
+    if (run.state->kind)
+        memset(run.state->kind + first, kind, count);
+    for (size_t i = 0; genomes && i < count; i++)
+        evo_step_set_genome(step, first + i, evo_step_founder_genome(step, (*given)++));
+
+    uint32_t phase = evoi_run_hook(&run, EVOI_FOUND);
+    run.frame.given = genomes > 0;
+    uint8_t *fates = evoi_step_take(step, count, 1);
+    if (!evoi_run_pack(&run, first))
+        return EVO_NO_ROW;
+    run.frame.weights = NULL;
+    evoi_run_phase(&run, phase == EVOI_NOBODY ? EVOI_DO_FOUND : phase, count, count);
+    evoi_run_flip(&run);
+    evoi_run_write(&run, run.rows, run.ranks, first, count, fates);
+    evoi_run_endow(&run, first, NULL);
+    evoi_run_settle(&run, EVOI_DO_FOUND, NULL, 0);
+    return evo_step_failed(step) ? EVO_NO_ROW : first;
+}
+
+size_t evo_step_found(evo_step *step, int kind, size_t count)
+{
+    if (step->world->model->rules)
+        return found(step, kind, count, &(size_t){0});
+    evo_step_fail(step, EVO_CALLBACK, "%s called %s, but is not made with rules.h",
+                  step->world->model->def.name, __func__);
+    return EVO_NO_ROW;
+}
+
+void evoi_rules_start(evo_step *step)
+{
+    evoi_run run;
+    evoi_run_begin(&run, step);
+    const evoi_rules *rules = run.rules;
+    evoi_items inputs = rules->of[EVOI_AN_INPUT];
+    for (const evoi_item *input = inputs.items; input < inputs.items + inputs.count; input++) {
+        evoi_column column = {.def.type = (evo_type)input->type,
+                              .data = (char *)run.state + input->at};
+        evoi_column_set_number(&column, 0, input->initial);
+    }
+    double total = 0;
+    for (size_t kind = 0; kind < rules->of[EVOI_A_KIND].count; kind++)
+        total += run.plan.founders[kind] = floor(EVOI_CLAMP(run.plan.founders[kind], 0, 1e15));
+    if (total > run.plan.cap)
+        evo_step_fail(step, EVO_INVALID,
+                      "%.0f founders are more than the %.0f agents that %s allows", total,
+                      run.plan.cap, rules->declared.name);
+    // First, so that a world too large for memory is refused before any work is done on it.
+    if (evo_step_failed(step) || !evo_step_reserve(step, EVOI_AGENTS_TABLE, (size_t)total))
+        return;
+
+    uint32_t lay = evoi_run_hook(&run, EVOI_LAY), begin = evoi_run_hook(&run, EVOI_BEGIN);
+    run_cells(&run, EVOI_DO_LAY, true);
+    if (lay != EVOI_NOBODY)
+        run_cells(&run, lay, false);
+    if (begin != EVOI_NOBODY && !evo_step_failed(step))
+        run.plan.phases[begin].host(step);
+    for (size_t kind = 0, given = 0; kind < rules->of[EVOI_A_KIND].count; kind++)
+        found(step, (int)kind, (size_t)run.plan.founders[kind], &given);
+}
+
+void evoi_rules_spawn(evo_step *step, size_t count, const char *group)
+{
+    evoi_run run;
+    evoi_run_begin(&run, step);
+    const char *const *names = run.rules->kind_names;
+    int kind = group ? evoi_name_index(names, group) : 0;
+    if (kind < 0) {
+        evoi_hint hint = {.wanted = group};
+        for (; *names; names++)
+            evoi_hint_offer(&hint, *names);
+        evo_step_fail(step, EVO_INVALID, "%s has no kind \"%s\"%s", run.rules->declared.name, group,
+                      evoi_hint_text(&hint));
+    } else if ((double)(run.state->agents.count + count) > run.plan.cap) {
+        evo_step_fail(step, EVO_INVALID, "%zu more would pass the %.0f agents that %s allows",
+                      count, run.plan.cap, run.rules->declared.name);
+    } else {
+        evo_step_found(step, kind, count);
+    }
+}

@@ -1,0 +1,57 @@
+// While a world is being checked, notes a digest of each thing that a phase may have changed.
+// Digests are sums over agents, so that they do not depend on the order of the rows.
+#include "base/hash.h"
+#include "rules/rules.h"
+
+static void note(const evoi_run *run, uint32_t phase, const char *field, uint64_t digest)
+{
+    evoi_mark mark = {run->plan.phases[phase].name, field, digest};
+    evo_buffer_append(&run->step->world->probe->trace, &mark, sizeof mark);
+}
+
+// Of `size` bytes for each row, which lie `stride` apart.
+static uint64_t digest_rows(const evoi_run *run, const void *first, size_t stride, size_t size)
+{
+    uint64_t sum = 0;
+    for (size_t row = 0; row < run->count; row++)
+        sum +=
+            evoi_hash_bytes(evoi_head_of(run, row)->id, (const char *)first + row * stride, size);
+    return sum;
+}
+
+static void trace_column(const evoi_run *run, uint32_t phase, const evoi_item *item)
+{
+    const evoi_column *column = evoi_rules_column(run, item);
+    size_t rows = item->role == EVOI_A_LAYER ? run->state->cells.width * run->state->cells.height
+                                             : run->state->agents.count;
+    note(run, phase, item->name,
+         rows ? evoi_hash_bytes(0, column->data, rows * column->row_size) : 0);
+}
+
+void evoi_run_trace(const evoi_run *run, uint32_t phase)
+{
+    if (!run->step->world->probe || evo_step_failed(run->step))
+        return;
+    const evoi_declarations *declared = &run->rules->declared;
+    size_t stride = declared->row_size, sense = 0;
+    for (const evoi_item *item = declared->items; item < declared->items + declared->item_count;
+         item++) {
+        size_t size = item->length * evoi_type_size((evo_type)item->type);
+        bool in_rows = item->role >= EVOI_A_BODY && item->role <= EVOI_A_MEMORY;
+        if (in_rows && run->packed) {
+            note(run, phase, item->name, digest_rows(run, run->rows + item->row_at, stride, size));
+        } else if (in_rows || item->role == EVOI_A_LAYER) {
+            trace_column(run, phase, item);
+        } else if (item->role == EVOI_A_SENSE && run->plan.phases[phase].type == EVOI_SENSE) {
+            note(run, phase, item->name,
+                 digest_rows(run, run->frame.senses + sense,
+                             run->frame.sense_stride * sizeof(float),
+                             item->length * sizeof(float)));
+            sense += item->length;
+        }
+    }
+    if (!run->packed)
+        return;
+    note(run, phase, "kind", digest_rows(run, run->rows + offsetof(evoi_head, kind), stride, 1));
+    note(run, phase, "death", digest_rows(run, run->rows + offsetof(evoi_head, fate), stride, 1));
+}
