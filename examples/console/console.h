@@ -20,12 +20,13 @@ evo_status advance(runner *runner, uint64_t steps, evo_error *error);
 
 void append_json_value(evo_buffer *text, const evo_param *param, const char *value);
 
-// The verbs: run.c, watch.c, describe.c, inspect.c
+// The verbs: run.c, watch.c, describe.c, inspect.c, check.c
 
 evo_status run(runner *runner, evo_error *error);
 evo_status watch(runner *runner, evo_error *error);
 evo_status list(runner *runner, evo_error *error);
 evo_status params(runner *runner, evo_error *error);
 evo_status inspect(runner *runner, evo_error *error);
+evo_status check(runner *runner, evo_error *error);
 
 #endif

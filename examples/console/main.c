@@ -10,7 +10,8 @@ static void print_usage(FILE *file)
           "       evosim params WORLD              its parameters, presets, commands and reports\n"
           "       evosim run SOURCE [options]      as fast as it goes\n"
           "       evosim watch SOURCE [options]    live, in the terminal\n"
-          "       evosim inspect FILE [options]    what a snapshot holds\n\n"
+          "       evosim inspect FILE [options]    what a snapshot holds\n"
+          "       evosim check SOURCE [options]    whether one seed always gives one history\n\n"
           "SOURCE is a world's name, a scenario, a snapshot, or a file or folder that a world "
           "imports.\n",
           file);
@@ -29,6 +30,7 @@ static evo_status dispatch(runner *runner, evo_error *error)
     return status ? status
                   : (verb == LIST     ? list
                      : verb == PARAMS ? params
+                     : verb == CHECK  ? check
                                       : inspect)(runner, error);
 }
 

@@ -7,6 +7,7 @@ linked_in = get_option('default_library') == 'static'
 
 console = executable(
   'evosim',
+  'check.c',
   'describe.c',
   'inspect.c',
   'keys.c',

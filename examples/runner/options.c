@@ -7,11 +7,11 @@
 
 typedef enum kind { FLAG, TEXT, TEXTS, COUNT, REAL, EXTENT } kind;
 
-static const char *const verbs[] = {"list", "params", "run", "watch", "inspect"};
+static const char *const verbs[] = {"list", "params", "run", "watch", "inspect", "check"};
 enum {
     RUNS = RUN | WATCH,
     FRONTS = RUNS | WINDOW,
-    COMMAND = LIST | PARAMS | RUNS | INSPECT,
+    COMMAND = LIST | PARAMS | RUNS | INSPECT | CHECK,
     ALL = COMMAND | WINDOW,
 };
 
@@ -39,17 +39,18 @@ static const struct known {
     double least, most;
 } known[] = {
     {.help = "The run"},
-    {"steps", "N", COUNT, AT(steps), RUNS | DEFINES,
+    {"steps", "N", COUNT, AT(steps), RUNS | CHECK | DEFINES,
      "steps from where SOURCE stands (its own, or 1000); 0 only loads", .most = MOST},
     {"steps", "N", COUNT, AT(steps), WINDOW | DEFINES, "pause after this many steps", .most = MOST},
-    {"seed", "N", TEXT, AT(seed), FRONTS | SHAPES | IS_KEY,
+    {"seed", "N", TEXT, AT(seed), FRONTS | CHECK | SHAPES | IS_KEY,
      .help = "default: SOURCE's own, else a fresh one; branches a snapshot"},
-    {"set", "KEY=VALUE", TEXTS, AT(settings), FRONTS | SHAPES, .help = "a parameter; repeatable"},
-    {"preset", "NAME", TEXT, AT(preset), FRONTS | SHAPES | IS_KEY,
+    {"set", "KEY=VALUE", TEXTS, AT(settings), FRONTS | CHECK | SHAPES,
+     .help = "a parameter; repeatable"},
+    {"preset", "NAME", TEXT, AT(preset), FRONTS | CHECK | SHAPES | IS_KEY,
      .help = "named settings, applied before any --set"},
-    {"parts", "LIST", TEXT, AT(parts), FRONTS | INSPECT | SHAPES,
+    {"parts", "LIST", TEXT, AT(parts), FRONTS | CHECK | INSPECT | SHAPES,
      .help = "what to take from an imported file, as in walls,food"},
-    {"founder-genomes", "FILE", TEXT, AT(founder_genomes), RUNS | PRESENCE,
+    {"founder-genomes", "FILE", TEXT, AT(founder_genomes), RUNS | CHECK | PRESENCE,
      .help = "genomes for the founders, as --genomes writes them"},
     {"command", "TEXT", TEXTS, AT(commands), RUNS | DEFINES,
      .help = "a command before the first step: 'NAME KEY=VALUE ...'"},
@@ -57,7 +58,7 @@ static const struct known {
      .help = "more worlds, selectors or controllers; repeatable"},
     {"threads", "N", TEXT, AT(threads), FRONTS | IS_KEY,
      .help = "default: one a core; never changes the result"},
-    {"memory-limit", "BYTES", TEXT, AT(memory_limit), FRONTS | INSPECT | IS_KEY,
+    {"memory-limit", "BYTES", TEXT, AT(memory_limit), FRONTS | CHECK | INSPECT | IS_KEY,
      .help = "default: all that the machine has"},
     {.help = "Written as it goes (a resumed run continues these files)"},
     {"stats", "FILE", TEXT, AT(stats), FRONTS | PRESENCE | RESULT, .help = "CSV of the statistics"},
@@ -345,7 +346,7 @@ static evo_status take_verb(const char *word, options *options, evo_error *error
     if (!options->verb)
         return evo_error_set(
             error, EVO_INVALID,
-            "unknown command \"%s\"; choose from list, params, run, watch, inspect", word);
+            "unknown command \"%s\"; choose from list, params, run, watch, inspect, check", word);
     if ((options->verb == LIST) != !options->source)
         return evo_error_set(error, EVO_INVALID, "%s %s", word,
                              options->verb == LIST

@@ -9,7 +9,15 @@
 enum { MOST_REPEATS = 1024, EXIT_USAGE = 2 };
 
 // What was asked for: one of the command's verbs, or the window.
-typedef enum verb { LIST = 1, PARAMS = 2, RUN = 4, WATCH = 8, INSPECT = 16, WINDOW = 32 } verb;
+typedef enum verb {
+    LIST = 1,
+    PARAMS = 2,
+    RUN = 4,
+    WATCH = 8,
+    INSPECT = 16,
+    CHECK = 32,
+    WINDOW = 64
+} verb;
 
 typedef struct texts {
     const char *items[MOST_REPEATS];

@@ -6,7 +6,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { MOST_ARGUMENTS = 64, USUAL_STEPS = 1000 };
+enum { MOST_ARGUMENTS = 64 };
 
 evo_status open_config(runner *runner, evo_error *error)
 {

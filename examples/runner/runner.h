@@ -9,6 +9,7 @@
 #include "streams.h"
 
 #define ENDLESS UINT64_MAX
+enum { USUAL_STEPS = 1000 };
 
 // REPORTS is standard output, under --report-every.
 enum { STATS, EVENTS, LIFE_HISTORIES, REPORTS, STREAMS };

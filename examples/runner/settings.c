@@ -17,20 +17,6 @@ static evo_status apply_setting(evo_config *config, const char *setting, evo_err
     return evo_config_set(config, key, equals + 1, error);
 }
 
-static evo_status apply_founders(evo_config *config, const char *path, evo_error *error)
-{
-    evo_genome **genomes = NULL;
-    size_t count = 0;
-    evo_status status = evo_genomes_load(path, &genomes, &count, error);
-    if (!status && count == 0)
-        status = evo_error_set(error, EVO_BAD_FILE, "%s holds no genome", path);
-    if (!status)
-        status = evo_config_set_founder_genomes(config, (const evo_genome *const *)genomes, count,
-                                                error);
-    evo_genomes_destroy(genomes, count);
-    return status;
-}
-
 // A new run that is saved keeps a tree too, or none could be had after a resume.
 static const char *lineage_to_set(const options *options, const evo_config *config)
 {
@@ -86,6 +72,6 @@ evo_status apply_options(const options *options, evo_config *config, evo_error *
     for (size_t i = 0; i < options->settings.count && !status; i++)
         status = apply_setting(config, options->settings.items[i], error);
     return !status && options->founder_genomes
-               ? apply_founders(config, options->founder_genomes, error)
+               ? evo_config_load_founder_genomes(config, options->founder_genomes, error)
                : status;
 }
