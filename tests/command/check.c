@@ -3,7 +3,7 @@
 static const char *check_order(int status, const char *arguments)
 {
     return evosim(status, formatted("check order --plugin '%s' --seed 4 --steps 5 %s",
-                                    build_path("tests/command/liborder.so"), arguments));
+                                    build_path("tests/command/order.so"), arguments));
 }
 
 START_TEST(one_history_exits_0_and_says_what_was_tried)

@@ -9,7 +9,7 @@ static void look(evo_ctx *c, agent *me)
 {
     me->seen = 0;
     EVO_NEAR (c, other, 3)
-        me->seen += c->params.careless ? other.heading * other.heading : 1;
+        me->seen += c->params.careless ? other.x * other.y : 1;
 }
 
 EVO_WORLD(order, "Motes add up their neighbours")
