@@ -8,6 +8,7 @@ sources += files(
   'graph.c',
   'graph_create.c',
   'graph_mutate.c',
+  'measure.c',
   'mutation.c',
   'pool.c',
   'pool_binary.c',

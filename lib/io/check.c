@@ -3,7 +3,7 @@
 
 #include "base/buffer.h"
 #include "base/error.h"
-#include "engine/world.h"
+#include "run/world.h"
 
 #include <inttypes.h>
 #include <string.h>

@@ -2,7 +2,7 @@
 #include "base/buffer.h"
 #include "base/error.h"
 #include "base/text.h"
-#include "engine/world.h"
+#include "run/world.h"
 
 #include <inttypes.h>
 #include <math.h>

@@ -6,8 +6,8 @@
 #include "base/json.h"
 #include "base/system.h"
 #include "base/text.h"
-#include "engine/config.h"
 #include "io/source.h"
+#include "model/config.h"
 
 #include <stddef.h>
 #include <stdlib.h>

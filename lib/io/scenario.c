@@ -2,10 +2,10 @@
 #include "base/buffer.h"
 #include "base/error.h"
 #include "base/json.h"
-#include "engine/config.h"
-#include "engine/model.h"
-#include "engine/registry.h"
 #include "io/source.h"
+#include "model/config.h"
+#include "model/model.h"
+#include "model/registry.h"
 
 #include <stdlib.h>
 #include <string.h>

@@ -2,8 +2,8 @@
 #ifndef EVOI_SNAPSHOT_H
 #define EVOI_SNAPSHOT_H
 
-#include "engine/world.h"
 #include "io/container.h"
+#include "run/world.h"
 
 #define EVOI_COUNTER(name)                   \
     {                                        \

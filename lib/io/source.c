@@ -6,9 +6,9 @@
 #include "base/buffer.h"
 #include "base/error.h"
 #include "base/system.h"
-#include "engine/config.h"
-#include "engine/registry.h"
 #include "io/container.h"
+#include "model/config.h"
+#include "model/registry.h"
 
 #include <string.h>
 

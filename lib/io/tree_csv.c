@@ -1,8 +1,8 @@
 // A family tree in the ALife community's standard for phylogenies.
 #include "base/buffer.h"
 #include "base/error.h"
-#include "engine/lineage.h"
-#include "engine/model.h"
+#include "model/model.h"
+#include "step/lineage.h"
 
 #include <inttypes.h>
 

@@ -2,7 +2,7 @@
 // recurse; this writer does not.
 #include "base/buffer.h"
 #include "base/error.h"
-#include "engine/lineage.h"
+#include "step/lineage.h"
 
 #include <inttypes.h>
 #include <stdlib.h>

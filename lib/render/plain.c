@@ -1,7 +1,7 @@
 // The picture of a model that has no `draw`.
 #include "base/mix.h"
-#include "engine/world.h"
 #include "render/renderer.h"
+#include "run/world.h"
 
 #include <float.h>
 #include <math.h>

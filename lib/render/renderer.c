@@ -2,7 +2,7 @@
 #include "render/renderer.h"
 
 #include "base/error.h"
-#include "engine/world.h"
+#include "run/world.h"
 
 #include <math.h>
 #include <stdlib.h>

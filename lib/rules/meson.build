@@ -3,7 +3,6 @@ sources += files(
   'conflicts.c',
   'define.c',
   'edit.c',
-  'input.c',
   'look.c',
   'minds.c',
   'rows.c',

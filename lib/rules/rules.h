@@ -10,7 +10,7 @@
 #include <evosim/rules/frame.h>
 #include <evosim/sparse.h>
 
-#include "engine/world.h"
+#include "run/world.h"
 
 enum { EVOI_AGENTS_TABLE, EVOI_CELLS_TABLE };
 

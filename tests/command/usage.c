@@ -121,7 +121,7 @@ START_TEST(tables_have_their_promised_columns_and_rows)
                      "wall\n");
     assert_contains(evosim(0, "watch critters --seed 1 --steps 20"), "\n         20 ");
     assert_contains(evosim(0, formatted("run drift --steps 1 --plugin '%s'",
-                                        build_path("tests/engine/libdrift.so"))),
+                                        build_path("tests/model/libdrift.so"))),
                     "allele_mean");
 }
 END_TEST

@@ -1,0 +1,75 @@
+#ifndef EVOI_CONFIG_H
+#define EVOI_CONFIG_H
+
+#include <evosim/config.h>
+
+#include "model/values.h"
+#include "run/script.h"
+#include "step/lineage.h"
+
+typedef enum evoi_rollback {
+    EVOI_ROLLBACK_AUTO,
+    EVOI_ROLLBACK_ON,
+    EVOI_ROLLBACK_OFF
+} evoi_rollback;
+
+// Settings that never change a result.
+typedef struct evoi_options {
+    unsigned threads;    // 0 is one a core
+    size_t memory_limit; // 0 is all there is
+    bool full_replay;
+    evoi_rollback rollback;
+    evo_allocator allocator;
+    evoi_lineage_options lineage;
+} evoi_options;
+
+// A file that fills the world in place of the model's `start`. The readers in io/ provide one.
+typedef struct evoi_origin evoi_origin;
+struct evoi_origin {
+    void (*start)(evo_step *step, const evoi_origin *origin);
+    void (*destroy)(evoi_origin *origin);
+    const char *name;
+    const char *note; // of a snapshot; may be NULL
+    bool resumes;     // it is a snapshot: `start` restores the counters and the script too
+
+    // An imported source goes into a replay whole, as the value of "source".
+    const char *parts;
+    size_t copy_size; // about; 0 if there can be no copy
+    void (*write_copy)(const evoi_origin *origin, evo_buffer *output);
+};
+
+struct evo_config {
+    evo_registry *registry;
+    const evo_model *model;
+    evoi_values values;
+    evoi_options options;
+    bool has_seed, has_steps;
+    uint64_t seed, steps;
+    bool has_schedule_seed;
+    uint64_t schedule_seed; // the seed when the schedule was read
+    bool has_hash;          // the run is a replay, which must have this hash after `steps`
+    uint64_t hash;
+    evo_buffer schedule;   // as in evoi_script
+    uint64_t schedule_end; // the step of its last entry; 0 for a replay
+    evoi_origin *origin;   // may be NULL
+    evo_genome **founders;
+    size_t founder_count;
+    evo_buffer warnings, inputs; // texts, one after another, each with its zero
+};
+
+// The keys that evo_config_set() takes for every model. Ends with NULL.
+extern const char *const evoi_reserved_keys[];
+
+evo_status evoi_config_create(evo_registry *registry, const evo_model *model, evo_config **config,
+                              evo_error *error);
+
+// Warns if the source was written under other rules than the model has now.
+void evoi_config_compare_rules(evo_config *config, uint32_t version);
+
+// Reads a whole number that is not a parameter, such as a seed.
+evo_status evoi_parse_count(const char *key, const char *text, uint64_t most, uint64_t *count,
+                            evo_error *error);
+
+evo_status evoi_preset_apply(const evo_preset *preset, evoi_values *values, evo_error *error);
+
+#endif

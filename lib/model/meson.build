@@ -1,0 +1,9 @@
+sources += files(
+  'check.c',
+  'config.c',
+  'model.c',
+  'query.c',
+  'registry.c',
+  'value.c',
+  'values.c',
+)

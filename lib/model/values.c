@@ -1,0 +1,195 @@
+#include "model/values.h"
+
+#include "base/error.h"
+#include "base/text.h"
+
+#include <math.h>
+#include <string.h>
+
+static const char *default_text(const evo_param *param, char spelled[EVOI_NUMBER_MAX])
+{
+    switch (param->type) {
+    case EVO_FLAG:
+        return param->initial != 0 ? "true" : "false";
+    case EVO_CHOICE:
+        for (size_t i = 0; param->choices && param->choices[i]; i++)
+            if ((double)i == param->initial)
+                return param->choices[i];
+        return "";
+    case EVO_LIST:
+    case EVO_TEXT:
+        return param->text ? param->text : "";
+    default:
+        return isnan(param->initial) ? "unset" : evoi_format_double(spelled, param->initial);
+    }
+}
+
+// Takes each value from `from`, or if that is NULL from the defaults.
+static evo_status fill(evoi_values *values, const evoi_value *from, evo_error *error)
+{
+    values->items = evoi_object_take(NULL, values->count * sizeof *values->items, error);
+    if (!values->items)
+        return EVO_NO_MEMORY;
+    memset(values->items, 0, values->count * sizeof *values->items);
+    evo_status status = EVO_OK;
+    for (size_t i = 0; i < values->count && !status; i++) {
+        const evo_param *param = &values->params[i];
+        char spelled[EVOI_NUMBER_MAX];
+        const char *text = from              ? from[i].text
+                           : param->required ? NULL
+                                             : default_text(param, spelled);
+        if (text)
+            status = evoi_value_parse(param, text, &values->items[i], error);
+    }
+    return status;
+}
+
+evo_status evoi_values_init(evoi_values *values, evo_array params, const char *owner,
+                            evo_error *error)
+{
+    *values = (evoi_values){params.items, params.count, owner, NULL};
+    return fill(values, NULL, error);
+}
+
+evo_status evoi_values_copy(evoi_values *copy, const evoi_values *values, evo_error *error)
+{
+    *copy = *values;
+    return fill(copy, values->items, error);
+}
+
+void evoi_values_free(evoi_values *values)
+{
+    for (size_t i = 0; values->items && i < values->count; i++)
+        evoi_value_free(&values->items[i]);
+    evoi_object_give(values->items);
+    values->items = NULL;
+}
+
+static evo_status move_list(evo_list *list, evoi_heap *heap, evo_error *error)
+{
+    const char **items = evoi_object_copy(heap, list->items, evoi_object_size(list->items), error);
+    if (!items)
+        return EVO_NO_MEMORY;
+    for (size_t i = 0; i < list->count; i++)
+        items[i] = (const char *)items + (list->items[i] - (const char *)list->items);
+    evoi_object_give((void *)list->items);
+    list->items = items;
+    return EVO_OK;
+}
+
+evo_status evoi_values_move(evoi_values *values, evoi_heap *heap, evo_error *error)
+{
+    if (evoi_object_resize(heap, &values->items, evoi_object_size(values->items), error))
+        return EVO_NO_MEMORY;
+    for (evoi_value *value = values->items; value < values->items + values->count; value++)
+        if ((value->text && evoi_object_resize(heap, &value->text, strlen(value->text) + 1, error))
+            || (value->list.items && move_list(&value->list, heap, error)))
+            return EVO_NO_MEMORY;
+    return EVO_OK;
+}
+
+size_t evoi_values_find(const evoi_values *values, const char *key, evo_error *error)
+{
+    for (size_t i = 0; i < values->count; i++)
+        if (strcmp(values->params[i].name, key) == 0)
+            return i;
+    evoi_hint hint = {.wanted = key};
+    for (size_t i = 0; error && i < values->count; i++)
+        evoi_hint_offer(&hint, values->params[i].name);
+    evo_error_set(error, EVO_INVALID, "unknown parameter \"%s\" for %s%s", key, values->owner,
+                  evoi_hint_text(&hint));
+    return SIZE_MAX;
+}
+
+evo_status evoi_values_set(evoi_values *values, const char *key, const char *text, evo_error *error)
+{
+    size_t index = evoi_values_find(values, key, error);
+    if (index == SIZE_MAX)
+        return EVO_INVALID;
+    evoi_value value, *old = &values->items[index];
+    evo_status status = evoi_value_parse(&values->params[index], text, &value, error);
+    if (!status && old->fixed && strcmp(old->text, value.text) != 0)
+        status =
+            EVOI_FAIL(error, EVO_INVALID,
+                      "%s cannot be \"%s\": the file that the world starts from fixes it at %s",
+                      key, text, old->text);
+    if (!status && !old->fixed) {
+        evoi_value replaced = *old;
+        *old = value;
+        old->chosen = true;
+        value = replaced;
+    }
+    evoi_value_free(&value);
+    return status;
+}
+
+evo_status evoi_values_parse_change(const evoi_values *values, evo_setting setting, size_t *index,
+                                    evoi_value *value, evo_error *error)
+{
+    *value = (evoi_value){0};
+    if ((*index = evoi_values_find(values, setting.key, error)) == SIZE_MAX)
+        return EVO_INVALID;
+    const char *old = values->items[*index].text;
+    evo_status status = evoi_value_parse(&values->params[*index], setting.value, value, error);
+    if (!status && !values->params[*index].live && strcmp(value->text, old) != 0)
+        return EVOI_FAIL(error, EVO_INVALID,
+                         "%s cannot change to \"%s\" in mid-run; it was fixed at %s at the start",
+                         setting.key, setting.value, old);
+    return status;
+}
+
+const char *evoi_values_get(const evoi_values *values, const char *key)
+{
+    size_t index = key ? evoi_values_find(values, key, NULL) : SIZE_MAX;
+    return index == SIZE_MAX ? NULL : values->items[index].text;
+}
+
+bool evoi_values_is_default(const evoi_values *values, size_t index)
+{
+    char spelled[EVOI_NUMBER_MAX];
+    return strcmp(values->items[index].text, default_text(&values->params[index], spelled)) == 0;
+}
+
+void evoi_values_bind(const evoi_values *values, size_t count, void *fields)
+{
+    for (size_t i = 0; i < count; i++) {
+        const evoi_value *value = &values->items[i];
+        void *field = (char *)fields + values->params[i].at;
+        switch (values->params[i].type) {
+        case EVO_INTEGER:
+            *(int64_t *)field = (int64_t)value->number;
+            break;
+        case EVO_REAL:
+            *(double *)field = value->number;
+            break;
+        case EVO_FLAG:
+            *(bool *)field = value->number != 0;
+            break;
+        case EVO_CHOICE:
+            *(int *)field = (int)value->number;
+            break;
+        case EVO_LIST:
+            *(evo_list *)field = value->list;
+            break;
+        case EVO_TEXT:
+            *(const char **)field = value->text;
+            break;
+        }
+    }
+}
+
+evo_status evoi_values_of_arguments(evoi_values *values, const evo_command *command,
+                                    const evo_setting *arguments, size_t count, evo_error *error)
+{
+    evo_status status = evoi_values_init(values, command->arguments, command->name, error);
+    for (size_t i = 0; i < count && !status; i++)
+        status =
+            arguments && arguments[i].key && arguments[i].value
+                ? evoi_values_set(values, arguments[i].key, arguments[i].value, error)
+                : EVOI_FAIL(error, EVO_INVALID, "argument %zu of %s is NULL", i, command->name);
+    for (size_t i = 0; i < values->count && !status; i++)
+        if (!values->items[i].text)
+            status = EVOI_FAIL(error, EVO_INVALID, "%s needs a value for %s", command->name,
+                               values->params[i].name);
+    return status;
+}

@@ -1,0 +1,6 @@
+sources += files(
+  'measure.c',
+  'specimens.c',
+  'statistics.c',
+  'tree.c',
+)

@@ -1,0 +1,155 @@
+// Calling the model: the way in, the way out, and the step itself.
+#include "base/error.h"
+#include "base/mix.h"
+#include "run/world.h"
+
+#include <inttypes.h>
+
+evo_status evoi_world_ready(const evo_world *world, bool to_change, evo_error *error)
+{
+    if (!world)
+        return EVOI_FAIL(error, EVO_INVALID, "the world is NULL");
+    if (world->step.call != EVOI_IDLE || (to_change && world->observer.running))
+        return EVOI_FAIL(error, EVO_BUSY, "a world cannot do that from inside its own callback");
+    if (world->failed)
+        return EVOI_FAIL(error, EVO_FAILED,
+                         "an earlier error left the world half changed after step %" PRIu64,
+                         world->counters.time);
+    return EVO_OK;
+}
+
+evo_step *evoi_world_enter(evo_world *world, evoi_call call)
+{
+    evo_step *step = &world->step;
+    const evoi_counters *counters = &world->counters;
+    uint64_t occasion = call == EVOI_STEP ? 0 : call == EVOI_COMMAND ? 2 + counters->commands : 1;
+    uint64_t key = evoi_key_branch(evo_random_seed(counters->seed).key, counters->time);
+    step->key = evoi_key_branch(key, occasion);
+    step->call = call;
+    step->float_mode = evoi_float_enter();
+    step->changed = step->removed = false;
+    for (size_t i = 0; i < world->table_count; i++)
+        world->tables[i].first_new_id = world->tables[i].next_id;
+    step->had_agents = world->tables[0].count > 0;
+    step->error.status = EVO_OK;
+    step->doomed_room = 0;
+    step->output = NULL;
+    step->founders = NULL;
+    step->founder_count = 0;
+    atomic_store_explicit(&step->founders_used, false, memory_order_relaxed);
+    step->drawing = NULL;
+    return step;
+}
+
+evo_status evoi_world_leave(evo_world *world, evo_error *error)
+{
+    evo_step *step = &world->step;
+    evoi_call call = step->call;
+    if (step->changed && !step->error.status)
+        evoi_world_adopt(world, false, &step->error);
+    if (call >= EVOI_START && !step->error.status)
+        evoi_observe_end(step);
+    evo_status status = step->error.status;
+    step->call = EVOI_IDLE;
+    evoi_scratch_reset(&world->scratch);
+    evoi_float_leave(step->float_mode);
+
+    if (status && error)
+        *error = step->error;
+    if (call < EVOI_START)
+        return status;
+    if (status) {
+        world->failed = call != EVOI_COMMAND || status != EVO_INVALID || step->changed;
+        return status;
+    }
+    world->counters.commands += call == EVOI_COMMAND;
+    return EVO_OK;
+}
+
+evo_status evoi_world_call(evo_world *world, evoi_call call, void (*callback)(evo_step *),
+                           evo_error *error)
+{
+    if (!callback)
+        return EVO_OK;
+    callback(evoi_world_enter(world, call));
+    return evoi_world_leave(world, error);
+}
+
+evo_status evoi_world_rebuild(evo_world *world, evo_error *error)
+{
+    evo_status status = evoi_world_call(world, EVOI_OBSERVE, world->model->def.rebuild, error);
+    if (!status)
+        status = evoi_world_adopt(world, true, error);
+    world->failed = status != EVO_OK;
+    return status;
+}
+
+uint64_t evoi_world_deaths(const evo_world *world)
+{
+    uint64_t deaths = 0;
+    for (size_t cause = 0; cause < world->model->cause_count; cause++)
+        deaths += world->counters.deaths[cause];
+    return deaths;
+}
+
+static evo_status check_selector(const evo_world *world, evo_error *error)
+{
+    if (world->awaits_selector)
+        return EVOI_FAIL(error, EVO_INVALID,
+                         "this world was saved with a selector that has no name; give it one "
+                         "again, or set selection");
+    if (!world->natural && world->has_bred && !world->has_selected)
+        return EVOI_FAIL(error, EVO_INVALID,
+                         "selection can have no effect: %s chooses its parents without asking a "
+                         "selector; set selection to natural, or have the model select",
+                         world->model->def.name);
+    return EVO_OK;
+}
+
+static evo_status step_once(evo_world *world, evo_error *error)
+{
+    evo_status status;
+    // An entry of the schedule is still due here if it failed for want of memory.
+    if ((status = check_selector(world, error)) || (status = evoi_script_play(world, NULL, error))
+        || (status = evoi_world_fit(world, error)) || (status = evoi_undo_prepare(world, error)))
+        return status;
+    size_t population = evo_world_population(world);
+    world->counters.births_before = world->counters.births;
+    world->counters.deaths_before = evoi_world_deaths(world);
+    for (evoi_table *table = world->tables; table < world->tables + world->table_count; table++)
+        table->step_start = table->step_peak = table->count;
+    evo_step *step = evoi_world_enter(world, EVOI_STEP);
+    world->model->def.step(step);
+    evoi_step_confine_genes(step);
+    if ((status = evoi_world_leave(world, error))) {
+        if (world->undo.copied)
+            evoi_undo_apply(world);
+        return status;
+    }
+    world->counters.time++;
+    world->counters.agent_steps += population;
+
+    // The step is whole, so whatever fails from here on leaves a sound world.
+    status = evoi_script_play(world, NULL, error);
+    evo_status told = world->failed ? EVO_OK : evoi_observer_tell(world, status ? NULL : error);
+    if (status || (status = told) || (status = evoi_lineage_prune(world, error)))
+        return status;
+    return check_selector(world, error);
+}
+
+evo_status evo_world_step(evo_world *world, uint64_t steps, evo_error *error)
+{
+    evo_status status = evoi_world_ready(world, true, error);
+    for (; steps > 0 && !status; steps--) {
+        if (atomic_load(&world->stop) && atomic_exchange(&world->stop, false))
+            return EVOI_FAIL(error, EVO_STOPPED, "stopped on request after step %" PRIu64,
+                             world->counters.time);
+        status = step_once(world, error);
+    }
+    return status;
+}
+
+void evo_world_stop(evo_world *world)
+{
+    atomic_store(&world->stop, true);
+}

@@ -1,0 +1,149 @@
+// What a user does to a world between steps: the model's commands and reports, spawning, killing.
+#include "base/buffer.h"
+#include "base/error.h"
+#include "run/world.h"
+
+#include <inttypes.h>
+
+// Ends a change that began with evoi_undo_prepare(), and takes it back if it failed. A model that
+// is refused memory has changed nothing but new rows. One that has returned may have, unless the
+// caller knows that it has `only_added`.
+static evo_status finish_change(evo_world *world, bool only_added, evo_error *error)
+{
+    only_added |= world->step.error.status == EVO_NO_MEMORY;
+    evoi_step_confine_genes(&world->step);
+    evo_status status = evoi_world_leave(world, error);
+    if (status && (world->undo.copied || (only_added && !world->step.removed)))
+        evoi_undo_apply(world);
+    return evoi_script_settle(world, status);
+}
+
+// Runs a command, or a report if there is an `output`.
+static evo_status perform(evo_world *world, const char *name, const evo_setting *arguments,
+                          size_t count, evo_buffer *output, evo_error *error)
+{
+    evo_status status = evoi_world_ready(world, !output, error);
+    if (status)
+        return status;
+    evo_array known = output ? world->model->def.reports : world->model->def.commands;
+    size_t index = evoi_model_find(world->model, known, output ? "report" : "command", name, error);
+    if (index == SIZE_MAX)
+        return EVO_INVALID;
+    const evo_command *command = (const evo_command *)known.items + index;
+
+    evoi_values values;
+    void *fields = NULL;
+    status = evoi_values_of_arguments(&values, command, arguments, count, error);
+    if (!status && !(fields = evoi_heap_take(world->heap, 1, command->arguments_size, error)))
+        status = EVO_NO_MEMORY;
+    if (!status && !output && !(status = evoi_undo_prepare(world, error)))
+        status = evoi_script_note_command(world, name, arguments, count, error);
+    if (!status) {
+        evoi_values_bind(&values, values.count, fields);
+        evo_step *step = evoi_world_enter(world, output ? EVOI_OBSERVE : EVOI_COMMAND);
+        step->output = output;
+        command->run(step, fields);
+        status = output ? evoi_world_leave(world, error) : finish_change(world, false, error);
+    }
+    evoi_heap_give(world->heap, fields);
+    evoi_values_free(&values);
+    return status;
+}
+
+evo_status evo_world_command(evo_world *world, const char *name, const evo_setting *arguments,
+                             size_t count, evo_error *error)
+{
+    if (!name)
+        return EVOI_NULL_ARGUMENT(error);
+    evo_status status = perform(world, name, arguments, count, NULL, error);
+    return status ? status : evoi_observer_tell(world, error);
+}
+
+evo_status evo_world_report(evo_world *world, const char *name, const evo_setting *arguments,
+                            size_t count, evo_buffer *output, evo_error *error)
+{
+    if (!name || !output)
+        return EVOI_NULL_ARGUMENT(error);
+    evoi_buffer_text(output, "");
+    evo_status status = perform(world, name, arguments, count, output, error);
+    return status ? status : evoi_buffer_status(output, error);
+}
+
+evo_status evo_world_spawn(evo_world *world, const char *group, const evo_genome *const *genomes,
+                           size_t count, evo_error *error)
+{
+    evo_status status = evoi_world_ready(world, true, error);
+    if (status)
+        return status;
+    if (!world->model->def.spawn)
+        return EVOI_FAIL(error, EVO_INVALID, "%s cannot spawn agents", world->model->def.name);
+    if (count > EVOI_MAX_ROWS)
+        return EVOI_FAIL(error, EVO_INVALID, "cannot spawn %zu agents; the limit is %zu", count,
+                         EVOI_MAX_ROWS);
+    if ((status = evoi_world_check_genomes(world, genomes, genomes ? count : 0, error))
+        || (status = evoi_observer_reserve(world, EVO_EVENT_BIRTH, count, error))
+        || (status = evoi_undo_prepare(world, error))
+        || (status = evoi_script_note_spawn(world, group, genomes, count, error)))
+        return status;
+    // A spawn can be refused after the model has returned: if its genomes find no room in the
+    // world's memory, or if it ignored the user's. It may by then have changed other tables in good
+    // faith.
+    bool in_doubt = world->tables[0].has_objects || (genomes && !world->spawn_takes_genomes);
+    uint64_t before = in_doubt ? evoi_hash_tables(0, world, 1) : 0;
+    evo_step *step = evoi_world_enter(world, EVOI_COMMAND);
+    step->founders = genomes;
+    step->founder_count = genomes ? count : 0;
+    world->model->def.spawn(step, count, group);
+    bool only_added = !step->error.status && in_doubt && evoi_hash_tables(0, world, 1) == before;
+    world->spawn_takes_genomes |= step->founders_used;
+    evoi_step_require_founders_used(step);
+    status = finish_change(world, only_added, error);
+    return status ? status : evoi_observer_tell(world, error);
+}
+
+size_t evoi_world_row(const evo_world *world, uint64_t id, evo_error *error)
+{
+    size_t row = evoi_table_find(&world->tables[0], id);
+    if (row == SIZE_MAX)
+        evo_error_set(error, EVO_INVALID, "no living agent has id %" PRIu64, id);
+    return row;
+}
+
+evo_status evo_world_group(evo_world *world, uint64_t id, const char **group, evo_error *error)
+{
+    if (!group)
+        return EVOI_NULL_ARGUMENT(error);
+    *group = NULL;
+    evo_status status = evoi_world_ready(world, false, error);
+    if (status)
+        return status;
+    size_t row = evoi_world_row(world, id, error);
+    if (row == SIZE_MAX)
+        return EVO_INVALID;
+    if (!world->model->def.group)
+        return EVO_OK;
+    *group = world->model->def.group(evoi_world_enter(world, EVOI_OBSERVE), row);
+    return evoi_world_leave(world, error);
+}
+
+evo_status evo_world_kill(evo_world *world, const uint64_t *ids, size_t count, evo_error *error)
+{
+    if (!ids && count > 0)
+        return EVOI_NULL_ARGUMENT(error);
+    evo_status status = evoi_world_ready(world, true, error);
+    if (status || (status = evoi_undo_prepare(world, error))
+        || (status = evoi_script_note_kill(world, ids, count, error)))
+        return status;
+    evo_step *step = evoi_world_enter(world, EVOI_COMMAND);
+    uint8_t *fates = evo_step_scratch(step, evo_world_population(world), sizeof *fates);
+    for (size_t i = 0; i < count && !step->error.status; i++) {
+        size_t row = evoi_world_row(world, ids[i], &step->error);
+        if (row != SIZE_MAX)
+            fates[row] = (uint8_t)world->model->cause_count;
+    }
+    evo_step_remove(step, 0, fates);
+    if ((status = finish_change(world, false, error))
+        || (status = evoi_world_rebuild(world, error)))
+        return status;
+    return evoi_observer_tell(world, error);
+}

@@ -1,0 +1,12 @@
+sources += files(
+  'calls.c',
+  'commands.c',
+  'input.c',
+  'memory.c',
+  'read.c',
+  'schedule.c',
+  'script.c',
+  'settings.c',
+  'undo.c',
+  'world.c',
+)

@@ -1,0 +1,142 @@
+// Puts a model's candidates before the world's selector.
+#include "base/error.h"
+#include "base/mix.h"
+#include "base/sized.h"
+#include "run/world.h"
+
+#include <math.h>
+
+typedef struct group {
+    const evo_world *world;
+    const evoi_table *table;
+    const size_t *rows;
+} group;
+
+static evo_status read_column(const evo_selection *selection, const char *name, double *values,
+                              evo_error *error)
+{
+    const group *group = selection->context;
+    const evoi_column *column = evoi_world_column(group->world, group->table->name, name, error);
+    if (!column)
+        return EVO_INVALID;
+    if (!evoi_type_is_number(column->def.type) || column->def.length != 1)
+        return EVOI_FAIL(error, EVO_INVALID, "column \"%s\" is not one number a row", name);
+    for (size_t i = 0; i < selection->count; i++)
+        values[i] = evoi_column_number(column, group->rows[i]);
+    return EVO_OK;
+}
+
+static const uint64_t *list_ids(evo_step *step, const evoi_table *table,
+                                const evo_candidates *candidates)
+{
+    uint64_t *ids = evoi_step_take(step, candidates->count, sizeof *ids);
+    const size_t *rows = candidates->rows;
+    for (size_t i = 0; ids && i < candidates->count; i++) {
+        if (rows[i] >= table->count || (i > 0 && rows[i] <= rows[i - 1])) {
+            evo_step_fail(step, EVO_CALLBACK, "%s's candidates are not ascending rows of %s",
+                          step->world->model->def.name, table->name);
+            return NULL;
+        }
+        ids[i] = ((const uint64_t *)table->columns[0].data)[rows[i]];
+    }
+    return ids;
+}
+
+// Keyed by no time, unlike every other stream, so that it is the same at each asking.
+static double lot_for_life(const evo_world *world, uint64_t id)
+{
+    uint64_t timeless = evoi_key_branch(evo_random_seed(world->counters.seed).key, UINT64_MAX);
+    return evoi_draw_unit(&(evo_random){.key = evoi_key_branch(timeless, id)});
+}
+
+// The merits of the whole group. `places` gets each candidate's index among them.
+static const double *list_merits(evo_step *step, const evoi_table *table,
+                                 const evo_candidates *candidates, size_t *places, size_t *count)
+{
+    double *merits = evoi_step_take(step, table->count, sizeof *merits);
+    *count = 0;
+    for (size_t row = 0, next = 0; merits && row < table->count; row++) {
+        double merit = candidates->merit(step, row, candidates->context);
+        bool stands = next < candidates->count && candidates->rows[next] == row;
+        if (isinf(merit) || (stands && isnan(merit))) {
+            evo_step_fail(step, EVO_CALLBACK, "%s gave row %zu of %s a merit that is not finite",
+                          step->world->model->def.name, row, table->name);
+            return NULL;
+        }
+        if (stands)
+            places[next++] = *count;
+        if (!isnan(merit))
+            merits[(*count)++] = merit;
+    }
+    return merits;
+}
+
+// Leaves only the candidates that a rule admits when it judges them against their whole group.
+static void admit(evo_step *step, const evoi_table *table, const evo_selector *rule,
+                  evo_candidates *candidates)
+{
+    evo_world *world = step->world;
+    size_t members, admitted = 0;
+    size_t *places = evoi_step_take(step, candidates->count, sizeof *places);
+    size_t *rows = evoi_step_take(step, candidates->count, sizeof *rows);
+    const double *merits = rows ? list_merits(step, table, candidates, places, &members) : NULL;
+    const double *chances =
+        merits ? evoi_rule_chances(rule, merits, members, &world->scratch, &step->error) : NULL;
+    const uint64_t *ids = table->columns[0].data;
+    for (size_t i = 0; chances && i < candidates->count; i++)
+        if (lot_for_life(world, ids[candidates->rows[i]]) < chances[places[i]])
+            rows[admitted++] = candidates->rows[i];
+    candidates->rows = rows;
+    candidates->count = admitted;
+}
+
+const size_t *evo_step_select(evo_step *step, const evo_candidates *candidates, size_t *picked)
+{
+    evo_world *world = step->world;
+    *picked = 0;
+    world->has_selected = true;
+    if (evo_step_failed(step))
+        return NULL;
+    evo_candidates own;
+    if (!EVOI_ADOPT(evo_candidates, random, &own, candidates) || !own.rule)
+        evo_step_fail(step, EVO_CALLBACK, "%s's candidates lack their `size` or `rule`",
+                      world->model->def.name);
+    else if (own.merit && !own.at_most)
+        evo_step_fail(step, EVO_CALLBACK, "%s's candidates have a `merit`, so they need `at_most`",
+                      world->model->def.name);
+    candidates = &own;
+    const evoi_table *table = evoi_step_table(step, candidates->table, false, __func__);
+    size_t *picks = table ? evoi_step_take(step, candidates->wanted, sizeof *picks) : NULL;
+    // Only the picks are kept, since a model may select once for each birth.
+    evoi_scratch mark = world->scratch;
+    const uint64_t *ids = picks ? list_ids(step, table, candidates) : NULL;
+    evo_selector selector = world->selector;
+    if (!ids || (world->natural && evoi_selector_parse(candidates->rule, &selector, &step->error)))
+        return NULL;
+
+    selector.threads = &world->threads;
+    if (own.merit && own.count > 0 && !world->natural && !selector.custom
+        && selector.rule != EVOI_UNIFORM) {
+        admit(step, table, &selector, &own);
+        selector.rule = EVOI_UNIFORM; // which reads neither the scores nor the ids
+    }
+    evo_random random = candidates->random;
+    evo_selection selection = {
+        .size = sizeof selection,
+        .count = candidates->count,
+        .scores = candidates->scores,
+        .wanted = candidates->wanted,
+        .at_most = candidates->at_most,
+        .repeats = candidates->repeats || (candidates->repeats_unless_natural && !world->natural),
+        .random = &random,
+        .ids = ids,
+        .group = candidates->group,
+        .read = read_column,
+        .context = &(group){world, table, candidates->rows},
+    };
+    evoi_selector_pick(&selector, &selection, &world->scratch, picks, picked, &step->error);
+    evoi_scratch_rewind(&world->scratch, &mark);
+    for (size_t i = 0; i < *picked; i++)
+        picks[i] = candidates->rows[picks[i]];
+    return picks;
+}

@@ -1,0 +1,60 @@
+// The calls of step.h that search space.
+#include "run/world.h"
+#include "space/grid.h"
+#include "space/neighbours.h"
+
+const size_t *evo_step_sample_cells(evo_step *step, size_t table, const uint8_t *column,
+                                    uint8_t value, size_t available, size_t wanted,
+                                    evo_random *random, size_t *drawn)
+{
+    *drawn = 0;
+    wanted = wanted < available ? wanted : available;
+    const evoi_table *grid = evoi_step_table(step, table, true, __func__);
+    size_t *cells = grid ? evoi_step_take(step, wanted, sizeof *cells) : NULL;
+    if (cells)
+        *drawn =
+            evoi_grid_draw((uint8_t *)column, grid->count, value, available, wanted, random, cells);
+    return cells;
+}
+
+const evo_neighbours *evo_step_neighbours(evo_step *step, const double *x, const double *y,
+                                          size_t count, double reach)
+{
+    if (!evoi_step_serial(step, __func__))
+        return NULL;
+    return evoi_neighbours_build(x, y, count, reach, &step->world->threads, &step->world->scratch,
+                                 &step->error);
+}
+
+const evo_pair *evo_step_contacts(evo_step *step, const double *x, const double *y,
+                                  const double *radius, size_t count, size_t *pair_count)
+{
+    *pair_count = 0;
+    if (!evoi_step_serial(step, __func__))
+        return NULL;
+    return evoi_neighbours_pairs(x, y, radius, count, SIZE_MAX, pair_count, &step->world->threads,
+                                 &step->world->scratch, &step->error);
+}
+
+const evo_pair *evo_step_nearest_contacts(evo_step *step, const double *x, const double *y,
+                                          const double *radius, size_t count, size_t most,
+                                          size_t *pair_count)
+{
+    *pair_count = 0;
+    if (most < 1 || most > EVO_MAX_CONTACTS)
+        evo_step_fail(step, EVO_CALLBACK, "%s asked for %zu contacts a disc; expected 1 to %d",
+                      step->world->model->def.name, most, EVO_MAX_CONTACTS);
+    if (!evoi_step_serial(step, __func__))
+        return NULL;
+    return evoi_neighbours_pairs(x, y, radius, count, most, pair_count, &step->world->threads,
+                                 &step->world->scratch, &step->error);
+}
+
+const double *evo_step_sum_within(evo_step *step, const evo_points *points, const double *weights,
+                                  const evo_points *places, double radius)
+{
+    if (!evoi_step_serial(step, __func__))
+        return NULL;
+    return evoi_neighbours_sums(points, weights, places, radius, &step->world->threads,
+                                &step->world->scratch, &step->error);
+}

@@ -1,0 +1,150 @@
+// The calls of step.h that concern the callback itself: its state, streams, failure and memory.
+#include "base/error.h"
+#include "base/mix.h"
+#include "base/sort.h"
+#include "run/world.h"
+
+#include <string.h>
+
+// Whole cache lines of a column of bytes, so that threads do not fight over them.
+enum { ITEMS_PER_RANGE = 64, BYTES_PER_RANGE = 1 << 16 };
+
+void *evo_step_state(const evo_step *step)
+{
+    return step->world->state;
+}
+
+void *evo_step_user(const evo_step *step)
+{
+    return step->world->model->def.user;
+}
+
+uint64_t evo_step_time(const evo_step *step)
+{
+    return step->world->counters.time;
+}
+
+uint64_t evoi_step_now(const evo_step *step)
+{
+    return evo_step_time(step) + (step->call == EVOI_STEP);
+}
+
+evo_random evo_step_random(const evo_step *step, uint32_t purpose, uint64_t id)
+{
+    return (evo_random){.key = evoi_key_branch(evoi_key_branch(step->key, purpose), id)};
+}
+
+void evo_step_fail(evo_step *step, evo_status status, const char *format, ...)
+{
+    if (step->parallel ? atomic_exchange(&step->phase_failed, true) : step->error.status != EVO_OK)
+        return;
+    va_list args;
+    va_start(args, format);
+    evoi_error_setv(step->parallel ? &step->phase_error : &step->error,
+                    status ? status : EVO_CALLBACK, format, args);
+    va_end(args);
+}
+
+bool evo_step_failed(const evo_step *step)
+{
+    return step->parallel ? atomic_load(&step->phase_failed) : step->error.status != EVO_OK;
+}
+
+evo_error *evo_step_error(evo_step *step)
+{
+    return evoi_step_serial(step, __func__) ? &step->error : NULL;
+}
+
+bool evoi_step_serial(evo_step *step, const char *function)
+{
+    if (step->parallel)
+        evo_step_fail(step, EVO_CALLBACK, "%s called %s in a parallel phase",
+                      step->world->model->def.name, function);
+    return !evo_step_failed(step);
+}
+
+bool evoi_step_may_change(evo_step *step, const char *function)
+{
+    if (step->call < EVOI_START)
+        evo_step_fail(step, EVO_CALLBACK, "%s called %s where it may not change the world",
+                      step->world->model->def.name, function);
+    return evoi_step_serial(step, function);
+}
+
+void *evoi_step_take(evo_step *step, size_t count, size_t size)
+{
+    return step->error.status ? NULL
+                              : evoi_scratch_take(&step->world->scratch, count, size, &step->error);
+}
+
+static void clear_bytes(void *block, size_t begin, size_t end)
+{
+    memset((char *)block + begin, 0, end - begin);
+}
+
+void *evo_step_scratch(evo_step *step, size_t count, size_t size)
+{
+    void *block = evoi_step_serial(step, __func__) ? evoi_step_take(step, count, size) : NULL;
+    if (block)
+        evoi_threads_run(&step->world->threads, count * size, BYTES_PER_RANGE, clear_bytes, block);
+    return block;
+}
+
+evo_buffer *evo_step_output(evo_step *step)
+{
+    return step->output;
+}
+
+const void *evo_step_controller(evo_step *step, const char *name, size_t *size)
+{
+    evo_world *world = step->world;
+    const evoi_extension *found =
+        evoi_registry_find_extension(world->registry, world->model->def.name, name);
+    if (!found || !evoi_step_serial(step, __func__))
+        return NULL;
+    size_t index = 0;
+    while (index < world->controller_count && world->controllers[index] != found)
+        index++;
+    if (index == EVOI_MAX_CONTROLLERS) {
+        evo_step_fail(step, EVO_INVALID, "controller \"%s\" is one more than the limit of %d", name,
+                      EVOI_MAX_CONTROLLERS);
+        return NULL;
+    }
+    world->controllers[index] = found;
+    world->controller_count += index == world->controller_count;
+    *size = found->size;
+    return found->definition;
+}
+
+typedef struct phase_call {
+    evo_step *step;
+    evo_phase_fn *phase;
+    void *context;
+} phase_call;
+
+static void run_range(void *context, size_t begin, size_t end)
+{
+    const phase_call *call = context;
+    call->phase(call->step, begin, end, call->context);
+}
+
+void evo_step_parallel(evo_step *step, size_t count, evo_phase_fn *phase, void *context)
+{
+    if (!evoi_step_serial(step, __func__) || count == 0)
+        return;
+    step->parallel = true;
+    evoi_threads_run(&step->world->threads, count, ITEMS_PER_RANGE, run_range,
+                     &(phase_call){step, phase, context});
+    step->parallel = false;
+    if (atomic_load(&step->phase_failed)) {
+        step->error = step->phase_error;
+        atomic_store(&step->phase_failed, false);
+    }
+}
+
+const size_t *evo_step_rank(evo_step *step, const double *scores, size_t count)
+{
+    return evoi_step_serial(step, __func__) ? evoi_rank_on(&step->world->threads, scores, count,
+                                                           &step->world->scratch, &step->error)
+                                            : NULL;
+}

@@ -1,0 +1,5 @@
+sources += files(
+  'column.c',
+  'hash.c',
+  'table.c',
+)

@@ -1,0 +1,348 @@
+#include "store/table.h"
+
+#include <evosim/brain.h>
+
+#include "base/error.h"
+#include "genetics/genome.h"
+#include "model/model.h"
+
+#include <string.h>
+
+bool evoi_table_has_ids(const evoi_table *table)
+{
+    return table->kind == EVO_AGENTS || table->kind == EVO_ROWS;
+}
+
+static void publish_count(const evoi_table *table)
+{
+    if (table->state && evoi_table_has_ids(table))
+        memcpy(table->state + table->at, &table->count, sizeof table->count);
+    else if (table->state && table->kind == EVO_GRID)
+        memcpy(table->state + table->at, &table->grid, sizeof table->grid);
+}
+
+static void publish_column(const evoi_table *table, evoi_column *column)
+{
+    column->networks.slots = column->data;
+    void *field = column->def.type == EVO_NETWORKS ? &column->networks : column->data;
+    if (table->state)
+        memcpy(table->state + column->def.at, &field, sizeof field);
+}
+
+void evoi_column_set_length(evoi_column *column, size_t length)
+{
+    column->def.length = length;
+    column->row_size = length * evoi_type_size(column->def.type);
+}
+
+void evoi_column_set_shape(evoi_column *column, const evo_dense *shape)
+{
+    evoi_networks_shape(&column->networks, shape);
+    column->def.network = *shape;
+    column->def.length = column->networks.weight_count;
+}
+
+evo_status evoi_table_init(evoi_table *table, const evo_table *def, evoi_heap *heap, void *state,
+                           evo_error *error)
+{
+    *table = (evoi_table){def->name, def->kind, heap, state, def->at, .next_id = 1};
+    table->columns = evoi_heap_take(heap, def->columns.count, sizeof *table->columns, error);
+    if (!table->columns)
+        return EVO_NO_MEMORY;
+    table->column_count = def->columns.count;
+    table->count = table->capacity = def->kind == EVO_SINGLE;
+    for (size_t i = 0; i < table->column_count; i++) {
+        evoi_column *column = &table->columns[i];
+        column->def = ((const evo_column *)def->columns.items)[i];
+        evoi_column_set_length(column, column->def.length ? column->def.length : 1);
+        if (column->def.type == EVO_NETWORKS)
+            evoi_column_set_shape(column, &column->def.network);
+        table->has_networks |= column->def.type == EVO_NETWORKS;
+        table->has_objects |=
+            !evoi_type_is_number(column->def.type) && column->def.type != EVO_NETWORKS;
+        if (def->kind == EVO_SINGLE)
+            column->data = table->state + column->def.at;
+        else
+            publish_column(table, column);
+    }
+    return EVO_OK;
+}
+
+// Gives up whatever one value of a column owns.
+static void release(evoi_column *column, size_t row)
+{
+    if (column->def.type == EVO_STRING)
+        evoi_object_give(((char **)column->data)[row]);
+    else if (column->def.type == EVO_GENOME)
+        evo_genome_destroy(((evo_genome **)column->data)[row]);
+    else if (column->def.type == EVO_BRAIN)
+        evo_brain_destroy(((evo_brain **)column->data)[row]);
+    else
+        evoi_networks_drop(&column->networks, row);
+}
+
+void evoi_table_free(evoi_table *table)
+{
+    for (size_t i = 0; i < table->column_count; i++) {
+        evoi_column *column = &table->columns[i];
+        for (size_t row = 0; !evoi_type_is_number(column->def.type) && row < table->count; row++)
+            release(column, row);
+        evoi_networks_free(&column->networks, table->heap);
+        if (table->kind != EVO_SINGLE)
+            evoi_heap_give(table->heap, column->data);
+    }
+    evoi_heap_give(table->heap, table->columns);
+    *table = (evoi_table){0};
+}
+
+evoi_column *evoi_table_column(const evoi_table *table, const char *name)
+{
+    for (size_t i = 0; name && i < table->column_count; i++)
+        if (strcmp(table->columns[i].def.name, name) == 0)
+            return &table->columns[i];
+    return NULL;
+}
+
+size_t evoi_table_find(const evoi_table *table, uint64_t id)
+{
+    if (!evoi_table_has_ids(table) || table->count == 0)
+        return SIZE_MAX;
+    const uint64_t *ids = table->columns[0].data;
+    size_t row = 0;
+    for (size_t span = table->count; span > 1; span -= span / 2)
+        row += ids[row + span / 2] <= id ? span / 2 : 0;
+    return ids[row] == id ? row : SIZE_MAX;
+}
+
+double evoi_table_row_bytes(const evoi_table *table)
+{
+    double bytes = 0;
+    for (size_t i = 0; i < table->column_count; i++)
+        bytes += (double)(table->columns[i].row_size
+                          + table->columns[i].networks.weight_count * sizeof(float));
+    return bytes;
+}
+
+static evo_status grow(evoi_table *table, size_t rows, evo_error *error)
+{
+    size_t capacity = table->capacity + table->capacity / 4 + 16;
+    capacity = capacity < rows || table->kind == EVO_GRID ? rows : capacity;
+    double bytes = evoi_table_row_bytes(table) * (double)(rows - table->capacity);
+    if (evoi_heap_afford(table->heap, bytes, error))
+        return EVO_NO_MEMORY;
+    if (rows > EVOI_MAX_ROWS)
+        return EVOI_FAIL(error, EVO_NO_MEMORY, "%zu %s are more than the limit of %zu", rows,
+                         table->name, EVOI_MAX_ROWS);
+    for (size_t i = 0; i < table->column_count; i++) {
+        evoi_column *column = &table->columns[i];
+        if (evoi_heap_resize(table->heap, &column->data, table->count, capacity, column->row_size,
+                             error))
+            return EVO_NO_MEMORY;
+        publish_column(table, column);
+    }
+    table->capacity = capacity;
+    return EVO_OK;
+}
+
+evo_status evoi_table_reserve(evoi_table *table, size_t rows, evo_error *error)
+{
+    evo_status status = rows > table->capacity ? grow(table, rows, error) : EVO_OK;
+    for (size_t i = 0; table->has_networks && i < table->column_count && !status; i++)
+        if (table->columns[i].def.type == EVO_NETWORKS)
+            status = evoi_networks_reserve(&table->columns[i].networks, rows, table->heap, error);
+    return status;
+}
+
+// Rows past the count are always zero, so a new one needs no clearing.
+evo_status evoi_table_add(evoi_table *table, size_t count, evo_error *error)
+{
+    size_t first = table->count, end = count > SIZE_MAX - first ? SIZE_MAX : first + count;
+    evo_status status = evoi_table_reserve(table, end, error);
+    if (status)
+        return status;
+    for (size_t i = 0; table->has_networks && i < table->column_count; i++)
+        for (size_t row = first; table->columns[i].def.type == EVO_NETWORKS && row < end; row++)
+            evoi_networks_add(&table->columns[i].networks, row);
+    for (size_t row = first; evoi_table_has_ids(table) && row < end; row++)
+        ((uint64_t *)table->columns[0].data)[row] = table->next_id++;
+    table->count = end;
+    publish_count(table);
+    return EVO_OK;
+}
+
+static void close_gaps(evoi_column *column, size_t total, const size_t *rows, size_t count)
+{
+    char *data = column->data;
+    size_t size = column->row_size;
+    for (size_t i = 0; i < count; i++) {
+        size_t from = rows[i] + 1, end = i + 1 < count ? rows[i + 1] : total;
+        if (from < end)
+            memmove(data + (from - i - 1) * size, data + from * size, (end - from) * size);
+    }
+}
+
+// Lists the rows that stay and follow a gap, in the room after the `count` that go.
+static size_t list_moving(size_t total, size_t *rows, size_t count)
+{
+    size_t moving = total - count - rows[0];
+    for (size_t row = rows[0], gone = 0, listed = 0; listed < moving; row++) {
+        bool goes = (gone < count) & (rows[gone] == row);
+        rows[count + listed] = row;
+        gone += goes;
+        listed += !goes;
+    }
+    return moving;
+}
+
+static inline void gather_sized(char *data, size_t size, size_t to, const size_t *from,
+                                size_t count)
+{
+    for (size_t i = 0; i < count; i++)
+        memcpy(data + (to + i) * size, data + from[i] * size, size);
+}
+
+// Moves rows one by one, if each is a single load and store.
+static bool gather(evoi_column *column, size_t to, const size_t *from, size_t count)
+{
+    if (column->row_size == 8)
+        gather_sized(column->data, 8, to, from, count);
+    else if (column->row_size == 4)
+        gather_sized(column->data, 4, to, from, count);
+    else if (column->row_size == 2)
+        gather_sized(column->data, 2, to, from, count);
+    else if (column->row_size == 1)
+        gather_sized(column->data, 1, to, from, count);
+    else
+        return false;
+    return true;
+}
+
+static void release_rows(evoi_column *column, const size_t *rows, size_t count)
+{
+    // Genomes lie all over the heap, so each is asked for some time before it is freed.
+    enum { AHEAD = 12 };
+    for (size_t i = 0; i < count; i++) {
+        if (column->def.type == EVO_GENOME && i + AHEAD < count)
+            __builtin_prefetch(((evo_genome **)column->data)[rows[i + AHEAD]]);
+        release(column, rows[i]);
+    }
+}
+
+typedef struct removal {
+    const evoi_table *table;
+    const size_t *rows;
+    size_t count;
+    bool dense;
+    size_t moving;
+} removal;
+
+static void shorten_columns(void *context, size_t begin, size_t end)
+{
+    const removal *r = context;
+    size_t total = r->table->count;
+    for (evoi_column *column = r->table->columns + begin; begin++ < end; column++) {
+        if (!r->dense || !gather(column, r->rows[0], r->rows + r->count, r->moving))
+            close_gaps(column, total, r->rows, r->count);
+        memset((char *)column->data + (total - r->count) * column->row_size, 0,
+               r->count * column->row_size);
+    }
+}
+
+void evoi_table_remove(evoi_table *table, size_t *rows, size_t count, evoi_threads *threads)
+{
+    // A call of memmove for each gap costs about as much as moving this many rows one by one.
+    enum { ROWS_PER_GAP = 12 };
+    if (count == 0)
+        return;
+    for (size_t i = 0; i < table->column_count; i++)
+        if (!evoi_type_is_number(table->columns[i].def.type))
+            release_rows(&table->columns[i], rows, count);
+    removal removal = {table, rows, count, .dense = count * ROWS_PER_GAP > table->count - rows[0]};
+    if (removal.dense)
+        removal.moving = list_moving(table->count, rows, count);
+    evoi_threads_share(threads, table->column_count, (table->count - rows[0]) * table->column_count,
+                       shorten_columns, &removal);
+    table->count -= count;
+    publish_count(table);
+}
+
+size_t evoi_table_first_from(const evoi_table *table, uint64_t id)
+{
+    const uint64_t *ids = table->columns[0].data;
+    size_t row = table->count;
+    while (row > 0 && ids[row - 1] >= id)
+        row--;
+    return row;
+}
+
+size_t evoi_table_first_new(const evoi_table *table)
+{
+    return evoi_table_has_ids(table) ? evoi_table_first_from(table, table->first_new_id) : 0;
+}
+
+static void clear_rows(evoi_column *column, size_t first, size_t end)
+{
+    for (size_t row = first; !evoi_type_is_number(column->def.type) && row < end; row++)
+        release(column, row);
+    memset((char *)column->data + first * column->row_size, 0, (end - first) * column->row_size);
+}
+
+void evoi_table_truncate(evoi_table *table, size_t rows)
+{
+    if (rows >= table->count)
+        return;
+    for (size_t i = 0; i < table->column_count; i++)
+        clear_rows(&table->columns[i], rows, table->count);
+    table->count = rows;
+    publish_count(table);
+}
+
+// A column that cannot move stays as large as it was, which does no harm.
+void evoi_table_shrink(evoi_table *table, size_t capacity)
+{
+    for (size_t i = 0; i < table->column_count; i++) {
+        evoi_column *column = &table->columns[i];
+        evoi_heap_resize(table->heap, &column->data, table->count, capacity, column->row_size,
+                         NULL);
+        publish_column(table, column);
+        if (column->def.type == EVO_NETWORKS)
+            evoi_networks_shrink(&column->networks, capacity, table->heap);
+    }
+    table->capacity = capacity;
+}
+
+static evo_status copy_objects(evoi_column *copy, const evoi_column *column, size_t rows,
+                               evoi_heap *heap, evo_error *error)
+{
+    clear_rows(copy, 0, rows);
+    void *const *objects = column->data, **copies = copy->data;
+    for (size_t row = 0; row < rows; row++) {
+        if (!objects[row])
+            continue;
+        copies[row] = column->def.type == EVO_GENOME
+                          ? evoi_genome_copy(objects[row], heap, error)
+                          : evoi_object_copy(heap, objects[row], strlen(objects[row]) + 1, error);
+        if (!copies[row])
+            return EVO_NO_MEMORY;
+    }
+    return EVO_OK;
+}
+
+evo_status evoi_table_copy(evoi_table *copy, const evoi_table *table, evo_error *error)
+{
+    evoi_table_truncate(copy, table->count);
+    evo_status status = evoi_table_add(copy, table->count - copy->count, error);
+    copy->next_id = table->next_id;
+    for (size_t i = 0; i < table->column_count && table->count > 0 && !status; i++) {
+        const evoi_column *column = &table->columns[i];
+        if (!evoi_column_is_state(&column->def))
+            continue;
+        if (evoi_type_is_number(column->def.type))
+            memcpy(copy->columns[i].data, column->data, table->count * column->row_size);
+        else if (column->def.type == EVO_NETWORKS)
+            evoi_networks_copy(&copy->columns[i].networks, &column->networks, table->count);
+        else
+            status = copy_objects(&copy->columns[i], column, table->count, copy->heap, error);
+    }
+    return status;
+}

@@ -1,0 +1,5 @@
+programs += [
+  {'name': 'run/schedule'},
+  {'name': 'run/settings', 'sources': drift},
+  {'name': 'run/undo', 'sources': drift},
+]

@@ -1,0 +1,4 @@
+programs += [
+  {'name': 'step/selection', 'sources': drift},
+  {'name': 'step/services', 'sources': drift},
+]
