@@ -30,7 +30,7 @@ static evo_status resume(evo_world **world, evo_error *error)
     evo_world *loaded = NULL;
     evo_status status = evo_world_write_snapshot(*world, &bytes, error);
     if (!status
-        && !(status = evo_config_parse((*world)->registry, bytes.data, bytes.size,
+        && !(status = evo_config_parse((*world)->step.registry, bytes.data, bytes.size,
                                        "its own snapshot", NULL, &config, error))) {
         config->options = (*world)->options;
         status = evo_world_create(config, config->seed, &loaded, error);
@@ -57,8 +57,9 @@ static bool locate(const trial *t, way way, evo_error *place)
     const evo_world *a = t->worlds[PLAINLY], *b = t->worlds[way];
     if (evo_world_hash(a) == evo_world_hash(b))
         return false;
-    for (const evoi_table *table = a->tables; table < a->tables + a->table_count; table++) {
-        const evoi_table *twin = &b->tables[table - a->tables];
+    for (const evoi_table *table = a->step.tables; table < a->step.tables + a->step.table_count;
+         table++) {
+        const evoi_table *twin = &b->step.tables[table - a->step.tables];
         for (size_t i = 0; i < table->column_count; i++)
             if (evoi_column_is_state(&table->columns[i].def)
                 && evoi_hash_column(0, &table->columns[i], table->count)
@@ -79,7 +80,7 @@ static evo_status compare(const trial *t, evo_error *error)
         if (locate(t, way, &place))
             return EVOI_FAIL(error, EVO_CALLBACK,
                              "%s has more than one history: in step %" PRIu64 ", %s %s",
-                             t->worlds[way]->model->def.name, evo_world_time(t->worlds[way]),
+                             t->worlds[way]->step.model->def.name, evo_world_time(t->worlds[way]),
                              place.message, how[way == RESHUFFLED ? SHUFFLED : way]);
     }
     return EVO_OK;
@@ -90,7 +91,7 @@ static evo_status step_all(trial *t, evo_error *error)
     evo_status status = EVO_OK;
     for (way way = PLAINLY; way < WAYS && !status; way++) {
         t->probes[way].trace.size = 0;
-        t->worlds[way]->probe = &t->probes[way];
+        t->worlds[way]->step.probe = &t->probes[way];
         status = evo_world_step(t->worlds[way], 1, error);
     }
     return status;
@@ -105,8 +106,8 @@ evo_status evo_config_check(const evo_config *config, uint64_t seed, uint64_t st
         if (!(status = evo_world_create(config, seed, &t.worlds[way], error)))
             evoi_world_use_threads(t.worlds[way], way == THREADED ? 5 : 1);
     if (!status) {
-        t.worlds[THREADED]->threads.eager = true;
-        t.worlds[SCALAR]->simd = EVOI_SCALAR;
+        t.worlds[THREADED]->step.threads.eager = true;
+        t.worlds[SCALAR]->step.simd = EVOI_SCALAR;
         status = compare(&t, error);
     }
     // At gaps that widen, so that resuming takes a bounded share of the time.

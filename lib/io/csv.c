@@ -61,7 +61,7 @@ evo_status evo_world_write_csv(const evo_world *world, const char *table, bool h
 {
     if (!world || !output)
         return EVOI_NULL_ARGUMENT(error);
-    const evoi_table *found = evoi_world_table(world, table, error);
+    const evoi_table *found = evoi_find_table(&world->step, table, error);
     if (!found)
         return EVO_INVALID;
     evoi_buffer_text(output, "");

@@ -6,6 +6,7 @@
 #include "model/config.h"
 #include "model/model.h"
 #include "model/registry.h"
+#include "run/script.h"
 
 #include <stdlib.h>
 #include <string.h>

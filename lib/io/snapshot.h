@@ -23,6 +23,6 @@ static const struct evoi_counter_name {
 };
 
 // Fills a world that has been laid out.
-void evoi_snapshot_read_tables(evo_world *world, evo_node tables, evoi_reader *reader);
+void evoi_snapshot_read_tables(evo_step *step, evo_node tables, evoi_reader *reader);
 
 #endif

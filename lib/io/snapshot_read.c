@@ -25,25 +25,25 @@ static uint64_t count_of(evo_node object, const char *key)
 
 static void restore_counters(evo_world *world, evo_node root)
 {
-    const evo_model_def *def = &world->model->def;
+    const evo_model_def *def = &world->step.model->def;
     for (const struct evoi_counter_name *counter = evoi_counter_names; counter->name; counter++)
-        *(uint64_t *)((char *)&world->counters + counter->at) = count_of(root, counter->name);
+        *(uint64_t *)((char *)&world->step.counters + counter->at) = count_of(root, counter->name);
     evo_node deaths = evo_node_get(root, "deaths"), milestones = evo_node_get(root, "milestones");
     evoi_node_refuse_unknown(deaths, def->causes);
     for (evo_node cause = evo_node_first(deaths); evo_node_type_of(cause);
          cause = evo_node_next(cause))
-        world->counters.deaths[evoi_name_index(def->causes, cause.key)] =
+        world->step.counters.deaths[evoi_name_index(def->causes, cause.key)] =
             count_of(deaths, cause.key);
     for (size_t i = evo_node_length(milestones, 0, EVOI_MAX_NAMES); i-- > 0;)
-        world->counters.milestones |=
+        world->step.counters.milestones |=
             UINT64_C(1) << evo_node_choice(evo_node_at(milestones, i), def->milestones);
 }
 
 static void restore_script(evo_world *world, evo_node saved)
 {
     evoi_script *script = &world->script;
-    script->start_time =
-        (uint64_t)evo_node_integer(evo_node_get(saved, "start"), 0, (int64_t)world->counters.time);
+    script->start_time = (uint64_t)evo_node_integer(evo_node_get(saved, "start"), 0,
+                                                    (int64_t)world->step.counters.time);
     evo_node loss = evo_node_get(saved, "loss");
     if (!evo_node_flag(evo_node_get(saved, "replayable")))
         script->loss = evo_node_type_of(loss) ? (evoi_loss)evo_node_choice(loss, evoi_loss_names)
@@ -63,15 +63,16 @@ static void restore_script(evo_world *world, evo_node saved)
 static void note_changes(evo_world *world, evo_node root)
 {
     evo_node params = evo_node_get(root, "params");
-    evo_setting *changes = evoi_step_take(&world->step, world->values.count, sizeof *changes);
+    evo_setting *changes = evoi_step_take(&world->step, world->step.values.count, sizeof *changes);
     size_t count = 0;
     evo_buffer text = {0};
-    for (size_t i = 0; changes && i < world->values.count; i++) {
-        const char *key = world->values.params[i].name, *now = world->values.items[i].text;
+    for (size_t i = 0; changes && i < world->step.values.count; i++) {
+        const char *key = world->step.values.params[i].name,
+                   *now = world->step.values.items[i].text;
         evo_node param = evo_node_get(params, key);
         bool same = evo_node_type_of(param)
                         ? evoi_node_spell(param, &text) && strcmp(text.data, now) == 0
-                        : evoi_values_is_default(&world->values, i);
+                        : evoi_values_is_default(&world->step.values, i);
         if (!same)
             changes[count++] = (evo_setting){key, now};
         else if (strcmp(key, "selection") == 0)
@@ -87,7 +88,7 @@ static void restore_lineage(evo_world *world, const snapshot *snapshot, evo_node
                             evoi_reader *reader)
 {
     const evoi_lineage_options *wanted = &world->options.lineage, *saved = &snapshot->lineage;
-    evoi_lineage *lineage = &world->lineage;
+    evoi_lineage *lineage = &world->step.lineage;
     size_t count =
         (size_t)evo_node_integer(evo_node_get(root, "ancestors"), 0, (int64_t)EVOI_MAX_ROWS);
     if (count == 0)
@@ -99,14 +100,14 @@ static void restore_lineage(evo_world *world, const snapshot *snapshot, evo_node
                       reader->name);
         return;
     }
-    if (evoi_lineage_reserve(world, count, root.error)
+    if (evoi_lineage_reserve(&world->step, count, root.error)
         || !evoi_reader_take(reader, lineage->nodes, count * sizeof *lineage->nodes)
         || !evoi_reader_take(reader, lineage->traits, count * saved->trait_count * sizeof(double)))
         return;
     for (size_t i = 0; i < count; i++) {
         const evo_tree_node *node = &lineage->nodes[i];
-        if (node->id == 0 || node->id >= world->tables[0].next_id
-            || node->died > world->counters.time)
+        if (node->id == 0 || node->id >= world->step.tables[0].next_id
+            || node->died > world->step.counters.time)
             evoi_reader_fail(reader, "ancestor %zu of the family tree is not among the dead", i);
     }
     lineage->count = wanted->mode == EVOI_OFF ? 0 : count;
@@ -119,7 +120,7 @@ static void restore_lineage(evo_world *world, const snapshot *snapshot, evo_node
 static void start(evo_step *step, const evoi_origin *origin)
 {
     const snapshot *snapshot = (const struct snapshot *)origin;
-    evo_world *world = step->world;
+    evo_world *world = evoi_world_of(step);
     evo_node root = evo_json_root(snapshot->description, &step->error);
     evoi_reader reader = evoi_reader_start(EVOI_HOLDS_WORLD, snapshot->bytes.data,
                                            snapshot->bytes.size, true, origin->name, &step->error);
@@ -127,12 +128,12 @@ static void start(evo_step *step, const evoi_origin *origin)
     evoi_reader_take_block(&reader, EVOI_LARGEST_TEXT, &description);
     evo_buffer_free(&description);
 
-    world->counters.seed = snapshot->seed;
+    world->step.counters.seed = snapshot->seed;
     restore_counters(world, root);
     evo_node selected = evo_node_get(root, "has_selected");
-    world->has_selected = !evo_node_type_of(selected) || evo_node_flag(selected);
+    world->step.has_selected = !evo_node_type_of(selected) || evo_node_flag(selected);
     restore_script(world, evo_node_get(root, "script"));
-    evoi_snapshot_read_tables(world, evo_node_get(root, "tables"), &reader);
+    evoi_snapshot_read_tables(&world->step, evo_node_get(root, "tables"), &reader);
     note_changes(world, root);
     restore_lineage(world, snapshot, root, &reader);
     evoi_reader_finish(&reader, true);

@@ -84,18 +84,18 @@ static void take_column(evoi_reader *reader, evoi_table *table, evo_node saved)
         take_objects(reader, column, table);
 }
 
-void evoi_snapshot_read_tables(evo_world *world, evo_node tables, evoi_reader *reader)
+void evoi_snapshot_read_tables(evo_step *step, evo_node tables, evoi_reader *reader)
 {
     for (evo_node saved = evo_node_first(tables); evo_node_type_of(saved);
          saved = evo_node_next(saved)) {
         size_t index =
-            evoi_model_find(world->model, world->model->def.tables, "table", saved.key, NULL);
+            evoi_model_find(step->model, step->model->def.tables, "table", saved.key, NULL);
         if (index == SIZE_MAX) {
             evoi_reader_fail(reader, "this version of the world has no table %s; upgrade it",
                              saved.key);
             return;
         }
-        evoi_table *table = &world->tables[index];
+        evoi_table *table = &step->tables[index];
         size_t most = evoi_table_has_ids(table) ? EVOI_MAX_ROWS : table->count;
         size_t rows = (size_t)evo_node_integer(evo_node_get(saved, "rows"), (int64_t)table->count,
                                                (int64_t)most);

@@ -12,17 +12,17 @@
 
 static void describe_counters(const evo_world *world, evo_buffer *json)
 {
-    const evo_model *model = world->model;
+    const evo_model *model = world->step.model;
     for (const struct evoi_counter_name *counter = evoi_counter_names; counter->name; counter++)
         evo_buffer_print(json, "\"%s\": %" PRIu64 ",\n", counter->name,
-                         *(const uint64_t *)((const char *)&world->counters + counter->at));
+                         *(const uint64_t *)((const char *)&world->step.counters + counter->at));
     evoi_buffer_text(json, "\"deaths\": {");
     for (size_t i = 0; i < model->cause_count; i++)
         evo_buffer_print(json, "%s\"%s\": %" PRIu64, i ? ", " : "", model->def.causes[i],
-                         world->counters.deaths[i]);
+                         world->step.counters.deaths[i]);
     evoi_buffer_text(json, "},\n\"milestones\": [");
     for (size_t i = 0, listed = 0; i < model->milestone_count; i++)
-        if (world->counters.milestones >> i & 1)
+        if (world->step.counters.milestones >> i & 1)
             evo_buffer_print(json, "%s\"%s\"", listed++ ? ", " : "", model->def.milestones[i]);
     evoi_buffer_text(json, "],\n");
 }
@@ -30,17 +30,17 @@ static void describe_counters(const evo_world *world, evo_buffer *json)
 static void describe_extensions(const evo_world *world, evo_buffer *json)
 {
     const evoi_extension *selector =
-        evoi_registry_find_extension(world->registry, NULL, evo_world_get(world, "selection"));
+        evoi_registry_find_extension(world->step.registry, NULL, evo_world_get(world, "selection"));
     evoi_buffer_text(json, "\"selectors\": {");
     if (selector)
         evo_buffer_print(json, "\"%s\": %u", selector->name, selector->version);
     evoi_buffer_text(json, "},\n\"controllers\": {");
-    for (size_t i = 0; i < world->controller_count; i++)
-        evo_buffer_print(json, "%s\"%s\": %u", i ? ", " : "", world->controllers[i]->name,
-                         world->controllers[i]->version);
+    for (size_t i = 0; i < world->step.controller_count; i++)
+        evo_buffer_print(json, "%s\"%s\": %u", i ? ", " : "", world->step.controllers[i]->name,
+                         world->step.controllers[i]->version);
     evo_buffer_print(json, "},\n\"needs_selector\": %s, \"has_selected\": %s,\n",
                      world->selector_given || world->awaits_selector ? "true" : "false",
-                     world->has_selected ? "true" : "false");
+                     world->step.has_selected ? "true" : "false");
 }
 
 static void describe_script(const evo_world *world, evo_buffer *json)
@@ -82,8 +82,8 @@ static void describe(const evo_world *world, const char *note, evo_buffer *json)
         json,
         "{\"library\": \"%s\", \"world\": \"%s\", \"rules_version\": %u, \"seed\": \"%" PRIu64
         "\",\n\"params\": ",
-        evo_version(), world->model->def.name, world->model->def.rules_version,
-        world->counters.seed);
+        evo_version(), world->step.model->def.name, world->step.model->def.rules_version,
+        world->step.counters.seed);
     evoi_write_params(world, json);
     evoi_buffer_text(json, ",\n");
     if (note) {
@@ -96,16 +96,16 @@ static void describe(const evo_world *world, const char *note, evo_buffer *json)
     describe_script(world, json);
 
     const evoi_lineage_options *lineage = &world->options.lineage;
-    evo_buffer_print(json, "\"ancestors_kept\": %zu, ", world->lineage.kept);
+    evo_buffer_print(json, "\"ancestors_kept\": %zu, ", world->step.lineage.kept);
     evo_buffer_print(json, "\"lineage\": \"%s\", \"ancestors\": %zu, \"lineage_traits\": [",
-                     evoi_lineage_modes[lineage->mode], world->lineage.count);
+                     evoi_lineage_modes[lineage->mode], world->step.lineage.count);
     for (size_t i = 0; i < lineage->trait_count; i++)
         evo_buffer_print(json, "%s\"%s\"", i ? ", " : "",
-                         world->tables[0].columns[lineage->traits[i]].def.name);
+                         world->step.tables[0].columns[lineage->traits[i]].def.name);
     evoi_buffer_text(json, "],\n\"tables\": {");
-    for (size_t i = 0; i < world->table_count; i++) {
+    for (size_t i = 0; i < world->step.table_count; i++) {
         evoi_buffer_text(json, i ? ",\n" : "\n");
-        describe_table(&world->tables[i], json);
+        describe_table(&world->step.tables[i], json);
     }
     evoi_buffer_text(json, "}}\n");
 }
@@ -165,20 +165,20 @@ static evo_status write_world(const evo_world *world, const char *note, evo_buff
     evo_error problem;
     status = json.size > EVOI_LARGEST_TEXT
                  ? EVOI_FAIL(&problem, EVO_INVALID, "its schedule and note take more than 1 GiB")
-                 : evoi_world_verify((evo_world *)world, &problem);
+                 : evoi_world_call((evo_world *)world, EVOI_OBSERVE, evoi_step_verify, &problem);
     if (status) {
         evo_buffer_free(&json);
         return status == EVO_NO_MEMORY
                    ? EVOI_FAIL(error, status, "%s", problem.message)
                    : EVOI_FAIL(error, EVO_CALLBACK,
                                "%s is not saved, since it could not be loaded again: %s",
-                               world->model->def.name, problem.message);
+                               world->step.model->def.name, problem.message);
     }
     evoi_packer packer = evoi_packer_start(EVOI_HOLDS_WORLD, snapshot);
     evoi_packer_put_block(&packer, &json);
-    for (size_t i = 0; i < world->table_count; i++)
-        put_table(&packer, &world->tables[i]);
-    const evoi_lineage *lineage = &world->lineage;
+    for (size_t i = 0; i < world->step.table_count; i++)
+        put_table(&packer, &world->step.tables[i]);
+    const evoi_lineage *lineage = &world->step.lineage;
     evoi_packer_put(&packer, lineage->nodes, lineage->count * sizeof *lineage->nodes);
     evoi_packer_put(&packer, lineage->traits,
                     lineage->count * world->options.lineage.trait_count * sizeof(double));

@@ -1,8 +1,7 @@
 // A family tree in the ALife community's standard for phylogenies.
 #include "base/buffer.h"
 #include "base/error.h"
-#include "model/model.h"
-#include "step/lineage.h"
+#include "observe/observe.h"
 
 #include <inttypes.h>
 

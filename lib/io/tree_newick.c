@@ -2,7 +2,7 @@
 // recurse; this writer does not.
 #include "base/buffer.h"
 #include "base/error.h"
-#include "step/lineage.h"
+#include "observe/observe.h"
 
 #include <inttypes.h>
 #include <stdlib.h>

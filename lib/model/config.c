@@ -29,6 +29,7 @@ const char *const evoi_reserved_keys[] = {"preset",       "seed",     "threads",
                                           "memory_limit", "lineage",  "lineage_traits",
                                           "replay",       "rollback", NULL};
 
+const char *const evoi_lineage_modes[] = {"off", "collapsed", "full", NULL};
 static const char *const replay_modes[] = {"short", "full", NULL};
 static const char *const rollback_modes[] = {"auto", "on", "off", NULL};
 
@@ -160,6 +161,38 @@ static evo_status parse_choice(const char *key, const char *text, const char *co
     return status;
 }
 
+static evo_status set_traits(evoi_lineage_options *options, const evo_model *model,
+                             const char *text, evo_error *error)
+{
+    evo_array columns = evo_model_table(model, 0)->columns;
+    evoi_lineage_options chosen = {.mode = options->mode};
+    evoi_value value;
+    evo_status status = evoi_value_parse(
+        &(evo_param){"lineage_traits", EVO_LIST, .max = EVOI_MAX_TRAITS}, text, &value, error);
+    for (size_t i = 0; i < value.list.count && !status; i++) {
+        const char *name = value.list.items[i];
+        size_t index = evoi_model_find(model, columns, "column", name, error);
+        const evo_column *column =
+            index == SIZE_MAX ? NULL : (const evo_column *)columns.items + index;
+        bool repeated = false;
+        for (size_t j = 0; j < i; j++)
+            repeated |= chosen.traits[j] == index;
+        if (!column)
+            status = EVO_INVALID;
+        else if (!evoi_type_is_number(column->type) || column->length > 1
+                 || column->flags & EVO_SCRATCH)
+            status = EVOI_FAIL(error, EVO_INVALID, "lineage_traits: %s is not one number an agent",
+                               name);
+        else if (repeated || strcmp(name, "id") == 0 || strcmp(name, "generation") == 0)
+            status = EVOI_FAIL(error, EVO_INVALID, "lineage_traits: the tree has %s already", name);
+        chosen.traits[chosen.trait_count++] = (uint16_t)index;
+    }
+    if (!status)
+        *options = chosen;
+    evoi_value_free(&value);
+    return status;
+}
+
 evo_status evo_config_set(evo_config *config, const char *key, const char *value, evo_error *error)
 {
     if (!config || !key || !value)
@@ -192,7 +225,7 @@ evo_status evo_config_set(evo_config *config, const char *key, const char *value
             config->options.lineage.mode = (evoi_lineage_mode)choice;
         return status;
     case LINEAGE_TRAITS:
-        return evoi_lineage_set_traits(&config->options.lineage, config->model, value, error);
+        return set_traits(&config->options.lineage, config->model, value, error);
     case REPLAY:
         if (!(status = parse_choice(key, value, replay_modes, &choice, error)))
             config->options.full_replay = choice;

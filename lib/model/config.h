@@ -4,8 +4,17 @@
 #include <evosim/config.h>
 
 #include "model/values.h"
-#include "run/script.h"
-#include "step/lineage.h"
+
+typedef enum evoi_lineage_mode { EVOI_OFF, EVOI_COLLAPSED, EVOI_FULL } evoi_lineage_mode;
+extern const char *const evoi_lineage_modes[]; // ends with NULL
+
+enum { EVOI_MAX_TRAITS = 32 };
+
+typedef struct evoi_lineage_options {
+    evoi_lineage_mode mode;
+    size_t trait_count;
+    uint16_t traits[EVOI_MAX_TRAITS]; // indices into the agents' columns
+} evoi_lineage_options;
 
 typedef enum evoi_rollback {
     EVOI_ROLLBACK_AUTO,

@@ -25,6 +25,10 @@ static const evo_column pedigree_columns[EVOI_PEDIGREE_COLUMNS] = {
     {"children", EVO_U32, PEDIGREE(children), .help = "Children so far"},
 };
 
+const char *const evoi_type_names[] = {"none",   "u8",    "u16",      "i32", "u32",
+                                       "i64",    "u64",   "f32",      "f64", "string",
+                                       "genome", "brain", "networks", NULL};
+
 size_t evoi_type_size(evo_type type)
 {
     static const size_t sizes[] = {

@@ -110,3 +110,24 @@ size_t evo_model_statistic_count(const evo_model *model)
 {
     return model->statistic_count;
 }
+
+const evo_column *evoi_model_label_column(const evo_model *model, const char *path, size_t *table)
+{
+    const evo_table *found;
+    for (*table = 0; (found = evo_model_table(model, *table)); ++*table) {
+        size_t length = strlen(found->name);
+        if (strncmp(path, found->name, length) != 0 || path[length] != '.')
+            continue;
+        size_t index = evoi_model_find(model, found->columns, "column", path + length + 1, NULL);
+        return index == SIZE_MAX ? NULL : (const evo_column *)found->columns.items + index;
+    }
+    return NULL;
+}
+
+const char *evoi_label_in(const char *const *labels, double value)
+{
+    for (size_t i = 0; labels && labels[i]; i++)
+        if ((double)i == value)
+            return labels[i];
+    return NULL;
+}

@@ -1,8 +1,5 @@
 // Measures of a world's rows, all together or group by group.
-#include <evosim/measure.h>
-
-#include "base/error.h"
-#include "run/world.h"
+#include "observe/observe.h"
 
 #include <math.h>
 #include <stdlib.h>
@@ -10,7 +7,7 @@
 
 // A table's rows, sorted into groups.
 typedef struct census {
-    const evo_world *world;
+    const evo_step *step;
     const evoi_column *column, *by;
     size_t rows;
     const size_t *order; // NULL if there is one group, whose rows are in order already
@@ -76,8 +73,8 @@ static double value_at(const census *census, size_t place)
 // After a failure there are no groups.
 static census take_census(evo_step *step, const char *table, const char *column, const char *by)
 {
-    census taken = {step->world, evoi_step_column(step, table, column, false),
-                    .rows = evo_world_rows(step->world, table)};
+    census taken = {step, .column = evoi_step_column(step, table, column, false)};
+    taken.rows = taken.column ? evoi_find_table(step, table, NULL)->count : 0;
     taken.by = by ? evoi_step_column(step, table, by, true) : NULL;
     if (taken.by)
         taken.order = (taken.by->def.type == EVO_STRING ? order_by_text : order_by_number)(
@@ -96,7 +93,7 @@ static void name_summary(const census *census, size_t row, evo_summary *summary)
         return;
     }
     summary->group = evoi_column_number(by, row);
-    summary->label = evo_world_label(census->world, &by->def, summary->group);
+    summary->label = evoi_step_label(census->step, &by->def, summary->group);
 }
 
 // In two passes, because a sum of squares loses the variance of values that lie far from 0.
@@ -124,16 +121,9 @@ static evo_summary summarise(const census *census, size_t begin, size_t end)
     return summary;
 }
 
-evo_status evo_world_summary(evo_world *world, const char *table, const char *column,
-                             const char *by, evo_summary *summaries, size_t capacity,
-                             size_t *groups, evo_error *error)
+size_t evoi_observe_summary(evo_step *step, const char *table, const char *column, const char *by,
+                            evo_summary *summaries, size_t capacity)
 {
-    if (groups)
-        *groups = 0;
-    evo_status status = column ? evoi_world_ready(world, false, error) : EVOI_NULL_ARGUMENT(error);
-    if (status)
-        return status;
-    evo_step *step = evoi_world_enter(world, EVOI_OBSERVE);
     census census = take_census(step, table, column, by);
     if (summaries && capacity < census.groups)
         evo_step_fail(step, EVO_INVALID, "there are %zu groups, but room for %zu", census.groups,
@@ -143,9 +133,7 @@ evo_status evo_world_summary(evo_world *world, const char *table, const char *co
         summaries[i] = summarise(&census, begin, end);
         begin = end;
     }
-    if (groups)
-        *groups = census.groups;
-    return evoi_world_leave(world, error);
+    return census.groups;
 }
 
 static void fill_bins(const census *census, double low, double high, size_t bins, size_t *counts)
@@ -162,15 +150,9 @@ static void fill_bins(const census *census, double low, double high, size_t bins
     }
 }
 
-evo_status evo_world_histogram(evo_world *world, const char *table, const char *column,
-                               const char *by, double low, double high, size_t bins, size_t *counts,
-                               size_t capacity, evo_error *error)
+void evoi_observe_histogram(evo_step *step, const char *table, const char *column, const char *by,
+                            double low, double high, size_t bins, size_t *counts, size_t capacity)
 {
-    evo_status status =
-        column && counts ? evoi_world_ready(world, false, error) : EVOI_NULL_ARGUMENT(error);
-    if (status)
-        return status;
-    evo_step *step = evoi_world_enter(world, EVOI_OBSERVE);
     if (bins == 0 || !(low < high) || !isfinite((high - low) * (double)bins))
         evo_step_fail(
             step, EVO_INVALID,
@@ -183,5 +165,4 @@ evo_status evo_world_histogram(evo_world *world, const char *table, const char *
                       bins, capacity);
     if (!evo_step_failed(step))
         fill_bins(&census, low, high, bins, counts);
-    return evoi_world_leave(world, error);
 }

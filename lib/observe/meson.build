@@ -1,6 +1,6 @@
 sources += files(
+  'genomes.c',
   'measure.c',
-  'specimens.c',
   'statistics.c',
   'tree.c',
 )

@@ -3,12 +3,14 @@
 #include "base/error.h"
 #include "base/sort.h"
 #include "base/text.h"
-#include "run/world.h"
+#include "observe/observe.h"
 
 #include <inttypes.h>
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
+
+enum { LEAST_WORTH_PRUNING = 1024 };
 
 // The index of `id` among the first `count` nodes, or SIZE_MAX.
 static size_t index_among(const evo_tree *tree, size_t count, uint64_t id)
@@ -25,11 +27,11 @@ static size_t index_of(const evo_tree *tree, uint64_t id)
     return index_among(tree, tree->count, id);
 }
 
-static evo_status gather(evo_tree *tree, const evo_world *world, evoi_scratch *scratch,
+static evo_status gather(evo_tree *tree, const evo_step *step, evoi_scratch *scratch,
                          evo_error *error)
 {
-    const evoi_lineage *dead = &world->lineage;
-    const evo_agents *living = evoi_world_agents(world);
+    const evoi_lineage *dead = &step->lineage;
+    const evo_agents *living = evoi_step_agents(step);
     double *keys = evoi_scratch_take(scratch, dead->count, sizeof *keys, error);
     for (size_t i = 0; keys && i < dead->count; i++)
         keys[i] = -(double)dead->nodes[i].id;
@@ -45,7 +47,7 @@ static evo_status gather(evo_tree *tree, const evo_world *world, evoi_scratch *s
         size_t i = tree->count;
         if (next == dead->count
             || (row < living->count && living->id[row] < dead->nodes[order[next]].id)) {
-            evoi_lineage_describe(world, row++, &tree->nodes[i], tree->traits + i * traits);
+            evoi_lineage_describe(step, row++, &tree->nodes[i], tree->traits + i * traits);
             tree->is_tip[i] = true;
         } else {
             memcpy(tree->traits + i * traits, dead->traits + order[next] * traits,
@@ -56,9 +58,9 @@ static evo_status gather(evo_tree *tree, const evo_world *world, evoi_scratch *s
     return EVO_OK;
 }
 
-static void mark_pool_entries(evo_tree *tree, const evo_world *world)
+static void mark_pool_entries(evo_tree *tree, const evo_step *step)
 {
-    for (const evoi_table *table = world->tables; table < world->tables + world->table_count;
+    for (const evoi_table *table = step->tables; table < step->tables + step->table_count;
          table++) {
         for (const evoi_column *column = table->columns;
              column < table->columns + table->column_count; column++) {
@@ -114,22 +116,22 @@ static void drop_unneeded(evo_tree *tree, bool full, const uint8_t *lines, size_
     tree->count = kept;
 }
 
-evo_status evoi_tree_build(const evo_world *world, evoi_heap *heap, evo_tree *tree,
-                           evo_error *error)
+// Fills a tree from `heap`. Clear it even after a failure.
+static evo_status build(const evo_step *step, evoi_heap *heap, evo_tree *tree, evo_error *error)
 {
-    const evoi_lineage_options *options = &world->options.lineage;
-    *tree = (evo_tree){heap, .time = world->counters.time, .trait_count = options->trait_count};
+    const evoi_lineage_options *options = &step->lineage.options;
+    *tree = (evo_tree){heap, .time = step->counters.time, .trait_count = options->trait_count};
     for (size_t i = 0; i < options->trait_count; i++)
         evoi_format(tree->trait_names[i], sizeof tree->trait_names[i], "%s",
-                    world->tables[0].columns[options->traits[i]].def.name);
+                    step->tables[0].columns[options->traits[i]].def.name);
 
     evoi_scratch scratch = {.heap = heap};
-    size_t *moved = gather(tree, world, &scratch, error)
+    size_t *moved = gather(tree, step, &scratch, error)
                         ? NULL
                         : evoi_scratch_take(&scratch, tree->count, sizeof *moved + 1, error);
     if (moved) {
         uint8_t *lines = (uint8_t *)(moved + tree->count);
-        mark_pool_entries(tree, world);
+        mark_pool_entries(tree, step);
         count_lines(tree, options->mode == EVOI_FULL, lines);
         drop_unneeded(tree, options->mode == EVOI_FULL, lines, moved);
     }
@@ -137,7 +139,7 @@ evo_status evoi_tree_build(const evo_world *world, evoi_heap *heap, evo_tree *tr
     return moved ? EVO_OK : EVO_NO_MEMORY;
 }
 
-void evoi_tree_clear(evo_tree *tree)
+static void clear(evo_tree *tree)
 {
     evoi_heap_give(tree->heap, tree->nodes);
     evoi_heap_give(tree->heap, tree->traits);
@@ -146,34 +148,61 @@ void evoi_tree_clear(evo_tree *tree)
     evoi_scratch_free(&tree->label_memory);
 }
 
+static void keep_the_dead(evoi_lineage *lineage, const evo_tree *tree)
+{
+    size_t traits = tree->trait_count;
+    lineage->count = 0;
+    for (size_t i = 0; i < tree->count; i++) {
+        if (tree->nodes[i].died == EVO_ALIVE)
+            continue;
+        memcpy(lineage->traits + lineage->count * traits, tree->traits + i * traits,
+               traits * sizeof(double));
+        lineage->nodes[lineage->count++] = tree->nodes[i];
+    }
+    lineage->kept = lineage->count;
+}
+
+evo_status evoi_lineage_prune(evo_step *step, evo_error *error)
+{
+    evoi_lineage *lineage = &step->lineage;
+    if (lineage->count < 2 * lineage->kept + step->tables[0].count + LEAST_WORTH_PRUNING)
+        return EVO_OK;
+    evo_tree tree;
+    evo_status status = build(step, step->heap, &tree, error);
+    if (!status)
+        keep_the_dead(lineage, &tree);
+    clear(&tree);
+    return status;
+}
+
 // A caller's tree may outlive its world, so it has a heap of its own.
 typedef struct own_tree {
     evo_tree tree;
     evoi_heap heap;
 } own_tree;
 
-static evo_status copy_labels(const evo_world *world, evo_tree *tree, evo_error *error)
+static evo_status copy_labels(const evo_step *step, evo_tree *tree, evo_error *error)
 {
     tree->label_memory.heap = tree->heap;
     for (size_t i = 0; i < tree->trait_count; i++) {
-        const evo_column *trait = &world->tables[0].columns[world->options.lineage.traits[i]].def;
-        if (!(tree->labels[i] = evoi_world_copy_labels(world, trait, &tree->label_memory, error)))
+        const evo_column *trait = &step->tables[0].columns[step->lineage.options.traits[i]].def;
+        if (!(tree->labels[i] = evoi_step_copy_labels(step, trait, &tree->label_memory, error)))
             return EVO_NO_MEMORY;
     }
     return EVO_OK;
 }
 
-static evo_status create(const evo_world *world, evo_tree **tree, evo_error *error)
+evo_status evoi_observe_tree(const evo_step *step, evo_tree **tree, evo_error *error)
 {
     own_tree *made = calloc(1, sizeof *made);
     if (!made)
         return EVOI_NO_MEMORY(error);
     // It counts against what is left of the world's budget.
-    made->heap.budget = world->heap->budget;
-    made->heap.used = world->heap->used - world->heap->reserve.free;
-    evo_status status = evoi_tree_build(world, &made->heap, &made->tree, error);
+    made->heap.budget = step->heap->budget;
+    made->heap.used = step->heap->used - step->heap->reserve.free;
+    evo_status status = build(step, &made->heap, &made->tree, error);
     if (!status)
-        status = copy_labels(world, &made->tree, error);
+        status = copy_labels(step, &made->tree, error);
     if (status)
         evo_tree_destroy(&made->tree);
     else
@@ -181,23 +210,10 @@ static evo_status create(const evo_world *world, evo_tree **tree, evo_error *err
     return status;
 }
 
-evo_status evo_world_tree(const evo_world *world, evo_tree **tree, evo_error *error)
-{
-    if (!tree)
-        return EVOI_NULL_ARGUMENT(error);
-    *tree = NULL;
-    evo_status status = evoi_world_ready(world, false, error);
-    if (!status && world->options.lineage.mode == EVOI_OFF)
-        return EVOI_FAIL(
-            error, EVO_INVALID,
-            "this world keeps no family tree; set lineage to collapsed or full before it starts");
-    return status ? status : create(world, tree, error);
-}
-
 void evo_tree_destroy(evo_tree *tree)
 {
     if (tree)
-        evoi_tree_clear(tree);
+        clear(tree);
     free(tree);
 }
 

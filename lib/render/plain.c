@@ -1,16 +1,16 @@
 // The picture of a model that has no `draw`.
 #include "base/mix.h"
 #include "render/renderer.h"
-#include "run/world.h"
+#include "step/step.h"
 
 #include <float.h>
 #include <math.h>
 
-static const evoi_table *first_grid(const evo_world *world)
+static const evoi_table *first_grid(const evo_step *step)
 {
-    for (size_t i = 0; i < world->table_count; i++)
-        if (world->tables[i].kind == EVO_GRID)
-            return &world->tables[i];
+    for (size_t i = 0; i < step->table_count; i++)
+        if (step->tables[i].kind == EVO_GRID)
+            return &step->tables[i];
     return NULL;
 }
 
@@ -28,11 +28,11 @@ static void span_of(const evoi_column *column, double *start, double *length)
 }
 
 // The first grid, or else the ranges of `x` and `y`. Empty if there is nothing to show.
-static evo_frame frame_of(const evo_world *world)
+static evo_frame frame_of(const evo_step *step)
 {
-    const evoi_column *x = evoi_table_coordinate(&world->tables[0], "x");
-    const evoi_column *y = evoi_table_coordinate(&world->tables[0], "y");
-    const evoi_table *grid = first_grid(world);
+    const evoi_column *x = evoi_table_coordinate(&step->tables[0], "x");
+    const evoi_column *y = evoi_table_coordinate(&step->tables[0], "y");
+    const evoi_table *grid = first_grid(step);
     evo_frame frame = {.background = 0x10141a};
     if (x && y && grid) {
         frame.width = (double)grid->grid.width;
@@ -41,14 +41,8 @@ static evo_frame frame_of(const evo_world *world)
         span_of(x, &frame.left, &frame.width);
         span_of(y, &frame.top, &frame.height);
     }
-    frame.top = world->model->def.y_up ? -frame.top - frame.height : frame.top;
+    frame.top = step->model->def.y_up ? -frame.top - frame.height : frame.top;
     return frame;
-}
-
-bool evoi_has_plain_picture(const evo_world *world)
-{
-    evo_frame frame = frame_of(world);
-    return frame.width > 0 && frame.height > 0;
 }
 
 // A whole number names a cell, and a real one a point.
@@ -59,14 +53,17 @@ static float place_of(const evoi_column *column, size_t row, double sign)
 
 void evoi_draw_plainly(evo_step *step)
 {
-    const evo_world *world = step->world;
-    const evo_agents *agents = evoi_world_agents(world);
-    const evoi_column *x = evoi_table_coordinate(&world->tables[0], "x");
-    const evoi_column *y = evoi_table_coordinate(&world->tables[0], "y");
-    bool y_up = world->model->def.y_up;
-    evo_frame frame = frame_of(world);
+    const evo_agents *agents = evoi_step_agents(step);
+    const evoi_column *x = evoi_table_coordinate(&step->tables[0], "x");
+    const evoi_column *y = evoi_table_coordinate(&step->tables[0], "y");
+    bool y_up = step->model->def.y_up;
+    evo_frame frame = frame_of(step);
+    if (!(frame.width > 0 && frame.height > 0)) {
+        evo_step_fail(step, EVO_INVALID, "%s has no picture", step->model->def.name);
+        return;
+    }
     evo_step_frame(step, &frame);
-    bool in_cells = first_grid(world) || !is_real(x);
+    bool in_cells = first_grid(step) || !is_real(x);
     float radius = in_cells ? 0.5f : (float)fmin(fmax(frame.width, frame.height) / 150, FLT_MAX);
     for (size_t row = 0; row < agents->count; row++) {
         evo_shape body = {place_of(x, row, 1), place_of(y, row, y_up ? -1 : 1), .radius = radius};

@@ -2,7 +2,7 @@
 #include "render/renderer.h"
 
 #include "base/error.h"
-#include "run/world.h"
+#include "step/step.h"
 
 #include <math.h>
 #include <stdlib.h>
@@ -164,7 +164,7 @@ double evo_step_frame(evo_step *step, const evo_frame *frame)
     double scale = INFINITY;
     if (!drawing || drawing->begun || !has_area(frame)) {
         evo_step_fail(step, EVO_CALLBACK, "%s must give one frame, with an area, in its `draw`",
-                      step->world->model->def.name);
+                      step->model->def.name);
         return scale;
     }
     drawing->begun = true;
@@ -180,7 +180,7 @@ void evo_step_shape(evo_step *step, evo_shape_type type, const evo_shape *shape)
         evo_step_fail(
             step, EVO_CALLBACK,
             "%s must draw known shapes, in its `draw`, after its frame and in no parallel phase",
-            step->world->model->def.name);
+            step->model->def.name);
         return;
     }
     if (!is_finite(shape))
@@ -193,21 +193,11 @@ void evo_step_shape(evo_step *step, evo_shape_type type, const evo_shape *shape)
     kept->text[sizeof kept->text - 1] = '\0';
 }
 
-evo_status evo_world_draw(evo_world *world, evo_renderer *renderer, evo_error *error)
+void evoi_render(evo_step *step, evo_renderer *renderer)
 {
-    if (!renderer)
-        return EVOI_NULL_ARGUMENT(error);
-    evo_status status = evoi_world_ready(world, false, error);
-    if (status)
-        return status;
-    void (*draw)(evo_step *) = world->model->def.draw;
-    if (!draw && !evoi_has_plain_picture(world))
-        return EVOI_FAIL(error, EVO_INVALID, "%s has no picture", world->model->def.name);
     evoi_drawing drawing = {.renderer = renderer};
-    evo_step *step = evoi_world_enter(world, EVOI_OBSERVE);
     step->drawing = &drawing;
-    (draw ? draw : evoi_draw_plainly)(step);
+    (step->model->def.draw ? step->model->def.draw : evoi_draw_plainly)(step);
     flush(step, &drawing);
     step->drawing = NULL;
-    return evoi_world_leave(world, error);
 }

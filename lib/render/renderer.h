@@ -22,8 +22,10 @@ struct evo_renderer {
 evo_begin_fn evoi_raster_begin;
 evo_paint_fn evoi_raster_paint;
 
-// What stands in for a model's `draw`, if it has a grid and its agents have places.
-bool evoi_has_plain_picture(const evo_world *world);
+// Has the model draw its world.
+void evoi_render(evo_step *step, evo_renderer *renderer);
+
+// What stands in for a model's `draw`. It fails unless the agents have places in a known area.
 void evoi_draw_plainly(evo_step *step);
 
 enum { EVOI_GLYPH_WIDTH = 3, EVOI_GLYPH_HEIGHT = 5 };

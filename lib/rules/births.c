@@ -229,12 +229,12 @@ static void bear(evoi_run *run, uint32_t phase, broods list, bool replaces)
 
 void evoi_run_births(evoi_run *run, uint32_t phase)
 {
-    evo_world *world = run->step->world;
-    world->has_selected = true;
+    evo_step *step = run->step;
+    step->has_selected = true;
     if ((!run->packed && run->births.count == 0) || !evoi_run_pack(run, 0))
         return;
     broods list = list_requests(run);
-    if (!world->natural && list.count > 0)
+    if (!step->natural && list.count > 0)
         apply_selector(run, phase, &list);
     apply_cap(run, phase, &list);
     bear(run, phase, list, false);

@@ -39,7 +39,7 @@ void evoi_rules_edit(evo_step *step, const void *arguments)
     evoi_run run;
     evoi_run_begin(&run, step);
     evoi_items numbers = run.rules->numbers;
-    size_t home = evoi_world_row(step->world, (uint64_t)given->id, evo_step_error(step));
+    size_t home = evoi_find_agent(step, (uint64_t)given->id, evo_step_error(step));
     if (!accept(step, numbers, given->values)
         || (run.rules->of[EVOI_A_BODY].count
             && !require_inside(&run, given->values[0], given->values[1])))
@@ -77,7 +77,7 @@ void evoi_rules_paint(evo_step *step, const void *arguments)
 void evoi_rules_input(evo_step *step, const void *arguments)
 {
     const evoi_arguments *given = arguments;
-    evoi_items inputs = step->world->model->rules->of[EVOI_AN_INPUT];
+    evoi_items inputs = step->model->rules->of[EVOI_AN_INPUT];
     if (!accept(step, inputs, given->values))
         return;
     for (size_t i = 0; i < inputs.count; i++) {

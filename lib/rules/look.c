@@ -37,8 +37,7 @@ void evoi_rules_measure(evo_step *step)
 
 const char *evoi_rules_group(evo_step *step, size_t row)
 {
-    return step->world->model->rules
-        ->kind_names[((const evoi_state *)evo_step_state(step))->kind[row]];
+    return step->model->rules->kind_names[((const evoi_state *)evo_step_state(step))->kind[row]];
 }
 
 enum { BACKGROUND = 0x10141a, SHADES = 16, TICK_PIXELS = 3, CHART_SIDE = 100 };

@@ -57,7 +57,7 @@ void evoi_rules_layout(evo_step *step)
     evoi_run run;
     evoi_run_begin(&run, step);
     if (run.rules->declared.on_grid || run.rules->declared.on_plane) {
-        const evoi_value *sides = step->world->values.items;
+        const evoi_value *sides = step->values.items;
         evo_step_size_grid(step, EVOI_CELLS_TABLE, (size_t)sides[0].number,
                            (size_t)sides[1].number);
     }

@@ -19,7 +19,7 @@ static bins bins_for(const evoi_run *run)
 {
     double width = (double)run->state->cells.width, height = (double)run->state->cells.height;
     double tall = sqrt(6 * width * height / (double)(run->count + 1));
-    const evoi_probe *probe = run->step->world->probe;
+    const evoi_probe *probe = run->step->probe;
     tall *= probe && probe->shuffle ? 2 + (double)(probe->shuffle % 3) : 1;
     double most_across = run->rules->declared.on_grid ? width : 32768;
     double most_down = run->rules->declared.on_grid ? height : 32768;
@@ -92,7 +92,7 @@ void evoi_run_index(evoi_run *run)
     size_t bin_count = (size_t)bins.across * bins.down, count = run->count;
     evoi_entry *entries = evoi_run_take(run, &run->kept.entries, count, sizeof *entries);
     uint32_t *starts = evoi_run_take(run, &run->kept.starts, bin_count + 2, sizeof *starts);
-    evoi_scratch mark = run->step->world->scratch;
+    evoi_scratch mark = run->step->scratch;
     uint32_t *ranks = evoi_step_take(run->step, count, sizeof *ranks);
     if (!ranks)
         return;
@@ -109,7 +109,7 @@ void evoi_run_index(evoi_run *run)
         float radius = radius_at ? *(const float *)((const char *)head + radius_at) : 0;
         largest = radius > largest ? radius : largest;
     }
-    evoi_scratch_rewind(&run->step->world->scratch, &mark);
+    evoi_scratch_rewind(&run->step->scratch, &mark);
     run->frame.bins_across = bins.across;
     run->frame.bins_down = bins.down;
     run->frame.largest_radius = largest;
@@ -134,7 +134,7 @@ bool evoi_run_pack(evoi_run *run, size_t first)
     if (run->packed)
         return !evo_step_failed(run->step);
     const evoi_declarations *declared = &run->rules->declared;
-    const evoi_probe *probe = run->step->world->probe;
+    const evoi_probe *probe = run->step->probe;
     memset(&run->kept, 0, sizeof run->kept);
     run->frame.starts = run->frame.won_agents = run->frame.won_cells = run->frame.takers = NULL;
     run->frame.granted = NULL;

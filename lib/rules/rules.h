@@ -10,7 +10,7 @@
 #include <evosim/rules/frame.h>
 #include <evosim/sparse.h>
 
-#include "run/world.h"
+#include "step/step.h"
 
 enum { EVOI_AGENTS_TABLE, EVOI_CELLS_TABLE };
 
@@ -107,7 +107,7 @@ static inline uint32_t evoi_row_of(const evoi_run *run, size_t home)
 static inline evoi_column *evoi_rules_column(const evoi_run *run, const evoi_item *item)
 {
     size_t table = item->role == EVOI_A_LAYER ? EVOI_CELLS_TABLE : EVOI_AGENTS_TABLE;
-    return evoi_table_column(&run->step->world->tables[table], item->name);
+    return evoi_table_column(&run->step->tables[table], item->name);
 }
 
 static inline int64_t *evoi_ledgers(const evoi_run *run)

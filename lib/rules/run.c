@@ -22,7 +22,7 @@ void evoi_rules_plan(const evoi_rules *rules, void *state, uint64_t time, evoi_p
 
 void evoi_run_begin(evoi_run *run, evo_step *step)
 {
-    const evoi_rules *rules = step->world->model->rules;
+    const evoi_rules *rules = step->model->rules;
     char *state = evo_step_state(step);
     memset(&run->frame, 0, sizeof *run - offsetof(evoi_run, frame));
     run->step = step;
@@ -182,7 +182,7 @@ static void run_cells(const evoi_run *run, uint32_t phase, bool alone)
 {
     evoi_run cells;
     evoi_run_begin(&cells, run->step);
-    evoi_scratch mark = run->step->world->scratch;
+    evoi_scratch mark = run->step->scratch;
     evoi_items layers = run->rules->of[EVOI_A_LAYER];
     size_t count = layers.count ? run->state->cells.width * run->state->cells.height : 0;
     for (size_t i = 0; i < layers.count; i++)
@@ -194,7 +194,7 @@ static void run_cells(const evoi_run *run, uint32_t phase, bool alone)
     for (size_t i = 0; !alone && i < layers.count && !evo_step_failed(run->step); i++)
         memcpy(cells.frame.layers[i], cells.frame.new_layers[i],
                count * evoi_type_size((evo_type)layers.items[i].type));
-    evoi_scratch_rewind(&run->step->world->scratch, &mark);
+    evoi_scratch_rewind(&run->step->scratch, &mark);
 }
 
 static void unpack(evoi_run *run)
@@ -313,10 +313,10 @@ static size_t found(evo_step *step, int kind, size_t count, size_t *given)
 
 size_t evo_step_found(evo_step *step, int kind, size_t count)
 {
-    if (step->world->model->rules)
+    if (step->model->rules)
         return found(step, kind, count, &(size_t){0});
     evo_step_fail(step, EVO_CALLBACK, "%s called %s, but is not made with rules.h",
-                  step->world->model->def.name, __func__);
+                  step->model->def.name, __func__);
     return EVO_NO_ROW;
 }
 

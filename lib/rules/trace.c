@@ -6,7 +6,7 @@
 static void note(const evoi_run *run, uint32_t phase, const char *field, uint64_t digest)
 {
     evoi_mark mark = {run->plan.phases[phase].name, field, digest};
-    evo_buffer_append(&run->step->world->probe->trace, &mark, sizeof mark);
+    evo_buffer_append(&run->step->probe->trace, &mark, sizeof mark);
 }
 
 // Of `size` bytes for each row, which lie `stride` apart.
@@ -30,7 +30,7 @@ static void trace_column(const evoi_run *run, uint32_t phase, const evoi_item *i
 
 void evoi_run_trace(const evoi_run *run, uint32_t phase)
 {
-    if (!run->step->world->probe || evo_step_failed(run->step))
+    if (!run->step->probe || evo_step_failed(run->step))
         return;
     const evoi_declarations *declared = &run->rules->declared;
     size_t stride = declared->row_size, sense = 0;

@@ -1,6 +1,7 @@
 // Calling the model: the way in, the way out, and the step itself.
 #include "base/error.h"
 #include "base/mix.h"
+#include "observe/observe.h"
 #include "run/world.h"
 
 #include <inttypes.h>
@@ -9,28 +10,28 @@ evo_status evoi_world_ready(const evo_world *world, bool to_change, evo_error *e
 {
     if (!world)
         return EVOI_FAIL(error, EVO_INVALID, "the world is NULL");
-    if (world->step.call != EVOI_IDLE || (to_change && world->observer.running))
+    if (world->step.call != EVOI_IDLE || (to_change && world->observing))
         return EVOI_FAIL(error, EVO_BUSY, "a world cannot do that from inside its own callback");
     if (world->failed)
         return EVOI_FAIL(error, EVO_FAILED,
                          "an earlier error left the world half changed after step %" PRIu64,
-                         world->counters.time);
+                         world->step.counters.time);
     return EVO_OK;
 }
 
 evo_step *evoi_world_enter(evo_world *world, evoi_call call)
 {
     evo_step *step = &world->step;
-    const evoi_counters *counters = &world->counters;
+    const evoi_counters *counters = &world->step.counters;
     uint64_t occasion = call == EVOI_STEP ? 0 : call == EVOI_COMMAND ? 2 + counters->commands : 1;
     uint64_t key = evoi_key_branch(evo_random_seed(counters->seed).key, counters->time);
     step->key = evoi_key_branch(key, occasion);
     step->call = call;
     step->float_mode = evoi_float_enter();
     step->changed = step->removed = false;
-    for (size_t i = 0; i < world->table_count; i++)
-        world->tables[i].first_new_id = world->tables[i].next_id;
-    step->had_agents = world->tables[0].count > 0;
+    for (size_t i = 0; i < world->step.table_count; i++)
+        world->step.tables[i].first_new_id = world->step.tables[i].next_id;
+    step->had_agents = world->step.tables[0].count > 0;
     step->error.status = EVO_OK;
     step->doomed_room = 0;
     step->output = NULL;
@@ -41,17 +42,29 @@ evo_step *evoi_world_enter(evo_world *world, evoi_call call)
     return step;
 }
 
+// Unless `all_rows`, it looks only at single values and at rows that the present call has added.
+static evo_status adopt(evo_world *world, bool all_rows, evo_error *error)
+{
+    evo_status status = EVO_OK;
+    for (size_t i = 0; i < world->step.table_count && !status; i++) {
+        const evoi_table *table = &world->step.tables[i];
+        if (table->has_objects)
+            status = evoi_table_adopt(table, all_rows ? 0 : evoi_table_first_new(table), error);
+    }
+    return status;
+}
+
 evo_status evoi_world_leave(evo_world *world, evo_error *error)
 {
     evo_step *step = &world->step;
     evoi_call call = step->call;
     if (step->changed && !step->error.status)
-        evoi_world_adopt(world, false, &step->error);
+        adopt(world, false, &step->error);
     if (call >= EVOI_START && !step->error.status)
         evoi_observe_end(step);
     evo_status status = step->error.status;
     step->call = EVOI_IDLE;
-    evoi_scratch_reset(&world->scratch);
+    evoi_scratch_reset(&world->step.scratch);
     evoi_float_leave(step->float_mode);
 
     if (status && error)
@@ -62,7 +75,7 @@ evo_status evoi_world_leave(evo_world *world, evo_error *error)
         world->failed = call != EVOI_COMMAND || status != EVO_INVALID || step->changed;
         return status;
     }
-    world->counters.commands += call == EVOI_COMMAND;
+    world->step.counters.commands += call == EVOI_COMMAND;
     return EVO_OK;
 }
 
@@ -77,19 +90,39 @@ evo_status evoi_world_call(evo_world *world, evoi_call call, void (*callback)(ev
 
 evo_status evoi_world_rebuild(evo_world *world, evo_error *error)
 {
-    evo_status status = evoi_world_call(world, EVOI_OBSERVE, world->model->def.rebuild, error);
+    evo_status status = evoi_world_call(world, EVOI_OBSERVE, world->step.model->def.rebuild, error);
     if (!status)
-        status = evoi_world_adopt(world, true, error);
+        status = adopt(world, true, error);
     world->failed = status != EVO_OK;
     return status;
 }
 
-uint64_t evoi_world_deaths(const evo_world *world)
+evo_status evo_world_observe(evo_world *world, uint32_t types, evo_observe_fn *observe, void *user,
+                             evo_error *error)
 {
-    uint64_t deaths = 0;
-    for (size_t cause = 0; cause < world->model->cause_count; cause++)
-        deaths += world->counters.deaths[cause];
-    return deaths;
+    evo_status status = evoi_world_ready(world, true, error);
+    if (status || (status = evoi_observer_want(&world->step, types, error)))
+        return status;
+    world->step.observer.types = observe ? types : 0;
+    world->observe = observe;
+    world->observe_user = user;
+    return EVO_OK;
+}
+
+evo_status evoi_world_tell(evo_world *world, evo_error *error)
+{
+    evoi_observer *observer = &world->step.observer;
+    // What a schedule does is told together with the step that it follows.
+    if (world->script.playing || (observer->count == 0 && observer->dead.count == 0))
+        return EVO_OK;
+    evo_error reported = {0};
+    world->observing = true;
+    evo_status status =
+        world->observe(world, observer->events, observer->count, world->observe_user, &reported);
+    world->observing = false;
+    observer->count = observer->dead.count = 0;
+    evoi_scratch_reset(&observer->memory);
+    return status ? evoi_callback_failed(error, status, &reported, "the observer") : EVO_OK;
 }
 
 static evo_status check_selector(const evo_world *world, evo_error *error)
@@ -98,11 +131,11 @@ static evo_status check_selector(const evo_world *world, evo_error *error)
         return EVOI_FAIL(error, EVO_INVALID,
                          "this world was saved with a selector that has no name; give it one "
                          "again, or set selection");
-    if (!world->natural && world->has_bred && !world->has_selected)
+    if (!world->step.natural && world->step.has_bred && !world->step.has_selected)
         return EVOI_FAIL(error, EVO_INVALID,
                          "selection can have no effect: %s chooses its parents without asking a "
                          "selector; set selection to natural, or have the model select",
-                         world->model->def.name);
+                         world->step.model->def.name);
     return EVO_OK;
 }
 
@@ -114,25 +147,26 @@ static evo_status step_once(evo_world *world, evo_error *error)
         || (status = evoi_world_fit(world, error)) || (status = evoi_undo_prepare(world, error)))
         return status;
     size_t population = evo_world_population(world);
-    world->counters.births_before = world->counters.births;
-    world->counters.deaths_before = evoi_world_deaths(world);
-    for (evoi_table *table = world->tables; table < world->tables + world->table_count; table++)
+    world->step.counters.births_before = world->step.counters.births;
+    world->step.counters.deaths_before = evoi_step_deaths(&world->step);
+    for (evoi_table *table = world->step.tables;
+         table < world->step.tables + world->step.table_count; table++)
         table->step_start = table->step_peak = table->count;
     evo_step *step = evoi_world_enter(world, EVOI_STEP);
-    world->model->def.step(step);
+    world->step.model->def.step(step);
     evoi_step_confine_genes(step);
     if ((status = evoi_world_leave(world, error))) {
         if (world->undo.copied)
             evoi_undo_apply(world);
         return status;
     }
-    world->counters.time++;
-    world->counters.agent_steps += population;
+    world->step.counters.time++;
+    world->step.counters.agent_steps += population;
 
     // The step is whole, so whatever fails from here on leaves a sound world.
     status = evoi_script_play(world, NULL, error);
-    evo_status told = world->failed ? EVO_OK : evoi_observer_tell(world, status ? NULL : error);
-    if (status || (status = told) || (status = evoi_lineage_prune(world, error)))
+    evo_status told = world->failed ? EVO_OK : evoi_world_tell(world, status ? NULL : error);
+    if (status || (status = told) || (status = evoi_lineage_prune(&world->step, error)))
         return status;
     return check_selector(world, error);
 }
@@ -143,7 +177,7 @@ evo_status evo_world_step(evo_world *world, uint64_t steps, evo_error *error)
     for (; steps > 0 && !status; steps--) {
         if (atomic_load(&world->stop) && atomic_exchange(&world->stop, false))
             return EVOI_FAIL(error, EVO_STOPPED, "stopped on request after step %" PRIu64,
-                             world->counters.time);
+                             world->step.counters.time);
         status = step_once(world, error);
     }
     return status;

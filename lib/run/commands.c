@@ -3,8 +3,6 @@
 #include "base/error.h"
 #include "run/world.h"
 
-#include <inttypes.h>
-
 // Ends a change that began with evoi_undo_prepare(), and takes it back if it failed. A model that
 // is refused memory has changed nothing but new rows. One that has returned may have, unless the
 // caller knows that it has `only_added`.
@@ -25,8 +23,9 @@ static evo_status perform(evo_world *world, const char *name, const evo_setting 
     evo_status status = evoi_world_ready(world, !output, error);
     if (status)
         return status;
-    evo_array known = output ? world->model->def.reports : world->model->def.commands;
-    size_t index = evoi_model_find(world->model, known, output ? "report" : "command", name, error);
+    evo_array known = output ? world->step.model->def.reports : world->step.model->def.commands;
+    size_t index =
+        evoi_model_find(world->step.model, known, output ? "report" : "command", name, error);
     if (index == SIZE_MAX)
         return EVO_INVALID;
     const evo_command *command = (const evo_command *)known.items + index;
@@ -34,7 +33,7 @@ static evo_status perform(evo_world *world, const char *name, const evo_setting 
     evoi_values values;
     void *fields = NULL;
     status = evoi_values_of_arguments(&values, command, arguments, count, error);
-    if (!status && !(fields = evoi_heap_take(world->heap, 1, command->arguments_size, error)))
+    if (!status && !(fields = evoi_heap_take(world->step.heap, 1, command->arguments_size, error)))
         status = EVO_NO_MEMORY;
     if (!status && !output && !(status = evoi_undo_prepare(world, error)))
         status = evoi_script_note_command(world, name, arguments, count, error);
@@ -45,7 +44,7 @@ static evo_status perform(evo_world *world, const char *name, const evo_setting 
         command->run(step, fields);
         status = output ? evoi_world_leave(world, error) : finish_change(world, false, error);
     }
-    evoi_heap_give(world->heap, fields);
+    evoi_heap_give(world->step.heap, fields);
     evoi_values_free(&values);
     return status;
 }
@@ -56,7 +55,7 @@ evo_status evo_world_command(evo_world *world, const char *name, const evo_setti
     if (!name)
         return EVOI_NULL_ARGUMENT(error);
     evo_status status = perform(world, name, arguments, count, NULL, error);
-    return status ? status : evoi_observer_tell(world, error);
+    return status ? status : evoi_world_tell(world, error);
 }
 
 evo_status evo_world_report(evo_world *world, const char *name, const evo_setting *arguments,
@@ -69,61 +68,41 @@ evo_status evo_world_report(evo_world *world, const char *name, const evo_settin
     return status ? status : evoi_buffer_status(output, error);
 }
 
+static uint64_t hash_others(const evo_world *world)
+{
+    return evoi_hash_tables(0, world->step.tables + 1, world->step.table_count - 1);
+}
+
 evo_status evo_world_spawn(evo_world *world, const char *group, const evo_genome *const *genomes,
                            size_t count, evo_error *error)
 {
     evo_status status = evoi_world_ready(world, true, error);
     if (status)
         return status;
-    if (!world->model->def.spawn)
-        return EVOI_FAIL(error, EVO_INVALID, "%s cannot spawn agents", world->model->def.name);
+    if (!world->step.model->def.spawn)
+        return EVOI_FAIL(error, EVO_INVALID, "%s cannot spawn agents", world->step.model->def.name);
     if (count > EVOI_MAX_ROWS)
         return EVOI_FAIL(error, EVO_INVALID, "cannot spawn %zu agents; the limit is %zu", count,
                          EVOI_MAX_ROWS);
-    if ((status = evoi_world_check_genomes(world, genomes, genomes ? count : 0, error))
-        || (status = evoi_observer_reserve(world, EVO_EVENT_BIRTH, count, error))
+    if ((status = evoi_step_check_genomes(&world->step, genomes, genomes ? count : 0, error))
+        || (status = evoi_observer_reserve(&world->step, EVO_EVENT_BIRTH, count, error))
         || (status = evoi_undo_prepare(world, error))
         || (status = evoi_script_note_spawn(world, group, genomes, count, error)))
         return status;
     // A spawn can be refused after the model has returned: if its genomes find no room in the
     // world's memory, or if it ignored the user's. It may by then have changed other tables in good
     // faith.
-    bool in_doubt = world->tables[0].has_objects || (genomes && !world->spawn_takes_genomes);
-    uint64_t before = in_doubt ? evoi_hash_tables(0, world, 1) : 0;
+    bool in_doubt = world->step.tables[0].has_objects || (genomes && !world->spawn_takes_genomes);
+    uint64_t before = in_doubt ? hash_others(world) : 0;
     evo_step *step = evoi_world_enter(world, EVOI_COMMAND);
     step->founders = genomes;
     step->founder_count = genomes ? count : 0;
-    world->model->def.spawn(step, count, group);
-    bool only_added = !step->error.status && in_doubt && evoi_hash_tables(0, world, 1) == before;
+    world->step.model->def.spawn(step, count, group);
+    bool only_added = !step->error.status && in_doubt && hash_others(world) == before;
     world->spawn_takes_genomes |= step->founders_used;
     evoi_step_require_founders_used(step);
     status = finish_change(world, only_added, error);
-    return status ? status : evoi_observer_tell(world, error);
-}
-
-size_t evoi_world_row(const evo_world *world, uint64_t id, evo_error *error)
-{
-    size_t row = evoi_table_find(&world->tables[0], id);
-    if (row == SIZE_MAX)
-        evo_error_set(error, EVO_INVALID, "no living agent has id %" PRIu64, id);
-    return row;
-}
-
-evo_status evo_world_group(evo_world *world, uint64_t id, const char **group, evo_error *error)
-{
-    if (!group)
-        return EVOI_NULL_ARGUMENT(error);
-    *group = NULL;
-    evo_status status = evoi_world_ready(world, false, error);
-    if (status)
-        return status;
-    size_t row = evoi_world_row(world, id, error);
-    if (row == SIZE_MAX)
-        return EVO_INVALID;
-    if (!world->model->def.group)
-        return EVO_OK;
-    *group = world->model->def.group(evoi_world_enter(world, EVOI_OBSERVE), row);
-    return evoi_world_leave(world, error);
+    return status ? status : evoi_world_tell(world, error);
 }
 
 evo_status evo_world_kill(evo_world *world, const uint64_t *ids, size_t count, evo_error *error)
@@ -137,13 +116,13 @@ evo_status evo_world_kill(evo_world *world, const uint64_t *ids, size_t count, e
     evo_step *step = evoi_world_enter(world, EVOI_COMMAND);
     uint8_t *fates = evo_step_scratch(step, evo_world_population(world), sizeof *fates);
     for (size_t i = 0; i < count && !step->error.status; i++) {
-        size_t row = evoi_world_row(world, ids[i], &step->error);
+        size_t row = evoi_find_agent(&world->step, ids[i], &step->error);
         if (row != SIZE_MAX)
-            fates[row] = (uint8_t)world->model->cause_count;
+            fates[row] = (uint8_t)world->step.model->cause_count;
     }
     evo_step_remove(step, 0, fates);
     if ((status = finish_change(world, false, error))
         || (status = evoi_world_rebuild(world, error)))
         return status;
-    return evoi_observer_tell(world, error);
+    return evoi_world_tell(world, error);
 }

@@ -2,6 +2,7 @@
 #include "base/error.h"
 #include "base/text.h"
 #include "rules/rules.h"
+#include "run/world.h"
 
 #include <inttypes.h>
 
@@ -11,9 +12,9 @@ evo_status evo_world_input(evo_world *world, const char *name, double value, evo
     if (status)
         return status;
     evoi_items inputs =
-        world->model->rules ? world->model->rules->of[EVOI_AN_INPUT] : (evoi_items){0};
+        world->step.model->rules ? world->step.model->rules->of[EVOI_AN_INPUT] : (evoi_items){0};
     evo_array names = {inputs.items, inputs.count, sizeof *inputs.items};
-    size_t index = evoi_model_find(world->model, names, "input", name, error);
+    size_t index = evoi_model_find(world->step.model, names, "input", name, error);
     if (index == SIZE_MAX)
         return EVO_INVALID;
     const evoi_item *input = &inputs.items[index];
@@ -31,14 +32,14 @@ evo_status evo_world_input(evo_world *world, const char *name, double value, evo
         evoi_format(entry, sizeof entry,
                     "    {\"step\": %" PRIu64
                     ", \"command\": \"input\", \"arguments\": {\"%s\": %s}},\n",
-                    world->counters.time, name, evoi_format_double(digits[0], value));
+                    world->step.counters.time, name, evoi_format_double(digits[0], value));
     if ((status = evoi_script_note(world, entry, error)))
         return status;
     evoi_column column = {.def.type = (evo_type)input->type,
-                          .data = (char *)world->state + input->at};
+                          .data = (char *)world->step.state + input->at};
     evoi_float_mode mode = evoi_float_enter();
     evoi_column_set_number(&column, 0, value);
     evoi_float_leave(mode);
-    world->counters.commands++;
+    world->step.counters.commands++;
     return evoi_script_settle(world, EVO_OK);
 }

@@ -1,6 +1,5 @@
-// Keeps a world's objects in its own heap, and sets memory aside for its steps.
+// Sets memory aside for a world's steps.
 #include "base/error.h"
-#include "brain/brain.h"
 #include "run/world.h"
 
 // Room for a step's working memory, and for other tables to fill.
@@ -13,51 +12,11 @@ enum { NODES_PER_AGENT = 24, EVENTS_PER_AGENT = 12 };
 // keep moving.
 enum { SPARSENESS = 4, LEAST_WORTH_SHRINKING = 256 };
 
-static evo_status adopt(evoi_heap *heap, evo_type type, void **place, evo_error *error)
-{
-    if (!*place || evoi_object_heap(*place) == heap)
-        return EVO_OK;
-    void *copy = type == EVO_GENOME ? (void *)evoi_genome_copy(*place, heap, error)
-                                    : (void *)evoi_brain_copy(*place, heap, error);
-    if (!copy)
-        return EVO_NO_MEMORY;
-    if (type == EVO_GENOME)
-        evo_genome_destroy(*place);
-    else
-        evo_brain_destroy(*place);
-    *place = copy;
-    return EVO_OK;
-}
-
-static evo_status adopt_rows(const evoi_table *table, size_t first, evo_error *error)
-{
-    evo_status status = EVO_OK;
-    for (size_t i = 0; i < table->column_count; i++) {
-        const evoi_column *column = &table->columns[i];
-        if (column->def.type != EVO_GENOME && column->def.type != EVO_BRAIN)
-            continue;
-        for (size_t row = first; row < table->count && !status; row++)
-            status = adopt(table->heap, column->def.type, (void **)column->data + row, error);
-    }
-    return status;
-}
-
-evo_status evoi_world_adopt(evo_world *world, bool all_rows, evo_error *error)
-{
-    evo_status status = EVO_OK;
-    for (size_t i = 0; i < world->table_count && !status; i++) {
-        const evoi_table *table = &world->tables[i];
-        if (table->has_objects)
-            status = adopt_rows(table, all_rows ? 0 : evoi_table_first_new(table), error);
-    }
-    return status;
-}
-
 double evoi_world_state_bytes(const evo_world *world)
 {
     double bytes = 0;
-    for (size_t i = 0; i < world->table_count; i++)
-        bytes += (double)world->tables[i].count * evoi_table_row_bytes(&world->tables[i]);
+    for (size_t i = 0; i < world->step.table_count; i++)
+        bytes += (double)world->step.tables[i].count * evoi_table_row_bytes(&world->step.tables[i]);
     return bytes;
 }
 
@@ -65,12 +24,12 @@ double evoi_world_state_bytes(const evo_world *world)
 // ahead of time as many more rows as the last step needed, and some more.
 evo_status evoi_world_fit(evo_world *world, evo_error *error)
 {
-    if (world->heap->reserve.regions)
+    if (world->step.heap->reserve.regions)
         return EVO_OK;
     bool shrunk = false;
     evo_status status = EVO_OK;
-    for (size_t i = 0; i < world->table_count && !status; i++) {
-        evoi_table *table = &world->tables[i];
+    for (size_t i = 0; i < world->step.table_count && !status; i++) {
+        evoi_table *table = &world->step.tables[i];
         size_t rise = table->step_peak - table->step_start, rows = table->count;
         if (evoi_table_has_ids(table) && table->step_peak > 0)
             rows += rise + rise / 2 + rows / 32 + 16;
@@ -81,12 +40,13 @@ evo_status evoi_world_fit(evo_world *world, evo_error *error)
         status = evoi_table_reserve(table, rows, error);
     }
     // Working memory grows with the population.
-    const evoi_table *agents = &world->tables[0];
+    const evoi_table *agents = &world->step.tables[0];
     if (!status && agents->step_peak > agents->step_start)
-        status = evoi_heap_afford(world->heap, evoi_scratch_appetite(&world->scratch), error);
+        status =
+            evoi_heap_afford(world->step.heap, evoi_scratch_appetite(&world->step.scratch), error);
     if (!shrunk)
         return status;
-    evoi_scratch_free(&world->scratch);
+    evoi_scratch_free(&world->step.scratch);
     evoi_undo_free(world);
     evo_status rebuilt = evoi_world_rebuild(world, status ? NULL : error);
     return status ? status : rebuilt;
@@ -99,21 +59,22 @@ static double observing_bytes(const evo_world *world)
         bytes +=
             NODES_PER_AGENT
             * (double)(sizeof(evo_tree_node) + world->options.lineage.trait_count * sizeof(double));
-    if (world->observer.types)
+    if (world->step.observer.types)
         bytes += EVENTS_PER_AGENT * sizeof(evo_event);
-    return bytes + 3 * evoi_table_row_bytes(&world->observer.dead);
+    return bytes + 3 * evoi_table_row_bytes(&world->step.observer.dead);
 }
 
 // What the world holds now is the best guide to what it will. Twice as much lets a generation
 // stand beside its parents, or a table move as it grows.
 static double allowance(const evo_world *world, size_t agents)
 {
-    double held = (double)world->heap->object_bytes;
-    for (size_t i = 1; i < world->table_count; i++)
-        if (world->tables[i].kind == EVO_ROWS)
-            held += (double)world->tables[i].count * evoi_table_row_bytes(&world->tables[i]);
+    double held = (double)world->step.heap->object_bytes;
+    for (size_t i = 1; i < world->step.table_count; i++)
+        if (world->step.tables[i].kind == EVO_ROWS)
+            held +=
+                (double)world->step.tables[i].count * evoi_table_row_bytes(&world->step.tables[i]);
     double population = (double)evo_world_population(world), growth = 1;
-    if (world->tables[0].has_objects && population > 0 && (double)agents > population)
+    if (world->step.tables[0].has_objects && population > 0 && (double)agents > population)
         growth = (double)agents / population;
     return ALLOWANCE + 2 * held * growth
            + (double)agents * (ALLOWANCE_PER_AGENT + observing_bytes(world));
@@ -124,16 +85,17 @@ evo_status evo_world_reserve(evo_world *world, size_t agents, size_t extra, evo_
     evo_status status = evoi_world_ready(world, true, error);
     if (status)
         return status;
-    evoi_table *table = &world->tables[0];
+    evoi_table *table = &world->step.tables[0];
     agents = agents > table->count ? agents : table->count;
     double spare = allowance(world, agents) + (double)extra;
     if (evoi_undo_copies(world))
         spare += 2 * (evoi_world_state_bytes(world) + (double)agents * evoi_table_row_bytes(table));
     double rows = agents > table->capacity ? (double)(agents - table->capacity) : 0;
-    if ((status = evoi_heap_afford(world->heap, rows * evoi_table_row_bytes(table) + spare, error))
+    if ((status =
+             evoi_heap_afford(world->step.heap, rows * evoi_table_row_bytes(table) + spare, error))
         || (status = evoi_table_reserve(table, agents, error))
-        || (status = evoi_heap_reserve(world->heap, spare, error)))
+        || (status = evoi_heap_reserve(world->step.heap, spare, error)))
         return status;
-    evoi_threads_start(&world->threads);
+    evoi_threads_start(&world->step.threads);
     return EVO_OK;
 }

@@ -2,6 +2,7 @@ sources += files(
   'calls.c',
   'commands.c',
   'input.c',
+  'inspect.c',
   'memory.c',
   'read.c',
   'schedule.c',

@@ -1,68 +1,24 @@
 // Copies of a world's columns, for its user.
 #include "base/error.h"
-#include "base/text.h"
 #include "run/world.h"
 
 #include <string.h>
 
-const evoi_table *evoi_world_table(const evo_world *world, const char *name, evo_error *error)
-{
-    if (!name)
-        return &world->tables[0];
-    if (world->observer.dead.column_count && strcmp(name, world->observer.dead.name) == 0)
-        return &world->observer.dead;
-    size_t index = evoi_model_find(world->model, world->model->def.tables, "table", name, error);
-    return index == SIZE_MAX ? NULL : &world->tables[index];
-}
-
-const evoi_column *evoi_world_column(const evo_world *world, const char *table, const char *name,
-                                     evo_error *error)
-{
-    const evoi_table *found = evoi_world_table(world, table, error);
-    if (!found)
-        return NULL;
-    const evoi_column *column = evoi_table_column(found, name);
-    if (column && !(column->def.flags & EVO_SCRATCH))
-        return column;
-    evoi_hint hint = {.wanted = name ? name : ""};
-    const evo_column *other;
-    for (size_t i = 0; error && (other = evo_world_column(world, table, i)); i++)
-        evoi_hint_offer(&hint, other->name);
-    evo_error_set(error, EVO_INVALID, "%s has no column \"%s\"%s", found->name, hint.wanted,
-                  evoi_hint_text(&hint));
-    return NULL;
-}
-
-const evoi_column *evoi_step_column(evo_step *step, const char *table, const char *name,
-                                    bool text_will_do)
-{
-    const evoi_column *column = evoi_world_column(step->world, table, name, evo_step_error(step));
-    if (column && !(evoi_type_is_number(column->def.type) && column->def.length == 1)
-        && !(text_will_do && column->def.type == EVO_STRING))
-        evo_step_fail(step, EVO_INVALID, "column \"%s\" is not one number%s a row", name,
-                      text_will_do ? " or text" : "");
-    if (!column || evo_step_failed(step))
-        return NULL;
-    if (column->def.flags & EVO_DERIVED && step->world->model->def.measure)
-        step->world->model->def.measure(step);
-    return column;
-}
-
 size_t evo_world_rows(const evo_world *world, const char *table)
 {
-    const evoi_table *found = evoi_world_table(world, table, NULL);
+    const evoi_table *found = evoi_find_table(&world->step, table, NULL);
     return found ? found->count : 0;
 }
 
 evo_grid evo_world_grid(const evo_world *world, const char *table)
 {
-    const evoi_table *found = evoi_world_table(world, table, NULL);
+    const evoi_table *found = evoi_find_table(&world->step, table, NULL);
     return found ? found->grid : (evo_grid){0};
 }
 
 const evo_column *evo_world_column(const evo_world *world, const char *table, size_t index)
 {
-    const evoi_table *found = evoi_world_table(world, table, NULL);
+    const evoi_table *found = evoi_find_table(&world->step, table, NULL);
     for (size_t i = 0; found && i < found->column_count; i++)
         if (!(found->columns[i].def.flags & EVO_SCRATCH) && index-- == 0)
             return &found->columns[i].def;
@@ -74,7 +30,7 @@ evo_status evo_world_read(const evo_world *world, const char *table, const char 
 {
     if (!world || !column)
         return EVOI_NULL_ARGUMENT(error);
-    const evoi_column *found = evoi_world_column(world, table, column, error);
+    const evoi_column *found = evoi_find_column(&world->step, table, column, error);
     if (!found)
         return EVO_INVALID;
     bool networks = found->def.type == EVO_NETWORKS;
@@ -108,8 +64,13 @@ evo_status evo_world_read(const evo_world *world, const char *table, const char 
 const char *evo_world_read_text(const evo_world *world, const char *table, const char *column,
                                 size_t row)
 {
-    const evoi_column *found = evoi_world_column(world, table, column, NULL);
+    const evoi_column *found = evoi_find_column(&world->step, table, column, NULL);
     if (!found || found->def.type != EVO_STRING || row >= evo_world_rows(world, table))
         return NULL;
     return ((const char *const *)found->data)[row];
+}
+
+const char *evo_world_label(const evo_world *world, const evo_column *column, double value)
+{
+    return evoi_step_label(&world->step, column, value);
 }

@@ -272,18 +272,18 @@ static evo_status play_next(const stage *stage, evo_error *error)
     if (!problem.status)
         return EVO_OK;
     return EVOI_FAIL(error, problem.status, "the schedule, at step %" PRIu64 ": %s",
-                     world->counters.time, problem.message);
+                     world->step.counters.time, problem.message);
 }
 
 evo_status evoi_script_play(evo_world *world, const evo_config *config, evo_error *error)
 {
-    const stage stage = {world, .model = world->model, .start = config,
+    const stage stage = {world, .model = world->step.model, .start = config,
                          .keeps_seed = config && config->has_schedule_seed
-                                       && world->counters.seed != config->schedule_seed};
+                                       && world->step.counters.seed != config->schedule_seed};
     evoi_script *script = &world->script;
     evo_status status = EVO_OK;
     while (script->next < script->due.size && !world->failed
-           && strtoull(script->due.data + script->next, NULL, 10) <= world->counters.time) {
+           && strtoull(script->due.data + script->next, NULL, 10) <= world->step.counters.time) {
         evo_status played = play_next(&stage, status ? NULL : error);
         status = status ? status : played;
         if (played && played != EVO_INVALID)
@@ -293,7 +293,7 @@ evo_status evoi_script_play(evo_world *world, const evo_config *config, evo_erro
         evoi_script_empty(world, &script->due);
         script->next = 0;
     }
-    if (status || !script->has_hash || world->counters.time != script->hash_time)
+    if (status || !script->has_hash || world->step.counters.time != script->hash_time)
         return status;
     script->has_hash = false;
     uint64_t hash = evo_world_hash(world);
@@ -302,5 +302,5 @@ evo_status evoi_script_play(evo_world *world, const evo_config *config, evo_erro
     return EVOI_FAIL(error, EVO_BAD_FILE,
                      "the replay differs: the hash at step %" PRIu64 " is %016" PRIx64
                      ", and the scenario has %016" PRIx64 "; if you edited it, remove its \"hash\"",
-                     world->counters.time, hash, script->hash);
+                     world->step.counters.time, hash, script->hash);
 }

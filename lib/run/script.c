@@ -31,7 +31,7 @@ static size_t record_limit(const evo_world *world)
 
 void evoi_script_empty(evo_world *world, evoi_text *text)
 {
-    evoi_heap_give(world->heap, text->data);
+    evoi_heap_give(world->step.heap, text->data);
     *text = (evoi_text){0};
 }
 
@@ -55,9 +55,9 @@ static void write_member(evo_buffer *output, const char *before, const char *key
 void evoi_write_params(const evo_world *world, evo_buffer *output)
 {
     evoi_buffer_text(output, "{");
-    for (size_t i = 0; i < world->values.count; i++) {
-        const evo_param *param = &world->values.params[i];
-        const evoi_value *value = &world->values.items[i];
+    for (size_t i = 0; i < world->step.values.count; i++) {
+        const evo_param *param = &world->step.values.params[i];
+        const evoi_value *value = &world->step.values.items[i];
         const char *before = i ? ",\n    " : "\n    ";
         if (param->type <= EVO_FLAG)
             evo_buffer_print(output, "%s\"%s\": %s", before, param->name,
@@ -88,7 +88,8 @@ evo_status evoi_script_append(evo_world *world, evoi_text *text, const char *mor
     if (length == 0)
         return EVO_OK;
     if (size > text->capacity) {
-        if (evoi_heap_resize(world->heap, &text->data, text->size, size + text->size / 4, 1, error))
+        if (evoi_heap_resize(world->step.heap, &text->data, text->size, size + text->size / 4, 1,
+                             error))
             return EVO_NO_MEMORY;
         text->capacity = size + text->size / 4;
     }
@@ -115,7 +116,7 @@ static evoi_loss draft_opening(const evo_world *world, const evo_config *config,
     if (origin && (origin->copy_size == 0 || origin->copy_size > most + SHORT_SOURCE))
         return origin->copy_size ? EVOI_TOO_LONG : EVOI_UNCOPIED_SOURCE;
     evo_buffer_print(opening, "  \"world\": \"%s\",\n  \"seed\": \"%" PRIu64 "\"",
-                     world->model->def.name, world->counters.seed);
+                     world->step.model->def.name, world->step.counters.seed);
     evoi_buffer_text(opening, ",\n  \"params\": ");
     evoi_write_params(world, opening);
     if (origin && origin->parts[0])
@@ -137,7 +138,7 @@ static evoi_loss draft_opening(const evo_world *world, const evo_config *config,
 static evo_status write_opening(evo_world *world, const evo_config *config, evo_error *error)
 {
     evo_buffer opening = {0};
-    world->script.start_time = world->counters.time;
+    world->script.start_time = world->step.counters.time;
     if ((world->script.loss = draft_opening(world, config, &opening)))
         evo_buffer_free(&opening);
     return file(world, &world->script.opening, &opening, error);
@@ -147,7 +148,7 @@ evo_status evoi_script_start(evo_world *world, const evo_config *config, uint64_
                              evo_error *error)
 {
     evoi_script *script = &world->script;
-    uint64_t time = world->counters.time;
+    uint64_t time = world->step.counters.time;
     if ((!evo_config_resumes(config) && write_opening(world, config, error))
         || evoi_script_append(world, &script->due, config->schedule.data, error))
         return EVO_NO_MEMORY;
@@ -159,7 +160,7 @@ evo_status evoi_script_start(evo_world *world, const evo_config *config, uint64_
                          first, time);
 
     evo_status status =
-        seed == world->counters.seed ? EVO_OK : evo_world_reseed(world, seed, error);
+        seed == world->step.counters.seed ? EVO_OK : evo_world_reseed(world, seed, error);
     if (config->has_hash && seed == config->seed) {
         script->has_hash = true;
         script->hash = config->hash;
@@ -188,7 +189,7 @@ void evoi_script_free(evo_world *world)
 static evo_buffer begin_note(const evo_world *world, const char *key)
 {
     evo_buffer note = {0};
-    evo_buffer_print(&note, "    {\"step\": %" PRIu64 ", \"%s\": ", world->counters.time, key);
+    evo_buffer_print(&note, "    {\"step\": %" PRIu64 ", \"%s\": ", world->step.counters.time, key);
     return note;
 }
 
@@ -309,7 +310,7 @@ evo_status evo_world_write_scenario(const evo_world *world, evo_buffer *output, 
         return status;
     const evoi_script *script = &world->script;
     evo_buffer_print(output, "{\n  \"library\": \"%s\",\n  \"rules_version\": %u,\n", evo_version(),
-                     world->model->def.rules_version);
+                     world->step.model->def.rules_version);
     evo_buffer_append(output, script->opening.data, script->opening.size);
     evoi_buffer_text(output, ",\n  \"schedule\": [\n");
     bool more = script->next < script->due.size;
@@ -318,7 +319,7 @@ evo_status evo_world_write_scenario(const evo_world *world, evo_buffer *output, 
     evoi_schedule_write(script, output);
     evo_buffer_print(output,
                      "%s  ],\n  \"steps\": %" PRIu64 ",\n  \"hash\": \"%016" PRIx64 "\"\n}\n",
-                     more || last_comma ? "\n" : "", world->counters.time - script->start_time,
+                     more || last_comma ? "\n" : "", world->step.counters.time - script->start_time,
                      evo_world_hash(world));
     return evoi_buffer_status(output, error);
 }

@@ -7,23 +7,23 @@
 
 void evoi_world_use_threads(evo_world *world, unsigned threads)
 {
-    evoi_threads_stop(&world->threads);
+    evoi_threads_stop(&world->step.threads);
     world->options.threads = threads;
     threads = !EVOI_THREADS ? 1 : threads ? threads : evoi_core_count();
-    world->threads.count = threads < EVOI_MAX_THREADS ? threads : EVOI_MAX_THREADS;
-    if (world->heap->reserve.regions)
-        evoi_threads_start(&world->threads);
+    world->step.threads.count = threads < EVOI_MAX_THREADS ? threads : EVOI_MAX_THREADS;
+    if (world->step.heap->reserve.regions)
+        evoi_threads_start(&world->step.threads);
 }
 
 evo_status evoi_world_bind(evo_world *world, evo_error *error)
 {
-    const evo_model_def *def = &world->model->def;
-    size_t declared = world->values.count - 1;
-    evoi_values_bind(&world->values, declared, world->state);
+    const evo_model_def *def = &world->step.model->def;
+    size_t declared = world->step.values.count - 1;
+    evoi_values_bind(&world->step.values, declared, world->step.state);
 
     evo_error reported = {0};
     evoi_float_mode mode = evoi_float_enter();
-    evo_status status = def->check ? def->check(world->state, &reported) : EVO_OK;
+    evo_status status = def->check ? def->check(world->step.state, &reported) : EVO_OK;
     evoi_float_leave(mode);
     if (status)
         return EVOI_FAIL(error, status, "%s",
@@ -32,11 +32,11 @@ evo_status evoi_world_bind(evo_world *world, evo_error *error)
 
     evo_selector named = {0};
     bool natural;
-    status = evoi_registry_selector(world->registry, world->values.items[declared].text, &named,
-                                    &natural, error);
+    status = evoi_registry_selector(world->step.registry, world->step.values.items[declared].text,
+                                    &named, &natural, error);
     if (!status && !world->selector_given) {
-        world->selector = named;
-        world->natural = natural;
+        world->step.selector = named;
+        world->step.natural = natural;
     }
     return status;
 }
@@ -59,14 +59,14 @@ static evo_status change_values(evoi_values *values, const evo_setting *settings
 static evo_status set_parameters(evo_world *world, const evo_setting *settings, size_t count,
                                  evo_error *error)
 {
-    evoi_values old = world->values, changed;
+    evoi_values old = world->step.values, changed;
     evo_status status = evoi_values_copy(&changed, &old, error);
     if (!status && !(status = change_values(&changed, settings, count, error))
-        && !(status = evoi_values_move(&changed, world->heap, error))) {
-        world->values = changed;
+        && !(status = evoi_values_move(&changed, world->step.heap, error))) {
+        world->step.values = changed;
         if ((status = evoi_world_bind(world, error))
             || (status = evoi_world_rebuild(world, error))) {
-            world->values = old;
+            world->step.values = old;
             evoi_world_bind(world, NULL);
         }
         if (world->failed)
@@ -76,7 +76,7 @@ static evo_status set_parameters(evo_world *world, const evo_setting *settings, 
         if (strcmp(settings[i].key, "selection") == 0)
             status = evo_world_set_selector(world, NULL, error);
     // Last, since a setting's value may be the old text itself.
-    evoi_values_free(world->values.items == old.items ? &changed : &old);
+    evoi_values_free(world->step.values.items == old.items ? &changed : &old);
     return status;
 }
 
@@ -109,7 +109,7 @@ const char *evo_world_get(const evo_world *world, const char *key)
 {
     if (key && strcmp(key, "lineage") == 0)
         return evoi_lineage_modes[world->options.lineage.mode];
-    return evoi_values_get(&world->values, key);
+    return evoi_values_get(&world->step.values, key);
 }
 
 evo_status evo_world_reseed(evo_world *world, uint64_t seed, evo_error *error)
@@ -117,7 +117,7 @@ evo_status evo_world_reseed(evo_world *world, uint64_t seed, evo_error *error)
     evo_status status = evoi_world_ready(world, true, error);
     if (status || (status = evoi_script_note_seed(world, seed, error)))
         return status;
-    world->counters.seed = seed;
+    world->step.counters.seed = seed;
     return evoi_script_settle(world, EVO_OK);
 }
 
@@ -131,7 +131,7 @@ evo_status evo_world_set_selector(evo_world *world, const evo_selector *selector
     if (!selector)
         return evoi_world_bind(world, error);
     evoi_script_drop_record(world, EVOI_UNNAMED_SELECTOR);
-    world->selector = *selector;
-    world->natural = false;
+    world->step.selector = *selector;
+    world->step.natural = false;
     return EVO_OK;
 }

@@ -2,25 +2,27 @@
 #include "run/world.h"
 
 #include "base/error.h"
+#include "base/hash.h"
 #include "base/system.h"
 
 static evo_status lay_out(evo_world *world, evo_error *error)
 {
-    const evo_model_def *def = &world->model->def;
-    world->state = evoi_heap_take(world->heap, 1, def->state_size, error);
-    if (world->state)
-        world->tables = evoi_heap_take(world->heap, def->tables.count, sizeof(evoi_table), error);
-    if (!world->tables)
+    const evo_model_def *def = &world->step.model->def;
+    world->step.state = evoi_heap_take(world->step.heap, 1, def->state_size, error);
+    if (world->step.state)
+        world->step.tables =
+            evoi_heap_take(world->step.heap, def->tables.count, sizeof(evoi_table), error);
+    if (!world->step.tables)
         return EVO_NO_MEMORY;
     evo_status status = evoi_world_bind(world, error);
     for (size_t i = 0; i < def->tables.count && !status; i++)
-        status =
-            evoi_table_init(&world->tables[world->table_count++], evo_model_table(world->model, i),
-                            world->heap, world->state, error);
+        status = evoi_table_init(&world->step.tables[world->step.table_count++],
+                                 evo_model_table(world->step.model, i), world->step.heap,
+                                 world->step.state, error);
     if (!status)
         status = evoi_world_call(world, EVOI_LAYOUT, def->layout, error);
-    for (size_t i = 0; i < world->table_count && !status; i++) {
-        evoi_table *table = &world->tables[i];
+    for (size_t i = 0; i < world->step.table_count && !status; i++) {
+        evoi_table *table = &world->step.tables[i];
         if (table->kind == EVO_GRID)
             status = evoi_table_add(table, table->grid.width * table->grid.height, error);
     }
@@ -39,18 +41,18 @@ static evo_status construct(evo_registry *registry, const evo_model *model,
         evoi_heap_destroy(heap);
         return EVO_NO_MEMORY;
     }
-    made->registry = evoi_registry_share(registry);
-    made->model = model;
+    made->step.registry = evoi_registry_share(registry);
+    made->step.model = model;
     made->options = options;
-    made->heap = made->scratch.heap = made->observer.memory.heap = heap;
-    made->step.world = made;
+    made->step.heap = made->step.scratch.heap = made->step.observer.memory.heap = heap;
+    made->step.lineage.options = options.lineage;
     evoi_world_use_threads(made, options.threads);
 
-    evo_status status = evoi_simd_choose(&made->simd, error);
+    evo_status status = evoi_simd_choose(&made->step.simd, error);
     if (!status)
-        status = evoi_values_copy(&made->values, values, error);
+        status = evoi_values_copy(&made->step.values, values, error);
     if (!status)
-        status = evoi_values_move(&made->values, heap, error);
+        status = evoi_values_move(&made->step.values, heap, error);
     return status ? status : lay_out(made, error);
 }
 
@@ -66,7 +68,8 @@ static evo_status finish(evo_world **world, evo_status status)
 static evo_status fill(evo_world *world, const evo_config *config, evo_error *error)
 {
     const evo_genome *const *founders = (const evo_genome *const *)config->founders;
-    evo_status status = evoi_world_check_genomes(world, founders, config->founder_count, error);
+    evo_status status =
+        evoi_step_check_genomes(&world->step, founders, config->founder_count, error);
     if (status)
         return status;
     evo_step *step = evoi_world_enter(world, EVOI_START);
@@ -75,14 +78,15 @@ static evo_status fill(evo_world *world, const evo_config *config, evo_error *er
     if (config->origin) {
         config->origin->start(step, config->origin);
     } else {
-        world->model->def.start(step);
+        world->step.model->def.start(step);
         evoi_step_confine_genes(step);
     }
     evoi_step_require_founders_used(step);
     status = evoi_world_leave(world, error);
 
     evo_error problem;
-    if (!status && config->origin && (status = evoi_world_verify(world, &problem)))
+    if (!status && config->origin
+        && (status = evoi_world_call(world, EVOI_OBSERVE, evoi_step_verify, &problem)))
         evo_error_set(error, status, "%s: %s", config->origin->name, problem.message);
     return status ? status : evoi_world_rebuild(world, error);
 }
@@ -98,7 +102,7 @@ evo_status evo_world_create(const evo_config *config, uint64_t seed, evo_world *
         evo_error_set(error, status, "%s: %s", evo_config_input(config, 0), error->message);
     if (status)
         return finish(world, status);
-    (*world)->counters.seed = seed;
+    (*world)->step.counters.seed = seed;
     if ((status = fill(*world, config, error))
         || (status = evoi_script_start(*world, config, seed, error)))
         return finish(world, status);
@@ -107,21 +111,20 @@ evo_status evo_world_create(const evo_config *config, uint64_t seed, evo_world *
 
 static evo_status copy_contents(evo_world *copy, const evo_world *world, evo_error *error)
 {
-    copy->counters = world->counters;
-    copy->selector = world->selector;
-    copy->natural = world->natural;
-    copy->has_bred = world->has_bred;
-    copy->has_selected = world->has_selected;
+    copy->step.counters = world->step.counters;
+    copy->step.selector = world->step.selector;
+    copy->step.natural = world->step.natural;
+    copy->step.has_bred = world->step.has_bred;
+    copy->step.has_selected = world->step.has_selected;
     copy->selector_given = world->selector_given;
     copy->awaits_selector = world->awaits_selector;
-    const evoi_observer *observer = &world->observer;
     evo_status status = EVO_OK;
-    for (size_t i = 0; i < world->table_count && !status; i++)
-        status = evoi_table_copy(&copy->tables[i], &world->tables[i], error);
-    if (status || (status = evoi_lineage_copy(copy, world, error))
+    for (size_t i = 0; i < world->step.table_count && !status; i++)
+        status = evoi_table_copy(&copy->step.tables[i], &world->step.tables[i], error);
+    if (status || (status = evoi_lineage_copy(&copy->step, &world->step, error))
         || (status = evoi_script_copy(copy, &world->script, error))
-        || (status = evo_world_observe(copy, observer->types, observer->callback, observer->user,
-                                       error)))
+        || (status = evo_world_observe(copy, world->step.observer.types, world->observe,
+                                       world->observe_user, error)))
         return status;
     return evoi_world_rebuild(copy, error);
 }
@@ -134,67 +137,84 @@ evo_status evo_world_clone(const evo_world *world, evo_world **copy, evo_error *
     evo_status status = evoi_world_ready(world, true, error);
     if (status)
         return status;
-    status = construct(world->registry, world->model, &world->values, world->options, copy, error);
+    status = construct(world->step.registry, world->step.model, &world->step.values, world->options,
+                       copy, error);
     return finish(copy, status ? status : copy_contents(*copy, world, error));
 }
 
 void evo_world_destroy(evo_world *world)
 {
-    if (!world || world->step.call != EVOI_IDLE || world->observer.running)
+    if (!world || world->step.call != EVOI_IDLE || world->observing)
         return;
-    evoi_threads_stop(&world->threads);
-    evoi_observer_free(&world->observer);
-    evoi_lineage_free(world);
+    evoi_threads_stop(&world->step.threads);
+    evoi_observer_free(&world->step.observer);
+    evoi_lineage_free(&world->step);
     evoi_script_free(world);
     evoi_undo_free(world);
-    for (size_t i = 0; i < world->table_count; i++)
-        evoi_table_free(&world->tables[i]);
-    evoi_scratch_free(&world->scratch);
-    evoi_heap_give(world->heap, world->tables);
-    evoi_heap_give(world->heap, world->state);
-    evoi_values_free(&world->values);
-    evo_registry_destroy(world->registry);
-    evoi_heap *heap = world->heap;
+    for (size_t i = 0; i < world->step.table_count; i++)
+        evoi_table_free(&world->step.tables[i]);
+    evoi_scratch_free(&world->step.scratch);
+    evoi_heap_give(world->step.heap, world->step.tables);
+    evoi_heap_give(world->step.heap, world->step.state);
+    evoi_values_free(&world->step.values);
+    evo_registry_destroy(world->step.registry);
+    evoi_heap *heap = world->step.heap;
     evoi_heap_give(heap, world);
     evoi_heap_destroy(heap);
 }
 
+uint64_t evo_world_hash(const evo_world *world)
+{
+    uint64_t hash = evoi_hash_text(0, world->step.model->def.name);
+    // Defaults are left out, so that a model which gains a parameter keeps its old runs' hashes.
+    const evoi_values *values = &world->step.values;
+    for (size_t i = 0; i < values->count; i++)
+        if (!evoi_values_is_default(values, i))
+            hash =
+                evoi_hash_text(evoi_hash_text(hash, values->params[i].name), values->items[i].text);
+    const evoi_counters *counters = &world->step.counters;
+    hash = evoi_hash_bytes(hash, counters, offsetof(evoi_counters, deaths));
+    hash = evoi_hash_bytes(hash, counters->deaths,
+                           world->step.model->cause_count * sizeof *counters->deaths);
+    return evoi_hash_tables(hash, world->step.tables, world->step.table_count);
+}
+
 const evo_model *evo_world_model(const evo_world *world)
 {
-    return world->model;
+    return world->step.model;
 }
 
 uint64_t evo_world_seed(const evo_world *world)
 {
-    return world->counters.seed;
+    return world->step.counters.seed;
 }
 
 uint64_t evo_world_time(const evo_world *world)
 {
-    return world->counters.time;
+    return world->step.counters.time;
 }
 
 size_t evo_world_population(const evo_world *world)
 {
-    return world->tables[0].count;
+    return world->step.tables[0].count;
 }
 
 uint64_t evo_world_agent_steps(const evo_world *world)
 {
-    return world->counters.agent_steps;
+    return world->step.counters.agent_steps;
 }
 
 size_t evo_world_memory(const evo_world *world)
 {
-    return world->heap->used;
+    return world->step.heap->used;
 }
 
 unsigned evo_world_threads(const evo_world *world)
 {
-    return world->threads.count;
+    return world->step.threads.count;
 }
 
 const char *evo_world_simd(const evo_world *world)
 {
-    return evoi_simd_name(world->simd);
+    return evoi_simd_name(world->step.simd);
 }

@@ -1,6 +1,6 @@
 // Settles claims on one prize by tickets that depend on neither row nor thread.
 #include "base/mix.h"
-#include "run/world.h"
+#include "step/step.h"
 
 #include <string.h>
 
@@ -47,10 +47,10 @@ static size_t find_disputed(evo_step *step, const evo_claim *claims, size_t coun
 
 static uint64_t ticket(evo_step *step, uint32_t purpose, const evo_claim *claim)
 {
-    const evo_agents *agents = evoi_world_agents(step->world);
+    const evo_agents *agents = evoi_step_agents(step);
     if (claim->row >= agents->count) {
         evo_step_fail(step, EVO_CALLBACK, "%s made a claim for row %u of %zu",
-                      step->world->model->def.name, claim->row, agents->count);
+                      step->model->def.name, claim->row, agents->count);
         return 0;
     }
     evo_random random = evo_step_random(step, purpose, agents->id[claim->row]);

@@ -1,4 +1,4 @@
-// Gathers what happens during a call to the model, and hands it to the world's observer afterwards.
+// Gathers what happens during a call to the model, for the user's observer.
 #ifndef EVOI_EVENTS_H
 #define EVOI_EVENTS_H
 
@@ -8,10 +8,6 @@
 
 typedef struct evoi_observer {
     uint32_t types;
-    evo_observe_fn *callback;
-    void *user;
-    bool running;
-
     evo_event *events;
     size_t count, capacity;
     evoi_scratch memory;      // for their texts
@@ -20,8 +16,11 @@ typedef struct evoi_observer {
     uint64_t next_birth;      // the first id whose birth has not been observed
 } evoi_observer;
 
+// Starts to gather events of these types.
+evo_status evoi_observer_want(evo_step *step, uint32_t types, evo_error *error);
+
 // Makes room for `more` events, if those of this type are wanted.
-evo_status evoi_observer_reserve(evo_world *world, evo_event_type type, size_t more,
+evo_status evoi_observer_reserve(evo_step *step, evo_event_type type, size_t more,
                                  evo_error *error);
 
 // Before `rows` are removed from the agents' table.
@@ -29,9 +28,6 @@ void evoi_observe_deaths(evo_step *step, const size_t *rows, size_t count, const
 
 // When a callback that may change the world has returned.
 void evoi_observe_end(evo_step *step);
-
-// Once the world is whole again: calls the observer, if there is anything to tell.
-evo_status evoi_observer_tell(evo_world *world, evo_error *error);
 
 void evoi_observer_free(evoi_observer *observer);
 

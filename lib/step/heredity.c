@@ -3,12 +3,12 @@
 #include "base/error.h"
 #include "base/text.h"
 #include "genetics/genome.h"
-#include "run/world.h"
+#include "step/step.h"
 
 // The heritable column after `column`, or the first if that is NULL.
-static evoi_column *next_heritable(const evo_world *world, const evoi_column *column)
+static evoi_column *next_heritable(const evo_step *step, const evoi_column *column)
 {
-    const evoi_table *agents = &world->tables[0];
+    const evoi_table *agents = &step->tables[0];
     for (size_t i = column ? (size_t)(column - agents->columns) + 1 : 0; i < agents->column_count;
          i++)
         if (agents->columns[i].def.flags & EVO_HERITABLE)
@@ -16,18 +16,18 @@ static evoi_column *next_heritable(const evo_world *world, const evoi_column *co
     return NULL;
 }
 
-static evoi_column *genome_column(const evo_world *world)
+static evoi_column *genome_column(const evo_step *step)
 {
-    evoi_column *column = next_heritable(world, NULL);
+    evoi_column *column = next_heritable(step, NULL);
     while (column && column->def.type != EVO_GENOME)
-        column = next_heritable(world, column);
+        column = next_heritable(step, column);
     return column;
 }
 
-static size_t count_loci(const evo_world *world)
+static size_t count_loci(const evo_step *step)
 {
     size_t count = 0;
-    for (const evoi_column *column = NULL; (column = next_heritable(world, column));)
+    for (const evoi_column *column = NULL; (column = next_heritable(step, column));)
         count += column->def.length;
     return count;
 }
@@ -40,11 +40,11 @@ typedef struct loci {
     float *weights;
 } loci;
 
-static bool take_loci(evo_world *world, loci *loci, evo_error *error)
+static bool take_loci(evo_step *step, loci *loci, evo_error *error)
 {
-    loci->count = count_loci(world);
+    loci->count = count_loci(step);
     loci->values = evoi_object_take(
-        world->heap, loci->count * (sizeof(double) + sizeof(evo_bounds) + sizeof(float)), error);
+        step->heap, loci->count * (sizeof(double) + sizeof(evo_bounds) + sizeof(float)), error);
     if (!loci->values)
         return false;
     loci->bounds = (evo_bounds *)(loci->values + loci->count);
@@ -52,17 +52,17 @@ static bool take_loci(evo_world *world, loci *loci, evo_error *error)
     return true;
 }
 
-static evo_status read_loci(const evo_world *world, const evo_genome *genome, const loci *loci,
+static evo_status read_loci(const evo_step *step, const evo_genome *genome, const loci *loci,
                             evo_error *error)
 {
     static const char *const kinds[] = {"nothing", "bits", "reals", "graph loci"};
     if (evo_genome_kind_of(genome) != EVO_GENOME_REALS || evo_genome_length(genome) != loci->count)
         return EVOI_FAIL(error, EVO_INVALID, "a genome has %zu %s, but one of %s has %zu reals",
                          evo_genome_length(genome), kinds[evo_genome_kind_of(genome)],
-                         world->model->def.name, loci->count);
+                         step->model->def.name, loci->count);
     evo_genome_loci(genome, loci->values, loci->count);
     const double *value = loci->values;
-    for (const evoi_column *column = NULL; (column = next_heritable(world, column));) {
+    for (const evoi_column *column = NULL; (column = next_heritable(step, column));) {
         double min, max;
         evoi_column_range(&column->def, &min, &max);
         for (size_t i = 0; i < column->def.length; i++, value++) {
@@ -77,18 +77,18 @@ static evo_status read_loci(const evo_world *world, const evo_genome *genome, co
     return EVO_OK;
 }
 
-evo_status evoi_world_check_genomes(evo_world *world, const evo_genome *const *genomes,
-                                    size_t count, evo_error *error)
+evo_status evoi_step_check_genomes(evo_step *step, const evo_genome *const *genomes, size_t count,
+                                   evo_error *error)
 {
     for (size_t i = 0; i < count; i++)
         if (!genomes[i])
             return EVOI_FAIL(error, EVO_INVALID, "genome %zu is NULL", i);
-    if (count == 0 || world->model->def.genome || genome_column(world))
+    if (count == 0 || step->model->def.genome || genome_column(step))
         return EVO_OK;
     loci loci;
-    evo_status status = take_loci(world, &loci, error) ? EVO_OK : EVO_NO_MEMORY;
+    evo_status status = take_loci(step, &loci, error) ? EVO_OK : EVO_NO_MEMORY;
     for (size_t i = 0; i < count && !status; i++)
-        status = read_loci(world, genomes[i], &loci, error);
+        status = read_loci(step, genomes[i], &loci, error);
     evoi_object_give(loci.values);
     return status;
 }
@@ -101,7 +101,7 @@ const evo_genome *evo_step_founder_genome(const evo_step *step, size_t index)
 
 size_t evo_step_founder_genome_count(const evo_step *step)
 {
-    atomic_store_explicit(&step->world->step.founders_used, true, memory_order_relaxed);
+    atomic_store_explicit(&((evo_step *)step)->founders_used, true, memory_order_relaxed);
     return step->founder_count;
 }
 
@@ -110,14 +110,13 @@ void evoi_step_require_founders_used(evo_step *step)
     if (step->founder_count > 0 && !step->founders_used)
         evo_step_fail(step, EVO_INVALID,
                       "the genomes can have no effect: %s gave them to no founder",
-                      step->world->model->def.name);
+                      step->model->def.name);
 }
 
 void evoi_step_confine_genes(evo_step *step)
 {
-    const evo_world *world = step->world;
-    size_t first = evoi_table_first_new(&world->tables[0]), end = evo_world_population(world);
-    for (evoi_column *column = NULL; first < end && (column = next_heritable(world, column));) {
+    size_t first = evoi_table_first_new(&step->tables[0]), end = step->tables[0].count;
+    for (evoi_column *column = NULL; first < end && (column = next_heritable(step, column));) {
         double min, max;
         if (!evoi_column_range(&column->def, &min, &max))
             continue;
@@ -132,10 +131,10 @@ void evoi_step_confine_genes(evo_step *step)
     }
 }
 
-static void write_loci(const evo_world *world, size_t row, const loci *loci)
+static void write_loci(const evo_step *step, size_t row, const loci *loci)
 {
     const double *value = loci->values;
-    for (evoi_column *column = NULL; (column = next_heritable(world, column));) {
+    for (evoi_column *column = NULL; (column = next_heritable(step, column));) {
         size_t length = column->def.length;
         for (size_t i = 0; i < length; i++, value++) {
             if (column->def.type == EVO_NETWORKS)
@@ -150,39 +149,37 @@ static void write_loci(const evo_world *world, size_t row, const loci *loci)
 
 void evo_step_set_genome(evo_step *step, size_t row, const evo_genome *genome)
 {
-    evo_world *world = step->world;
-    if (row >= evo_world_population(world) || !genome)
+    if (row >= step->tables[0].count || !genome)
         evo_step_fail(step, EVO_CALLBACK, "%s called %s without an agent or a genome",
-                      world->model->def.name, __func__);
+                      step->model->def.name, __func__);
     if (!evoi_step_may_change(step, __func__))
         return;
-    evoi_column *column = genome_column(world);
+    evoi_column *column = genome_column(step);
     loci loci;
     if (column) {
         evo_genome **place = (evo_genome **)column->data + row, *old = *place;
-        *place = evoi_genome_copy(genome, world->heap, &step->error);
+        *place = evoi_genome_copy(genome, step->heap, &step->error);
         evo_genome_destroy(old);
-    } else if (take_loci(world, &loci, &step->error)) {
-        if (!read_loci(world, genome, &loci, &step->error))
-            write_loci(world, row, &loci);
+    } else if (take_loci(step, &loci, &step->error)) {
+        if (!read_loci(step, genome, &loci, &step->error))
+            write_loci(step, row, &loci);
         evoi_object_give(loci.values);
     }
 }
 
 static evo_genome *gather_genome(evo_step *step, size_t row)
 {
-    evo_world *world = step->world;
     evo_genome *genome = NULL;
-    const evoi_column *column = genome_column(world);
+    const evoi_column *column = genome_column(step);
     if (column && ((evo_genome **)column->data)[row])
         genome = evoi_genome_copy(((evo_genome **)column->data)[row], NULL, &step->error);
     loci loci;
-    if (column || count_loci(world) == 0 || !take_loci(world, &loci, &step->error))
+    if (column || count_loci(step) == 0 || !take_loci(step, &loci, &step->error))
         return genome;
 
     size_t locus = 0;
     bool complete = true;
-    while ((column = next_heritable(world, column))) {
+    while ((column = next_heritable(step, column))) {
         size_t length = column->def.length;
         bool networks = column->def.type == EVO_NETWORKS;
         if (networks) {
@@ -206,7 +203,7 @@ static evo_genome *gather_genome(evo_step *step, size_t row)
 
 evo_genome *evoi_step_genome(evo_step *step, size_t row)
 {
-    const evo_model_def *def = &step->world->model->def;
+    const evo_model_def *def = &step->model->def;
     evo_genome *made = (def->genome ? def->genome : gather_genome)(step, row);
     if (!made || !evoi_object_heap(made))
         return made;

@@ -1,5 +1,5 @@
 // The calls of step.h that concern columns of dense networks.
-#include "run/world.h"
+#include "step/step.h"
 
 void evo_networks_read(const evo_networks *networks, size_t row, float *weights)
 {
@@ -14,10 +14,9 @@ void evo_networks_write(evo_networks *networks, size_t row, const float *weights
 void evo_step_think(evo_step *step, evo_networks *networks, const bool *resting,
                     const float *inputs, float *outputs, uint8_t *choices)
 {
-    evo_world *world = step->world;
     evoi_thinking thinking = {
-        resting,         inputs,         outputs, choices, evoi_kernel_for(world->simd),
-        &world->threads, &world->scratch};
+        resting,        inputs,        outputs, choices, evoi_kernel_for(step->simd),
+        &step->threads, &step->scratch};
     if (evoi_step_serial(step, __func__))
         evoi_networks_think(networks, &thinking, &step->error);
 }

@@ -2,12 +2,12 @@
 #include "base/error.h"
 #include "base/mix.h"
 #include "base/sized.h"
-#include "run/world.h"
+#include "step/step.h"
 
 #include <math.h>
 
 typedef struct group {
-    const evo_world *world;
+    const evo_step *step;
     const evoi_table *table;
     const size_t *rows;
 } group;
@@ -16,7 +16,7 @@ static evo_status read_column(const evo_selection *selection, const char *name, 
                               evo_error *error)
 {
     const group *group = selection->context;
-    const evoi_column *column = evoi_world_column(group->world, group->table->name, name, error);
+    const evoi_column *column = evoi_find_column(group->step, group->table->name, name, error);
     if (!column)
         return EVO_INVALID;
     if (!evoi_type_is_number(column->def.type) || column->def.length != 1)
@@ -34,7 +34,7 @@ static const uint64_t *list_ids(evo_step *step, const evoi_table *table,
     for (size_t i = 0; ids && i < candidates->count; i++) {
         if (rows[i] >= table->count || (i > 0 && rows[i] <= rows[i - 1])) {
             evo_step_fail(step, EVO_CALLBACK, "%s's candidates are not ascending rows of %s",
-                          step->world->model->def.name, table->name);
+                          step->model->def.name, table->name);
             return NULL;
         }
         ids[i] = ((const uint64_t *)table->columns[0].data)[rows[i]];
@@ -43,9 +43,9 @@ static const uint64_t *list_ids(evo_step *step, const evoi_table *table,
 }
 
 // Keyed by no time, unlike every other stream, so that it is the same at each asking.
-static double lot_for_life(const evo_world *world, uint64_t id)
+static double lot_for_life(const evo_step *step, uint64_t id)
 {
-    uint64_t timeless = evoi_key_branch(evo_random_seed(world->counters.seed).key, UINT64_MAX);
+    uint64_t timeless = evoi_key_branch(evo_random_seed(step->counters.seed).key, UINT64_MAX);
     return evoi_draw_unit(&(evo_random){.key = evoi_key_branch(timeless, id)});
 }
 
@@ -60,7 +60,7 @@ static const double *list_merits(evo_step *step, const evoi_table *table,
         bool stands = next < candidates->count && candidates->rows[next] == row;
         if (isinf(merit) || (stands && isnan(merit))) {
             evo_step_fail(step, EVO_CALLBACK, "%s gave row %zu of %s a merit that is not finite",
-                          step->world->model->def.name, row, table->name);
+                          step->model->def.name, row, table->name);
             return NULL;
         }
         if (stands)
@@ -75,16 +75,15 @@ static const double *list_merits(evo_step *step, const evoi_table *table,
 static void admit(evo_step *step, const evoi_table *table, const evo_selector *rule,
                   evo_candidates *candidates)
 {
-    evo_world *world = step->world;
     size_t members, admitted = 0;
     size_t *places = evoi_step_take(step, candidates->count, sizeof *places);
     size_t *rows = evoi_step_take(step, candidates->count, sizeof *rows);
     const double *merits = rows ? list_merits(step, table, candidates, places, &members) : NULL;
     const double *chances =
-        merits ? evoi_rule_chances(rule, merits, members, &world->scratch, &step->error) : NULL;
+        merits ? evoi_rule_chances(rule, merits, members, &step->scratch, &step->error) : NULL;
     const uint64_t *ids = table->columns[0].data;
     for (size_t i = 0; chances && i < candidates->count; i++)
-        if (lot_for_life(world, ids[candidates->rows[i]]) < chances[places[i]])
+        if (lot_for_life(step, ids[candidates->rows[i]]) < chances[places[i]])
             rows[admitted++] = candidates->rows[i];
     candidates->rows = rows;
     candidates->count = admitted;
@@ -92,30 +91,29 @@ static void admit(evo_step *step, const evoi_table *table, const evo_selector *r
 
 const size_t *evo_step_select(evo_step *step, const evo_candidates *candidates, size_t *picked)
 {
-    evo_world *world = step->world;
     *picked = 0;
-    world->has_selected = true;
+    step->has_selected = true;
     if (evo_step_failed(step))
         return NULL;
     evo_candidates own;
     if (!EVOI_ADOPT(evo_candidates, random, &own, candidates) || !own.rule)
         evo_step_fail(step, EVO_CALLBACK, "%s's candidates lack their `size` or `rule`",
-                      world->model->def.name);
+                      step->model->def.name);
     else if (own.merit && !own.at_most)
         evo_step_fail(step, EVO_CALLBACK, "%s's candidates have a `merit`, so they need `at_most`",
-                      world->model->def.name);
+                      step->model->def.name);
     candidates = &own;
     const evoi_table *table = evoi_step_table(step, candidates->table, false, __func__);
     size_t *picks = table ? evoi_step_take(step, candidates->wanted, sizeof *picks) : NULL;
     // Only the picks are kept, since a model may select once for each birth.
-    evoi_scratch mark = world->scratch;
+    evoi_scratch mark = step->scratch;
     const uint64_t *ids = picks ? list_ids(step, table, candidates) : NULL;
-    evo_selector selector = world->selector;
-    if (!ids || (world->natural && evoi_selector_parse(candidates->rule, &selector, &step->error)))
+    evo_selector selector = step->selector;
+    if (!ids || (step->natural && evoi_selector_parse(candidates->rule, &selector, &step->error)))
         return NULL;
 
-    selector.threads = &world->threads;
-    if (own.merit && own.count > 0 && !world->natural && !selector.custom
+    selector.threads = &step->threads;
+    if (own.merit && own.count > 0 && !step->natural && !selector.custom
         && selector.rule != EVOI_UNIFORM) {
         admit(step, table, &selector, &own);
         selector.rule = EVOI_UNIFORM; // which reads neither the scores nor the ids
@@ -127,15 +125,15 @@ const size_t *evo_step_select(evo_step *step, const evo_candidates *candidates, 
         .scores = candidates->scores,
         .wanted = candidates->wanted,
         .at_most = candidates->at_most,
-        .repeats = candidates->repeats || (candidates->repeats_unless_natural && !world->natural),
+        .repeats = candidates->repeats || (candidates->repeats_unless_natural && !step->natural),
         .random = &random,
         .ids = ids,
         .group = candidates->group,
         .read = read_column,
-        .context = &(group){world, table, candidates->rows},
+        .context = &(group){step, table, candidates->rows},
     };
-    evoi_selector_pick(&selector, &selection, &world->scratch, picks, picked, &step->error);
-    evoi_scratch_rewind(&world->scratch, &mark);
+    evoi_selector_pick(&selector, &selection, &step->scratch, picks, picked, &step->error);
+    evoi_scratch_rewind(&step->scratch, &mark);
     for (size_t i = 0; i < *picked; i++)
         picks[i] = candidates->rows[picks[i]];
     return picks;

@@ -1,7 +1,7 @@
 // The calls of step.h that search space.
-#include "run/world.h"
 #include "space/grid.h"
 #include "space/neighbours.h"
+#include "step/step.h"
 
 const size_t *evo_step_sample_cells(evo_step *step, size_t table, const uint8_t *column,
                                     uint8_t value, size_t available, size_t wanted,
@@ -22,8 +22,7 @@ const evo_neighbours *evo_step_neighbours(evo_step *step, const double *x, const
 {
     if (!evoi_step_serial(step, __func__))
         return NULL;
-    return evoi_neighbours_build(x, y, count, reach, &step->world->threads, &step->world->scratch,
-                                 &step->error);
+    return evoi_neighbours_build(x, y, count, reach, &step->threads, &step->scratch, &step->error);
 }
 
 const evo_pair *evo_step_contacts(evo_step *step, const double *x, const double *y,
@@ -32,8 +31,8 @@ const evo_pair *evo_step_contacts(evo_step *step, const double *x, const double 
     *pair_count = 0;
     if (!evoi_step_serial(step, __func__))
         return NULL;
-    return evoi_neighbours_pairs(x, y, radius, count, SIZE_MAX, pair_count, &step->world->threads,
-                                 &step->world->scratch, &step->error);
+    return evoi_neighbours_pairs(x, y, radius, count, SIZE_MAX, pair_count, &step->threads,
+                                 &step->scratch, &step->error);
 }
 
 const evo_pair *evo_step_nearest_contacts(evo_step *step, const double *x, const double *y,
@@ -43,11 +42,11 @@ const evo_pair *evo_step_nearest_contacts(evo_step *step, const double *x, const
     *pair_count = 0;
     if (most < 1 || most > EVO_MAX_CONTACTS)
         evo_step_fail(step, EVO_CALLBACK, "%s asked for %zu contacts a disc; expected 1 to %d",
-                      step->world->model->def.name, most, EVO_MAX_CONTACTS);
+                      step->model->def.name, most, EVO_MAX_CONTACTS);
     if (!evoi_step_serial(step, __func__))
         return NULL;
-    return evoi_neighbours_pairs(x, y, radius, count, most, pair_count, &step->world->threads,
-                                 &step->world->scratch, &step->error);
+    return evoi_neighbours_pairs(x, y, radius, count, most, pair_count, &step->threads,
+                                 &step->scratch, &step->error);
 }
 
 const double *evo_step_sum_within(evo_step *step, const evo_points *points, const double *weights,
@@ -55,6 +54,6 @@ const double *evo_step_sum_within(evo_step *step, const evo_points *points, cons
 {
     if (!evoi_step_serial(step, __func__))
         return NULL;
-    return evoi_neighbours_sums(points, weights, places, radius, &step->world->threads,
-                                &step->world->scratch, &step->error);
+    return evoi_neighbours_sums(points, weights, places, radius, &step->threads, &step->scratch,
+                                &step->error);
 }

@@ -1,7 +1,7 @@
 // The calls of sparse.h.
 #include "brain/sparse.h"
 #include "brain/brain.h"
-#include "run/world.h"
+#include "step/step.h"
 
 static bool is_valid(const evo_sparse *shape)
 {
@@ -18,8 +18,7 @@ static bool may_run(evo_step *step, const evo_sparse *shape, const char *functio
         evo_step_fail(step, EVO_CALLBACK,
                       "%s called %s with a shape that is not valid; it needs 1 to %d inputs and "
                       "outputs, at most as many neurons, at most %d links and known activations",
-                      step->world->model->def.name, function, EVO_SPARSE_MAX_UNITS,
-                      EVO_GENOME_MAX_LENGTH);
+                      step->model->def.name, function, EVO_SPARSE_MAX_UNITS, EVO_GENOME_MAX_LENGTH);
     return !evo_step_failed(step);
 }
 
@@ -55,7 +54,7 @@ void evo_step_think_sparse(evo_step *step, const evo_sparse *shape, const uint32
                            float *memory, const float *inputs, float *outputs, size_t count)
 {
     if (may_run(step, shape, __func__))
-        kernel_for(step->world->simd)(shape, genes, memory, inputs, outputs, count);
+        kernel_for(step->simd)(shape, genes, memory, inputs, outputs, count);
 }
 
 static evo_genome *make_graph(evo_step *step, const evo_sparse *shape, const uint32_t *genes)

@@ -1,8 +1,8 @@
 // The calls of step.h that concern the callback itself: its state, streams, failure and memory.
+#include "step/step.h"
 #include "base/error.h"
 #include "base/mix.h"
 #include "base/sort.h"
-#include "run/world.h"
 
 #include <string.h>
 
@@ -11,17 +11,17 @@ enum { ITEMS_PER_RANGE = 64, BYTES_PER_RANGE = 1 << 16 };
 
 void *evo_step_state(const evo_step *step)
 {
-    return step->world->state;
+    return step->state;
 }
 
 void *evo_step_user(const evo_step *step)
 {
-    return step->world->model->def.user;
+    return step->model->def.user;
 }
 
 uint64_t evo_step_time(const evo_step *step)
 {
-    return step->world->counters.time;
+    return step->counters.time;
 }
 
 uint64_t evoi_step_now(const evo_step *step)
@@ -58,8 +58,8 @@ evo_error *evo_step_error(evo_step *step)
 bool evoi_step_serial(evo_step *step, const char *function)
 {
     if (step->parallel)
-        evo_step_fail(step, EVO_CALLBACK, "%s called %s in a parallel phase",
-                      step->world->model->def.name, function);
+        evo_step_fail(step, EVO_CALLBACK, "%s called %s in a parallel phase", step->model->def.name,
+                      function);
     return !evo_step_failed(step);
 }
 
@@ -67,14 +67,13 @@ bool evoi_step_may_change(evo_step *step, const char *function)
 {
     if (step->call < EVOI_START)
         evo_step_fail(step, EVO_CALLBACK, "%s called %s where it may not change the world",
-                      step->world->model->def.name, function);
+                      step->model->def.name, function);
     return evoi_step_serial(step, function);
 }
 
 void *evoi_step_take(evo_step *step, size_t count, size_t size)
 {
-    return step->error.status ? NULL
-                              : evoi_scratch_take(&step->world->scratch, count, size, &step->error);
+    return step->error.status ? NULL : evoi_scratch_take(&step->scratch, count, size, &step->error);
 }
 
 static void clear_bytes(void *block, size_t begin, size_t end)
@@ -86,7 +85,7 @@ void *evo_step_scratch(evo_step *step, size_t count, size_t size)
 {
     void *block = evoi_step_serial(step, __func__) ? evoi_step_take(step, count, size) : NULL;
     if (block)
-        evoi_threads_run(&step->world->threads, count * size, BYTES_PER_RANGE, clear_bytes, block);
+        evoi_threads_run(&step->threads, count * size, BYTES_PER_RANGE, clear_bytes, block);
     return block;
 }
 
@@ -97,21 +96,20 @@ evo_buffer *evo_step_output(evo_step *step)
 
 const void *evo_step_controller(evo_step *step, const char *name, size_t *size)
 {
-    evo_world *world = step->world;
     const evoi_extension *found =
-        evoi_registry_find_extension(world->registry, world->model->def.name, name);
+        evoi_registry_find_extension(step->registry, step->model->def.name, name);
     if (!found || !evoi_step_serial(step, __func__))
         return NULL;
     size_t index = 0;
-    while (index < world->controller_count && world->controllers[index] != found)
+    while (index < step->controller_count && step->controllers[index] != found)
         index++;
     if (index == EVOI_MAX_CONTROLLERS) {
         evo_step_fail(step, EVO_INVALID, "controller \"%s\" is one more than the limit of %d", name,
                       EVOI_MAX_CONTROLLERS);
         return NULL;
     }
-    world->controllers[index] = found;
-    world->controller_count += index == world->controller_count;
+    step->controllers[index] = found;
+    step->controller_count += index == step->controller_count;
     *size = found->size;
     return found->definition;
 }
@@ -133,7 +131,7 @@ void evo_step_parallel(evo_step *step, size_t count, evo_phase_fn *phase, void *
     if (!evoi_step_serial(step, __func__) || count == 0)
         return;
     step->parallel = true;
-    evoi_threads_run(&step->world->threads, count, ITEMS_PER_RANGE, run_range,
+    evoi_threads_run(&step->threads, count, ITEMS_PER_RANGE, run_range,
                      &(phase_call){step, phase, context});
     step->parallel = false;
     if (atomic_load(&step->phase_failed)) {
@@ -144,7 +142,7 @@ void evo_step_parallel(evo_step *step, size_t count, evo_phase_fn *phase, void *
 
 const size_t *evo_step_rank(evo_step *step, const double *scores, size_t count)
 {
-    return evoi_step_serial(step, __func__) ? evoi_rank_on(&step->world->threads, scores, count,
-                                                           &step->world->scratch, &step->error)
-                                            : NULL;
+    return evoi_step_serial(step, __func__)
+               ? evoi_rank_on(&step->threads, scores, count, &step->scratch, &step->error)
+               : NULL;
 }

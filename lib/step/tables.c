@@ -1,25 +1,24 @@
 // The calls of step.h that shape tables, and add and remove their rows.
 #include "base/sized.h"
-#include "run/world.h"
+#include "step/step.h"
 
 #include <inttypes.h>
 #include <string.h>
 
 evoi_table *evoi_step_table(evo_step *step, size_t index, bool grid, const char *function)
 {
-    evo_world *world = step->world;
-    evoi_table *table = index < world->table_count ? &world->tables[index] : NULL;
+    evoi_table *table = index < step->table_count ? &step->tables[index] : NULL;
     if (!table || (grid ? table->kind != EVO_GRID : !evoi_table_has_ids(table)))
         evo_step_fail(step, EVO_CALLBACK, "%s called %s on table %zu, which is no %s",
-                      world->model->def.name, function, index, grid ? "grid" : "table of rows");
+                      step->model->def.name, function, index, grid ? "grid" : "table of rows");
     return evoi_step_serial(step, function) ? table : NULL;
 }
 
 static bool in_layout(evo_step *step, const char *function)
 {
     if (step->call != EVOI_LAYOUT)
-        evo_step_fail(step, EVO_CALLBACK, "%s called %s outside `layout`",
-                      step->world->model->def.name, function);
+        evo_step_fail(step, EVO_CALLBACK, "%s called %s outside `layout`", step->model->def.name,
+                      function);
     return !evo_step_failed(step);
 }
 
@@ -38,14 +37,13 @@ void evo_step_size_grid(evo_step *step, size_t table, size_t width, size_t heigh
 static evoi_column *column_to_lay_out(evo_step *step, size_t table, const char *name, bool networks,
                                       const char *function)
 {
-    evo_world *world = step->world;
-    evoi_column *column = table < world->table_count && world->tables[table].kind != EVO_SINGLE
-                              ? evoi_table_column(&world->tables[table], name)
+    evoi_column *column = table < step->table_count && step->tables[table].kind != EVO_SINGLE
+                              ? evoi_table_column(&step->tables[table], name)
                               : NULL;
     if (!column || column->def.flags & EVOI_ENGINE_COLUMN
         || (networks ? column->def.type != EVO_NETWORKS : !evoi_type_is_number(column->def.type)))
         evo_step_fail(step, EVO_CALLBACK, "%s called %s on \"%s\", which is no such column",
-                      world->model->def.name, function, name);
+                      step->model->def.name, function, name);
     return in_layout(step, function) ? column : NULL;
 }
 
@@ -81,19 +79,26 @@ bool evo_step_reserve(evo_step *step, size_t table, size_t rows)
     return found && !evoi_table_reserve(found, rows, &step->error);
 }
 
-const evo_agents *evoi_world_agents(const evo_world *world)
+const evo_agents *evoi_step_agents(const evo_step *step)
 {
-    return (const evo_agents *)((const char *)world->state + world->tables[0].at);
+    return (const evo_agents *)((const char *)step->state + step->tables[0].at);
+}
+
+uint64_t evoi_step_deaths(const evo_step *step)
+{
+    uint64_t deaths = 0;
+    for (size_t cause = 0; cause < step->model->cause_count; cause++)
+        deaths += step->counters.deaths[cause];
+    return deaths;
 }
 
 // Births are observed once the model has returned, when a command could no longer be taken back.
 static bool reserve_births(evo_step *step, const evoi_table *table, size_t count)
 {
-    evo_world *world = step->world;
     if (step->call != EVOI_COMMAND || table->kind != EVO_AGENTS || count > EVOI_MAX_ROWS)
         return true;
-    size_t unobserved = table->count - evoi_table_first_from(table, world->observer.next_birth);
-    return !evoi_observer_reserve(world, EVO_EVENT_BIRTH, unobserved + count, &step->error);
+    size_t unobserved = table->count - evoi_table_first_from(table, step->observer.next_birth);
+    return !evoi_observer_reserve(step, EVO_EVENT_BIRTH, unobserved + count, &step->error);
 }
 
 size_t evo_step_add(evo_step *step, size_t table, size_t count)
@@ -106,26 +111,26 @@ size_t evo_step_add(evo_step *step, size_t table, size_t count)
         found->step_peak = found->count;
     size_t first = found->count - count;
     if (found->kind == EVO_AGENTS) {
-        const evo_agents *agents = evoi_world_agents(step->world);
+        const evo_agents *agents = evoi_step_agents(step);
         for (size_t row = first; row < found->count; row++) {
             agents->founder[row] = agents->id[row];
             agents->born[row] = evoi_step_now(step);
         }
-        step->world->counters.births += count;
+        step->counters.births += count;
     }
     return first;
 }
 
 size_t evo_step_add_child(evo_step *step, size_t parent, size_t mate)
 {
-    const evo_agents *agents = evoi_world_agents(step->world);
+    const evo_agents *agents = evoi_step_agents(step);
     if (parent >= agents->count || (mate >= agents->count && mate != EVO_NO_ROW))
         evo_step_fail(step, EVO_CALLBACK, "%s named a parent that is not among the %zu rows",
-                      step->world->model->def.name, agents->count);
+                      step->model->def.name, agents->count);
     size_t child = evo_step_add(step, 0, 1);
     if (child == EVO_NO_ROW)
         return child;
-    step->world->has_bred |= step->call == EVOI_STEP;
+    step->has_bred |= step->call == EVOI_STEP;
     uint32_t generation = agents->generation[parent];
     agents->parent[child] = agents->id[parent];
     agents->founder[child] = agents->founder[parent];
@@ -162,10 +167,8 @@ static size_t list_doomed(const uint8_t *fates, size_t count, size_t *rows)
 // refused.
 static size_t *list_for_command(evo_step *step)
 {
-    const evo_world *world = step->world;
     size_t room = 1;
-    for (const evoi_table *table = world->tables; table < world->tables + world->table_count;
-         table++)
+    for (const evoi_table *table = step->tables; table < step->tables + step->table_count; table++)
         room = evoi_table_has_ids(table) && table->count > room ? table->count : room;
     if (room > step->doomed_room)
         step->doomed = evoi_step_take(step, step->doomed_room = room, sizeof *step->doomed);
@@ -176,22 +179,20 @@ void evo_step_remove(evo_step *step, size_t table, const uint8_t *fates)
 {
     evoi_table *found = table_to_change(step, table, __func__);
     size_t *rows = found && step->call == EVOI_COMMAND ? list_for_command(step) : NULL;
-    evoi_scratch mark = step->world->scratch;
+    evoi_scratch mark = step->scratch;
     if (found && step->call != EVOI_COMMAND)
         rows = evoi_step_take(step, found->count, sizeof *rows);
     if (!rows)
         return;
     size_t count = list_doomed(fates, found->count, rows);
     if (found->kind == EVO_AGENTS) {
-        evo_world *world = step->world;
         for (size_t i = 0; i < count; i++) {
-            if (fates[rows[i]] > world->model->cause_count) {
+            if (fates[rows[i]] > step->model->cause_count) {
                 evo_step_fail(step, EVO_CALLBACK, "%s gave fate %d, but declares only %zu causes",
-                              world->model->def.name, fates[rows[i]],
-                              world->model->cause_count - 1);
+                              step->model->def.name, fates[rows[i]], step->model->cause_count - 1);
                 return;
             }
-            world->counters.deaths[fates[rows[i]] - 1]++;
+            step->counters.deaths[fates[rows[i]] - 1]++;
         }
         evoi_observe_deaths(step, rows, count, fates);
         evoi_lineage_record(step, rows, count);
@@ -200,21 +201,20 @@ void evo_step_remove(evo_step *step, size_t table, const uint8_t *fates)
         return;
     step->changed |= count > 0;
     step->removed |= count > 0;
-    evoi_table_remove(found, rows, count, &step->world->threads);
-    evoi_scratch_rewind(&step->world->scratch, &mark);
+    evoi_table_remove(found, rows, count, &step->threads);
+    evoi_scratch_rewind(&step->scratch, &mark);
 }
 
 size_t evo_step_find(const evo_step *step, size_t table, uint64_t id)
 {
-    const evo_world *world = step->world;
-    return table < world->table_count ? evoi_table_find(&world->tables[table], id) : EVO_NO_ROW;
+    return table < step->table_count ? evoi_table_find(&step->tables[table], id) : EVO_NO_ROW;
 }
 
 void evo_step_set_text(evo_step *step, const char **place, const char *text)
 {
     if (!evoi_step_serial(step, __func__))
         return;
-    evoi_heap *heap = step->world->heap;
+    evoi_heap *heap = step->heap;
     char *copy = text ? evoi_object_copy(heap, text, strlen(text) + 1, &step->error) : NULL;
     if (text && !copy)
         return;
@@ -224,31 +224,30 @@ void evo_step_set_text(evo_step *step, const char **place, const char *text)
 
 bool evo_step_restore(evo_step *step, const evo_past *past)
 {
-    evo_world *world = step->world;
-    evoi_table *table = &world->tables[0];
+    evoi_table *table = &step->tables[0];
     evo_past own;
     if (!EVOI_ADOPT(evo_past, deaths, &own, past) || step->call != EVOI_START
         || table->next_id != 1)
         evo_step_fail(step, EVO_CALLBACK,
                       "%s must call %s before it adds any agent, with `size` set",
-                      world->model->def.name, __func__);
+                      step->model->def.name, __func__);
     past = &own;
     uint64_t last = 0;
     for (size_t i = 0; i < past->count && !evo_step_failed(step); last = past->ids[i++])
         if (past->ids[i] <= last || past->ids[i] > INT64_MAX)
             evo_step_fail(step, EVO_BAD_FILE, "id %" PRIu64 " is repeated or out of order",
                           past->ids[i]);
-    world->counters.time = past->step;
+    step->counters.time = past->step;
     if (evo_step_add(step, 0, past->count) == EVO_NO_ROW)
         return false;
 
     for (size_t row = 0; row < past->count; row++)
-        ((uint64_t *)table->columns[0].data)[row] = evoi_world_agents(world)->founder[row] =
+        ((uint64_t *)table->columns[0].data)[row] = evoi_step_agents(step)->founder[row] =
             past->ids[row];
     table->next_id = past->next_id > last ? past->next_id : last + 1;
-    for (size_t cause = 0; past->deaths && cause + 1 < world->model->cause_count; cause++)
-        world->counters.deaths[cause] = past->deaths[cause];
-    world->counters.births += evoi_world_deaths(world);
-    world->counters.births_before = world->counters.deaths_before = evoi_world_deaths(world);
+    for (size_t cause = 0; past->deaths && cause + 1 < step->model->cause_count; cause++)
+        step->counters.deaths[cause] = past->deaths[cause];
+    step->counters.births += evoi_step_deaths(step);
+    step->counters.births_before = step->counters.deaths_before = evoi_step_deaths(step);
     return true;
 }

@@ -1,6 +1,6 @@
 // Checks state that came from a file before any rule runs on it.
 #include "base/text.h"
-#include "run/world.h"
+#include "step/step.h"
 
 #include <inttypes.h>
 
@@ -48,17 +48,15 @@ static void check_ids(evo_step *step, const evoi_table *table)
                           row, ids[row]);
 }
 
-evo_status evoi_world_verify(evo_world *world, evo_error *error)
+void evoi_step_verify(evo_step *step)
 {
-    evo_step *step = evoi_world_enter(world, EVOI_OBSERVE);
-    for (const evoi_table *table = world->tables; table < world->tables + world->table_count;
+    for (const evoi_table *table = step->tables; table < step->tables + step->table_count;
          table++) {
         if (evoi_table_has_ids(table))
             check_ids(step, table);
         for (size_t i = 0; i < table->column_count; i++)
             check_range(step, table, &table->columns[i]);
     }
-    if (!step->error.status && world->model->def.verify)
-        world->model->def.verify(step);
-    return evoi_world_leave(world, error);
+    if (!step->error.status && step->model->def.verify)
+        step->model->def.verify(step);
 }

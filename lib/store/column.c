@@ -4,10 +4,6 @@
 
 #include <math.h>
 
-const char *const evoi_type_names[] = {"none",   "u8",    "u16",      "i32", "u32",
-                                       "i64",    "u64",   "f32",      "f64", "string",
-                                       "genome", "brain", "networks", NULL};
-
 double evoi_column_number(const evoi_column *column, size_t index)
 {
     const void *data = column->data;

@@ -1,6 +1,7 @@
 #include "base/hash.h"
 #include "genetics/genome.h"
-#include "run/world.h"
+#include "model/model.h"
+#include "store/table.h"
 
 enum { WEIGHTS_AT_A_TIME = 512 };
 
@@ -47,30 +48,13 @@ uint64_t evoi_hash_column(uint64_t hash, const evoi_column *column, size_t rows)
     }
 }
 
-uint64_t evoi_hash_tables(uint64_t hash, const evo_world *world, size_t first)
+uint64_t evoi_hash_tables(uint64_t hash, const evoi_table *tables, size_t count)
 {
-    for (const evoi_table *table = world->tables + first;
-         table < world->tables + world->table_count; table++) {
+    for (const evoi_table *table = tables; table < tables + count; table++) {
         hash = evoi_hash_word(hash, table->next_id);
         for (size_t i = 0; i < table->column_count; i++)
             if (evoi_column_is_state(&table->columns[i].def))
                 hash = evoi_hash_column(hash, &table->columns[i], table->count);
     }
     return hash;
-}
-
-uint64_t evo_world_hash(const evo_world *world)
-{
-    uint64_t hash = evoi_hash_text(0, world->model->def.name);
-    // Defaults are left out, so that a model which gains a parameter keeps its old runs' hashes.
-    const evoi_values *values = &world->values;
-    for (size_t i = 0; i < values->count; i++)
-        if (!evoi_values_is_default(values, i))
-            hash =
-                evoi_hash_text(evoi_hash_text(hash, values->params[i].name), values->items[i].text);
-    const evoi_counters *counters = &world->counters;
-    hash = evoi_hash_bytes(hash, counters, offsetof(evoi_counters, deaths));
-    hash = evoi_hash_bytes(hash, counters->deaths,
-                           world->model->cause_count * sizeof *counters->deaths);
-    return evoi_hash_tables(hash, world, 0);
 }

@@ -1,8 +1,7 @@
 #include "store/table.h"
 
-#include <evosim/brain.h>
-
 #include "base/error.h"
+#include "brain/brain.h"
 #include "genetics/genome.h"
 #include "model/model.h"
 
@@ -343,6 +342,35 @@ evo_status evoi_table_copy(evoi_table *copy, const evoi_table *table, evo_error 
             evoi_networks_copy(&copy->columns[i].networks, &column->networks, table->count);
         else
             status = copy_objects(&copy->columns[i], column, table->count, copy->heap, error);
+    }
+    return status;
+}
+
+static evo_status adopt(evoi_heap *heap, evo_type type, void **place, evo_error *error)
+{
+    if (!*place || evoi_object_heap(*place) == heap)
+        return EVO_OK;
+    void *copy = type == EVO_GENOME ? (void *)evoi_genome_copy(*place, heap, error)
+                                    : (void *)evoi_brain_copy(*place, heap, error);
+    if (!copy)
+        return EVO_NO_MEMORY;
+    if (type == EVO_GENOME)
+        evo_genome_destroy(*place);
+    else
+        evo_brain_destroy(*place);
+    *place = copy;
+    return EVO_OK;
+}
+
+evo_status evoi_table_adopt(const evoi_table *table, size_t first, evo_error *error)
+{
+    evo_status status = EVO_OK;
+    for (size_t i = 0; i < table->column_count; i++) {
+        const evoi_column *column = &table->columns[i];
+        if (column->def.type != EVO_GENOME && column->def.type != EVO_BRAIN)
+            continue;
+        for (size_t row = first; row < table->count && !status; row++)
+            status = adopt(table->heap, column->def.type, (void **)column->data + row, error);
     }
     return status;
 }

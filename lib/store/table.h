@@ -81,6 +81,14 @@ double evoi_table_row_bytes(const evoi_table *table);
 // Gives another table of the same layout these rows, with their state columns.
 evo_status evoi_table_copy(evoi_table *copy, const evoi_table *table, evo_error *error);
 
+// Moves genomes and brains that a model made from nothing into the table's heap, from row `first`
+// on.
+evo_status evoi_table_adopt(const evoi_table *table, size_t first, evo_error *error);
+
+// Each takes the digest so far and returns the next.
+uint64_t evoi_hash_column(uint64_t hash, const evoi_column *column, size_t rows);
+uint64_t evoi_hash_tables(uint64_t hash, const evoi_table *tables, size_t count);
+
 // One value of a column of numbers. `index` counts values, not rows.
 double evoi_column_number(const evoi_column *column, size_t index);
 
