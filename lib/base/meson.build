@@ -10,6 +10,7 @@ sources += files(
   'json_advice.c',
   'json_decode.c',
   'json_place.c',
+  'json_write.c',
   'maths.c',
   'objects.c',
   'random.c',

@@ -2,6 +2,7 @@
 #include "base/buffer.h"
 #include "base/cpu.h"
 #include "base/error.h"
+#include "base/json.h"
 #include "base/text.h"
 #include "genetics/graph.h"
 
@@ -9,23 +10,22 @@
 #include <math.h>
 
 // Readers of JSON go through a double, and rounding twice changes a few floats' shortest decimals.
-static void write_float(evo_buffer *text, float value)
+static void write_float(evo_buffer *text, const char *key, float value)
 {
     char digits[EVOI_NUMBER_MAX];
     double read;
     bool exact = evoi_parse_double(evoi_format_float(digits, value), &read) && fabs(read) <= FLT_MAX
                  && (float)read == value;
-    evoi_buffer_text(text, exact ? digits : evoi_format_double(digits, value));
+    evoi_json_raw(text, key, exact ? digits : evoi_format_double(digits, value));
 }
 
 static void write_numbers(evo_buffer *text, const char *key, const double *numbers, size_t count,
                           size_t stride, bool listed)
 {
-    evo_buffer_print(text, ", \"%s\": %s", key, listed ? "[" : "");
-    for (size_t i = 0; i < count; i++) {
-        evoi_buffer_text(text, i ? ", " : "");
-        evo_buffer_number(text, numbers[i * stride]);
-    }
+    if (listed)
+        evoi_json_raw(text, key, "[");
+    for (size_t i = 0; i < count; i++)
+        evoi_json_number(text, listed ? NULL : key, numbers[i * stride]);
     evoi_buffer_text(text, listed ? "]" : "");
 }
 
@@ -36,30 +36,37 @@ static void write_reals(const evoi_reals *reals, evo_buffer *text)
     write_numbers(text, "low", reals->values + length, pairs, 2, pairs > 1);
     write_numbers(text, "high", reals->values + length + 1, pairs, 2, pairs > 1);
     if (reals->rate > 0)
-        write_numbers(text, "rate", &reals->rate, 1, 1, false);
+        evoi_json_number(text, "rate", reals->rate);
     if (reals->spread > 0)
-        write_numbers(text, "spread", &reals->spread, 1, 1, false);
+        evoi_json_number(text, "spread", reals->spread);
 }
 
 static void write_graph(const evoi_graph *graph, evo_buffer *text)
 {
-    evo_buffer_print(text, ", \"inputs\": %u, \"outputs\": %u,\n \"neurons\": [", graph->inputs,
-                     graph->outputs);
+    evoi_json_whole(text, "inputs", graph->inputs);
+    evoi_json_whole(text, "outputs", graph->outputs);
+    evoi_json_line(text, 1);
+    evoi_json_raw(text, "neurons", "[");
     for (size_t i = graph->inputs; i < graph->neuron_count; i++) {
-        const evo_neuron *neuron = &graph->neurons[i];
-        evo_buffer_print(text, "%s\n  {\"id\": %u, \"activation\": \"%s\", \"bias\": ",
-                         i > graph->inputs ? "," : "", neuron->id,
-                         evoi_activation_names[neuron->activation]);
-        write_float(text, neuron->bias);
+        evoi_json_line(text, 2);
+        evoi_json_raw(text, NULL, "{");
+        evoi_json_whole(text, "id", graph->neurons[i].id);
+        evoi_json_text(text, "activation", evoi_activation_names[graph->neurons[i].activation]);
+        write_float(text, "bias", graph->neurons[i].bias);
         evoi_buffer_text(text, "}");
     }
-    evoi_buffer_text(text, "],\n \"links\": [");
-    for (size_t i = 0; i < graph->link_count; i++) {
-        const evo_link *link = &graph->links[i];
-        evo_buffer_print(text, "%s\n  {\"from\": %u, \"to\": %u, \"weight\": ", i ? "," : "",
-                         link->from, link->to);
-        write_float(text, link->weight);
-        evoi_buffer_text(text, link->recurrent ? ", \"recurrent\": true}" : "}");
+    evoi_buffer_text(text, "]");
+    evoi_json_line(text, 1);
+    evoi_json_raw(text, "links", "[");
+    for (const evo_link *link = graph->links; link < graph->links + graph->link_count; link++) {
+        evoi_json_line(text, 2);
+        evoi_json_raw(text, NULL, "{");
+        evoi_json_whole(text, "from", link->from);
+        evoi_json_whole(text, "to", link->to);
+        write_float(text, "weight", link->weight);
+        if (link->recurrent)
+            evoi_json_flag(text, "recurrent", true);
+        evoi_buffer_text(text, "}");
     }
     evoi_buffer_text(text, "]");
 }
@@ -67,9 +74,10 @@ static void write_graph(const evoi_graph *graph, evo_buffer *text)
 void evoi_genome_write(const evo_genome *genome, evo_buffer *text)
 {
     evoi_float_mode mode = evoi_float_enter();
-    evo_buffer_print(text, "{\"kind\": \"%s\"", evoi_methods_of(genome)->name);
+    evoi_buffer_text(text, "{");
+    evoi_json_text(text, "kind", evoi_methods_of(genome)->name);
     if (genome->kind == EVO_GENOME_BITS) {
-        evoi_buffer_text(text, ", \"bits\": \"");
+        evoi_json_raw(text, "bits", "\"");
         evo_genome_write_bits(genome, text, NULL);
         evoi_buffer_text(text, "\"");
     } else if (genome->kind == EVO_GENOME_REALS) {
@@ -113,9 +121,10 @@ evo_status evo_genomes_write_json(const evo_genome *const *genomes, size_t count
             return EVOI_FAIL(error, EVO_INVALID, "genome %zu of the set is NULL", i);
     size_t start = text->size;
     bool too_large = false;
-    evoi_buffer_text(text, "{\"genomes\": [");
+    evoi_buffer_text(text, "{");
+    evoi_json_raw(text, "genomes", "[");
     for (size_t i = 0; i < count && !too_large; i++) {
-        evoi_buffer_text(text, i ? ",\n" : "\n");
+        evoi_json_line(text, 0);
         evoi_genome_write(genomes[i], text);
         // The first sixteenth tells of a set that is far too large, without the wait.
         double size = (double)(text->size - start), whole = size * (double)count / (double)(i + 1);

@@ -105,19 +105,16 @@ static const char *public_name(const import *import)
 static void write_copy(const evoi_origin *origin, evo_buffer *output)
 {
     const import *import = (const struct import *)origin;
-    evoi_buffer_text(output, "{\"name\": ");
-    evo_buffer_quote(output, public_name(import), EVO_SYNTAX_JSON);
-    evoi_buffer_text(output, import->json ? ", \"contents\": " : ", \"files\": {");
-    for (size_t i = 0, written = 0; i < import->source.files.count; i++) {
+    evoi_json_text(output, "name", public_name(import));
+    evoi_json_raw(output, import->json ? "contents" : "files",
+                  import->json ? import->json->text.data : "{");
+    for (size_t i = 0; i < import->source.files.count; i++) {
         if (import->texts[i].size == 0)
             continue;
-        evoi_buffer_text(output, written++ ? ",\n" : "\n");
-        evo_buffer_quote(output, inner_path(import, i), EVO_SYNTAX_JSON);
-        evoi_buffer_text(output, ": ");
-        evoi_buffer_text(output, import->texts[i].data);
+        evoi_json_line(output, 0);
+        evoi_json_raw(output, inner_path(import, i), import->texts[i].data);
     }
-    evoi_buffer_text(output, import->json ? import->json->text.data : "}");
-    evoi_buffer_text(output, "}");
+    evoi_buffer_text(output, import->json ? "" : "}");
 }
 
 // The caller frees the items. They are NULL on failure.

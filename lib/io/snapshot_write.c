@@ -3,110 +3,111 @@
 
 #include "base/buffer.h"
 #include "base/error.h"
+#include "base/json.h"
 #include "genetics/genome.h"
 #include "io/container.h"
 #include "io/snapshot.h"
 
-#include <inttypes.h>
 #include <stdlib.h>
 
-static void describe_counters(const evo_world *world, evo_buffer *json)
+static void describe_counters(const evo_step *step, evo_buffer *json)
 {
-    const evo_model *model = world->step.model;
+    const evo_model *model = step->model;
     for (const struct evoi_counter_name *counter = evoi_counter_names; counter->name; counter++)
-        evo_buffer_print(json, "\"%s\": %" PRIu64 ",\n", counter->name,
-                         *(const uint64_t *)((const char *)&world->step.counters + counter->at));
-    evoi_buffer_text(json, "\"deaths\": {");
+        evoi_json_whole(json, counter->name,
+                        *(const uint64_t *)((const char *)&step->counters + counter->at));
+    evoi_json_raw(json, "deaths", "{");
     for (size_t i = 0; i < model->cause_count; i++)
-        evo_buffer_print(json, "%s\"%s\": %" PRIu64, i ? ", " : "", model->def.causes[i],
-                         world->step.counters.deaths[i]);
-    evoi_buffer_text(json, "},\n\"milestones\": [");
-    for (size_t i = 0, listed = 0; i < model->milestone_count; i++)
-        if (world->step.counters.milestones >> i & 1)
-            evo_buffer_print(json, "%s\"%s\"", listed++ ? ", " : "", model->def.milestones[i]);
-    evoi_buffer_text(json, "],\n");
+        evoi_json_whole(json, model->def.causes[i], step->counters.deaths[i]);
+    evoi_buffer_text(json, "}");
+    evoi_json_raw(json, "milestones", "[");
+    for (size_t i = 0; i < model->milestone_count; i++)
+        if (evo_step_reached(step, i))
+            evoi_json_text(json, NULL, model->def.milestones[i]);
+    evoi_buffer_text(json, "]");
 }
 
-static void describe_extensions(const evo_world *world, evo_buffer *json)
+static void describe_extensions(const char *key, const evoi_extension *const *extensions,
+                                size_t count, evo_buffer *json)
 {
-    const evoi_extension *selector =
-        evoi_registry_find_extension(world->step.registry, NULL, evo_world_get(world, "selection"));
-    evoi_buffer_text(json, "\"selectors\": {");
-    if (selector)
-        evo_buffer_print(json, "\"%s\": %u", selector->name, selector->version);
-    evoi_buffer_text(json, "},\n\"controllers\": {");
-    for (size_t i = 0; i < world->step.controller_count; i++)
-        evo_buffer_print(json, "%s\"%s\": %u", i ? ", " : "", world->step.controllers[i]->name,
-                         world->step.controllers[i]->version);
-    evo_buffer_print(json, "},\n\"needs_selector\": %s, \"has_selected\": %s,\n",
-                     world->selector_given || world->awaits_selector ? "true" : "false",
-                     world->step.has_selected ? "true" : "false");
+    evoi_json_raw(json, key, "{");
+    for (size_t i = 0; i < count; i++)
+        evoi_json_whole(json, extensions[i]->name, extensions[i]->version);
+    evoi_buffer_text(json, "}");
 }
 
-static void describe_script(const evo_world *world, evo_buffer *json)
+static void describe_script(const evoi_script *script, evo_buffer *json)
 {
-    const evoi_script *script = &world->script;
-    evo_buffer_print(json, "\"replay\": \"%s\",\n", world->options.full_replay ? "full" : "short");
-    evo_buffer_print(
-        json,
-        "\"script\": {\"start\": %" PRIu64 ", \"replayable\": %s, \"loss\": \"%s\",\n\"opening\": ",
-        script->start_time, script->loss ? "false" : "true", evoi_loss_names[script->loss]);
-    evo_buffer_quote(json, script->opening.data, EVO_SYNTAX_JSON);
-    if (script->has_hash)
-        evo_buffer_print(json, ",\n\"hash\": \"%016" PRIx64 "\", \"hash_step\": %" PRIu64,
-                         script->hash, script->hash_time);
-    evoi_buffer_text(json, ",\n\"done\": ");
-    evo_buffer_quote(json, script->done.data, EVO_SYNTAX_JSON);
-    evoi_buffer_text(json, "},\n\"schedule\": [");
+    evoi_json_raw(json, "script", "{");
+    evoi_json_whole(json, "start", script->start_time);
+    evoi_json_flag(json, "replayable", !script->loss);
+    evoi_json_text(json, "loss", evoi_loss_names[script->loss]);
+    evoi_json_text(json, "opening", script->opening.data);
+    if (script->has_hash) {
+        evoi_json_wide(json, "hash", script->hash, true);
+        evoi_json_whole(json, "hash_step", script->hash_time);
+    }
+    evoi_json_text(json, "done", script->done.data);
+    evoi_buffer_text(json, "}");
+    evoi_json_raw(json, "schedule", "[");
     evoi_schedule_write(script, json);
-    evoi_buffer_text(json, "],\n");
+    evoi_buffer_text(json, "]");
+}
+
+static void describe_lineage(const evoi_lineage *lineage, const evoi_table *agents,
+                             evo_buffer *json)
+{
+    evoi_json_whole(json, "ancestors_kept", lineage->kept);
+    evoi_json_text(json, "lineage", evoi_lineage_modes[lineage->options.mode]);
+    evoi_json_whole(json, "ancestors", lineage->count);
+    evoi_json_raw(json, "lineage_traits", "[");
+    for (size_t i = 0; i < lineage->options.trait_count; i++)
+        evoi_json_text(json, NULL, agents->columns[lineage->options.traits[i]].def.name);
+    evoi_buffer_text(json, "]");
 }
 
 static void describe_table(const evoi_table *table, evo_buffer *json)
 {
-    evo_buffer_print(json, "\"%s\": {\"rows\": %zu, \"next_id\": %" PRIu64 ", \"columns\": {",
-                     table->name, table->count, table->next_id);
-    for (size_t i = 0, listed = 0; i < table->column_count; i++) {
+    evoi_json_raw(json, table->name, "{");
+    evoi_json_whole(json, "rows", table->count);
+    evoi_json_whole(json, "next_id", table->next_id);
+    evoi_json_raw(json, "columns", "{");
+    for (size_t i = 0; i < table->column_count; i++) {
         const evo_column *column = &table->columns[i].def;
-        if (evoi_column_is_state(column))
-            evo_buffer_print(json, "%s\n  \"%s\": {\"type\": \"%s\", \"length\": %zu}",
-                             listed++ ? "," : "", column->name, evoi_type_names[column->type],
-                             column->length);
+        if (!evoi_column_is_state(column))
+            continue;
+        evoi_json_raw(json, column->name, "{");
+        evoi_json_text(json, "type", evoi_type_names[column->type]);
+        evoi_json_whole(json, "length", column->length);
+        evoi_buffer_text(json, "}");
     }
     evoi_buffer_text(json, "}}");
 }
 
 static void describe(const evo_world *world, const char *note, evo_buffer *json)
 {
-    evo_buffer_print(
-        json,
-        "{\"library\": \"%s\", \"world\": \"%s\", \"rules_version\": %u, \"seed\": \"%" PRIu64
-        "\",\n\"params\": ",
-        evo_version(), world->step.model->def.name, world->step.model->def.rules_version,
-        world->step.counters.seed);
-    evoi_write_params(world, json);
-    evoi_buffer_text(json, ",\n");
-    if (note) {
-        evoi_buffer_text(json, "\"note\": ");
-        evo_buffer_quote(json, note, EVO_SYNTAX_JSON);
-        evoi_buffer_text(json, ",\n");
-    }
-    describe_counters(world, json);
-    describe_extensions(world, json);
-    describe_script(world, json);
-
-    const evoi_lineage_options *lineage = &world->options.lineage;
-    evo_buffer_print(json, "\"ancestors_kept\": %zu, ", world->step.lineage.kept);
-    evo_buffer_print(json, "\"lineage\": \"%s\", \"ancestors\": %zu, \"lineage_traits\": [",
-                     evoi_lineage_modes[lineage->mode], world->step.lineage.count);
-    for (size_t i = 0; i < lineage->trait_count; i++)
-        evo_buffer_print(json, "%s\"%s\"", i ? ", " : "",
-                         world->step.tables[0].columns[lineage->traits[i]].def.name);
-    evoi_buffer_text(json, "],\n\"tables\": {");
-    for (size_t i = 0; i < world->step.table_count; i++) {
-        evoi_buffer_text(json, i ? ",\n" : "\n");
-        describe_table(&world->step.tables[i], json);
-    }
+    const evo_step *step = &world->step;
+    const evoi_extension *selector =
+        evoi_registry_find_extension(step->registry, NULL, evo_world_get(world, "selection"));
+    evoi_buffer_text(json, "{");
+    evoi_json_text(json, "library", evo_version());
+    evoi_json_text(json, "world", step->model->def.name);
+    evoi_json_whole(json, "rules_version", step->model->def.rules_version);
+    evoi_json_wide(json, "seed", step->counters.seed, false);
+    evoi_write_params(&step->values, json);
+    if (note)
+        evoi_json_text(json, "note", note);
+    describe_counters(step, json);
+    describe_extensions("selectors", &selector, selector != NULL, json);
+    describe_extensions("controllers", step->controllers, step->controller_count, json);
+    evoi_json_flag(json, "needs_selector", world->selector_given || world->awaits_selector);
+    evoi_json_flag(json, "has_selected", step->has_selected);
+    evoi_json_text(json, "replay", world->options.full_replay ? "full" : "short");
+    describe_script(&world->script, json);
+    describe_lineage(&step->lineage, step->tables, json);
+    evoi_json_raw(json, "tables", "{");
+    for (size_t i = 0; i < step->table_count; i++)
+        describe_table(&step->tables[i], json);
     evoi_buffer_text(json, "}}\n");
 }
 

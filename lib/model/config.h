@@ -41,7 +41,7 @@ struct evoi_origin {
     const char *note; // of a snapshot; may be NULL
     bool resumes;     // it is a snapshot: `start` restores the counters and the script too
 
-    // An imported source goes into a replay whole, as the value of "source".
+    // An imported source goes into a replay whole, as the members of "source".
     const char *parts;
     size_t copy_size; // about; 0 if there can be no copy
     void (*write_copy)(const evoi_origin *origin, evo_buffer *output);

@@ -4,8 +4,6 @@
 #include "rules/rules.h"
 #include "run/world.h"
 
-#include <inttypes.h>
-
 evo_status evo_world_input(evo_world *world, const char *name, double value, evo_error *error)
 {
     evo_status status = name ? evoi_world_ready(world, true, error) : EVOI_NULL_ARGUMENT(error);
@@ -27,13 +25,7 @@ evo_status evo_world_input(evo_world *world, const char *name, double value, evo
                          evoi_format_double(digits[2], input->max));
 
     // A replay gives it as the command of the same effect.
-    char entry[256] = "";
-    if (!world->script.loss)
-        evoi_format(entry, sizeof entry,
-                    "    {\"step\": %" PRIu64
-                    ", \"command\": \"input\", \"arguments\": {\"%s\": %s}},\n",
-                    world->step.counters.time, name, evoi_format_double(digits[0], value));
-    if ((status = evoi_script_note(world, entry, error)))
+    if ((status = evoi_script_note_input(world, name, value, error)))
         return status;
     evoi_column column = {.def.type = (evo_type)input->type,
                           .data = (char *)world->step.state + input->at};

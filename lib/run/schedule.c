@@ -245,7 +245,7 @@ static const char *take_line(const evoi_text *lines, size_t *at, size_t *size)
 void evoi_schedule_write(const evoi_script *script, evo_buffer *output)
 {
     for (size_t at = script->next, size; at < script->due.size;) {
-        evoi_buffer_text(output, at == script->next ? "    " : ",\n    ");
+        evoi_json_line(output, 4);
         const char *entry = take_line(&script->due, &at, &size);
         evo_buffer_append(output, entry, size);
     }

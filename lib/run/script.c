@@ -3,6 +3,7 @@
 
 #include "base/buffer.h"
 #include "base/error.h"
+#include "base/json.h"
 #include "genetics/genome.h"
 #include "run/world.h"
 
@@ -44,38 +45,30 @@ void evoi_script_drop_record(evo_world *world, evoi_loss loss)
     script->loss = script->loss ? script->loss : loss;
 }
 
-static void write_member(evo_buffer *output, const char *before, const char *key, const char *text)
+void evoi_write_params(const evoi_values *values, evo_buffer *output)
 {
-    evoi_buffer_text(output, before);
-    evo_buffer_quote(output, key, EVO_SYNTAX_JSON);
-    evoi_buffer_text(output, ": ");
-    evo_buffer_quote(output, text, EVO_SYNTAX_JSON);
-}
-
-void evoi_write_params(const evo_world *world, evo_buffer *output)
-{
-    evoi_buffer_text(output, "{");
-    for (size_t i = 0; i < world->step.values.count; i++) {
-        const evo_param *param = &world->step.values.params[i];
-        const evoi_value *value = &world->step.values.items[i];
-        const char *before = i ? ",\n    " : "\n    ";
+    evoi_json_line(output, 2);
+    evoi_json_raw(output, "params", "{");
+    for (size_t i = 0; i < values->count; i++) {
+        const evo_param *param = &values->params[i];
+        const evoi_value *value = &values->items[i];
+        evoi_json_line(output, 4);
         if (param->type <= EVO_FLAG)
-            evo_buffer_print(output, "%s\"%s\": %s", before, param->name,
-                             isnan(value->number) ? "null" : value->text);
+            evoi_json_raw(output, param->name, isnan(value->number) ? "null" : value->text);
         else
-            write_member(output, before, param->name, value->text);
+            evoi_json_text(output, param->name, value->text);
     }
     evoi_buffer_text(output, "\n  }");
 }
 
 // Gives up once they take more than `most` bytes, and says whether they all fitted.
-static bool write_genomes(evo_buffer *output, const evo_genome *const *genomes, size_t count,
-                          size_t most)
+static bool write_genomes(evo_buffer *output, const char *key, const evo_genome *const *genomes,
+                          size_t count, size_t most)
 {
-    size_t start = output->size;
-    evoi_buffer_text(output, "[");
+    evoi_json_raw(output, key, "[");
+    size_t start = output->size - 1;
     for (size_t i = 0; i < count && output->size - start <= most; i++) {
-        evoi_buffer_text(output, i ? ", " : "");
+        evoi_json_raw(output, NULL, "");
         evoi_genome_write(genomes[i], output);
     }
     evoi_buffer_text(output, "]");
@@ -107,7 +100,6 @@ static evo_status file(evo_world *world, evoi_text *text, evo_buffer *draft, evo
     return status;
 }
 
-// A seed is quoted, since many readers of JSON would round it.
 static evoi_loss draft_opening(const evo_world *world, const evo_config *config,
                                evo_buffer *opening)
 {
@@ -115,21 +107,26 @@ static evoi_loss draft_opening(const evo_world *world, const evo_config *config,
     size_t most = record_limit(world);
     if (origin && (origin->copy_size == 0 || origin->copy_size > most + SHORT_SOURCE))
         return origin->copy_size ? EVOI_TOO_LONG : EVOI_UNCOPIED_SOURCE;
-    evo_buffer_print(opening, "  \"world\": \"%s\",\n  \"seed\": \"%" PRIu64 "\"",
-                     world->step.model->def.name, world->step.counters.seed);
-    evoi_buffer_text(opening, ",\n  \"params\": ");
-    evoi_write_params(world, opening);
-    if (origin && origin->parts[0])
-        write_member(opening, ",\n  ", "parts", origin->parts);
+    evoi_buffer_text(opening, "  ");
+    evoi_json_text(opening, "world", world->step.model->def.name);
+    evoi_json_line(opening, 2);
+    evoi_json_wide(opening, "seed", world->step.counters.seed, false);
+    evoi_write_params(&world->step.values, opening);
+    if (origin && origin->parts[0]) {
+        evoi_json_line(opening, 2);
+        evoi_json_text(opening, "parts", origin->parts);
+    }
     if (origin) {
-        evoi_buffer_text(opening, ",\n  \"source\": ");
+        evoi_json_line(opening, 2);
+        evoi_json_raw(opening, "source", "{");
         origin->write_copy(origin, opening);
+        evoi_buffer_text(opening, "}");
         most -= origin->copy_size < most ? origin->copy_size : most;
     }
     if (config->founder_count == 0)
         return EVOI_NO_LOSS;
-    evoi_buffer_text(opening, ",\n  \"founder_genomes\": ");
-    return write_genomes(opening, (const evo_genome *const *)config->founders,
+    evoi_json_line(opening, 2);
+    return write_genomes(opening, "founder_genomes", (const evo_genome *const *)config->founders,
                          config->founder_count, most)
                ? EVOI_NO_LOSS
                : EVOI_TOO_LONG;
@@ -186,25 +183,27 @@ void evoi_script_free(evo_world *world)
     evoi_script_empty(world, &world->script.due);
 }
 
-static evo_buffer begin_note(const evo_world *world, const char *key)
+static evo_buffer begin_note(const evo_world *world, evo_buffer note)
 {
-    evo_buffer note = {0};
-    evo_buffer_print(&note, "    {\"step\": %" PRIu64 ", \"%s\": ", world->step.counters.time, key);
+    evoi_buffer_text(&note, "    {");
+    evoi_json_whole(&note, "step", world->step.counters.time);
     return note;
 }
 
-evo_status evoi_script_note(evo_world *world, const char *entry, evo_error *error)
+static evo_status keep_note(evo_world *world, evo_buffer *note, evo_error *error)
 {
     evoi_script *script = &world->script;
-    script->overflowing = script->loss || script->done.size + strlen(entry) > record_limit(world);
-    return script->overflowing ? EVO_OK : evoi_script_append(world, &script->done, entry, error);
+    evoi_buffer_text(note, "},\n");
+    if (note->incomplete)
+        return EVOI_NO_MEMORY(error);
+    script->overflowing = script->loss || script->done.size + note->size > record_limit(world);
+    return script->overflowing ? EVO_OK
+                               : evoi_script_append(world, &script->done, note->data, error);
 }
 
 static evo_status end_note(evo_world *world, evo_buffer *note, evo_error *error)
 {
-    evoi_buffer_text(note, "},\n");
-    evo_status status =
-        note->incomplete ? EVOI_NO_MEMORY(error) : evoi_script_note(world, note->data, error);
+    evo_status status = keep_note(world, note, error);
     evo_buffer_free(note);
     return status;
 }
@@ -224,16 +223,17 @@ evo_status evoi_script_settle(evo_world *world, evo_status status)
     return status;
 }
 
-static void write_settings(evo_buffer *note, const evo_setting *settings, size_t count)
+static void write_settings(evo_buffer *note, const char *key, const evo_setting *settings,
+                           size_t count)
 {
-    evoi_buffer_text(note, "{");
-    for (size_t i = 0, written = 0; i < count; i++) {
+    evoi_json_raw(note, key, "{");
+    for (size_t i = 0; i < count; i++) {
         // Of two values for one key the last counts, and JSON may hold only one.
         size_t later = i + 1;
         while (later < count && strcmp(settings[later].key, settings[i].key) != 0)
             later++;
         if (later == count)
-            write_member(note, written++ ? ", " : "", settings[i].key, settings[i].value);
+            evoi_json_text(note, settings[i].key, settings[i].value);
     }
     evoi_buffer_text(note, "}");
 }
@@ -241,47 +241,62 @@ static void write_settings(evo_buffer *note, const evo_setting *settings, size_t
 evo_status evoi_script_note_set(evo_world *world, const evo_setting *settings, size_t count,
                                 evo_error *error)
 {
-    evo_buffer note = begin_note(world, "set");
-    write_settings(&note, settings, count);
+    evo_buffer note = begin_note(world, (evo_buffer){0});
+    write_settings(&note, "set", settings, count);
     return end_note(world, &note, error);
 }
 
 evo_status evoi_script_note_seed(evo_world *world, uint64_t seed, evo_error *error)
 {
-    evo_buffer note = begin_note(world, "seed");
-    evo_buffer_print(&note, "\"%" PRIu64 "\"", seed);
+    evo_buffer note = begin_note(world, (evo_buffer){0});
+    evoi_json_wide(&note, "seed", seed, false);
     return end_note(world, &note, error);
 }
 
 evo_status evoi_script_note_command(evo_world *world, const char *name,
                                     const evo_setting *arguments, size_t count, evo_error *error)
 {
-    evo_buffer note = begin_note(world, "command");
-    evo_buffer_print(&note, "\"%s\", \"arguments\": ", name);
-    write_settings(&note, arguments, count);
+    evo_buffer note = begin_note(world, (evo_buffer){0});
+    evoi_json_text(&note, "command", name);
+    write_settings(&note, "arguments", arguments, count);
     return end_note(world, &note, error);
+}
+
+// Allocates nothing: a name has at most 63 letters, so the buffer never outgrows its room.
+evo_status evoi_script_note_input(evo_world *world, const char *name, double value,
+                                  evo_error *error)
+{
+    if (world->script.loss)
+        return EVO_OK;
+    char room[512] = "";
+    evo_buffer note = begin_note(world, (evo_buffer){.data = room, .capacity = sizeof room});
+    evoi_json_text(&note, "command", "input");
+    evoi_json_raw(&note, "arguments", "{");
+    evoi_json_number(&note, name, value);
+    evoi_buffer_text(&note, "}");
+    return keep_note(world, &note, error);
 }
 
 evo_status evoi_script_note_spawn(evo_world *world, const char *group,
                                   const evo_genome *const *genomes, size_t count, evo_error *error)
 {
-    evo_buffer note = begin_note(world, "spawn");
+    evo_buffer note = begin_note(world, (evo_buffer){0});
     if (genomes)
-        write_genomes(&note, genomes, count, world->script.loss ? 0 : record_limit(world));
+        write_genomes(&note, "spawn", genomes, count, world->script.loss ? 0 : record_limit(world));
     else
-        evo_buffer_print(&note, "%zu", count);
+        evoi_json_whole(&note, "spawn", count);
     if (group)
-        write_member(&note, ", ", "group", group);
+        evoi_json_text(&note, "group", group);
     return end_note(world, &note, error);
 }
 
 evo_status evoi_script_note_kill(evo_world *world, const uint64_t *ids, size_t count,
                                  evo_error *error)
 {
-    evo_buffer note = begin_note(world, "kill");
-    evoi_buffer_text(&note, "[");
+    evo_buffer note = begin_note(world, (evo_buffer){0});
+    evoi_json_raw(&note, "kill", "[");
     for (size_t i = 0, most = record_limit(world); i < count && note.size <= most; i++)
-        evo_buffer_print(&note, "%s%" PRIu64, i ? ", " : "", ids[i]);
+        evoi_json_whole(&note, NULL, ids[i]);
     evoi_buffer_text(&note, "]");
     return end_note(world, &note, error);
 }
@@ -309,17 +324,21 @@ evo_status evo_world_write_scenario(const evo_world *world, evo_buffer *output, 
     if (status)
         return status;
     const evoi_script *script = &world->script;
-    evo_buffer_print(output, "{\n  \"library\": \"%s\",\n  \"rules_version\": %u,\n", evo_version(),
-                     world->step.model->def.rules_version);
+    evoi_buffer_text(output, "{\n  ");
+    evoi_json_text(output, "library", evo_version());
+    evoi_json_line(output, 2);
+    evoi_json_whole(output, "rules_version", world->step.model->def.rules_version);
+    evoi_json_line(output, 0);
     evo_buffer_append(output, script->opening.data, script->opening.size);
-    evoi_buffer_text(output, ",\n  \"schedule\": [\n");
-    bool more = script->next < script->due.size;
-    size_t last_comma = !more && script->done.size >= 2 ? 2 : 0;
-    evo_buffer_append(output, script->done.data, script->done.size - last_comma);
+    evoi_json_line(output, 2);
+    evoi_json_raw(output, "schedule", script->done.size ? "[\n" : "[");
+    evo_buffer_append(output, script->done.data, script->done.size < 2 ? 0 : script->done.size - 2);
     evoi_schedule_write(script, output);
-    evo_buffer_print(output,
-                     "%s  ],\n  \"steps\": %" PRIu64 ",\n  \"hash\": \"%016" PRIx64 "\"\n}\n",
-                     more || last_comma ? "\n" : "", world->step.counters.time - script->start_time,
-                     evo_world_hash(world));
+    evoi_buffer_text(output, "\n  ]");
+    evoi_json_line(output, 2);
+    evoi_json_whole(output, "steps", world->step.counters.time - script->start_time);
+    evoi_json_line(output, 2);
+    evoi_json_wide(output, "hash", evo_world_hash(world), true);
+    evoi_buffer_text(output, "\n}\n");
     return evoi_buffer_status(output, error);
 }

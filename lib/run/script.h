@@ -3,7 +3,7 @@
 #ifndef EVOI_SCRIPT_H
 #define EVOI_SCRIPT_H
 
-#include <evosim/world.h>
+#include "model/values.h"
 
 // Text in a world's heap. A zero byte follows it, unless it is empty.
 typedef struct evoi_text {
@@ -53,25 +53,26 @@ void evoi_script_free(evo_world *world);
 
 // A change is noted before it is tried, so that one which cannot be noted is not made. Then
 // evoi_script_settle() keeps or drops the note, by the change's status, which it returns.
-evo_status evoi_script_note(evo_world *world, const char *entry, evo_error *error);
 evo_status evoi_script_note_set(evo_world *world, const evo_setting *settings, size_t count,
                                 evo_error *error);
 evo_status evoi_script_note_seed(evo_world *world, uint64_t seed, evo_error *error);
 evo_status evoi_script_note_command(evo_world *world, const char *name,
                                     const evo_setting *arguments, size_t count, evo_error *error);
+evo_status evoi_script_note_input(evo_world *world, const char *name, double value,
+                                  evo_error *error);
 evo_status evoi_script_note_spawn(evo_world *world, const char *group,
                                   const evo_genome *const *genomes, size_t count, evo_error *error);
 evo_status evoi_script_note_kill(evo_world *world, const uint64_t *ids, size_t count,
                                  evo_error *error);
 evo_status evoi_script_settle(evo_world *world, evo_status status);
 
-// Appends parameters as a JSON object, in which numbers and flags are not quoted.
-void evoi_write_params(const evo_world *world, evo_buffer *output);
+// Appends the JSON member "params", in which numbers and flags are not quoted.
+void evoi_write_params(const evoi_values *values, evo_buffer *output);
 
 // Checks a scenario's schedule against the model, and gives it to the configuration.
 void evoi_schedule_read(evo_node schedule, evo_config *config);
 
-// Appends what is still due as a JSON array's items, with commas between them.
+// Appends what is still due as a JSON array's items.
 void evoi_schedule_write(const evoi_script *script, evo_buffer *output);
 
 // Does what is due at the world's time, and checks a replay's hash if that is due. A world
