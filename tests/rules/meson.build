@@ -1,0 +1,11 @@
+programs += [
+  {'name': 'rules/conflicts', 'threaded': true},
+  {'name': 'rules/lives'},
+  {'name': 'rules/minds'},
+  {'name': 'rules/senses'},
+  {'name': 'rules/weights'},
+]
+# The same senses, in the three other spaces.
+foreach space : ['plane_walled', 'grid_wrapped', 'grid_walled']
+  programs += [{'name': 'rules/senses_' + space}]
+endforeach

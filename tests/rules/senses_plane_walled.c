@@ -1,0 +1,2 @@
+#define PLANE 23, 17, EVO_WALLED
+#include "senses.c" // NOLINT(bugprone-suspicious-include)
