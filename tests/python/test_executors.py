@@ -153,18 +153,21 @@ def test_dask_gives_the_serial_tables_even_as_its_workers_are_killed(serial, tmp
 
 @contextmanager
 def local_cluster(**options):
+    """It gives up on a worker at once, and on a scheduler soon."""
+    import dask
     from distributed import Client, LocalCluster
 
     local = {"protocol": "tcp", "host": "127.0.0.1", "dashboard_address": "127.0.0.1:0"}
-    cluster = LocalCluster(n_workers=1, silence_logs=logging.CRITICAL, **local, **options)
-    with cluster, Client(cluster.scheduler_address, timeout=2, set_as_default=False) as client:
+    settings = {"scheduler.allowed-failures": 0, "deploy.lost-worker-timeout": "600s"}
+    with (
+        dask.config.set({f"distributed.{key}": value for key, value in settings.items()}),
+        LocalCluster(n_workers=1, silence_logs=logging.CRITICAL, **local, **options) as cluster,
+        Client(cluster.scheduler_address, timeout=2, set_as_default=False) as client,
+    ):
         yield cluster, client
 
 
 def test_a_run_that_kills_its_dask_worker_fails_without_those_beside_it(tmp_path):
-    import dask
-    import distributed  # noqa: F401  Its defaults must be there before some are changed.
-
     def protocol(world, k):
         (tmp_path / f"{os.getpid()}-{k}").touch()
         # Until it has died once, no run ends before all three are under way.
@@ -172,9 +175,7 @@ def test_a_run_that_kills_its_dask_worker_fails_without_those_beside_it(tmp_path
             time.sleep(0.01)
         return k or os._exit(1)
 
-    settings = {"scheduler.allowed-failures": 0, "deploy.lost-worker-timeout": "600s"}
     with (
-        dask.config.set({f"distributed.{key}": value for key, value in settings.items()}),
         local_cluster(threads_per_worker=3) as (_, client),
         pytest.raises(evosim.SweepError, match=r"1 of 3 runs.*\n.*k=0.*KilledWorker") as caught,
     ):
@@ -192,13 +193,15 @@ def test_a_cluster_that_is_lost_costs_only_the_runs_that_were_left(tmp_path):
 
         def end_the_allocation():
             wait_until(lambda: any(tmp_path.glob("out/runs/*")))
-            cluster.sync(cluster.scheduler.close)
-            (tmp_path / "over").touch()
+            cluster.sync(cluster.workers[0].close, executor_wait=False)
+            cluster.close()
 
-        threading.Thread(target=end_the_allocation, daemon=True).start()
+        (ending := threading.Thread(target=end_the_allocation, daemon=True)).start()
         design = {"protocol": protocol, "executor": client, "out": tmp_path / "out"}
         with pytest.raises(evosim.SweepError, match=r"k=1.*lost or closed") as caught:
             evosim.sweep("critters", {"k": [0, 1]}, **design)
+        (tmp_path / "over").touch()
+        ending.join()
     assert caught.value.results["value"].tolist() == [0]
 
 

@@ -133,8 +133,9 @@ def _content(value: Any) -> Any:
 
 def _definition(value: Any) -> Any:
     """The user's own code counts by what it holds, and a library's by its name and release."""
-    if isinstance(value, BuiltinFunctionType) and not isinstance(value.__self__, ModuleType):
-        return None  # A method, which pickles with its object.
+    is_compiled = isinstance(value, BuiltinFunctionType)
+    if is_compiled and not (isinstance(value.__self__, ModuleType) and value.__module__):
+        return None  # A method, which pickles with its object, or a function of no module.
     name = getattr(value, "__qualname__", value.__name__)
     home = value if isinstance(value, ModuleType) else sys.modules.get(value.__module__ or "")
     if isinstance(value, FunctionType):
@@ -146,7 +147,7 @@ def _definition(value: Any) -> Any:
             return dict(vars(value)["registry"])
         if "<" in value.__code__.co_qualname:  # A library made it, perhaps around the user's code.
             return [home, value.__code__, value.__defaults__, _closure(value)]
-    if home is not None and not is_own(home) and not _is_made_up(value, home):
+    if home is not None and (is_compiled or not (is_own(home) or _is_made_up(value, home))):
         package = home.__name__.partition(".")[0]
         if package in sys.stdlib_module_names:
             return home.__name__, name

@@ -41,7 +41,15 @@ def is_own(module: ModuleType) -> bool:
 
 
 def _is_installed(path: str) -> bool:
-    return path.startswith(_SYSTEM) or "site-packages" in path or "dist-packages" in path
+    is_usual = "site-packages" in path or "dist-packages" in path
+    return is_usual or path.startswith(_libraries(*sys.path[1:]))
+
+
+@cache
+def _libraries(*search_path: str) -> tuple[str, ...]:
+    """The system's folders, and others that pip has installed into."""
+    folders = {Path(each).absolute() for each in search_path} - {Path.cwd()}
+    return *_SYSTEM, *(f"{each}/" for each in folders if any(each.glob("*.dist-info")))
 
 
 def file_digest(path: str | Path) -> str | None:
