@@ -108,22 +108,18 @@ def _content(value: Any) -> Any:
             flow = value.co_flags, value.co_code.hex(), value.co_exceptiontable.hex()
             return [counts, names, flow, list(value.co_consts)]
         case pd.DataFrame():  # Its blocks depend on how it was made and used.
-            return [
-                value.columns,
-                value.index,
-                [each.array for _, each in value.items()],
-                value.attrs,
-            ]
+            columns = [column.array for _, column in value.items()]
+            return value.columns, value.index, columns, value.attrs
         case np.dtype():
             return str(value)
         case functools.cached_property():
             return value.func
         case Selector():
             return value.rule
+        case Extension(kind="plugin"):
+            return [plugin_digest(value.name)]
         case Extension():
-            return value.name, plugin_digest(
-                value.name
-            ) if value.kind == "plugin" else value.definition
+            return value.name, value.definition
         case io.IOBase() if hasattr(value, "name") and (value.closed or value.writable()):
             return "an output"
     if isinstance(value, _CACHED):

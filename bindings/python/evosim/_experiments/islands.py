@@ -140,14 +140,8 @@ class _Voyage:
                         self._recall(self._store, number, end, snapshot=True)
                         continue
             own = moves[(moves["source"] == number) | (moves["destination"] == number)]
-            jobs[number] = (
-                _Plan.advance,
-                self._parcel,
-                number,
-                end - self.done,
-                island.snapshot,
-                own,
-            )
+            leg = number, end - self.done, island.snapshot, own
+            jobs[number] = _Plan.advance, self._parcel, *leg
         failures = {}
 
         def take(number: int, outcome: Result | Failure) -> None:
