@@ -108,22 +108,18 @@ def _content(value: Any) -> Any:
             flow = value.co_flags, value.co_code.hex(), value.co_exceptiontable.hex()
             return [counts, names, flow, list(value.co_consts)]
         case pd.DataFrame():  # Its blocks depend on how it was made and used.
-            return [
-                value.columns,
-                value.index,
-                [each.array for _, each in value.items()],
-                value.attrs,
-            ]
+            columns = [column.array for _, column in value.items()]
+            return value.columns, value.index, columns, value.attrs
         case np.dtype():
             return str(value)
         case functools.cached_property():
             return value.func
         case Selector():
             return value.rule
+        case Extension(kind="plugin"):
+            return [plugin_digest(value.name)]
         case Extension():
-            return value.name, plugin_digest(
-                value.name
-            ) if value.kind == "plugin" else value.definition
+            return value.name, value.definition
         case io.IOBase() if hasattr(value, "name") and (value.closed or value.writable()):
             return "an output"
     if isinstance(value, _CACHED):
@@ -133,8 +129,9 @@ def _content(value: Any) -> Any:
 
 def _definition(value: Any) -> Any:
     """The user's own code counts by what it holds, and a library's by its name and release."""
-    if isinstance(value, BuiltinFunctionType) and not isinstance(value.__self__, ModuleType):
-        return None  # A method, which pickles with its object.
+    is_compiled = isinstance(value, BuiltinFunctionType)
+    if is_compiled and not (isinstance(value.__self__, ModuleType) and value.__module__):
+        return None  # A method, which pickles with its object, or a function of no module.
     name = getattr(value, "__qualname__", value.__name__)
     home = value if isinstance(value, ModuleType) else sys.modules.get(value.__module__ or "")
     if isinstance(value, FunctionType):
@@ -146,7 +143,7 @@ def _definition(value: Any) -> Any:
             return dict(vars(value)["registry"])
         if "<" in value.__code__.co_qualname:  # A library made it, perhaps around the user's code.
             return [home, value.__code__, value.__defaults__, _closure(value)]
-    if home is not None and not is_own(home) and not _is_made_up(value, home):
+    if home is not None and (is_compiled or not (is_own(home) or _is_made_up(value, home))):
         package = home.__name__.partition(".")[0]
         if package in sys.stdlib_module_names:
             return home.__name__, name
