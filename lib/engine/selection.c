@@ -135,8 +135,8 @@ const size_t *evo_step_select(evo_step *step, const evo_candidates *candidates, 
         .context = &(group){world, table, candidates->rows},
     };
     evoi_selector_pick(&selector, &selection, &world->scratch, picks, picked, &step->error);
-    evoi_scratch_rewind(&world->scratch, &mark);
     for (size_t i = 0; i < *picked; i++)
         picks[i] = candidates->rows[picks[i]];
+    evoi_scratch_rewind(&world->scratch, &mark);
     return picks;
 }
