@@ -133,8 +133,8 @@ const size_t *evo_step_select(evo_step *step, const evo_candidates *candidates, 
         .context = &(group){step, table, candidates->rows},
     };
     evoi_selector_pick(&selector, &selection, &step->scratch, picks, picked, &step->error);
-    evoi_scratch_rewind(&step->scratch, &mark);
     for (size_t i = 0; i < *picked; i++)
         picks[i] = candidates->rows[picks[i]];
+    evoi_scratch_rewind(&step->scratch, &mark);
     return picks;
 }
