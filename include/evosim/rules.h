@@ -209,7 +209,7 @@
 #define EVO_BRAIN_WEIGHTS(limit, spread, chance, size) \
     EVOI_PLAN(evoi_plan_heredity(&evoi_p->brain, limit, spread, chance, size))
 
-/// Agents of this kind get no brain, and their actions are 0.
+/// Agents of this kind get no brain, and their actions and their choice are 0.
 #define EVO_MINDLESS(kind) EVOI_PLAN(evoi_p->mindless |= 1u << (kind))
 
 /// The version of these rules, if not 1. Raise it when a change alters results.

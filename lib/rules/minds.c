@@ -64,8 +64,16 @@ void evoi_rules_layout(evo_step *step)
     evo_dense shape = dense_shape(&run);
     if (has_mind(&run, EVOI_DENSE) || has_mind(&run, EVOI_RECURRENT))
         evo_step_size_networks(step, EVOI_AGENTS_TABLE, "brain", &shape);
+    evo_sparse sparse = sparse_shape(&run);
+    if (has_mind(&run, EVOI_SPARSE)
+        && (sparse.inputs > EVO_SPARSE_MAX_UNITS || sparse.neurons > EVO_SPARSE_MAX_UNITS
+            || sparse.outputs > EVO_SPARSE_MAX_UNITS))
+        evo_step_fail(
+            step, EVO_INVALID,
+            "a sparse brain has %u senses, %u neurons and %u actions; the limit of each is %d",
+            sparse.inputs, sparse.neurons, sparse.outputs, EVO_SPARSE_MAX_UNITS);
     if (has_mind(&run, EVOI_SPARSE))
-        evo_step_size_column(step, EVOI_AGENTS_TABLE, "brain", size_of(&run, 1));
+        evo_step_size_column(step, EVOI_AGENTS_TABLE, "brain", sparse.links);
     if (has_mind(&run, EVOI_SPARSE) || has_mind(&run, EVOI_RECURRENT))
         evo_step_size_column(step, EVOI_AGENTS_TABLE, "signals", carried(&run));
 }
@@ -338,8 +346,9 @@ void evoi_run_think(evoi_run *run, bool choosing)
                actions + evoi_row_of(run, home) * stride + outputs, memory * sizeof *actions);
     for (size_t row = 0; choices && row < run->count; row++) {
         const float *own = actions + row * stride;
+        bool thinks = !(run->plan.mindless >> evoi_head_of(run, row)->kind & 1);
         choices[row] = 0;
-        for (size_t i = 1; i < outputs; i++)
+        for (size_t i = 1; thinks && i < outputs; i++)
             choices[row] = own[i] >= own[choices[row]] ? (uint8_t)i : choices[row];
     }
 }

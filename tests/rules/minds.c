@@ -69,8 +69,8 @@ EVO_WORLD(stage, "Pupils learn to echo")
 START_TEST(every_form_of_brain_learns_under_selection_and_not_without)
 {
     for (mind = DENSE; mind < MINDS; mind++) {
-        double chosen = mean_of(stage("selection=truncation:0.2", 12 * 20 - 1), "score");
-        double drifted = mean_of(stage("selection=uniform", 12 * 20 - 1), "score");
+        double chosen = mean_of(stage("selection=truncation:0.2", 40 * 20 - 1), "score");
+        double drifted = mean_of(stage("selection=uniform", 40 * 20 - 1), "score");
         ck_assert_msg(chosen > 16 && drifted < 13, "form %d: %g and %g", mind, chosen, drifted);
     }
 }
@@ -80,9 +80,10 @@ START_TEST(choice_is_the_highest_action)
 {
     for (mind = DENSE; mind < MINDS; mind++) {
         chooses = false;
-        double thought = sum_of(stage("", 30), NULL, "score");
+        const double *thought = column_of(stage("", 15), NULL, "score");
         chooses = true;
-        ck_assert(sum_of(stage("", 30), NULL, "score") == thought);
+        const double *chosen = column_of(stage("", 15), NULL, "score");
+        ck_assert_mem_eq(chosen, thought, 300 * sizeof *chosen);
     }
 }
 END_TEST

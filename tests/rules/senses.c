@@ -7,16 +7,16 @@
     PARAM(float, reach, 3, 0, 1000, "Of every sense")
 #define KINDS(KIND) \
     KIND(red, c->params.founders, 0, 0xff0000) KIND(blue, c->params.founders, 0, 0xff)
-#define FIELDS(FIELD)                                         \
-    FIELD(int, near, 0, 0, 1e9, "How many are within reach")  \
-    FIELD(int, beside, 0, 0, 1e9, "How many share its cell")  \
-    FIELD(int, nearest, 0, 0, 1e9, "The nearest blue's id")   \
-    FIELD(int, third, 0, 0, 1e9, "The third nearest's id")    \
-    FIELD(float, centre, 0, -99, 99, "The crowd's, leftward") \
-    FIELD(float, bearing, 0, -4, 4, "Of the nearest blue")    \
-    FIELD(float, eye, 0, 0, 1, "The sector to its left")      \
-    FIELD(float, ray, 0, 0, 99, "The ground on the ray to its left")
-#define LAYERS(LAYER) LAYER(int, ground, 0, 99, 0x808080, "Its y, plus 1")
+#define FIELDS(FIELD)                                           \
+    FIELD(int, near, 0, 0, 1e9, "How many are within reach")    \
+    FIELD(int, beside, 0, 0, 1e9, "How many share its cell")    \
+    FIELD(int, nearest, 0, 0, 1e9, "The nearest blue's id")     \
+    FIELD(int, third, 0, 0, 1e9, "The third nearest's id")      \
+    FIELD(float, centre, 0, -999, 999, "The crowd's, leftward") \
+    FIELD(float, bearing, 0, -4, 4, "Of the nearest blue")      \
+    FIELD(float, eye, 0, 0, 1, "The sector to its left")        \
+    FIELD(float, ray, 0, 0, 999, "The ground on the ray to its left")
+#define LAYERS(LAYER) LAYER(int, ground, 0, 999, 0x808080, "Its y, plus 1")
 #include <evosim/rules.h>
 
 static void lay(evo_ctx *c, cell *here)
