@@ -60,3 +60,10 @@ const char *evo_version(void)
 {
     return EVOI_VERSION;
 }
+
+evo_status evoi_error_pass(const evo_error *outcome, evo_error *error)
+{
+    if (outcome->status && error)
+        *error = *outcome;
+    return outcome->status;
+}

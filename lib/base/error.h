@@ -18,6 +18,9 @@ evo_status evoi_error_setv(evo_error *error, evo_status status, const char *form
 #define EVOI_NULL_ARGUMENT(error) \
     EVOI_FAIL(error, EVO_INVALID, "%s: a required argument is NULL", __func__)
 
+// Returns the status of `outcome`, and gives a failure to `error`, which may be NULL.
+evo_status evoi_error_pass(const evo_error *outcome, evo_error *error);
+
 // Reports what a callback returned. It may have failed without a message, or with a made-up status.
 evo_status evoi_callback_failed(evo_error *error, evo_status status, const evo_error *reported,
                                 const char *who);

@@ -11,6 +11,10 @@ enum { CACHE_LINE = 64 };
 
 typedef enum source { FROM_MALLOC, FROM_PAGES, FROM_HOST, FROM_RESERVE } source;
 
+typedef struct evoi_slab {
+    struct evoi_slab *older;
+} evoi_slab;
+
 // Stands just before each block, in a cache line of its own.
 typedef struct header {
     char *allocation;
@@ -18,14 +22,69 @@ typedef struct header {
     source source;
 } header;
 
+// The reserve is handed out by first fit. Only blocks come there, and they are few, so a list will
+// do.
+typedef struct evoi_gap {
+    struct evoi_gap *next;
+    size_t size;
+} evoi_gap;
+
+// NULL if no free stretch is long enough.
+static void *take_gap(evoi_reserve *reserve, size_t size)
+{
+    evoi_gap **link = &reserve->gaps;
+    while (*link && (*link)->size < size)
+        link = &(*link)->next;
+    evoi_gap *gap = *link;
+    if (!gap)
+        return NULL;
+    EVOI_UNPOISON(gap, size);
+    *link = gap->next;
+    if (gap->size > size) {
+        *link = (evoi_gap *)((char *)gap + size);
+        EVOI_UNPOISON(*link, sizeof **link);
+        **link = (evoi_gap){gap->next, gap->size - size};
+    }
+    reserve->free -= size;
+    return gap;
+}
+
+static void join_next(evoi_gap *gap)
+{
+    if (gap->next && (char *)gap + gap->size == (char *)gap->next)
+        *gap = (evoi_gap){gap->next->next, gap->size + gap->next->size};
+}
+
+static void give_gap(evoi_reserve *reserve, void *start, size_t size)
+{
+    evoi_gap *gap = start, *before = NULL, **link = &reserve->gaps;
+    for (; *link && *link < gap; link = &before->next)
+        before = *link;
+    EVOI_POISON(gap + 1, size - sizeof *gap);
+    *gap = (evoi_gap){*link, size};
+    *link = gap;
+    join_next(gap);
+    if (before)
+        join_next(before);
+    reserve->free += size;
+}
+
+static size_t longest_gap(const evoi_reserve *reserve)
+{
+    size_t longest = 0;
+    for (const evoi_gap *gap = reserve->gaps; gap; gap = gap->next)
+        longest = gap->size > longest ? gap->size : longest;
+    return longest;
+}
+
 // A spin lock, since threads seldom meet here and the library may be built without them.
-void evoi_heap_lock(evoi_heap *heap)
+static void lock(evoi_heap *heap)
 {
     while (atomic_exchange_explicit(&heap->locked, true, memory_order_acquire))
         continue;
 }
 
-void evoi_heap_unlock(evoi_heap *heap)
+static void unlock(evoi_heap *heap)
 {
     atomic_store_explicit(&heap->locked, false, memory_order_release);
 }
@@ -84,24 +143,25 @@ static size_t whole_lines(size_t bytes)
     return (bytes + CACHE_LINE - 1) / CACHE_LINE * CACHE_LINE;
 }
 
-void *evoi_heap_take_locked(evoi_heap *heap, size_t count, size_t size, evo_error *error)
+// This and give_locked() want the lock held.
+static void *take_locked(evoi_heap *heap, size_t count, size_t size, evo_error *error)
 {
     double bytes = (double)count * (double)size;
     header about = {NULL, whole_lines(count * size) + CACHE_LINE, FROM_RESERVE};
     if (bytes < (double)heap->reserve.free)
-        about.allocation = evoi_reserve_take(&heap->reserve, about.size);
+        about.allocation = take_gap(&heap->reserve, about.size);
     void *block = about.allocation ? label(about, count * size) : acquire(heap, bytes, error);
     if (block && (about.allocation || heap->host.allocate))
         memset(block, 0, count * size);
     return block;
 }
 
-void evoi_heap_give_locked(evoi_heap *heap, void *block)
+static void give_locked(evoi_heap *heap, void *block)
 {
     header about = ((header *)block)[-1];
     EVOI_UNPOISON(about.allocation, about.size);
     if (about.source == FROM_RESERVE) {
-        evoi_reserve_give(&heap->reserve, about.allocation, about.size);
+        give_gap(&heap->reserve, about.allocation, about.size);
         return;
     }
     heap->used -= about.size;
@@ -115,9 +175,9 @@ void evoi_heap_give_locked(evoi_heap *heap, void *block)
 
 void *evoi_heap_take(evoi_heap *heap, size_t count, size_t size, evo_error *error)
 {
-    evoi_heap_lock(heap);
-    void *block = evoi_heap_take_locked(heap, count, size, error);
-    evoi_heap_unlock(heap);
+    lock(heap);
+    void *block = take_locked(heap, count, size, error);
+    unlock(heap);
     return block;
 }
 
@@ -125,9 +185,9 @@ void evoi_heap_give(evoi_heap *heap, void *block)
 {
     if (!block)
         return;
-    evoi_heap_lock(heap);
-    evoi_heap_give_locked(heap, block);
-    evoi_heap_unlock(heap);
+    lock(heap);
+    give_locked(heap, block);
+    unlock(heap);
 }
 
 evo_status evoi_heap_resize(evoi_heap *heap, void *address, size_t kept, size_t count, size_t size,
@@ -152,16 +212,16 @@ static evo_status add_region(evoi_heap *heap, double bytes, evo_error *error)
         return EVO_NO_MEMORY;
     *region = heap->reserve.regions;
     heap->reserve.regions = region;
-    evoi_reserve_give(&heap->reserve, (char *)region + CACHE_LINE, whole_lines((size_t)bytes));
+    give_gap(&heap->reserve, (char *)region + CACHE_LINE, whole_lines((size_t)bytes));
     return EVO_OK;
 }
 
 evo_status evoi_heap_reserve(evoi_heap *heap, double bytes, evo_error *error)
 {
-    evoi_heap_lock(heap);
-    bool enough = (double)evoi_reserve_longest(&heap->reserve) >= bytes;
+    lock(heap);
+    bool enough = (double)longest_gap(&heap->reserve) >= bytes;
     evo_status status = enough ? EVO_OK : add_region(heap, bytes, error);
-    evoi_heap_unlock(heap);
+    unlock(heap);
     return status;
 }
 
@@ -172,7 +232,7 @@ evoi_heap *evoi_heap_create(const evo_allocator *host, size_t budget, evo_error 
     return heap ? memcpy(heap, &first, sizeof first) : NULL;
 }
 
-void evoi_heap_dissolve(evoi_heap *heap)
+static void dissolve(evoi_heap *heap)
 {
     for (evoi_slab *older; heap->slabs; heap->slabs = older) {
         older = heap->slabs->older;
@@ -189,10 +249,152 @@ void evoi_heap_destroy(evoi_heap *heap)
 {
     if (!heap)
         return;
-    evoi_heap_lock(heap);
+    lock(heap);
     heap->abandoned = true;
     bool empty = heap->object_count == 0;
-    evoi_heap_unlock(heap);
+    unlock(heap);
     if (empty)
-        evoi_heap_dissolve(heap);
+        dissolve(heap);
+}
+
+// Small objects are cut from slabs in a few sizes, and one that comes back waits for the next of
+// its size. So births and deaths seldom reach the host's allocator.
+enum { GRAIN = 16, SMALLEST_SLAB = 4096, LARGEST_SLAB = 4 << 20 };
+
+// Stands just before each object.
+typedef struct evoi_object {
+    union {
+        _Alignas(GRAIN) evoi_heap *heap;
+        struct evoi_object *next; // while it is spare
+    };
+    size_t size;
+} evoi_object;
+
+// Sizes rise by a grain up to eight grains, and then by quarters of a power of two.
+static size_t class_of(size_t size)
+{
+    size_t grains = (sizeof(evoi_object) + size - 1) / GRAIN;
+    size_t shift = grains < 8 ? 0 : 61 - (size_t)__builtin_clzll(grains);
+    return 4 * shift + (grains >> shift);
+}
+
+static size_t size_of_class(size_t class)
+{
+    size_t shift = class < 8 ? 0 : class / 4 - 1;
+    return ((class - 4 * shift + 1) << shift) * GRAIN;
+}
+
+static bool add_slab(evoi_heap *heap, size_t least, evo_error *error)
+{
+    size_t size = heap->slab_bytes / 4 < LARGEST_SLAB ? heap->slab_bytes / 4 : LARGEST_SLAB;
+    size += least + SMALLEST_SLAB;
+    evoi_slab *slab = take_locked(heap, 1, GRAIN + size, error);
+    if (!slab)
+        return false;
+    slab->older = heap->slabs;
+    heap->slabs = slab;
+    heap->slab_bytes += size;
+    heap->uncut = (char *)slab + GRAIN;
+    heap->slab_end = heap->uncut + size;
+    EVOI_POISON(heap->uncut, size);
+    return true;
+}
+
+static evoi_object *take_small(evoi_heap *heap, size_t class, evo_error *error)
+{
+    evoi_object *object = heap->spare[class];
+    if (object) {
+        heap->spare[class] = object->next;
+        return object;
+    }
+    size_t size = size_of_class(class);
+    if ((size_t)(heap->slab_end - heap->uncut) < size && !add_slab(heap, size, error))
+        return NULL;
+    heap->uncut += size;
+    return (evoi_object *)(heap->uncut - size);
+}
+
+static evoi_object *take_from(evoi_heap *heap, size_t size, evo_error *error)
+{
+    size_t class = class_of(size);
+    lock(heap);
+    evoi_object *object = class < EVOI_OBJECT_CLASSES
+                              ? take_small(heap, class, error)
+                              : take_locked(heap, 1, sizeof *object + size, error);
+    if (object) {
+        heap->object_count++;
+        heap->object_bytes += sizeof *object + size;
+        EVOI_UNPOISON(object, sizeof *object + size);
+    }
+    unlock(heap);
+    return object;
+}
+
+void *evoi_object_take(evoi_heap *heap, size_t size, evo_error *error)
+{
+    evoi_object *object = heap ? take_from(heap, size, error) : malloc(sizeof *object + size);
+    if (!object && !heap)
+        (void)EVOI_NO_MEMORY(error);
+    if (!object)
+        return NULL;
+    *object = (evoi_object){.heap = heap, .size = size};
+    return object + 1;
+}
+
+void *evoi_object_copy(evoi_heap *heap, const void *bytes, size_t size, evo_error *error)
+{
+    void *copy = evoi_object_take(heap, size, error);
+    return copy ? memcpy(copy, bytes, size) : NULL;
+}
+
+evo_status evoi_object_resize(evoi_heap *heap, void *address, size_t size, evo_error *error)
+{
+    void *old, *object = evoi_object_take(heap, size, error);
+    if (!object)
+        return EVO_NO_MEMORY;
+    memcpy(&old, address, sizeof old);
+    if (old)
+        memcpy(object, old, evoi_object_size(old));
+    evoi_object_give(old);
+    memcpy(address, &object, sizeof object);
+    return EVO_OK;
+}
+
+static void give_to(evoi_heap *heap, evoi_object *object)
+{
+    size_t class = class_of(object->size);
+    lock(heap);
+    heap->object_bytes -= sizeof *object + object->size;
+    if (class < EVOI_OBJECT_CLASSES) {
+        EVOI_POISON(object + 1, object->size);
+        object->next = heap->spare[class];
+        heap->spare[class] = object;
+    } else {
+        give_locked(heap, object);
+    }
+    bool last = --heap->object_count == 0 && heap->abandoned;
+    unlock(heap);
+    if (last)
+        dissolve(heap);
+}
+
+void evoi_object_give(void *object)
+{
+    if (!object)
+        return;
+    evoi_object *about = (evoi_object *)object - 1;
+    if (about->heap)
+        give_to(about->heap, about);
+    else
+        free(about);
+}
+
+evoi_heap *evoi_object_heap(const void *object)
+{
+    return ((const evoi_object *)object)[-1].heap;
+}
+
+size_t evoi_object_size(const void *object)
+{
+    return ((const evoi_object *)object)[-1].size;
 }

@@ -9,11 +9,17 @@
 
 #include <evosim/allocator.h>
 
-#include "base/reserve.h"
-
 #include <stdatomic.h>
 
 enum { EVOI_OBJECT_CLASSES = 36 };
+
+// Memory that was set aside, to be handed out and taken back without asking anyone. Every address
+// and size is a multiple of a cache line.
+typedef struct evoi_reserve {
+    struct evoi_gap *gaps; // the free stretches, by address
+    size_t free;           // their sum
+    void *regions;         // the heap's list of the blocks that they lie in
+} evoi_reserve;
 
 // Start from `{.budget = bytes}`. Any thread may use it.
 typedef struct evoi_heap {
@@ -71,18 +77,5 @@ void evoi_object_give(void *object);
 
 evoi_heap *evoi_object_heap(const void *object);
 size_t evoi_object_size(const void *object);
-
-// What heap.c offers objects.c. The last two want the lock held.
-void evoi_heap_lock(evoi_heap *heap);
-void evoi_heap_unlock(evoi_heap *heap);
-void *evoi_heap_take_locked(evoi_heap *heap, size_t count, size_t size, evo_error *error);
-void evoi_heap_give_locked(evoi_heap *heap, void *block);
-
-// Ends a heap that has nothing in use.
-void evoi_heap_dissolve(evoi_heap *heap);
-
-typedef struct evoi_slab {
-    struct evoi_slab *older;
-} evoi_slab;
 
 #endif

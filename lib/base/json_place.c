@@ -58,7 +58,8 @@ static void append_step(evo_buffer *path, const char *key, size_t index)
         evo_buffer_print(path, "[%zu]", index);
 }
 
-// Where the node's value starts, or its container's if it is absent.
+// Where the node's value starts, or its container's if it is absent. Appends the keys that lead
+// there, as `creatures[3].age`.
 static const char *find(evo_node node, evo_buffer *path)
 {
     const char *text = node.json->text.data + strspn(node.json->text.data, blanks);
@@ -97,18 +98,11 @@ static size_t line_at(const evo_json *json, const char *place)
     return line;
 }
 
-// Appends the keys that lead to `node`, as `creatures[3].age`, and returns its line. For an absent
-// node that is the line of its container.
-static size_t locate(evo_node node, evo_buffer *path)
-{
-    return line_at(node.json, find(node, path));
-}
-
 void evoi_node_blame(evo_node node)
 {
     evo_buffer path = {0};
     evo_error_set(node.error, node.error->status, "%s:%zu: %s", node.json->name.data,
-                  locate(node, &path), node.error->message);
+                  line_at(node.json, find(node, &path)), node.error->message);
     evo_buffer_free(&path);
 }
 

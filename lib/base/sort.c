@@ -118,8 +118,8 @@ static void finish_runs(void *context, size_t begin, size_t end)
         r->order[i] = r->entries[i].index;
 }
 
-size_t *evoi_rank_on(evoi_threads *threads, const double *keys, size_t count, evoi_scratch *scratch,
-                     evo_error *error)
+size_t *evoi_rank(evoi_threads *threads, const double *keys, size_t count, evoi_scratch *scratch,
+                  evo_error *error)
 {
     size_t digits =
         (size_t)2 << (bits_in(count) < MOST_DIGIT_BITS ? bits_in(count) : MOST_DIGIT_BITS - 1);
@@ -136,11 +136,6 @@ size_t *evoi_rank_on(evoi_threads *threads, const double *keys, size_t count, ev
         finish_runs(&r, 0, count);
     evoi_scratch_rewind(scratch, &mark);
     return r.order;
-}
-
-size_t *evoi_rank(const double *keys, size_t count, evoi_scratch *scratch, evo_error *error)
-{
-    return evoi_rank_on(NULL, keys, count, scratch, error);
 }
 
 static void swap(char *first, char *second, size_t size)

@@ -168,11 +168,16 @@ evo_genome *evoi_node_genome(evo_node node)
     return genome;
 }
 
-static evo_status pass_on(const evo_error *outcome, evo_error *error)
+evo_genome **evoi_node_genomes(evo_node list, size_t *count)
 {
-    if (outcome->status && error)
-        *error = *outcome;
-    return outcome->status;
+    *count = evo_node_length(list, 0, SIZE_MAX);
+    evo_genome **genomes = take(list, *count, sizeof *genomes);
+    for (size_t i = 0; genomes && i < *count && !list.error->status; i++)
+        genomes[i] = evoi_node_genome(evo_node_at(list, i));
+    if (!list.error->status)
+        return genomes;
+    evo_genomes_destroy(genomes, *count);
+    return NULL;
 }
 
 evo_status evoi_genome_from_json(const evo_json *json, evo_genome_kind kind, evo_genome **genome,
@@ -184,7 +189,7 @@ evo_status evoi_genome_from_json(const evo_json *json, evo_genome_kind kind, evo
         evo_node_choice(evo_node_get(root, "kind"),
                         (const char *const[]){kind_names[kind - EVO_GENOME_BITS], NULL});
     *genome = evoi_node_genome(root);
-    return pass_on(&outcome, error);
+    return evoi_error_pass(&outcome, error);
 }
 
 evo_status evo_genome_parse(const void *bytes, size_t size, const char *name, evo_genome **genome,

@@ -252,7 +252,7 @@ static size_t choose_elites(const breeding *breeding, bool **stays)
         return 0;
     for (size_t i = 0; i < pool->count; i++)
         scores[i] = pool->members[i].score;
-    const size_t *order = evoi_rank(scores, pool->count, &pool->scratch, breeding->error);
+    const size_t *order = evoi_rank(NULL, scores, pool->count, &pool->scratch, breeding->error);
     if (!order) {
         *stays = NULL;
         return 0;

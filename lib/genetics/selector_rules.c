@@ -27,7 +27,7 @@ static void *take(const drawing *drawing, size_t count, size_t size)
 
 static size_t *rank(const drawing *drawing, const double *keys, size_t count)
 {
-    return evoi_rank_on(drawing->threads, keys, count, drawing->scratch, drawing->error);
+    return evoi_rank(drawing->threads, keys, count, drawing->scratch, drawing->error);
 }
 
 // Each pick is the best of `entrants` drawn evenly, so one entrant is a uniform draw.

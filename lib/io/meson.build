@@ -9,6 +9,5 @@ sources += files(
   'snapshot_tables.c',
   'snapshot_write.c',
   'source.c',
-  'tree_csv.c',
-  'tree_newick.c',
+  'tree.c',
 )

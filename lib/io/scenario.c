@@ -2,6 +2,7 @@
 #include "base/buffer.h"
 #include "base/error.h"
 #include "base/json.h"
+#include "genetics/genome.h"
 #include "io/source.h"
 #include "model/config.h"
 #include "model/model.h"
@@ -158,7 +159,5 @@ evo_status evoi_scenario_read(evo_registry *registry, const evo_json *json, cons
         evoi_schedule_read(evo_node_get(root, "schedule"), *config);
     if (!problem.status)
         read_replay(root, *config);
-    if (problem.status && error)
-        *error = problem;
-    return problem.status;
+    return evoi_error_pass(&problem, error);
 }

@@ -250,7 +250,5 @@ evo_status evoi_snapshot_open(evo_registry *registry, evo_buffer *bytes, const c
         (*config)->origin = &snapshot->origin;
         configure(snapshot, evo_json_root(snapshot->description, &problem), *config);
     }
-    if (problem.status && error)
-        *error = problem;
-    return problem.status;
+    return evoi_error_pass(&problem, error);
 }

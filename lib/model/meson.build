@@ -4,6 +4,5 @@ sources += files(
   'model.c',
   'query.c',
   'registry.c',
-  'value.c',
   'values.c',
 )

@@ -1,6 +1,5 @@
 sources += files(
   'genomes.c',
   'measure.c',
-  'statistics.c',
   'tree.c',
 )

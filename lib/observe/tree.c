@@ -35,7 +35,7 @@ static evo_status gather(evo_tree *tree, const evo_step *step, evoi_scratch *scr
     double *keys = evoi_scratch_take(scratch, dead->count, sizeof *keys, error);
     for (size_t i = 0; keys && i < dead->count; i++)
         keys[i] = -(double)dead->nodes[i].id;
-    const size_t *order = keys ? evoi_rank(keys, dead->count, scratch, error) : NULL;
+    const size_t *order = keys ? evoi_rank(NULL, keys, dead->count, scratch, error) : NULL;
     size_t total = dead->count + living->count, traits = tree->trait_count;
     if (!order || !(tree->nodes = evoi_heap_take(tree->heap, total, sizeof *tree->nodes, error))
         || !(tree->traits = evoi_heap_take(tree->heap, total, traits * sizeof(double), error))

@@ -1,5 +1,4 @@
 sources += files(
-  'font.c',
   'plain.c',
   'raster.c',
   'renderer.c',

@@ -190,19 +190,40 @@ static void paint_line(const evoi_image *image, double x, double y, double dx, d
     }
 }
 
+// Enough letters for short labels.
+enum { GLYPH_WIDTH = 3, GLYPH_HEIGHT = 5 };
+static const char letters[] = "ABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789!?#+-.:/ ";
+
+// One octal digit a row, from the top. Its three bits are the row's dots, from the left.
+static const uint16_t glyphs[sizeof letters - 1] = {
+    025755, 065656, 034443, 065556, 074647, 074644, 034553, 055755, 072227, 011152, 055655, 044447,
+    057755, 065555, 025552, 065644, 025573, 065655, 034216, 072222, 055557, 055552, 055775, 055255,
+    055222, 071247, 075557, 026227, 061247, 061216, 055711, 074616, 034757, 071222, 075757, 075716,
+    022202, 061202, 057575, 002720, 000700, 000002, 002020, 011244, 000000,
+};
+
+// Small letters look like capitals.
+static bool has_ink(char letter, int column, int row)
+{
+    const char *found =
+        strchr(letters, letter >= 'a' && letter <= 'z' ? letter - 'a' + 'A' : letter);
+    unsigned glyph = glyphs[(found && *found ? found : strchr(letters, '?')) - letters];
+    return glyph >> (GLYPH_WIDTH * (GLYPH_HEIGHT - row) - 1 - column) & 1;
+}
+
 // Each dot of a letter is a whole number of pixels. A label too small for that is left out.
 static void paint_label(const evoi_image *image, double x, double y, double radius,
                         const evo_shape *label)
 {
     size_t length = strnlen(label->text, sizeof label->text - 1);
-    double dot = floor(2 * radius / EVOI_GLYPH_HEIGHT + 0.5), pitch = dot * (EVOI_GLYPH_WIDTH + 1);
+    double dot = floor(2 * radius / GLYPH_HEIGHT + 0.5), pitch = dot * (GLYPH_WIDTH + 1);
     double left = floor(x - (pitch * (double)length - dot) / 2 + 0.5);
-    double top = floor(y - dot * EVOI_GLYPH_HEIGHT / 2 + 0.5);
+    double top = floor(y - dot * GLYPH_HEIGHT / 2 + 0.5);
     for (size_t i = 0; dot >= 1 && i < length; i++) {
-        for (int place = 0; place < EVOI_GLYPH_WIDTH * EVOI_GLYPH_HEIGHT; place++) {
-            int column = place % EVOI_GLYPH_WIDTH, row = place / EVOI_GLYPH_WIDTH;
+        for (int place = 0; place < GLYPH_WIDTH * GLYPH_HEIGHT; place++) {
+            int column = place % GLYPH_WIDTH, row = place / GLYPH_WIDTH;
             double across = left + pitch * (double)i + dot * column, down = top + dot * row;
-            if (evoi_glyph_has_ink(label->text[i], column, row))
+            if (has_ink(label->text[i], column, row))
                 fill(image, across, down, across + dot, down + dot, ink_of(label->colour));
         }
     }

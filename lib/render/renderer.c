@@ -97,15 +97,6 @@ static bool is_finite(const evo_shape *shape)
                     + (shape->radius + shape->width));
 }
 
-static evo_status blame_renderer(evo_status status, const evo_error *reported, evo_error *error)
-{
-    evo_error blamed = {0};
-    evoi_callback_failed(&blamed, status, reported, "the renderer");
-    if (error)
-        *error = blamed;
-    return blamed.status;
-}
-
 evo_status evo_renderer_begin(evo_renderer *renderer, const evo_frame *frame, double *scale,
                               evo_error *error)
 {
@@ -120,7 +111,7 @@ evo_status evo_renderer_begin(evo_renderer *renderer, const evo_frame *frame, do
         renderer->begin ? renderer->begin(frame, &given, renderer->user, &reported) : EVO_OK;
     if (scale)
         *scale = given;
-    return status ? blame_renderer(status, &reported, error) : EVO_OK;
+    return status ? evoi_callback_failed(error, status, &reported, "the renderer") : EVO_OK;
 }
 
 static evo_status paint(const evo_renderer *renderer, evo_shape_type type, const evo_shape *shapes,
@@ -132,7 +123,7 @@ static evo_status paint(const evo_renderer *renderer, evo_shape_type type, const
     reported.message[0] = '\0';
     evo_status status =
         count > 0 ? renderer->paint(type, shapes, count, renderer->user, &reported) : EVO_OK;
-    return status ? blame_renderer(status, &reported, error) : EVO_OK;
+    return status ? evoi_callback_failed(error, status, &reported, "the renderer") : EVO_OK;
 }
 
 evo_status evo_renderer_paint(evo_renderer *renderer, evo_shape_type type, const evo_shape *shapes,

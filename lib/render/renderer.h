@@ -28,9 +28,4 @@ void evoi_render(evo_step *step, evo_renderer *renderer);
 // What stands in for a model's `draw`. It fails unless the agents have places in a known area.
 void evoi_draw_plainly(evo_step *step);
 
-enum { EVOI_GLYPH_WIDTH = 3, EVOI_GLYPH_HEIGHT = 5 };
-
-// Whether a letter has ink at a place. Small letters look like capitals.
-bool evoi_glyph_has_ink(char letter, int column, int row);
-
 #endif

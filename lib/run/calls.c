@@ -62,13 +62,10 @@ evo_status evoi_world_leave(evo_world *world, evo_error *error)
         adopt(world, false, &step->error);
     if (call >= EVOI_START && !step->error.status)
         evoi_observe_end(step);
-    evo_status status = step->error.status;
+    evo_status status = evoi_error_pass(&step->error, error);
     step->call = EVOI_IDLE;
     evoi_scratch_reset(&world->step.scratch);
     evoi_float_leave(step->float_mode);
-
-    if (status && error)
-        *error = step->error;
     if (call < EVOI_START)
         return status;
     if (status) {

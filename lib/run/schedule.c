@@ -21,21 +21,6 @@ typedef struct stage {
     bool keeps_seed;         // the user chose that too
 } stage;
 
-evo_genome **evoi_node_genomes(evo_node list, size_t *count)
-{
-    *count = evo_node_length(list, 0, SIZE_MAX);
-    evo_genome **genomes = list.error->status ? NULL : calloc(*count + 1, sizeof *genomes);
-    if (!genomes && !list.error->status)
-        evo_error_set(list.error, EVO_NO_MEMORY, "out of memory");
-    for (size_t i = 0; genomes && i < *count && !list.error->status; i++)
-        genomes[i] = evoi_node_genome(evo_node_at(list, i));
-    if (!list.error->status)
-        return genomes;
-    evo_genomes_destroy(genomes, genomes ? *count : 0);
-    *count = 0;
-    return NULL;
-}
-
 static evo_status check_setting(const stage *stage, const char *key, const char *text,
                                 evo_error *error)
 {
@@ -151,7 +136,7 @@ static void play_spawn(const stage *stage, evo_node entry, evo_node what)
         count = (size_t)evo_node_integer(what, 0, (int64_t)EVOI_MAX_ROWS);
     if (stage->world && !entry.error->status)
         evo_world_spawn(stage->world, name, (const evo_genome *const *)genomes, count, entry.error);
-    evo_genomes_destroy(genomes, genomes ? count : 0);
+    evo_genomes_destroy(genomes, count);
 }
 
 static void play_kill(const stage *stage, evo_node entry, evo_node list)
@@ -214,7 +199,7 @@ void evoi_schedule_read(evo_node schedule, evo_config *config)
         play_entry(&stage, entry);
     }
     const size_t *order =
-        schedule.error->status ? NULL : evoi_rank(earliness, count, &scratch, schedule.error);
+        schedule.error->status ? NULL : evoi_rank(NULL, earliness, count, &scratch, schedule.error);
 
     evo_buffer *lines = &config->schedule;
     evo_buffer_free(lines);

@@ -79,7 +79,4 @@ void evoi_schedule_write(const evoi_script *script, evo_buffer *output);
 // that is starting gives its `config`, so that what the user chose there is not undone at once.
 evo_status evoi_script_play(evo_world *world, const evo_config *config, evo_error *error);
 
-// An array of genomes, for evo_genomes_destroy(). NULL on failure.
-evo_genome **evoi_node_genomes(evo_node list, size_t *count);
-
 #endif

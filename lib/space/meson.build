@@ -1,5 +1,4 @@
 sources += files(
-  'grid.c',
   'neighbours.c',
   'neighbours_crowd.c',
   'neighbours_pairs.c',

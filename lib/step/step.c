@@ -143,6 +143,6 @@ void evo_step_parallel(evo_step *step, size_t count, evo_phase_fn *phase, void *
 const size_t *evo_step_rank(evo_step *step, const double *scores, size_t count)
 {
     return evoi_step_serial(step, __func__)
-               ? evoi_rank_on(&step->threads, scores, count, &step->scratch, &step->error)
+               ? evoi_rank(&step->threads, scores, count, &step->scratch, &step->error)
                : NULL;
 }

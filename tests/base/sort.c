@@ -45,7 +45,7 @@ START_TEST(keys_fall_and_ties_keep_their_order)
             for (size_t i = 0; i < counts[c]; i++)
                 keys[i] = draw_key(shape, &random);
             const size_t *order =
-                evoi_rank_on(shape % 2 ? &threads : NULL, keys, counts[c], &scratch, &error);
+                evoi_rank(shape % 2 ? &threads : NULL, keys, counts[c], &scratch, &error);
             for (size_t i = 0; i < counts[c]; i++)
                 assert_quietly(order[i] < counts[c]
                                    && (i == 0 || comes_before(keys, order[i - 1], order[i])),
