@@ -52,7 +52,7 @@ static double *read_column(const runner *runner, const evo_column *column, evo_e
     size_t count = evo_world_population(runner->world) * column->length;
     double *values = calloc(count + 1, sizeof *values);
     if (!values)
-        evo_error_set(error, EVO_NO_MEMORY, "out of memory");
+        lack_memory(error);
     else if (!evo_world_read(runner->world, NULL, column->name, EVO_F64, values, count, error))
         return values;
     free(values);
@@ -99,6 +99,15 @@ static evo_status append_brain(const runner *runner, evo_buffer *text, evo_error
     } else if (!status) {
         status = (json ? evo_brain_write_json : evo_brain_write_table)(brain, text, error);
     }
+    size_t ends = evo_brain_inputs(brain) + evo_brain_outputs(brain);
+    for (size_t id = 0; json && id < ends; id++) {
+        evo_buffer_print(text, "%s", id ? ", " : ", \"neuron_names\": [");
+        if (evo_brain_name(brain, id))
+            evo_buffer_quote(text, evo_brain_name(brain, id), EVO_SYNTAX_JSON);
+        else
+            evo_buffer_print(text, "null");
+        evo_buffer_print(text, "%s", id + 1 < ends ? "" : "]");
+    }
     evo_buffer_print(text, "%s", json ? "}\n" : "");
     evo_brain_destroy(brain);
     return status;
@@ -127,8 +136,8 @@ static evo_status append_name(runner *runner, evo_buffer *text, evo_error *error
     evo_buffer request = {0}, portrait = {0};
     evo_buffer_print(&request, "%s %s id=%" PRIu64, control->command,
                      control->settings ? control->settings : "", runner->options->agent);
-    evo_status status = request.incomplete ? evo_error_set(error, EVO_NO_MEMORY, "out of memory")
-                                           : perform(runner, request.data, &portrait, error);
+    evo_status status =
+        request.incomplete ? lack_memory(error) : perform(runner, request.data, &portrait, error);
     char *rest, *line = status || !portrait.data ? NULL : strtok_r(portrait.data, "\n", &rest);
     while (line && strncmp(line, "name ", strlen("name ")) != 0)
         line = strtok_r(NULL, "\n", &rest);

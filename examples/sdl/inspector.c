@@ -1,7 +1,7 @@
 // The selected agent: its name, brain, traits and ancestors.
 #include "window.h"
 
-enum { MOST_ANCESTORS = 5, BRAIN_HEIGHT = 170, FOLLOWING_ZOOM = 3 };
+enum { MOST_ANCESTORS = 5, FOLLOWING_ZOOM = 3 };
 
 void free_selection(selection *selection)
 {
@@ -228,7 +228,7 @@ void show_agent(app *app, box area)
         box heading = cut_top(&rows, ROW, 0);
         ui_text(heading, BOLD, BRIGHT, "Brain");
         ui_text(heading, SMALL | RIGHT, DIM, "yellow is positive, blue negative");
-        show_brain(selection->brain, cut_top(&rows, BRAIN_HEIGHT, GAP));
+        show_brain(selection->brain, &rows);
     }
     show_pairs(&rows, "Ancestors", &selection->ancestors, "None on record");
     show_pairs(&rows, "Traits", &selection->facts, "");

@@ -302,7 +302,7 @@ void toggle_following(app *app);
 void breed_selected(app *app);
 void free_selection(selection *selection);
 void show_agent(app *app, box area);
-void show_brain(const evo_brain *brain, box area);
+void show_brain(const evo_brain *brain, box *rows);
 
 // panel.c, bars.c
 

@@ -39,6 +39,10 @@ EVO_API size_t evo_brain_inputs(const evo_brain *brain);
 /// How many numbers an evaluation writes.
 EVO_API size_t evo_brain_outputs(const evo_brain *brain);
 
+/// The name of a neuron, or NULL if it has none. Ids count the inputs and then the outputs. Only a
+/// brain from evo_world_brain() has names, and its clones: its model's senses and actions.
+EVO_API const char *evo_brain_name(const evo_brain *brain, size_t id);
+
 /// Reads evo_brain_inputs() numbers and writes evo_brain_outputs(). It allocates nothing.
 EVO_API void evo_brain_evaluate(evo_brain *brain, const float *inputs, float *outputs);
 
@@ -59,16 +63,17 @@ EVO_API const float *evo_brain_signals(const evo_brain *brain, size_t *count);
 
 /// Appends a Graphviz graph with one rank a layer. Inputs, hidden neurons and outputs are `I0`,
 /// `H0` and `O0` onwards, and one more `I` and `H` stand for the biases. A link or bias of 0 is not
-/// drawn, and a recurrent link is dashed.
+/// drawn, and a recurrent link is dashed. A neuron with a name is labelled with it.
 EVO_API evo_status evo_brain_write_dot(const evo_brain *brain, evo_buffer *text, evo_error *error);
 
 /// Appends a table: a heading for each layer (`Hidden` or `Out`), and for each neuron a line with
 /// its activation, weights and bias. If all links join one layer to the next, a line has a weight
-/// for every neuron of the layer before. Otherwise each weight is named for its source.
+/// for every neuron of the layer before. Otherwise each weight is named for its source. Names of
+/// inputs come first, under `In`, and an output's name starts its line.
 EVO_API evo_status evo_brain_write_table(const evo_brain *brain, evo_buffer *text,
                                          evo_error *error);
 
-/// Appends the brain's graph as JSON, without its signals. It loads as a brain or as a genome.
+/// Appends the brain's graph as JSON, without signals or names. It loads as a brain or as a genome.
 EVO_API evo_status evo_brain_write_json(const evo_brain *brain, evo_buffer *text, evo_error *error);
 
 /// Reads the JSON of a brain, or of a graph genome, from memory. Messages call it `name`.

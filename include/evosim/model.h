@@ -167,7 +167,7 @@ typedef struct evo_table {
     const char *help;    ///< One line.
 } evo_table;
 
-/// A command changes a world between steps. A report only writes about it, to evo_step_output().
+/// A command changes a world between steps. A report only writes text or a table about it.
 typedef struct evo_command {
     const char *name; ///< What users call it by.
     /// A command that refuses its arguments fails with EVO_INVALID before it changes anything. If
@@ -348,6 +348,10 @@ EVO_API const evo_legend *evo_model_legend(const evo_model *model, size_t index)
 EVO_API const evo_control *evo_model_control(const evo_model *model, size_t index);
 /// Lists the statistics most worth a chart.
 EVO_API const char *evo_model_headline(const evo_model *model, size_t index);
+/// Lists the names of a brain's inputs.
+EVO_API const char *evo_model_sense(const evo_model *model, size_t index);
+/// Lists the names of its outputs.
+EVO_API const char *evo_model_action(const evo_model *model, size_t index);
 /// Lists the arguments of a command or report that a model has listed.
 EVO_API const evo_param *evo_command_argument(const evo_command *command, size_t index);
 

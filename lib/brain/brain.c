@@ -5,16 +5,23 @@
 #include "base/error.h"
 #include "brain/lanes.h"
 
-static evo_brain *allocate(const evoi_graph *graph, evoi_heap *heap, evo_error *error)
+static evo_brain *allocate(const evoi_graph *graph, const char **names, evoi_heap *heap,
+                           evo_error *error)
 {
-    size_t neurons = graph->neuron_count;
-    size_t size = sizeof(evo_brain) + graph->link_count * sizeof(evo_link)
+    size_t neurons = graph->neuron_count, named = names ? graph->inputs + graph->outputs : 0;
+    size_t size = sizeof(evo_brain) + graph->link_count * sizeof(evo_link) + named * sizeof *names
                   + neurons * (sizeof(evo_neuron) + sizeof(evoi_instruction) + 2 * sizeof(float));
-    evo_brain *brain = evoi_object_take(heap, size, error);
+    size_t letters = 0;
+    for (size_t i = 0; i < named; i++)
+        letters += names[i] ? strlen(names[i]) + 1 : 0;
+    evo_brain *brain = evoi_object_take(heap, size + letters, error);
     if (!brain)
         return NULL;
-    *brain = (evo_brain){.graph = *graph};
-    brain->graph.neurons = (evo_neuron *)(brain + 1);
+    const char **copies = (const char **)(brain + 1);
+    for (size_t i = 0; i < named; size += names[i] ? strlen(names[i]) + 1 : 0, i++)
+        copies[i] = names[i] ? memcpy((char *)brain + size, names[i], strlen(names[i]) + 1) : NULL;
+    *brain = (evo_brain){.graph = *graph, .names = names ? copies : NULL};
+    brain->graph.neurons = (evo_neuron *)(copies + named);
     brain->graph.links = (evo_link *)(brain->graph.neurons + neurons);
     brain->program = (evoi_instruction *)(brain->graph.links + graph->link_count);
     brain->signals = (float *)(brain->program + neurons);
@@ -48,9 +55,10 @@ static void compile(evo_brain *brain, const evoi_graph *graph, uint32_t *starts)
     }
 }
 
-static evo_brain *build(const evoi_graph *graph, evoi_heap *heap, evo_error *error)
+static evo_brain *build(const evoi_graph *graph, const char **names, evoi_heap *heap,
+                        evo_error *error)
 {
-    evo_brain *brain = allocate(graph, heap, error);
+    evo_brain *brain = allocate(graph, names, heap, error);
     if (!brain)
         return NULL;
     // The signals' room is free until the reset.
@@ -61,7 +69,7 @@ static evo_brain *build(const evoi_graph *graph, evoi_heap *heap, evo_error *err
 
 evo_brain *evoi_brain_copy(const evo_brain *brain, evoi_heap *heap, evo_error *error)
 {
-    evo_brain *copy = build(&brain->graph, heap, error);
+    evo_brain *copy = build(&brain->graph, brain->names, heap, error);
     if (copy)
         memcpy(copy->signals, brain->signals, brain->graph.neuron_count * sizeof(float));
     return copy;
@@ -76,7 +84,7 @@ evo_status evo_brain_create(const evo_genome *genome, evo_brain **brain, evo_err
     if (genome->kind != EVO_GENOME_GRAPH)
         return EVOI_FAIL(error, EVO_INVALID, "the genome's kind is %s, and a brain needs a graph",
                          evoi_methods_of(genome)->name);
-    *brain = build((const evoi_graph *)genome, evoi_object_heap(genome), error);
+    *brain = build((const evoi_graph *)genome, NULL, evoi_object_heap(genome), error);
     return *brain ? EVO_OK : EVO_NO_MEMORY;
 }
 
@@ -103,6 +111,12 @@ size_t evo_brain_inputs(const evo_brain *brain)
 size_t evo_brain_outputs(const evo_brain *brain)
 {
     return brain ? brain->graph.outputs : 0;
+}
+
+const char *evo_brain_name(const evo_brain *brain, size_t id)
+{
+    bool is_named = brain && brain->names && id < brain->graph.inputs + brain->graph.outputs;
+    return is_named ? brain->names[id] : NULL;
 }
 
 // `recurrent` is a constant at each call, so that a brain without memory pays nothing for it.

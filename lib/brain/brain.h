@@ -15,6 +15,7 @@ struct evo_brain {
     evoi_graph graph;          // its ids are indices, and its lists are the brain's
     evoi_instruction *program; // one for each neuron but the inputs, by layer and then by id
     float *signals;            // of each neuron, and then again for the evaluation before
+    const char **names;        // of each input and output, or NULL for one; NULL if none has any
     bool recurrent;
 };
 

@@ -41,6 +41,14 @@ static void write_name(const evoi_graph *graph, uint32_t id, evo_buffer *text)
         evo_buffer_print(text, "H%u", id - first_hidden);
 }
 
+static void write_label(const evo_brain *brain, uint32_t id, evo_buffer *text)
+{
+    if (evo_brain_name(brain, id))
+        evo_buffer_quote(text, brain->names[id], EVO_SYNTAX_TERMINAL);
+    else
+        write_name(&brain->graph, id, text);
+}
+
 static bool is_layered(const evoi_graph *graph)
 {
     for (size_t i = 0; i < graph->link_count; i++) {
@@ -58,24 +66,30 @@ static void write_row(const evo_brain *brain, size_t instruction, size_t first, 
 {
     const evo_link *link = brain->graph.links + brain->program[instruction].first;
     const evo_link *last = brain->graph.links + brain->program[instruction].end;
-    evo_buffer_print(text, "    %s:", titles[neuron_at(brain, instruction)->activation]);
+    const evo_neuron *neuron = neuron_at(brain, instruction);
+    evoi_buffer_text(text, "   ");
+    if (brain->names && neuron->id < brain->graph.inputs + brain->graph.outputs) {
+        evoi_buffer_text(text, " ");
+        write_label(brain, neuron->id, text);
+    }
+    evo_buffer_print(text, " %s:", titles[neuron->activation]);
     for (size_t i = first; i < (end ? end : brain->graph.inputs); i++) {
         bool linked = link < last && link->from == (end ? brain->program[i].neuron : i);
         evo_buffer_print(text, " %.3f", linked ? link++->weight : 0);
     }
-    evo_buffer_print(text, " %.3f\n", neuron_at(brain, instruction)->bias);
+    evo_buffer_print(text, " %.3f\n", neuron->bias);
 }
 
 static void write_named_row(const evo_brain *brain, size_t instruction, evo_buffer *text)
 {
     const evo_neuron *neuron = neuron_at(brain, instruction);
     evoi_buffer_text(text, "    ");
-    write_name(&brain->graph, neuron->id, text);
+    write_label(brain, neuron->id, text);
     evo_buffer_print(text, " %s:", titles[neuron->activation]);
     for (size_t i = brain->program[instruction].first; i < brain->program[instruction].end; i++) {
         const evo_link *link = &brain->graph.links[i];
         evoi_buffer_text(text, " ");
-        write_name(&brain->graph, link->from, text);
+        write_label(brain, link->from, text);
         evo_buffer_print(text, "%s=%.3f", link->recurrent ? "'" : "", link->weight);
     }
     evo_buffer_print(text, " bias=%.3f\n", neuron->bias);
@@ -86,6 +100,11 @@ evo_status evo_brain_write_table(const evo_brain *brain, evo_buffer *text, evo_e
     if (!brain || !text)
         return EVOI_NULL_ARGUMENT(error);
     bool layered = is_layered(&brain->graph);
+    for (uint32_t id = 0; brain->names && id < brain->graph.inputs; id++) {
+        evoi_buffer_text(text, id ? " " : "In\n    ");
+        write_label(brain, id, text);
+        evoi_buffer_text(text, id + 1 < brain->graph.inputs ? "" : "\n");
+    }
     for (size_t before = 0, first = 0, end; first < instruction_count(brain); first = end) {
         end = layer_end(brain, first);
         evoi_buffer_text(text, end < instruction_count(brain) ? "Hidden\n" : "Out\n");
@@ -100,24 +119,36 @@ evo_status evo_brain_write_table(const evo_brain *brain, evo_buffer *text, evo_e
     return evoi_buffer_status(text, error);
 }
 
+// Graphviz joins quoted strings that have a plus between them.
+static void write_node(const evo_brain *brain, uint32_t id, evo_buffer *text)
+{
+    const char *name = evo_brain_name(brain, id);
+    evoi_buffer_text(text, " ");
+    write_name(&brain->graph, id, text);
+    evoi_buffer_text(text, name ? " [label=" : " [");
+    if (name)
+        evo_buffer_quote(text, name, EVO_SYNTAX_DOT);
+    if (id < brain->graph.inputs)
+        evo_buffer_print(text, "%sshape=box];", name ? ", " : "");
+    else
+        evo_buffer_print(text, "%s\\n%s\"];", name ? " + \"" : "label=\"\\N",
+                         titles[brain->graph.neurons[id].activation]);
+}
+
 static void write_ranks(const evo_brain *brain, evo_buffer *text)
 {
     const evoi_graph *graph = &brain->graph;
     static const char bias[] = " [label=\"bias\", shape=plaintext];";
     evoi_buffer_text(text, "    {rank=source;");
     for (uint32_t id = 0; id < graph->inputs; id++)
-        evo_buffer_print(text, " I%u [shape=box];", id);
+        write_node(brain, id, text);
     evo_buffer_print(text, " I%u%s}\n", graph->inputs, bias);
     for (size_t first = 0, end; first < instruction_count(brain); first = end) {
         end = layer_end(brain, first);
         evoi_buffer_text(text,
                          end < instruction_count(brain) ? "    {rank=same;" : "    {rank=sink;");
-        for (size_t i = first; i < end; i++) {
-            evoi_buffer_text(text, " ");
-            write_name(graph, neuron_at(brain, i)->id, text);
-            evo_buffer_print(text, " [label=\"\\N\\n%s\"];",
-                             titles[neuron_at(brain, i)->activation]);
-        }
+        for (size_t i = first; i < end; i++)
+            write_node(brain, neuron_at(brain, i)->id, text);
         if (end + graph->outputs == instruction_count(brain)) {
             evoi_buffer_text(text, " ");
             write_name(graph, graph->neuron_count, text);

@@ -197,6 +197,10 @@ static void adopt_definition(evo_model *model, evo_error *error)
     model->encounter_count = adopt_names(model, &def->encounters, NULL, error);
     model->milestone_count = adopt_names(model, &def->milestones, NULL, error);
     model->headline_count = adopt_names(model, &def->headlines, NULL, error);
+    while (def->senses && def->senses[model->sense_count])
+        model->sense_count++;
+    while (def->actions && def->actions[model->action_count])
+        model->action_count++;
     list_statistics(model, error);
 }
 

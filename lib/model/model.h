@@ -22,6 +22,7 @@ typedef struct evoi_statistic {
 struct evo_model {
     evo_model_def def; // `selection` is its last parameter, and "removed" its last cause
     size_t cause_count, encounter_count, milestone_count, headline_count;
+    size_t sense_count, action_count;
     evoi_statistic *statistics;
     size_t statistic_count;
     struct evoi_rules *rules; // if it was made with rules.h

@@ -96,6 +96,16 @@ const char *evo_model_headline(const evo_model *model, size_t index)
     return index < model->headline_count ? model->def.headlines[index] : NULL;
 }
 
+const char *evo_model_sense(const evo_model *model, size_t index)
+{
+    return index < model->sense_count ? model->def.senses[index] : NULL;
+}
+
+const char *evo_model_action(const evo_model *model, size_t index)
+{
+    return index < model->action_count ? model->def.actions[index] : NULL;
+}
+
 const evo_param *evo_command_argument(const evo_command *command, size_t index)
 {
     return item(command->arguments, index);

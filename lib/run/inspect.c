@@ -79,6 +79,18 @@ evo_status evo_world_genome(evo_world *world, uint64_t id, evo_genome **genome, 
     return status;
 }
 
+// The names last for this call. Any further inputs and outputs, such as a memory, have none.
+static void lend_names(evo_step *step, evo_brain *brain)
+{
+    const evo_model *model = step->model;
+    size_t inputs = brain->graph.inputs, count = inputs + brain->graph.outputs;
+    bool has_names = model->sense_count + model->action_count > 0;
+    brain->names = has_names ? evo_step_scratch(step, count, sizeof *brain->names) : NULL;
+    for (size_t i = 0; brain->names && i < count; i++)
+        brain->names[i] =
+            i < inputs ? evo_model_sense(model, i) : evo_model_action(model, i - inputs);
+}
+
 evo_status evo_world_brain(evo_world *world, uint64_t id, evo_brain **brain, evo_error *error)
 {
     if (!brain)
@@ -92,11 +104,12 @@ evo_status evo_world_brain(evo_world *world, uint64_t id, evo_brain **brain, evo
     evo_brain *made = world->step.model->def.brain ? world->step.model->def.brain(step, row) : NULL;
     if (!made)
         evo_step_fail(step, EVO_INVALID, "agent %" PRIu64 " has no brain", id);
-    if (!(status = evoi_world_leave(world, error))
-        && !(*brain = evoi_brain_copy(made, NULL, error)))
-        status = EVO_NO_MEMORY;
+    else
+        lend_names(step, made);
+    if (!evo_step_failed(step))
+        *brain = evoi_brain_copy(made, NULL, &step->error);
     evo_brain_destroy(made);
-    return status;
+    return evoi_world_leave(world, error);
 }
 
 evo_status evo_world_group(evo_world *world, uint64_t id, const char **group, evo_error *error)
