@@ -84,7 +84,7 @@ evo_status draw_viewer(viewer *viewer, evo_error *error)
 {
     screen *screen = &viewer->screen;
     if (!screen_clear(screen))
-        return evo_error_set(error, EVO_NO_MEMORY, "out of memory");
+        return lack_memory(error);
     evo_status status = measure(viewer->runner, error);
     if (status)
         return status;

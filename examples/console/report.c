@@ -1,50 +1,21 @@
-// One of the model's reports as a page that scrolls. CSV is set in columns.
+// One of the model's reports as a page that scrolls.
 #include "viewer.h"
 
 #include <math.h>
 #include <string.h>
 
-enum { MOST_FIELDS = 128, WIDEST_FIELD = 40 };
 #define REFRESH_SECONDS 0.5
-
-static size_t field_length(const char *field)
-{
-    size_t length = 0;
-    for (bool quoted = false; field[length] && (quoted || !strchr(",\n", field[length])); length++)
-        quoted ^= field[length] == '"';
-    return length;
-}
-
-// Widens `widths` to fit. With an `output`, it also writes the fields at those widths.
-static void set_columns(const char *csv, int *widths, evo_buffer *output)
-{
-    for (size_t column = 0; *csv;) {
-        size_t length = field_length(csv);
-        widths[column] = (int)fmax(widths[column], fmin((double)length, WIDEST_FIELD));
-        if (output)
-            evo_buffer_print(output, "%*.*s%s", widths[column], (int)length, csv,
-                             csv[length] == ',' ? "  " : "\n");
-        column = csv[length] == ',' ? column + (column + 1 < MOST_FIELDS) : 0;
-        csv += length + (csv[length] != '\0');
-    }
-}
 
 // A report that fails shows why, and harms nothing.
 static void refresh(report_view *view, evo_world *world, const char *name)
 {
     evo_error problem;
-    evo_buffer text = {0};
-    int widths[MOST_FIELDS] = {0};
+    evo_buffer request = {0};
+    add_word(&request, name);
     evo_buffer_free(&view->text);
-    if (evo_world_report(world, name, NULL, 0, &text, &problem)) {
+    if (write_page(world, &request, &view->text, &problem))
         evo_buffer_print(&view->text, "%s", problem.message);
-    } else if (text.data && is_csv(text.data)) {
-        set_columns(text.data, widths, NULL);
-        set_columns(text.data, widths, &view->text);
-    } else {
-        evo_buffer_append(&view->text, text.data, text.size);
-    }
-    evo_buffer_free(&text);
+    evo_buffer_free(&request);
     view->written = clock_seconds();
 }
 

@@ -86,7 +86,7 @@ static evo_status watch_live(viewer *viewer, evo_error *error)
     const options *options = runner->options;
     viewer->panel.history = calloc(runner->statistic_count, HISTORY * sizeof(double));
     if (!viewer->panel.history)
-        return evo_error_set(error, EVO_NO_MEMORY, "out of memory");
+        return lack_memory(error);
     viewer->has_picture = !media_frame(runner->world, &viewer->mosaic.frame, NULL);
     viewer->speed = options->speed > 0 ? options->speed : evo_model_pace(runner->model);
     viewer->paused = options->paused;

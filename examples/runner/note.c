@@ -105,7 +105,7 @@ evo_status save_with_note(runner *runner, const char *path, evo_error *error)
         add_mark(&note, "video", video);
     evo_buffer_print(&note, "}");
     evo_status status = note.incomplete
-                            ? evo_error_set(error, EVO_NO_MEMORY, "out of memory")
+                            ? lack_memory(error)
                             : evo_world_save_with_note(runner->world, path, note.data, error);
     evo_buffer_free(&note);
     return status;

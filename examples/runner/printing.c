@@ -33,12 +33,6 @@ evo_status print_buffer(evo_buffer *buffer, evo_error *error)
     return output.failure.status;
 }
 
-bool is_csv(const char *text)
-{
-    size_t header = strspn(text, "abcdefghijklmnopqrstuvwxyz0123456789_,");
-    return text[header] == '\n' && memchr(text, ',', header);
-}
-
 // The report that the first word names, or NULL.
 static const evo_command *find_report(const runner *runner, const char *text)
 {
@@ -84,8 +78,8 @@ evo_status append_reports(runner *runner, evo_buffer *text, evo_error *error)
                          && !strstr(asked, " header=");
         evo_buffer request = {0};
         evo_buffer_print(&request, "%s%s", asked, continues ? " header=false" : "");
-        status = request.incomplete ? evo_error_set(error, EVO_NO_MEMORY, "out of memory")
-                                    : perform(runner, request.data, text, error);
+        status =
+            request.incomplete ? lack_memory(error) : perform(runner, request.data, text, error);
         evo_buffer_free(&request);
     }
     runner->has_reported = true;

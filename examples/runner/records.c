@@ -147,7 +147,7 @@ static evo_status name_streams(runner *runner, evo_error *error)
     if (options->life_histories)
         evo_world_write_csv(runner->world, "dead", true, &streams[LIFE_HISTORIES].header, NULL);
     return streams[STATS].header.incomplete || streams[LIFE_HISTORIES].header.incomplete
-               ? evo_error_set(error, EVO_NO_MEMORY, "out of memory")
+               ? lack_memory(error)
                : EVO_OK;
 }
 

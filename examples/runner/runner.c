@@ -6,8 +6,6 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { MOST_ARGUMENTS = 64 };
-
 evo_status open_config(runner *runner, evo_error *error)
 {
     const options *options = runner->options;
@@ -22,7 +20,7 @@ evo_status open_config(runner *runner, evo_error *error)
     runner->note = read_note(runner->config);
     runner->statistic_count = evo_model_statistic_count(runner->model);
     if (!(runner->statistics = calloc(runner->statistic_count, sizeof *runner->statistics)))
-        return evo_error_set(error, EVO_NO_MEMORY, "out of memory");
+        return lack_memory(error);
     // The window shows these itself.
     for (size_t i = 0; options->verb != WINDOW && evo_config_warning(runner->config, i); i++)
         tell("warning: %s", evo_config_warning(runner->config, i));
@@ -249,28 +247,17 @@ evo_status measure(runner *runner, evo_error *error)
     return evo_world_statistics(runner->world, runner->statistics, runner->statistic_count, error);
 }
 
-// A word without "=" continues the value before it, so that a value may hold spaces.
 evo_status perform(runner *runner, const char *text, evo_buffer *output, evo_error *error)
 {
-    char *name = strdup(text + strspn(text, " "));
-    if (!name)
-        return evo_error_set(error, EVO_NO_MEMORY, "out of memory");
-    evo_setting arguments[MOST_ARGUMENTS];
-    size_t count = 0;
-    for (char *space = name; count < MOST_ARGUMENTS && (space = strchr(space, ' '));) {
-        char *key = space + strspn(space, " ");
-        size_t length = strspn(key, "abcdefghijklmnopqrstuvwxyz0123456789_");
-        if (length > 0 && key[length] == '=') {
-            *space = key[length] = '\0';
-            arguments[count++] = (evo_setting){key, key + length + 1};
-            key += length + 1;
-        }
-        space = key;
-    }
-    evo_status status = output
-                            ? evo_world_report(runner->world, name, arguments, count, output, error)
-                            : evo_world_command(runner->world, name, arguments, count, error);
-    free(name);
+    evo_buffer words = {0};
+    text += strspn(text, " ");
+    size_t length = strcspn(text, " ");
+    evo_buffer_append(&words, text, length);
+    add_word(&words, "");
+    add_settings(&words, text + length);
+    evo_status status =
+        perform_words(runner->world, &words, output ? evo_world_report : NULL, output, error);
+    evo_buffer_free(&words);
     return status;
 }
 

@@ -7,6 +7,7 @@
 #include "media.h"
 #include "options.h"
 #include "streams.h"
+#include "words.h"
 
 #define ENDLESS UINT64_MAX
 enum { USUAL_STEPS = 1000 };
@@ -187,6 +188,12 @@ evo_status save_snapshot(runner *runner, const char *path, evo_error *error);
 // Tries every output even if one fails.
 evo_status write_results(runner *runner, evo_error *error);
 
+// pages.c
+
+// Appends the report that the words of `request` spell, with a table set in columns.
+evo_status write_page(evo_world *world, const evo_buffer *request, evo_buffer *page,
+                      evo_error *error);
+
 // printing.c
 
 extern const char *program_name;
@@ -197,8 +204,6 @@ void tell(const char *format, ...) EVO_PRINTF(1);
 // Writes to standard output, and empties the buffer.
 evo_status print_buffer(evo_buffer *buffer, evo_error *error);
 
-// Whether a report starts with a header of CSV.
-bool is_csv(const char *text);
 void append_json_number(evo_buffer *text, double value);
 
 // The latest measured, as JSON's members or as lines.

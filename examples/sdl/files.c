@@ -33,7 +33,7 @@ static uint8_t *crop(const app *app, SDL_Rect part, evo_error *error)
     size_t row_size = 3 * (size_t)part.w, pitch = 3 * (size_t)app->picture.width;
     uint8_t *pixels = malloc(row_size * (size_t)part.h);
     if (!pixels)
-        evo_error_set(error, EVO_NO_MEMORY, "out of memory");
+        lack_memory(error);
     const uint8_t *whole = evo_renderer_pixels(app->picture.image);
     for (size_t y = 0; pixels && y < (size_t)part.h; y++)
         memcpy(pixels + y * row_size, whole + (y + (size_t)part.y) * pitch + 3 * (size_t)part.x,

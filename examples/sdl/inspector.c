@@ -89,7 +89,7 @@ static void read_portrait(app *app, selection *selection)
     evo_buffer words = words_for(app, control, NULL), text = {0};
     add_word(&words, "id");
     add_word(&words, id);
-    if (!perform_words(world_of(app), &words, &text, NULL))
+    if (!perform_words(world_of(app), &words, evo_world_report, &text, NULL))
         for (char *line = strtok_r(text.data, "\n", &rest); line;
              line = strtok_r(NULL, "\n", &rest))
             add_line(selection, line, id);

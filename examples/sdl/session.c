@@ -24,7 +24,7 @@ static evo_status begin_session(app *app, evo_config *config, evo_world *world, 
     samples samples = {0};
     evo_status status = timeline_open(&timeline, world, (size_t)app->options.rewind_memory, error);
     if (!status && !open_samples(&samples, evo_config_model(config)))
-        status = evo_error_set(error, EVO_NO_MEMORY, "out of memory");
+        status = lack_memory(error);
     if (status) {
         timeline_close(&timeline);
         return status;

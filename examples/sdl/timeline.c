@@ -9,57 +9,15 @@ enum { MOST_SPAWNED = 64 };
 #define LEAST_INTERVAL 0.005
 #define CLONING_SHARE 0.05
 
-void add_word(evo_buffer *words, const char *word)
-{
-    evo_buffer_append(words, word, strlen(word) + 1);
-}
-
-void add_settings(evo_buffer *words, const char *settings)
-{
-    while (settings && *(settings += strspn(settings, " "))) {
-        size_t size = strcspn(settings, " "), key = strcspn(settings, "= ");
-        size_t value = key < size ? key + 1 : size;
-        evo_buffer_append(words, settings, key);
-        add_word(words, "");
-        evo_buffer_append(words, settings + value, size - value);
-        add_word(words, "");
-        settings += size;
-    }
-}
-
-static const char *next_word(const char *word)
-{
-    return word + strlen(word) + 1;
-}
-
-static evo_status lack_memory(evo_error *error)
-{
-    return evo_error_set(error, EVO_NO_MEMORY, "out of memory");
-}
-
-evo_status perform_words(evo_world *world, const evo_buffer *words, evo_buffer *output,
-                         evo_error *error)
-{
-    if (words->incomplete)
-        return lack_memory(error);
-    evo_setting arguments[MOST_ARGUMENTS];
-    size_t count = 0;
-    for (const char *key = next_word(words->data);
-         key < words->data + words->size && count < MOST_ARGUMENTS; key = next_word(next_word(key)))
-        arguments[count++] = (evo_setting){key, next_word(key)};
-    return output ? evo_world_report(world, words->data, arguments, count, output, error)
-                  : evo_world_command(world, words->data, arguments, count, error);
-}
-
 static evo_status apply(evo_world *world, const change *change, evo_error *error)
 {
     const evo_buffer *words = &change->words;
     if (words->incomplete)
         return lack_memory(error);
     if (change->kind == SET)
-        return evo_world_set(world, words->data, next_word(words->data), error);
+        return evo_world_set(world, words->data, word_after(words->data), error);
     if (change->kind == COMMAND)
-        return perform_words(world, words, NULL, error);
+        return perform_words(world, words, NULL, NULL, error);
     if (change->kind == KILL)
         return evo_world_kill(world, (const void *)words->data, words->size / sizeof(uint64_t),
                               error);

@@ -5,9 +5,9 @@
 
 #include "clock.h"
 
-#include <evosim/evosim.h>
+#include "words.h"
 
-enum { MOST_KEYFRAMES = 64, MOST_ARGUMENTS = 64 };
+enum { MOST_KEYFRAMES = 64 };
 
 typedef enum change_kind { SET, COMMAND, SPAWN, KILL } change_kind;
 
@@ -38,15 +38,6 @@ typedef struct timeline {
     double work;     // seconds of stepping since the last keyframe
     double interval; // and how many there should be between two
 } timeline;
-
-void add_word(evo_buffer *words, const char *word);
-
-// Adds the keys and values of text such as "with=wall radius=2", which may be NULL.
-void add_settings(evo_buffer *words, const char *settings);
-
-// Runs the command that `words` spell, or the report if there is an `output`.
-evo_status perform_words(evo_world *world, const evo_buffer *words, evo_buffer *output,
-                         evo_error *error);
 
 // Takes `world`, even on failure.
 evo_status timeline_open(timeline *timeline, evo_world *world, size_t budget, evo_error *error);

@@ -190,7 +190,7 @@ static void describe_place(app *app, SDL_FPoint point)
         return;
     evo_buffer words = words_for(app, control, &point), text = {0};
     char *rest;
-    if (!perform_words(world_of(app), &words, &text, NULL))
+    if (!perform_words(world_of(app), &words, evo_world_report, &text, NULL))
         for (char *line = strtok_r(text.data, "\n", &rest); line;
              line = strtok_r(NULL, "\n", &rest))
             SDL_strlcat(ui.hint, ui.hint[0] ? format("  ·  %s", line) : spoken(line),

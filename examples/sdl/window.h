@@ -186,11 +186,6 @@ static inline uint64_t time_now(const app *app)
     return evo_world_time(world_of(app));
 }
 
-static inline const char *word_after(const char *word)
-{
-    return word + strlen(word) + 1;
-}
-
 // outputs.c: the files of the command line. They are told only of what happens for the first time,
 // and not of what a rewind repeats.
 

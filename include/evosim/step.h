@@ -49,8 +49,17 @@ EVO_API evo_error *evo_step_error(evo_step *step);
 /// `count` zeroed items that last until the callback returns. NULL only after a failure.
 EVO_API void *evo_step_scratch(evo_step *step, size_t count, size_t size);
 
-/// Where a report writes.
+/// Where a report of text writes.
 EVO_API evo_buffer *evo_step_output(evo_step *step);
+
+/// Makes a report a table, and adds columns of EVO_I64, EVO_F64 or EVO_STRING. `names` has spaces
+/// between them. If the report has an argument `header` that is false, its CSV leaves them out.
+EVO_API void evo_step_report_columns(evo_step *step, evo_type type, const char *names);
+
+/// Fills the table's next cell, from left to right and row after row.
+EVO_API void evo_step_report_number(evo_step *step, double number);
+/// Likewise, with a copy of `text`. The engine quotes it wherever it is written.
+EVO_API void evo_step_report_text(evo_step *step, const char *text);
 
 /// A controller that was added to the registry for this model, with its size. If there is none of
 /// that name, returns NULL. Look it up in `rebuild`.

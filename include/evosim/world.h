@@ -84,10 +84,20 @@ EVO_API evo_status evo_world_command(evo_world *world, const char *name,
 EVO_API evo_status evo_world_input(evo_world *world, const char *name, double value,
                                    evo_error *error);
 
-/// Appends one of the model's reports to `output`.
+/// Appends one of the model's reports to `output`. A report that is a table is written as CSV.
 EVO_API evo_status evo_world_report(evo_world *world, const char *name,
                                     const evo_setting *arguments, size_t count, evo_buffer *output,
                                     evo_error *error);
+
+/// The table that evo_world_tabulate() leaves. No table of a model can have this name.
+#define EVO_REPORT_TABLE "(report)"
+
+/// As evo_world_report(), but a table is not written out. Until the next report or command,
+/// evo_world_column(), evo_world_read() and their kin find it as #EVO_REPORT_TABLE. After a report
+/// of text, that has no columns.
+EVO_API evo_status evo_world_tabulate(evo_world *world, const char *name,
+                                      const evo_setting *arguments, size_t count,
+                                      evo_buffer *output, evo_error *error);
 
 /// Adds `count` founders, one for each of `genomes`, or with random ones if that is NULL. `group`
 /// names a species or race where the model has them, and may be NULL. A genome does not carry its

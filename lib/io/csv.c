@@ -48,7 +48,7 @@ static void write_line(evo_buffer *output, const evo_world *world, const evoi_ta
             if (row != SIZE_MAX)
                 write_value(output, world, column, row * column->def.length + i);
             else if (column->def.length == 1)
-                evoi_buffer_text(output, column->def.name);
+                evo_buffer_quote(output, column->def.name, EVO_SYNTAX_CSV);
             else
                 evo_buffer_print(output, "%s_%zu", column->def.name, i);
         }

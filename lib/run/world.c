@@ -151,6 +151,7 @@ void evo_world_destroy(evo_world *world)
     evoi_lineage_free(&world->step);
     evoi_script_free(world);
     evoi_undo_free(world);
+    evoi_report_free(&world->step.report);
     for (size_t i = 0; i < world->step.table_count; i++)
         evoi_table_free(&world->step.tables[i]);
     evoi_scratch_free(&world->step.scratch);

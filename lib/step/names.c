@@ -13,6 +13,8 @@ const evoi_table *evoi_find_table(const evo_step *step, const char *name, evo_er
         return &step->tables[0];
     if (step->observer.dead.column_count && strcmp(name, step->observer.dead.name) == 0)
         return &step->observer.dead;
+    if (step->report.column_count && strcmp(name, EVO_REPORT_TABLE) == 0)
+        return &step->report;
     size_t index = evoi_model_find(step->model, step->model->def.tables, "table", name, error);
     return index == SIZE_MAX ? NULL : &step->tables[index];
 }

@@ -63,6 +63,7 @@ struct evo_step {
     size_t controller_count;
     evoi_observer observer;
     evoi_lineage lineage;
+    evoi_table report; // has no columns unless the latest report left one
     evoi_probe *probe; // NULL but in a check
 
     evoi_heap *heap;
@@ -86,6 +87,7 @@ struct evo_step {
     evo_error phase_error;
 
     evo_buffer *output;
+    size_t cells; // that a report has filled
     const evo_genome *const *founders;
     size_t founder_count;
     atomic_bool founders_used;
@@ -100,6 +102,7 @@ void evoi_step_verify(evo_step *step);
 const char *evoi_step_label(const evo_step *step, const evo_column *column, double value);
 
 uint64_t evoi_step_deaths(const evo_step *step);
+void evoi_report_free(evoi_table *table);
 
 // A table, the observer's "dead" included, or a column that users may see. If there is none, these
 // return NULL with EVO_INVALID and a suggestion.

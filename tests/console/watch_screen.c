@@ -187,15 +187,17 @@ START_TEST(keys_show_the_help_and_a_larger_picture_or_panel)
     quit();
 }
 
-START_TEST(a_report_in_csv_is_set_in_columns)
+START_TEST(a_report_that_is_a_table_is_set_in_columns)
 {
     start_watching("lifelets --paused --seed 1");
     wait_for("seed 1");
+    resize(50, 24);
     type("r");
-    wait_for("esc back");
-    assert_contains(row_text(1), " race  population  ");
+    wait_for("energy_mean");
+    assert_contains(row_text(2), "race  ");
+    assert_contains(row_text(2), "  grazer  raider");
     type("\033[C");
-    wait_until_gone(" race  population");
+    wait_until_gone("energy_mean");
     type("\033");
     wait_for("space pause");
     quit();
@@ -207,4 +209,4 @@ TESTS(each_cell_of_a_small_grid_is_a_square_of_its_colour,
       many_small_updates_add_up_to_the_right_picture,
       the_screen_follows_resizes_down_to_one_character, zoom_and_arrows_move_the_view,
       milestones_and_extinction_are_announced, keys_show_the_help_and_a_larger_picture_or_panel,
-      a_report_in_csv_is_set_in_columns)
+      a_report_that_is_a_table_is_set_in_columns)

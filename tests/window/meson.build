@@ -1,7 +1,7 @@
 programs += {
   'name': 'window/timeline',
   'sources': timeline_sources,
-  'dependencies': [media, declare_dependency(include_directories: '../../examples/sdl')],
+  'dependencies': [runner, media, declare_dependency(include_directories: '../../examples/sdl')],
 }
 x11 = dependency('x11', include_type: 'system', required: false)
 if has_window and x11.found() and get_option('console').allowed()

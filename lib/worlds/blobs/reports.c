@@ -49,12 +49,14 @@ static void describe_blob(evo_step *step, const void *fields)
 static void list_names(evo_step *step, const void *fields)
 {
     const world *w = evo_step_state(step);
-    evo_buffer *output = evo_step_output(step);
-    if (((const arguments *)fields)->header)
-        evo_buffer_print(output, "step,id,name\n");
-    for (size_t row = 0; row < w->blobs.count; row++)
-        evo_buffer_print(output, "%" PRIu64 ",%" PRIu64 ",%s\n", evo_step_time(step),
-                         w->blobs.id[row], evoi_blobs_name(w, row).text);
+    (void)fields;
+    evo_step_report_columns(step, EVO_I64, "step id");
+    evo_step_report_columns(step, EVO_STRING, "name");
+    for (size_t row = 0; row < w->blobs.count; row++) {
+        evo_step_report_number(step, (double)evo_step_time(step));
+        evo_step_report_number(step, (double)w->blobs.id[row]);
+        evo_step_report_text(step, evoi_blobs_name(w, row).text);
+    }
 }
 
 static void describe_meeting(evo_step *step, const void *fields)

@@ -2,6 +2,7 @@
 #include "ecosystem.h"
 
 #include <inttypes.h>
+#include <stdio.h>
 
 typedef struct arguments {
     const char *species;
@@ -17,20 +18,19 @@ typedef struct census {
     double age, generation, traits[TRAITS];
 } census;
 
-// The first fields of a line of CSV.
-static void begin_line(evo_step *step, size_t species)
+// Every table starts with the year and the species.
+static const world *begin_table(evo_step *step)
 {
-    const world *w = evo_step_state(step);
-    evo_buffer *output = evo_step_output(step);
-    evo_buffer_print(output, "%" PRIu64 ",%s,", evo_step_time(step),
-                     evoi_ecosystem_kingdoms[w->kingdom[species]]);
-    evo_buffer_quote(output, w->name[species], EVO_SYNTAX_CSV);
+    evo_step_report_columns(step, EVO_I64, "year");
+    evo_step_report_columns(step, EVO_STRING, "kingdom species");
+    return evo_step_state(step);
 }
 
-static void write_field(evo_buffer *output, double number)
+static void begin_row(evo_step *step, const world *w, size_t species)
 {
-    evo_buffer_print(output, ",");
-    evo_buffer_number(output, number);
+    evo_step_report_number(step, (double)evo_step_time(step));
+    evo_step_report_text(step, evoi_ecosystem_kingdoms[w->kingdom[species]]);
+    evo_step_report_text(step, w->name[species]);
 }
 
 static const census *take_census(evo_step *step)
@@ -48,92 +48,98 @@ static const census *take_census(evo_step *step)
     return sums;
 }
 
-static void write_census_header(evo_buffer *output)
-{
-    evo_buffer_print(output, "year,kingdom,species,population,births,deaths_eaten,deaths_starved,"
-                             "deaths_natural,deaths_removed,males_mating,males_other,"
-                             "females_mating,females_other,age_mean,generation_mean");
-    for (trait trait = 0; trait < TRAITS; trait++)
-        evo_buffer_print(output, ",%s_mean", evoi_ecosystem_trait_name(trait));
-    evo_buffer_print(output, "\n");
-}
-
 static void write_census(evo_step *step, const void *fields)
 {
-    const world *w = evo_step_state(step);
-    evo_buffer *output = evo_step_output(step);
+    (void)fields;
+    const world *w = begin_table(step);
+    evo_step_report_columns(step, EVO_I64,
+                            "population births deaths_eaten deaths_starved deaths_natural "
+                            "deaths_removed males_mating males_other females_mating females_other");
+    evo_step_report_columns(step, EVO_F64, "age_mean generation_mean");
+    for (trait trait = 0; trait < TRAITS; trait++) {
+        char name[64];
+        snprintf(name, sizeof name, "%s_mean", evoi_ecosystem_trait_name(trait));
+        evo_step_report_columns(step, EVO_F64, name);
+    }
     const census *sums = take_census(step);
-    if (((const arguments *)fields)->header)
-        write_census_header(output);
     for (size_t species = 0; sums && species < w->species.count; species++) {
         const census *sum = &sums[species];
-        begin_line(step, species);
-        evo_buffer_print(output, ",%u,%u", w->population[species], w->births[species]);
+        begin_row(step, w, species);
+        evo_step_report_number(step, w->population[species]);
+        evo_step_report_number(step, w->births[species]);
         for (size_t fate = EATEN; fate < FATES; fate++)
-            evo_buffer_print(output, ",%u", w->deaths[fate][species]);
-        for (size_t sex = MALE; sex <= FEMALE; sex++)
-            evo_buffer_print(output, ",%u,%u", sum->of_sex[sex][true], sum->of_sex[sex][false]);
+            evo_step_report_number(step, w->deaths[fate][species]);
+        for (size_t sex = MALE; sex <= FEMALE; sex++) {
+            evo_step_report_number(step, sum->of_sex[sex][true]);
+            evo_step_report_number(step, sum->of_sex[sex][false]);
+        }
         double members = w->population[species] ? w->population[species] : 1;
-        write_field(output, sum->age / members);
-        write_field(output, sum->generation / members);
+        evo_step_report_number(step, sum->age / members);
+        evo_step_report_number(step, sum->generation / members);
         for (size_t trait = 0; trait < TRAITS; trait++)
-            write_field(output, sum->traits[trait] / members);
-        evo_buffer_print(output, "\n");
+            evo_step_report_number(step, sum->traits[trait] / members);
     }
+}
+
+static bool belongs_in(const world *w, size_t species, species_file file, size_t key)
+{
+    double base = w->base[species][key];
+    if (file == MODIFY_FILE)
+        return w->drift[species][key] > 0;
+    return evoi_ecosystem_is_worth_writing(w->kingdom[species], key, base)
+           || (file == CURRENT_FILE && w->current[species][key] != base);
 }
 
 static void write_values(evo_step *step, const void *fields)
 {
-    const world *w = evo_step_state(step);
-    evo_buffer *output = evo_step_output(step);
-    if (((const arguments *)fields)->header)
-        evo_buffer_print(output, "year,kingdom,species,key,base,current,drift\n");
+    (void)fields;
+    const world *w = begin_table(step);
+    evo_step_report_columns(step, EVO_STRING, "key");
+    evo_step_report_columns(step, EVO_F64, "base current drift");
     for (size_t species = 0; species < w->species.count; species++) {
         for (size_t key = 0; key < KEYS; key++) {
-            if (!evoi_ecosystem_is_worth_writing(w->kingdom[species], key, w->base[species][key])
-                && w->current[species][key] == w->base[species][key])
+            if (!belongs_in(w, species, CURRENT_FILE, key))
                 continue;
-            begin_line(step, species);
-            evo_buffer_print(output, ",%s", evoi_ecosystem_keys[key]);
-            write_field(output, w->base[species][key]);
-            write_field(output, w->current[species][key]);
-            write_field(output, w->drift[species][key]);
-            evo_buffer_print(output, "\n");
+            begin_row(step, w, species);
+            evo_step_report_text(step, evoi_ecosystem_keys[key]);
+            evo_step_report_number(step, w->base[species][key]);
+            evo_step_report_number(step, w->current[species][key]);
+            evo_step_report_number(step, w->drift[species][key]);
         }
     }
 }
 
 // By sorting, since an age may be too large to index an array.
-static void write_counts(evo_step *step, const arguments *given, const char *name,
-                         const uint32_t *values)
+static void write_counts(evo_step *step, const char *columns, const uint32_t *values)
 {
-    const world *w = evo_step_state(step);
-    evo_buffer *output = evo_step_output(step);
+    const world *w = begin_table(step);
+    evo_step_report_columns(step, EVO_I64, columns);
     size_t count = w->organisms.count;
     double *keys = evo_step_scratch(step, count, sizeof *keys);
     for (size_t row = 0; keys && row < count; row++)
         keys[row] = -(w->species_of[row] * 0x1p32 + values[row]);
     const size_t *order = evo_step_rank(step, keys, count);
-    if (given->header)
-        evo_buffer_print(output, "year,kingdom,species,%s,count\n", name);
     for (size_t first = 0, end = 0; keys && order && first < count; first = end) {
         size_t row = order[first];
         while (end < count && keys[order[end]] == keys[row])
             end++;
-        begin_line(step, w->species_of[row]);
-        evo_buffer_print(output, ",%u,%zu\n", values[row], end - first);
+        begin_row(step, w, w->species_of[row]);
+        evo_step_report_number(step, values[row]);
+        evo_step_report_number(step, (double)(end - first));
     }
 }
 
 static void write_ages(evo_step *step, const void *fields)
 {
-    write_counts(step, fields, "age", ((const world *)evo_step_state(step))->age);
+    (void)fields;
+    write_counts(step, "age count", ((const world *)evo_step_state(step))->age);
 }
 
 static void write_generations(evo_step *step, const void *fields)
 {
+    (void)fields;
     const world *w = evo_step_state(step);
-    write_counts(step, fields, "generation", w->organisms.generation);
+    write_counts(step, "generation count", w->organisms.generation);
 }
 
 static void write_fact(evo_buffer *output, const char *name, double number)
@@ -184,15 +190,6 @@ static void write_layout(evo_buffer *output, const locus *layout, bool sexual)
         comma = ",";
     }
     evo_buffer_print(output, "\n  }");
-}
-
-static bool belongs_in(const world *w, size_t species, species_file file, size_t key)
-{
-    double base = w->base[species][key];
-    if (file == MODIFY_FILE)
-        return w->drift[species][key] > 0;
-    return evoi_ecosystem_is_worth_writing(w->kingdom[species], key, base)
-           || (file == CURRENT_FILE && w->current[species][key] != base);
 }
 
 static void write_species_file(evo_step *step, const void *fields)

@@ -22,29 +22,28 @@ static void list_races(evo_step *step, const void *fields)
 {
     const world *w = evo_step_state(step);
     evoi_lifelets_measure(step);
-    evo_buffer *output = evo_step_output(step);
-    if (((const arguments *)fields)->header)
-        evo_buffer_print(
-            output, "step,race,population,energy_mean,generation_mean,food_eaten,remains_eaten,"
-                    "calls,gifts,blows,fouls,children,newcomers,deaths_starved,"
-                    "deaths_killed,deaths_old_age,deaths_decay\n");
+    (void)fields;
+    evo_step_report_columns(step, EVO_I64, "step");
+    evo_step_report_columns(step, EVO_STRING, "race");
+    evo_step_report_columns(step, EVO_I64, "population");
+    evo_step_report_columns(step, EVO_F64, "energy_mean generation_mean food_eaten remains_eaten");
+    evo_step_report_columns(step, EVO_I64,
+                            "calls gifts blows fouls children newcomers deaths_starved "
+                            "deaths_killed deaths_old_age deaths_decay");
     const double *const amounts[] = {w->races.energy_mean, w->races.generation_mean,
                                      w->races.food_eaten, w->races.remains_eaten};
     const uint64_t *const counts[] = {w->races.calls, w->races.gifts,    w->races.blows,
                                       w->races.fouls, w->races.children, w->races.newcomers};
     for (size_t race = 0; race < w->races.rows.count; race++) {
-        evo_buffer_print(output, "%" PRIu64 ",", evo_step_time(step));
-        evo_buffer_quote(output, w->races.name[race], EVO_SYNTAX_CSV);
-        evo_buffer_print(output, ",%" PRIu64, w->races.members[race]);
-        for (size_t i = 0; i < sizeof amounts / sizeof *amounts; i++) {
-            evo_buffer_print(output, ",");
-            evo_buffer_number(output, round(100 * amounts[i][race]) / 100);
-        }
+        evo_step_report_number(step, (double)evo_step_time(step));
+        evo_step_report_text(step, w->races.name[race]);
+        evo_step_report_number(step, (double)w->races.members[race]);
+        for (size_t i = 0; i < sizeof amounts / sizeof *amounts; i++)
+            evo_step_report_number(step, round(100 * amounts[i][race]) / 100);
         for (size_t i = 0; i < sizeof counts / sizeof *counts; i++)
-            evo_buffer_print(output, ",%" PRIu64, counts[i][race]);
+            evo_step_report_number(step, (double)counts[i][race]);
         for (size_t fate = LIVES + 1; fate < FATES; fate++)
-            evo_buffer_print(output, ",%" PRIu64, w->races.deaths[fate][race]);
-        evo_buffer_print(output, "\n");
+            evo_step_report_number(step, (double)w->races.deaths[fate][race]);
     }
 }
 
