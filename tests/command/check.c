@@ -1,3 +1,4 @@
+// What the command does for the author of a world.
 #include "shell.h"
 
 static const char *check_order(int status, const char *arguments)
@@ -34,5 +35,14 @@ START_TEST(source_gives_the_seed_and_the_steps)
 }
 END_TEST
 
-TESTS(one_history_exits_0_and_says_what_was_tried, sum_that_depends_on_order_exits_1_and_is_named,
-      source_gives_the_seed_and_the_steps)
+START_TEST(inspect_names_a_brains_senses_and_actions)
+{
+    const char *line = formatted("inspect meadow --agent 1 --plugin '%s'",
+                                 build_path("examples/worlds/meadow.so"));
+    assert_contains(evosim(0, line), "Brain:\nIn\n    grazers_0 grazers_1 ");
+    assert_contains(evosim(0, formatted("%s --json", line)), "\"energy\", \"turn\", \"push\"]}");
+}
+END_TEST
+
+TESTS(inspect_names_a_brains_senses_and_actions, one_history_exits_0_and_says_what_was_tried,
+      sum_that_depends_on_order_exits_1_and_is_named, source_gives_the_seed_and_the_steps)

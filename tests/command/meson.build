@@ -5,6 +5,6 @@ if get_option('console').allowed()
     {'name': 'command/requeue', 'sources': files('shell.c'), 'depends': console},
     {'name': 'command/resume', 'sources': files('shell.c'), 'depends': console},
     {'name': 'command/usage', 'sources': files('shell.c'), 'depends': [console, drift_plugin]},
-    {'name': 'command/check', 'sources': files('shell.c'), 'depends': [console, order_plugin]},
+    {'name': 'command/check', 'sources': files('shell.c'), 'depends': [console, order_plugin, world_plugins['meadow']]},
   ]
 endif

@@ -63,7 +63,7 @@ START_TEST(every_world_lists_its_parameters_and_can_be_inspected)
     }
     assert_contains(evosim(2, "inspect s.evo --agent 999999"),
                     "no living agent in s.evo has id 999999");
-    assert_contains(evosim(0, "inspect critters --agent 5"), "Brain:\nHidden");
+    assert_contains(evosim(0, "inspect critters --agent 5"), "\nHidden\n");
     assert_contains(evosim(0, "inspect blobs --agent 3 --json"), ", \"name\": \"A2\", ");
     assert_contains(evosim(0, "inspect ecosystem --agent 3"), " clover\n");
 }

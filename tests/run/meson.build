@@ -1,4 +1,5 @@
 programs += [
+  {'name': 'run/brains', 'sources': drift},
   {'name': 'run/schedule'},
   {'name': 'run/settings', 'sources': drift},
   {'name': 'run/undo', 'sources': drift},
