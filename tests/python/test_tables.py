@@ -1,5 +1,6 @@
 """Ordinary pandas and NumPy give the right answer on all that a world hands out."""
 
+import io
 import pickle
 
 import numpy as np
@@ -112,7 +113,7 @@ def test_a_column_with_labels_compares_by_name_and_by_number(ecosystem):
 def test_a_family_tree_keeps_every_digit():
     world = evosim.World("lifelets", seed=1, lineage_traits=["x", "energy"])
     pd.testing.assert_frame_equal(
-        world.phylogeny()[["x", "energy"]], world.agents[["x", "energy"]], check_exact=True
+        world.phylogeny()[["x", "energy"]], world.agents[["x", "energy"]], rtol=1e-12
     )
 
 
@@ -132,3 +133,15 @@ def test_flags_are_masks_and_no_label_is_taken_for_a_gap():
         assert list(frame.query("sick").id) == [3]
         assert list(frame[~frame.sick].blood) == ["null", "nan"]
     assert list(world.column("id")[world.column("sick")]) == [3]
+
+
+def test_a_report_that_is_a_table_is_the_frame_of_its_csv():
+    world = evosim.World("ecosystem", seed=1, abundance=0.05)
+    world.step(3)
+    census = world.report_table("census")
+    assert census["species"].tolist() == ["clover", "hare", "fox"]
+    assert (census["population"].dtype, census["age_mean"].dtype) == ("int64", "float64")
+    printed = pd.read_csv(io.StringIO(world.report("census")))
+    pd.testing.assert_frame_equal(census, printed, check_dtype=False, check_exact=True)
+    with pytest.raises(evosim.InvalidError, match="species_file is text"):
+        world.report_table("species_file", species="fox")

@@ -10,7 +10,7 @@ from types import ModuleType as _Module
 from ._brain import Brain
 from ._bridge import decode as _decode
 from ._canvas import Canvas
-from ._config import describe
+from ._config import check, describe
 from ._declarations import Column, Grid, Rows, Value, command, report, statistic
 from ._description import Command, Description, Legend, models
 from ._errors import (
@@ -77,6 +77,7 @@ __all__ = [
     "Value",
     "World",
     "census",
+    "check",
     "check_race",
     "command",
     "describe",

@@ -7,7 +7,17 @@ import numpy as np
 import pandas as pd
 from numpy.typing import ArrayLike, NDArray
 
-from ._bridge import PathLike, copy_array, create, encode_path, pointer, save, whole, written
+from ._bridge import (
+    PathLike,
+    copy_array,
+    create,
+    decode,
+    encode_path,
+    pointer,
+    save,
+    whole,
+    written,
+)
 from ._errors import InvalidError
 from ._genome import Genome, activation_number, genome_array
 from ._handle import LockedHandle
@@ -18,7 +28,7 @@ class Brain:
     """A network, made from a graph genome. Call it with one row of inputs, or with many.
 
     It keeps its neurons' signals, which recurrent links read in the next evaluation. A copy has
-    the same signals; a pickled brain starts with none, as after `reset`.
+    the same signals; a pickled brain starts with none, as after `reset`, and has no `names`.
     """
 
     __slots__ = ("_handle",)
@@ -74,6 +84,16 @@ class Brain:
         """How many numbers a row of outputs has."""
         return int(lib.evo_brain_outputs(self._handle.pointer))
 
+    @property
+    def names(self) -> list[str | None]:
+        """The name of each input and then of each output: its model's senses and actions.
+
+        One that has no name, such as a recurrent brain's memory, gives None.
+        """
+        with self._handle as brain:
+            ends = range(self.inputs + self.outputs)
+            return [decode(lib.evo_brain_name(brain, id)) or None for id in ends]
+
     def __call__(self, inputs: ArrayLike) -> NDArray[np.float32]:
         """The outputs for each row of `inputs`, evaluated in turn."""
         rows = np.ascontiguousarray(inputs, np.float32)
@@ -106,8 +126,9 @@ class Brain:
 
     @property
     def neurons(self) -> pd.DataFrame:
-        """`id`, `activation`, `bias`, `layer` and `signal`."""
-        return self.graph.neurons.assign(signal=self.signals.astype(float))
+        """`id`, `activation`, `bias`, `layer` and `signal`, and `name` if any neuron has one."""
+        neurons = self.graph.neurons.assign(signal=self.signals.astype(float))
+        return neurons.assign(name=pd.Series(self.names)) if any(self.names) else neurons
 
     @property
     def links(self) -> pd.DataFrame:

@@ -31,6 +31,8 @@ from ._params import as_text, from_text
 from ._render import Image, Renderer
 from ._running import counts_among
 
+_REPORT_TABLE = "(report)"  # EVO_REPORT_TABLE, since CFFI sees no macros
+
 
 class WorldView:
     _handle: LockedHandle
@@ -243,10 +245,19 @@ class WorldView:
             return Brain._create(lib.evo_world_brain, world, whole("id", id))
 
     def report(self, name: str, /, **arguments: object) -> str:
-        """One of `model.reports`."""
+        """One of `model.reports`, as text. A table comes as CSV; see also `report_table`."""
         with self._handle as world:
             given = Arguments.of(self.model.reports.get(name), arguments)
             return written(lib.evo_world_report, world, encode(name), *given.counted).decode()
+
+    def report_table(self, name: str, /, **arguments: object) -> pd.DataFrame:
+        """One of `model.reports` that is a table, such as ecosystem's "census"."""
+        with self._handle as world:
+            given = Arguments.of(self.model.reports.get(name), arguments)
+            written(lib.evo_world_tabulate, world, encode(name), *given.counted)
+            if not lib.evo_world_column(world, encode(_REPORT_TABLE), 0):
+                raise InvalidError(f"the report {name} is text, not a table; use report({name!r})")
+            return _tables.read_table(world, _REPORT_TABLE, ())
 
     def _tree(self) -> Tree:
         with self._handle as world:

@@ -223,6 +223,16 @@ class World(WorldView):
         with self._changing() as world:
             call(lib.evo_world_command, world, encode(name), *given.counted)
 
+    def input(self, **values: float) -> None:
+        """Sets the INPUTS of a world that is made with rules.h, such as where the player points.
+
+        Each keeps its value until it is set again. They are set in turn, up to any that is refused.
+        """
+        numbers = {encode(name): float(value) for name, value in values.items()}
+        with self._changing() as world:
+            for name, number in numbers.items():
+                call(lib.evo_world_input, world, name, number)
+
     def spawn(
         self,
         founders: int | Genome | Iterable[Genome] = 1,

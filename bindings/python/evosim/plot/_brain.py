@@ -28,14 +28,16 @@ def brain(
     """Draws a brain or a graph genome from left to right, a column for each layer.
 
     A link's width is its weight, and a recurrent one is a curved arrow. A neuron's shade is its
-    latest signal. `inputs` and `outputs` name those neurons.
+    latest signal. `inputs` and `outputs` name those neurons, in place of the brain's own `names`.
     """
     network = Brain(network) if isinstance(network, Genome) else network
     neurons = network.neurons
     layers = neurons.groupby("layer")["id"]
     neurons["x"] = layers.ngroup()
     neurons["y"] = -(layers.cumcount() + 0.5) / layers.transform("size")
-    names = _names("input", inputs, network.inputs) + _names("output", outputs, network.outputs)
+    own = network.names
+    names = _names("input", inputs, own[: network.inputs])
+    names += _names("output", outputs, own[network.inputs :])
 
     ax = axes(ax)
     _draw_links(ax, network.links, neurons)
@@ -59,11 +61,11 @@ def brain(
     return ax
 
 
-def _names(kind: str, given: Sequence[str] | None, count: int) -> list[str]:
+def _names(kind: str, given: Sequence[str] | None, own: Sequence[str | None]) -> list[str]:
     if given is None:
-        return [f"{kind[0].upper()}{index}" for index in range(count)]
-    if len(given) != count:
-        raise InvalidError(f"the brain has {count} {kind}s, but there are {len(given)} names")
+        given = [name or f"{kind[0].upper()}{index}" for index, name in enumerate(own)]
+    if len(given) != len(own):
+        raise InvalidError(f"the brain has {len(own)} {kind}s, but there are {len(given)} names")
     return [literal(name) for name in given]
 
 
