@@ -10,12 +10,6 @@
 evo_status begin_run(runner *runner, evo_error *error);
 evo_status end_run(runner *runner, evo_status status, evo_error *error);
 
-// Starts over with the next seed, keeping the count of steps left. No stream may be open.
-evo_status replace_world(runner *runner, evo_error *error);
-
-// Steps, writing rows and checkpoints where they fall due. An interruption ends it early.
-evo_status advance(runner *runner, uint64_t steps, evo_error *error);
-
 // describe.c
 
 void append_json_value(evo_buffer *text, const evo_param *param, const char *value);

@@ -3,9 +3,8 @@
 
 #include <inttypes.h>
 #include <math.h>
-#include <sys/stat.h>
 
-enum { MOST_ZOOM = 10, NAME_LENGTH = 160 };
+enum { MOST_ZOOM = 10 };
 
 const key_help key_helps[] = {
     {"space", "pause, or go on"},
@@ -35,26 +34,14 @@ static double next_speed(double speed, bool faster)
     return speeds[i];
 }
 
-// In the current folder, and never that of a file which is already there.
-static const char *unused_name(const evo_world *world, const char *ending, char name[NAME_LENGTH])
-{
-    int stem = snprintf(name, NAME_LENGTH, "%s-%" PRIu64 "-%" PRIu64,
-                        evo_model_name(evo_world_model(world)), evo_world_seed(world),
-                        evo_world_time(world));
-    size_t room = NAME_LENGTH - (size_t)stem;
-    snprintf(name + stem, room, ".%s", ending);
-    struct stat about;
-    for (unsigned copy = 2; lstat(name, &about) == 0; copy++)
-        snprintf(name + stem, room, "-%u.%s", copy, ending);
-    return name;
-}
-
 static void save(viewer *viewer, bool picture)
 {
     runner *runner = viewer->runner;
-    char name[NAME_LENGTH];
+    char stem[NAME_LENGTH], name[NAME_LENGTH];
+    snprintf(stem, sizeof stem, "%s-%" PRIu64 "-%" PRIu64, evo_model_name(runner->model),
+             evo_world_seed(runner->world), evo_world_time(runner->world));
     const char *given = picture ? runner->options->image : runner->options->save;
-    const char *path = given ? given : unused_name(runner->world, picture ? "png" : "evo", name);
+    const char *path = given ? given : unused_name(stem, picture ? "png" : "evo", name);
     evo_error problem;
     evo_status status =
         picture ? write_image(runner, path, &problem) : save_snapshot(runner, path, &problem);

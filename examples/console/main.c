@@ -4,7 +4,7 @@
 
 enum { EXIT_SIGNALLED = 128 };
 
-static void print_usage(FILE *file)
+static void print_usage(FILE *file, const options *options)
 {
     fputs("usage: evosim list                      the worlds\n"
           "       evosim params WORLD              its parameters, presets, commands and reports\n"
@@ -15,7 +15,7 @@ static void print_usage(FILE *file)
           "SOURCE is a world's name, a scenario, a snapshot, or a file or folder that a world "
           "imports.\n",
           file);
-    print_flags(file, false);
+    print_flags(file, options);
     fputs(
         "\nExit status: 0 done, 1 bad file or failed run, 2 bad usage or parameter, 130 Ctrl-C.\n",
         file);
@@ -43,7 +43,7 @@ int main(int argc, char **argv)
     if (!status && options.version) {
         printf("evosim %s\n", evo_version());
     } else if (!status && (options.help || !options.verb)) {
-        print_usage(options.help ? stdout : stderr);
+        print_usage(options.help ? stdout : stderr, &options);
         return options.help ? EXIT_SUCCESS : EXIT_USAGE;
     } else if (!status) {
         runner runner = {.options = &options};
@@ -55,9 +55,7 @@ int main(int argc, char **argv)
             status = evo_error_set(&error, EVO_IO, "%s; all else was written", video.message);
         close_runner(&runner);
     }
-    if (status) {
-        tell("%s", error.message);
-        return status == EVO_INVALID ? EXIT_USAGE : EXIT_FAILURE;
-    }
+    if (status)
+        return tell_failure(status, &error);
     return interruption() ? EXIT_SIGNALLED + interruption() : EXIT_SUCCESS;
 }

@@ -31,13 +31,10 @@ static bool is_over(const viewer *viewer)
 
 evo_status take_step(viewer *viewer, evo_error *error)
 {
-    runner *runner = viewer->runner;
-    uint64_t limit = runner->options->restart_after;
-    evo_status status = advance(runner, 1, error);
-    bool extinct = (runner->options->restart || limit) && !evo_world_population(runner->world);
-    bool old = limit && evo_world_time(runner->world) - runner->start_time >= limit;
+    evo_status status = advance(viewer->runner, 1, error);
     viewer->stale = true;
-    return !status && !is_over(viewer) && (extinct || old) ? start_afresh(viewer, error) : status;
+    return !status && !is_over(viewer) && is_spent(viewer->runner) ? start_afresh(viewer, error)
+                                                                   : status;
 }
 
 // A world too slow for the chosen speed is not made to catch up, or keys would go unanswered.

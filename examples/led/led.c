@@ -2,22 +2,22 @@
 //
 // A Flaschen Taschen server takes each frame as one UDP datagram that holds a binary PPM image:
 // https://github.com/hzeller/flaschen-taschen/blob/master/doc/protocols.md
-#include "clock.h"
 #include "mosaic.h"
-#include "options.h"
+#include "runner.h"
 #include "sender.h"
 
 #include <errno.h>
 #include <inttypes.h>
+#include <math.h>
 #include <netdb.h>
-#include <signal.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 #include <time.h>
 #include <unistd.h>
 
-enum { NANOSECONDS = 1000000000 };
+// A frame and its header must fit in one datagram, which over IPv4 holds 65,507 bytes.
+enum { LONGEST_HEADER = 32, MOST_PIXELS = (65507 - LONGEST_HEADER) / 3 };
 
 typedef struct panel {
     const options *options;
@@ -31,11 +31,20 @@ typedef struct panel {
 
 static evo_status open_panel(panel *panel, const options *options, evo_error *error)
 {
+    if (!options->source || !(options->host || options->raw))
+        return evo_error_set(error, EVO_INVALID, "%s; see evosim-led --help",
+                             options->source ? "say where the frames go, with --host or --raw"
+                                             : "name a world or a file");
+    if (options->panel.width * options->panel.height > MOST_PIXELS)
+        return evo_error_set(error, EVO_INVALID,
+                             "--width %d by --height %d is more than the %d pixels that fit in a "
+                             "datagram",
+                             (int)options->panel.width, (int)options->panel.height, MOST_PIXELS);
     panel->options = options;
-    panel->size = 3 * options->width * options->height;
+    panel->size = 3 * options->panel.width * options->panel.height;
     panel->pixels = panel->datagram
                     + snprintf((char *)panel->datagram, LONGEST_HEADER, "P6\n%d %d\n255\n",
-                               (int)options->width, (int)options->height);
+                               (int)options->panel.width, (int)options->panel.height);
     if (options->raw && isatty(STDOUT_FILENO))
         return evo_error_set(error, EVO_INVALID, "--raw needs a pipe or a file, not a terminal");
     if (!options->host)
@@ -53,7 +62,7 @@ static evo_status open_panel(panel *panel, const options *options, evo_error *er
 // The picture goes in the middle, with black around it.
 static void fill_panel(panel *panel, const mosaic *mosaic)
 {
-    int width = (int)panel->options->width, height = (int)panel->options->height;
+    int width = (int)panel->options->panel.width, height = (int)panel->options->panel.height;
     int left = (width - mosaic->width) / 2, top = (height - mosaic->height) / 2;
     memset(panel->pixels, 0, panel->size);
     for (int y = 0; y < mosaic->height; y++) {
@@ -79,7 +88,7 @@ static evo_status show(panel *panel, evo_world *world, evo_error *error)
     const options *options = panel->options;
     mosaic mosaic = {0};
     evo_status status =
-        mosaic_draw(&mosaic, world, (int)options->width, (int)options->height, error);
+        mosaic_draw(&mosaic, world, (int)options->panel.width, (int)options->panel.height, error);
     if (!status)
         fill_panel(panel, &mosaic);
     mosaic_free(&mosaic);
@@ -92,59 +101,61 @@ static evo_status show(panel *panel, evo_world *world, evo_error *error)
 }
 
 // Sleeps until a frame's time after `*last`. A late frame does not hurry the next.
-static void keep_pace(int64_t *last, uint64_t rate)
+static void keep_pace(double *last, uint64_t rate)
 {
-    struct timespec clock;
-    clock_gettime(CLOCK_MONOTONIC, &clock);
-    int64_t now = (int64_t)clock.tv_sec * NANOSECONDS + clock.tv_nsec;
-    int64_t wait = rate ? *last + NANOSECONDS / (int64_t)rate - now : 0;
+    double now = clock_seconds(), wait = rate ? fmax(*last + 1 / (double)rate - now, 0) : 0;
     if (wait > 0)
-        nanosleep(&(struct timespec){wait / NANOSECONDS, wait % NANOSECONDS}, NULL);
-    *last = wait > 0 ? now + wait : now;
+        nanosleep(&(struct timespec){(time_t)wait, (long)(fmod(wait, 1) * 1e9)}, NULL);
+    *last = now + wait;
 }
 
-static evo_status play(panel *panel, evo_error *error)
+static evo_status play(panel *panel, runner *runner, evo_error *error)
 {
-    const options *options = panel->options;
-    uint64_t seed = fresh_seed(), steps = 0;
-    evo_config_seed(options->config, &seed);
-    evo_world *world = NULL;
-    evo_status status = EVO_OK;
-    int64_t last = 0;
+    const options *options = runner->options;
+    evo_status status;
+    if ((status = open_config(runner, error)) || (status = create_world(runner, error))
+        || (status = prepare_world(runner, error)))
+        return status;
+    double last = 0;
     for (uint64_t frame = 0; !status && (frame < options->frames || !options->frames); frame++) {
-        if (world && evo_world_population(world) > 0
-            && (steps < options->restart_after || !options->restart_after)) {
-            status = evo_world_step(world, options->frame_every, error);
-            steps += options->frame_every;
-        } else {
-            fprintf(stderr, "evosim-led: a new world, with seed %" PRIu64 "\n", seed);
-            evo_world_destroy(world);
-            status = evo_world_create(options->config, seed++, &world, error);
-            steps = 0;
-        }
-        keep_pace(&last, options->rate);
-        status = status ? status : show(panel, world, error);
+        if (frame > 0)
+            status = is_spent(runner) ? replace_world(runner, error)
+                                      : advance(runner, options->frame_every, error);
+        if (!status && evo_world_time(runner->world) == runner->start_time)
+            tell("a new world, with seed %" PRIu64, evo_world_seed(runner->world));
+        keep_pace(&last, options->frame_rate);
+        status = status ? status : show(panel, runner->world, error);
     }
-    evo_world_destroy(world);
     return status;
 }
 
 int main(int argc, char **argv)
 {
-    signal(SIGPIPE, SIG_IGN);
     static panel panel;
-    static options options;
+    static options options = {LED,
+                              .panel = {64, 64},
+                              .port = 1337,
+                              .frame_rate = 10,
+                              .frame_every = 1,
+                              .restart = true,
+                              .restart_after = 100000};
+    runner runner = {&options, .steps = ENDLESS};
+    program_name = "evosim-led";
+    catch_signals();
     evo_error error;
     evo_status status = parse_options(argc, argv, &options, &error);
-    if (!status && options.help)
-        fputs(usage, stdout);
-    else if (!status && !(status = open_panel(&panel, &options, &error)))
-        status = play(&panel, &error);
-    if (status)
-        fprintf(stderr, "evosim-led: %s\n", error.message);
+    if (!status && options.help) {
+        puts("usage: evosim-led SOURCE [KEY=VALUE ...] (--host HOST | --raw) [options]\n\n"
+             "SOURCE is a world's name, a scenario or a snapshot. KEY=VALUE is short for --set.");
+        print_flags(stdout, &options);
+    } else if (!status && options.version) {
+        printf("evosim-led %s\n", evo_version());
+    } else if (!status && !(status = open_panel(&panel, &options, &error))) {
+        status = play(&panel, &runner, &error);
+    }
     sender_close(&panel.sender);
     if (panel.server)
         freeaddrinfo(panel.server);
-    evo_config_destroy(options.config);
-    return status == EVO_INVALID ? 2 : status != EVO_OK;
+    close_runner(&runner);
+    return status ? tell_failure(status, &error) : EXIT_SUCCESS;
 }

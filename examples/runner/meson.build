@@ -3,6 +3,7 @@ runner = declare_dependency(
     'runner',
     'camera.c',
     'locks.c',
+    'loop.c',
     'note.c',
     'options.c',
     'pages.c',

@@ -12,7 +12,8 @@ enum {
     RUNS = RUN | WATCH,
     FRONTS = RUNS | WINDOW,
     COMMAND = LIST | PARAMS | RUNS | INSPECT | CHECK,
-    ALL = COMMAND | WINDOW,
+    ALL = COMMAND | WINDOW | LED,
+    STARTS = FRONTS | CHECK | LED, // all that start a world as they are told
 };
 
 // More about a flag, in the bits after its verbs.
@@ -42,13 +43,12 @@ static const struct known {
     {"steps", "N", COUNT, AT(steps), RUNS | CHECK | DEFINES,
      "steps from where SOURCE stands (its own, or 1000); 0 only loads", .most = MOST},
     {"steps", "N", COUNT, AT(steps), WINDOW | DEFINES, "pause after this many steps", .most = MOST},
-    {"seed", "N", TEXT, AT(seed), FRONTS | CHECK | SHAPES | IS_KEY,
+    {"seed", "N", TEXT, AT(seed), STARTS | SHAPES | IS_KEY,
      .help = "default: SOURCE's own, else a fresh one; branches a snapshot"},
-    {"set", "KEY=VALUE", TEXTS, AT(settings), FRONTS | CHECK | SHAPES,
-     .help = "a parameter; repeatable"},
-    {"preset", "NAME", TEXT, AT(preset), FRONTS | CHECK | SHAPES | IS_KEY,
+    {"set", "KEY=VALUE", TEXTS, AT(settings), STARTS | SHAPES, .help = "a parameter; repeatable"},
+    {"preset", "NAME", TEXT, AT(preset), STARTS | SHAPES | IS_KEY,
      .help = "named settings, applied before any --set"},
-    {"parts", "LIST", TEXT, AT(parts), FRONTS | CHECK | INSPECT | SHAPES,
+    {"parts", "LIST", TEXT, AT(parts), STARTS | INSPECT | SHAPES,
      .help = "what to take from an imported file, as in walls,food"},
     {"founder-genomes", "FILE", TEXT, AT(founder_genomes), RUNS | CHECK | PRESENCE,
      .help = "genomes for the founders, as --genomes writes them"},
@@ -56,9 +56,9 @@ static const struct known {
      .help = "a command before the first step: 'NAME KEY=VALUE ...'"},
     {"plugin", "FILE", TEXTS, AT(plugins), ALL,
      .help = "more worlds, selectors or controllers; repeatable"},
-    {"threads", "N", TEXT, AT(threads), FRONTS | IS_KEY,
+    {"threads", "N", TEXT, AT(threads), FRONTS | LED | IS_KEY,
      .help = "default: one a core; never changes the result"},
-    {"memory-limit", "BYTES", TEXT, AT(memory_limit), FRONTS | CHECK | INSPECT | IS_KEY,
+    {"memory-limit", "BYTES", TEXT, AT(memory_limit), STARTS | INSPECT | IS_KEY,
      .help = "default: all that the machine has"},
     {.help = "Written as it goes (a resumed run continues these files)"},
     {"stats", "FILE", TEXT, AT(stats), FRONTS | PRESENCE | RESULT, .help = "CSV of the statistics"},
@@ -126,6 +126,19 @@ static const struct known {
     {"font", "FILE", TEXT, AT(font), WINDOW, .help = "a TrueType font; default: DejaVu Sans"},
     {"transcript", "FILE", TEXT, AT(transcript), WINDOW,
      .help = "keep the window's texts and their places in a file"},
+    {.help = "The panel"},
+    {"host", "HOST", TEXT, AT(host), LED, .help = "send each frame to a Flaschen Taschen server"},
+    {"port", "N", COUNT, AT(port), LED, "its UDP port (1337)", NULL, 1, UINT16_MAX},
+    {"raw", NULL, FLAG, AT(raw), LED, .help = "write each frame's RGB bytes to standard output"},
+    {"width", "N", COUNT, AT(panel.width), LED, "in pixels (64)", NULL, 1, UINT16_MAX},
+    {"height", "N", COUNT, AT(panel.height), LED, "in pixels (64)", NULL, 1, UINT16_MAX},
+    {"frame-rate", "N", COUNT, AT(frame_rate), LED, "frames a second, or 0 for no waiting (10)",
+     .most = 1000},
+    {"frame-every", "N", COUNT, AT(frame_every), LED, "steps from one frame to the next (1)", NULL,
+     1, UINT32_MAX},
+    {"restart-after", "N", COUNT, AT(restart_after), LED,
+     "steps until a new world, or 0 for only extinction (100000)", .most = MOST},
+    {"frames", "N", COUNT, AT(frames), LED, "stop after so many, or 0 for never (0)", .most = MOST},
     {.help = "Other"},
     {"agent", "ID", COUNT, AT(agent), INSPECT, "for inspect: one agent and its brain", NULL, 1,
      MOST},
@@ -133,22 +146,26 @@ static const struct known {
     {"help", NULL, FLAG, AT(help), ALL, .help = "print this"},
 };
 enum { KNOWN = sizeof known / sizeof *known, FIRST_CODE = 256 };
-_Static_assert(KNOWN <= 64, "`given` has a bit for each");
-
-void print_flags(FILE *file, bool of_window)
-{
-    for (const struct known *flag = known; flag < known + KNOWN; flag++) {
-        if (!flag->name)
-            fprintf(file, "\n%s:\n", flag->help);
-        else if (flag->traits & (of_window ? WINDOW : COMMAND))
-            fprintf(file, "  --%s %-*s %s\n", flag->name, 20 - (int)strlen(flag->name),
-                    flag->value ? flag->value : "", flag->help);
-    }
-}
+_Static_assert((int)KNOWN <= MOST_FLAGS, "`given` has a place for each");
 
 static unsigned program_of(const options *options)
 {
-    return options->verb == WINDOW ? WINDOW : COMMAND;
+    return options->verb >= WINDOW ? options->verb : COMMAND;
+}
+
+void print_flags(FILE *file, const options *options)
+{
+    const char *heading = NULL;
+    for (const struct known *flag = known; flag < known + KNOWN; flag++) {
+        heading = flag->name ? heading : flag->help;
+        if (!(flag->traits & program_of(options)))
+            continue;
+        if (heading)
+            fprintf(file, "\n%s:\n", heading);
+        heading = NULL;
+        fprintf(file, "  --%s %-*s %s\n", flag->name, 20 - (int)strlen(flag->name),
+                flag->value ? flag->value : "", flag->help);
+    }
 }
 
 static const struct known *find(const char *name, unsigned programs)
@@ -161,7 +178,7 @@ static const struct known *find(const char *name, unsigned programs)
 
 static bool has(const options *options, const struct known *flag)
 {
-    return flag && options->given >> (flag - known) & 1;
+    return flag && options->given[flag - known];
 }
 
 bool is_given(const options *options, const char *flag)
@@ -281,7 +298,7 @@ static evo_status store(const struct known *flag, const char *value, options *op
     if (has(options, flag) && flag->kind != TEXTS && flag->kind != FLAG)
         return evo_error_set(error, EVO_INVALID, "--%s is given twice, but takes one value",
                              flag->name);
-    options->given |= UINT64_C(1) << (flag - known);
+    options->given[flag - known] = true;
     void *field = (char *)options + flag->at;
     texts *list = field;
     if (flag->kind == FLAG)
@@ -379,15 +396,14 @@ static evo_status take_flag(int code, char **argv, options *options, evo_error *
     if (code != 'h' && !is_spelled_out(flag, argv))
         return evo_error_set(error, EVO_INVALID, "unknown option; did you mean --%s?", flag->name);
     if (!(flag->traits & program_of(options)))
-        return evo_error_set(error, EVO_INVALID,
-                             "the window does not take --%s; use `evosim run` for that",
-                             flag->name);
+        return evo_error_set(error, EVO_INVALID, "%s does not take --%s; use `evosim run` for that",
+                             options->verb == LED ? "the panel" : "the window", flag->name);
     return store(flag, optarg, options, error);
 }
 
 evo_status parse_options(int argc, char **argv, options *options, evo_error *error)
 {
-    // The window knows the flags of `run` too, so as to refuse them by name.
+    // The window and the panel know the flags of `run` too, so as to refuse them by name.
     struct option long_options[KNOWN + 1] = {{0}};
     for (int i = 0, count = 0; i < KNOWN; i++) {
         const struct known *own = known[i].name ? find(known[i].name, program_of(options)) : NULL;
@@ -399,12 +415,17 @@ evo_status parse_options(int argc, char **argv, options *options, evo_error *err
     for (int code; (code = getopt_long(argc, argv, ":h", long_options, NULL)) != -1;)
         if (take_flag(code, argv, options, error))
             return EVO_INVALID;
-    const char *word = options->verb != WINDOW && optind < argc ? argv[optind++] : NULL;
+    const char *word = options->verb < WINDOW && optind < argc ? argv[optind++] : NULL;
     options->source = optind < argc ? argv[optind++] : NULL;
     options->help |= word && strcmp(word, "help") == 0;
+    while (options->verb == LED && optind < argc && strchr(argv[optind], '='))
+        if (store(find("set", LED), argv[optind++], options, error))
+            return EVO_INVALID;
     if (optind < argc)
         return evo_error_set(error, EVO_INVALID, "unexpected argument \"%s\"%s", argv[optind],
-                             strchr(argv[optind], '=') ? "; put --set before it" : "");
+                             strchr(argv[optind], '=') ? "; put --set before it"
+                             : options->verb == LED    ? ", which is not KEY=VALUE"
+                                                       : "");
     if (options->help || options->version || (!word && !options->verb))
         return EVO_OK;
     return word && take_verb(word, options, error) ? EVO_INVALID

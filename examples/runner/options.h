@@ -1,4 +1,4 @@
-// The command lines of evosim and evosim-sdl.
+// The command lines of evosim, evosim-sdl and evosim-led.
 #ifndef OPTIONS_H
 #define OPTIONS_H
 
@@ -6,9 +6,9 @@
 
 #include <stdio.h>
 
-enum { MOST_REPEATS = 1024, EXIT_USAGE = 2 };
+enum { MOST_REPEATS = 1024, MOST_FLAGS = 96, EXIT_USAGE = 2 };
 
-// What was asked for: one of the command's verbs, or the window.
+// What was asked for: one of the command's verbs, the window, or an LED panel.
 typedef enum verb {
     LIST = 1,
     PARAMS = 2,
@@ -16,7 +16,8 @@ typedef enum verb {
     WATCH = 8,
     INSPECT = 16,
     CHECK = 32,
-    WINDOW = 64
+    WINDOW = 64,
+    LED = 128,
 } verb;
 
 typedef struct texts {
@@ -35,23 +36,23 @@ typedef struct options {
     const char *lineage, *lineage_traits, *memory_limit, *event_types;
     const char *stats, *events, *life_histories;
     const char *agents, *genomes, *save, *phylogeny, *scenario;
-    const char *image, *video, *font, *transcript;
+    const char *image, *video, *font, *transcript, *host;
     texts settings, plugins, commands, reports;
-    extent size, window_size;
+    extent size, window_size, panel;
     uint64_t steps, every, checkpoint_every, report_every, frame_every;
-    uint64_t agent, frame_rate, restart_after, rewind_memory;
+    uint64_t agent, frame_rate, restart_after, rewind_memory, port, frames;
     double speed, scale;
-    bool json, first_parents, paused, restart, help, version;
-    uint64_t given; // a bit for each flag
+    bool json, first_parents, paused, restart, raw, help, version;
+    bool given[MOST_FLAGS];
 } options;
 
-// `options` starts as zeros, but for the `verb` of the window. It is left without a verb if the
-// command was given none.
+// `options` starts as zeros, but for defaults and the `verb` of the window or the panel. It is left
+// without a verb if the command was given none.
 evo_status parse_options(int argc, char **argv, options *options, evo_error *error);
 bool is_given(const options *options, const char *flag);
 
-// Lists the flags of the window, or else of the command.
-void print_flags(FILE *file, bool of_window);
+// Lists the flags of the program that `options` are for.
+void print_flags(FILE *file, const options *options);
 
 // A flag that writes about one world, so that no other may take its place; or NULL.
 const char *single_world_flag(const options *options);

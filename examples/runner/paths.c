@@ -218,3 +218,12 @@ evo_status check_scenario_path(const runner *runner, evo_error *error)
     evo_buffer_free(&text);
     return status;
 }
+
+const char *unused_name(const char *stem, const char *ending, char name[NAME_LENGTH])
+{
+    snprintf(name, NAME_LENGTH, "%s.%s", stem, ending);
+    struct stat about;
+    for (unsigned copy = 2; lstat(name, &about) == 0; copy++)
+        snprintf(name, NAME_LENGTH, "%s-%u.%s", stem, copy, ending);
+    return name;
+}

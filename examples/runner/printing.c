@@ -4,6 +4,7 @@
 #include <inttypes.h>
 #include <math.h>
 #include <stdarg.h>
+#include <stdlib.h>
 #include <string.h>
 
 const char *program_name = "evosim";
@@ -18,6 +19,12 @@ void tell(const char *format, ...)
     evo_error safe;
     evo_error_set(&safe, EVO_OK, "%s", text);
     fprintf(stderr, "%s: %s\n", program_name, safe.message);
+}
+
+int tell_failure(evo_status status, const evo_error *error)
+{
+    tell("%s", error->message);
+    return status == EVO_INVALID ? EXIT_USAGE : EXIT_FAILURE;
 }
 
 evo_status print_buffer(evo_buffer *buffer, evo_error *error)

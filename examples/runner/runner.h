@@ -1,5 +1,5 @@
-// From a command line to a world and the files that describe it, for the command and the window
-// alike. It uses only public headers, and names no world.
+// From a command line to a world and the files that describe it, for the command, the window
+// and the LED panel. It uses only public headers, and names no world.
 #ifndef RUNNER_H
 #define RUNNER_H
 
@@ -83,6 +83,17 @@ evo_status perform(runner *runner, const char *text, evo_buffer *output, evo_err
 evo_status close_outputs(runner *runner, evo_error *error);
 void close_runner(runner *runner);
 
+// loop.c
+
+// Steps, writing rows and checkpoints where they fall due. An interruption ends it early.
+evo_status advance(runner *runner, uint64_t steps, evo_error *error);
+
+// Whether --restart or --restart-after now calls for a new world.
+bool is_spent(const runner *runner);
+
+// Starts over with the next seed, keeping the count of steps left. No stream may be open.
+evo_status replace_world(runner *runner, evo_error *error);
+
 // settings.c
 
 // What holds for every world that the program makes, such as its threads.
@@ -117,6 +128,11 @@ bool has_contents(const char *path);
 // Whether it is a pipe, a terminal or the like, which keeps nothing.
 bool is_device(const char *path);
 bool is_newick(const char *path);
+
+enum { NAME_LENGTH = 160 };
+
+// STEM.ENDING, or STEM-2.ENDING and so on if a file of that name is there.
+const char *unused_name(const char *stem, const char *ending, char name[NAME_LENGTH]);
 
 // Locks the outputs. Refuses one that cannot be written, or that is also another output.
 evo_status claim_outputs(const options *options, evo_error *error);
@@ -201,6 +217,9 @@ extern const char *program_name;
 // Prints a message to standard error, with nothing in it that a terminal would obey.
 void tell(const char *format, ...) EVO_PRINTF(1);
 
+// Tells of an error, and returns the exit status for it.
+int tell_failure(evo_status status, const evo_error *error);
+
 // Writes to standard output, and empties the buffer.
 evo_status print_buffer(evo_buffer *buffer, evo_error *error);
 
@@ -225,6 +244,9 @@ void catch_signals(void);
 // From here on they only ask the run to end, and stop `world` unless it is NULL. A second Ctrl-C
 // still ends the process.
 void defer_signals(evo_world *world);
+
+// Only changes which world that is.
+void stop_on_signal(evo_world *world);
 
 // `tidy` is called, in a signal handler, before the process is ended.
 void tidy_on_signal(void (*tidy)(void));

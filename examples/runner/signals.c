@@ -43,9 +43,14 @@ void catch_signals(void)
     }
 }
 
-void defer_signals(evo_world *world)
+void stop_on_signal(evo_world *world)
 {
     atomic_store(&running, world);
+}
+
+void defer_signals(evo_world *world)
+{
+    stop_on_signal(world);
     is_deferring = true;
 }
 

@@ -8,11 +8,9 @@ enum { FILM_RATE = 25 };
 
 const char *fresh_name(const app *app, const char *ending)
 {
-    const char *world = evo_model_name(app->session.model);
-    const char *name = format("%s-%" PRIu64 ".%s", world, time_now(app), ending);
-    for (int copy = 2; access(name, F_OK) == 0; copy++)
-        name = format("%s-%" PRIu64 "-%d.%s", world, time_now(app), copy, ending);
-    return name;
+    char name[NAME_LENGTH];
+    const char *stem = format("%s-%" PRIu64, evo_model_name(app->session.model), time_now(app));
+    return format("%s", unused_name(stem, ending, name));
 }
 
 static void announce(app *app, const char *path, const evo_error *error)

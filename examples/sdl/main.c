@@ -99,7 +99,7 @@ static evo_status run(app *app, evo_error *error)
         double now = clock_seconds(), seconds = is_idle ? 0 : fmin(now - last, 0.25);
         last = now;
         if (!app->choosing)
-            advance(app, seconds);
+            keep_pace(app, seconds);
         if (draw(app, seconds, error))
             return error->status;
         double spare_ms = FRAME_MS - 1000 * (clock_seconds() - now);
@@ -153,12 +153,12 @@ static void close_app(app *app)
     ui_close();
 }
 
-static void print_help(void)
+static void print_help(const options *options)
 {
     puts("usage: evosim-sdl [SOURCE] [options]\n\n"
          "SOURCE is a world's name, a scenario, a snapshot, or a file or folder that a world "
          "imports.\nWithout one, the window offers a choice. Press H in it for the keys.");
-    print_flags(stdout, true);
+    print_flags(stdout, options);
     puts("\nExit status: 0 done, 1 bad file or no display, 2 bad usage or parameter.");
 }
 
@@ -173,7 +173,7 @@ int main(int argc, char **argv)
     evo_error error = {0};
     evo_status status = parse_options(argc, argv, &app->options, &error);
     if (!status && app->options.help) {
-        print_help();
+        print_help(&app->options);
     } else if (!status && app->options.version) {
         printf("evosim-sdl %s\n", evo_version());
     } else if (!status) {
@@ -185,9 +185,5 @@ int main(int argc, char **argv)
             status = print_last_line(world_of(app), &error);
         close_app(app);
     }
-    if (status)
-        tell("%s", error.message);
-    else
-        status = app->output_failure.status;
-    return status == EVO_INVALID ? EXIT_USAGE : status ? EXIT_FAILURE : EXIT_SUCCESS;
+    return status ? tell_failure(status, &error) : app->output_failure.status != EVO_OK;
 }

@@ -58,7 +58,7 @@ static void measure_rate(session *s, double now)
     s->rate_steps = 0;
 }
 
-void advance(app *app, double seconds)
+void keep_pace(app *app, double seconds)
 {
     session *s = &app->session;
     double start = clock_seconds();

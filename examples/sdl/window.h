@@ -233,7 +233,7 @@ void rest(const app *app, throttle *throttle, double started);
 // pace.c
 
 bool is_moving(const app *app);
-void advance(app *app, double seconds);
+void keep_pace(app *app, double seconds);
 void go_to(app *app, uint64_t time);
 void go_by(app *app, double steps);
 void rewind_a_little(app *app);

@@ -140,6 +140,16 @@ START_TEST(the_next_seed_follows_extinction_or_a_number_of_steps)
     ck_assert(!restarts_at_frame_3("--restart-after 0"));
 }
 
+START_TEST(it_takes_the_commands_flags_and_plug_ins)
+{
+    const char *plugin = build_path("examples/worlds/meadow.so");
+    ck_assert_int_eq(
+        led(formatted("meadow --plugin '%s' --seed 5 --set founders=9 --raw --frames 2", plugin)),
+        0);
+    raw_frames(SIDE, SIDE, 2);
+    ck_assert_str_eq(read_file("err"), "evosim-led: a new world, with seed 5\n");
+}
+
 START_TEST(it_ends_when_its_reader_has_gone)
 {
     ck_assert_int_eq(led("critters --raw | head -c 10"), 0);
@@ -157,6 +167,7 @@ START_TEST(mistakes_are_named_and_there_is_no_default_host)
         {"critters --raw --port", "needs a value"},
         {"critters --raw --colour", "unknown option"},
         {"critters --raw widht=8", "did you mean \"width\""},
+        {"critters --raw --stats s.csv", "the panel does not take --stats"},
         {"critters --raw width", "not KEY=VALUE"},
     };
     for (size_t i = 0; i < COUNT(mistakes); i++) {
@@ -169,4 +180,4 @@ TESTS(address_that_refuses_is_passed_over_without_losing_a_frame,
       each_critter_lights_the_led_of_its_cell_in_its_colour,
       every_world_moves_on_a_panel_of_another_shape, a_datagram_is_one_ppm_image_of_the_same_frame,
       the_next_seed_follows_extinction_or_a_number_of_steps, it_ends_when_its_reader_has_gone,
-      mistakes_are_named_and_there_is_no_default_host)
+      it_takes_the_commands_flags_and_plug_ins, mistakes_are_named_and_there_is_no_default_host)

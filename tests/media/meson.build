@@ -14,7 +14,7 @@ if libpng.found() and giflib.found()
   )
   programs += [
     {'name': 'media/encoders', 'dependencies': playback},
-    {'name': 'media/led', 'dependencies': [playback, led_sender], 'depends': led_example},
+    {'name': 'media/led', 'dependencies': [playback, led_sender], 'depends': [led_example, world_plugins['meadow']]},
   ]
   if get_option('console').allowed()
     programs += {'name': 'media/options', 'dependencies': playback, 'depends': console}
