@@ -162,6 +162,11 @@
 /// Such a function runs once at the start, after the layers are laid and before the founders come.
 #define EVO_BEGIN(function) EVOI_PHASE(EVOI_BEGIN, #function, function, 0, 0, (void)c;)
 
+/// Host code: `void function(evo_step *step, size_t row)` sees each agent that has died of a cause,
+/// in id order, just before its row is removed. It may not add or remove agents.
+#define EVO_ON_DEATH(cause, function) \
+    EVOI_PLAN(evoi_p->undertakers[evo_no_such_cause_##cause] = (function))
+
 /// `void rule(evo_ctx *c, cell *here)` gives each cell its first values.
 #define EVO_LAY(rule) EVOI_RULE(EVOI_LAY, #rule, EVOI_FOR_CELLS(rule(c, &evoi_here)))
 
@@ -216,7 +221,8 @@
 #define EVO_RULES_VERSION(version) EVOI_PLAN(evoi_p->rules_version = (version))
 
 /// `void function(evo_model_def *definition)` may add to the model before it is registered:
-/// presets, commands, reports, importers, a picture of its own. What it points to must last.
+/// presets, commands, reports, importers, a picture of its own. What it points to must last. It may
+/// write to the descriptors that it finds, and `tables` has room for eight more.
 #define EVO_DEFINE(function) EVOI_PLAN(evoi_p->define = (function))
 
 EVOI_INLINE void evoi_list_phases(evo_ctx *c);

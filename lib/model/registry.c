@@ -47,25 +47,15 @@ static void drop_entries_after(evo_registry *registry, const entry *kept)
     }
 }
 
-static const evo_model_def *find_builtin(const char *name)
-{
-    for (size_t i = 0; name && evoi_builtin_models[i]; i++)
-        if (strcmp(evoi_builtin_models[i]->name, name) == 0)
-            return evoi_builtin_models[i];
-    return NULL;
-}
-
 evo_status evoi_registry_create_for(const char *name, evo_registry **registry, evo_error *error)
 {
     evo_registry *made = *registry = calloc(1, sizeof *made);
     if (!made)
         return EVOI_NO_MEMORY(error);
     atomic_init(&made->shares, 1);
-    evo_status status = EVO_OK;
-    const evo_model_def *only = find_builtin(name);
-    for (size_t i = 0; evoi_builtin_models[i] && !status; i++)
-        if (!only || evoi_builtin_models[i] == only)
-            status = evo_registry_add_model(made, evoi_builtin_models[i], error);
+    evo_status status = evoi_add_builtins(made, name, error);
+    if (!status && !made->newest)
+        status = evoi_add_builtins(made, NULL, error);
     if (status) {
         evo_registry_destroy(made);
         *registry = NULL;

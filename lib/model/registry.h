@@ -14,8 +14,8 @@ typedef struct evoi_extension {
     size_t size;
 } evoi_extension;
 
-// Defined by the list in worlds/. Ends with NULL.
-extern const evo_model_def *const evoi_builtin_models[];
+// Defined in worlds/. Adds the built-in world of that name, if there is one, or for NULL them all.
+evo_status evoi_add_builtins(evo_registry *registry, const char *only, evo_error *error);
 
 // A registry that no user will see. Checking a model takes time, so if `name` is that of a built-in
 // one, it holds no other. Otherwise, or for NULL, it holds them all.

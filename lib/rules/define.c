@@ -127,8 +127,10 @@ static void define_params(builder *b)
                 &(evoi_values){&param, 1, .items = &(evoi_value){.number = param.initial}}, 1,
                 state);
     }
-    if (state && !b->error.status)
+    if (state && !b->error.status) {
+        b->rules->declared.bind(state);
         evoi_rules_plan(b->rules, state, 0, &b->plan);
+    }
     b->rules->mind = b->plan.mind;
     require(b, b->plan.count <= EVOI_MOST_PHASES, "it lists more than 32 phases");
 }
@@ -361,8 +363,12 @@ static void define(builder *b)
     define_totals(b);
     define_commands(b);
     b->def->rules_version = b->plan.rules_version;
-    if (b->plan.define && !b->error.status)
+    evo_table *tables = b->plan.define ? take(b, b->def->tables.count + 8, sizeof *tables) : NULL;
+    if (tables) {
+        b->def->tables.items =
+            memcpy(tables, b->def->tables.items, b->def->tables.count * sizeof *tables);
         b->plan.define(b->def);
+    }
 }
 
 static void destroy(evoi_rules *rules)
@@ -397,6 +403,7 @@ evo_status evo_registry_add_rules(evo_registry *registry, const evoi_declaration
         return status;
     }
     model->rules = b.rules;
+    model->bind = declarations->bind;
     model->destroy_rules = destroy;
     return EVO_OK;
 }

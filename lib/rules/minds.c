@@ -353,6 +353,24 @@ void evoi_run_think(evoi_run *run, bool choosing)
     }
 }
 
+const void *evo_step_senses(evo_step *step)
+{
+    evoi_run run;
+    if (!step->model->rules || !evoi_step_serial(step, __func__))
+        return NULL;
+    evoi_run_begin(&run, step);
+    uint32_t phase = evoi_run_hook(&run, EVOI_SENSE);
+    if (phase == EVOI_NOBODY)
+        return NULL;
+    evoi_run_sense(&run, phase);
+    size_t size = run.rules->sense_count * sizeof(float);
+    char *senses = evoi_step_take(step, run.count, size);
+    for (size_t home = 0; senses && home < run.count; home++)
+        memcpy(senses + home * size,
+               run.frame.senses + evoi_row_of(&run, home) * (size_t)run.frame.sense_stride, size);
+    return senses;
+}
+
 evo_brain *evoi_rules_brain(evo_step *step, size_t row)
 {
     evoi_run run;

@@ -198,6 +198,11 @@ void evoi_run_unpack(evoi_run *run, uint8_t *fates)
         tell(run, &run->encounters.items[i]);
     run->encounters.count = 0;
     run->packed = false;
+    for (uint8_t fate = 1; fates && fate <= run->rules->of[EVOI_A_CAUSE].count; fate++) {
+        const uint8_t *dead = fates, *end = fates + run->count;
+        while (run->plan.undertakers[fate] && (dead = memchr(dead, fate, (size_t)(end - dead))))
+            run->plan.undertakers[fate](run->step, (size_t)(dead++ - fates));
+    }
     if (fates)
         evo_step_remove(run->step, EVOI_AGENTS_TABLE, fates);
 }

@@ -7,7 +7,6 @@
 void evoi_rules_plan(const evoi_rules *rules, void *state, uint64_t time, evoi_plan *plan)
 {
     const evoi_declarations *declared = &rules->declared;
-    declared->bind(state);
     *plan = (evoi_plan){.cap = (double)EVOI_MAX_ROWS,
                         .rules_version = 1,
                         .activation = EVO_ACTIVATION_TANH,

@@ -20,6 +20,8 @@ evo_status evoi_world_bind(evo_world *world, evo_error *error)
     const evo_model_def *def = &world->step.model->def;
     size_t declared = world->step.values.count - 1;
     evoi_values_bind(&world->step.values, declared, world->step.state);
+    if (world->step.model->bind)
+        world->step.model->bind(world->step.state);
 
     evo_error reported = {0};
     evoi_float_mode mode = evoi_float_enter();

@@ -1,12 +1,29 @@
 // The one place that names the built-in worlds.
-#include <evosim/model.h>
+#include <evosim/registry.h>
 
-extern const evo_model_def evoi_critters;
-extern const evo_model_def evoi_blobs;
-extern const evo_model_def evoi_ecosystem;
-extern const evo_model_def evoi_arena;
-extern const evo_model_def evoi_lifelets;
+#include <string.h>
 
-const evo_model_def *const evoi_builtin_models[] = {
-    &evoi_critters, &evoi_blobs, &evoi_ecosystem, &evoi_arena, &evoi_lifelets, NULL,
+evo_status evoi_critters(evo_registry *registry, evo_error *error);
+extern const evo_model_def evoi_blobs, evoi_ecosystem, evoi_arena, evoi_lifelets;
+evo_status evoi_add_builtins(evo_registry *registry, const char *only, evo_error *error);
+
+// A world of rules has the function that EVO_ENTRY names, and any other has a definition.
+static const struct {
+    const char *name;
+    evo_status (*add)(evo_registry *registry, evo_error *error);
+    const evo_model_def *definition;
+} worlds[] = {
+    {"critters", .add = evoi_critters},           {"blobs", .definition = &evoi_blobs},
+    {"ecosystem", .definition = &evoi_ecosystem}, {"arena", .definition = &evoi_arena},
+    {"lifelets", .definition = &evoi_lifelets},
 };
+
+evo_status evoi_add_builtins(evo_registry *registry, const char *only, evo_error *error)
+{
+    evo_status status = EVO_OK;
+    for (size_t i = 0; i < sizeof worlds / sizeof *worlds && !status; i++)
+        if (!only || strcmp(worlds[i].name, only) == 0)
+            status = worlds[i].add ? worlds[i].add(registry, error)
+                                   : evo_registry_add_model(registry, worlds[i].definition, error);
+    return status;
+}

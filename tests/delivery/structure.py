@@ -32,8 +32,8 @@ LAYERS = [
 HEIGHT = {folder: height for height, folders in enumerate(LAYERS) for folder in folders}
 WORLDS = sorted(folder.name for folder in (ROOT / "lib/worlds").iterdir() if folder.is_dir())
 FRONT_ENDS = [f"examples/{name}" for name in ("console", "led", "media", "runner", "sdl")]
-# The registry reads this list, which is the one way up.
-BUILT_INS = "evoi_builtin_models"
+# The registry calls this, which is the one way up.
+BUILT_INS = "evoi_add_builtins"
 
 
 def lines_of(*folders: str) -> Iterator[tuple[Path, str, str]]:

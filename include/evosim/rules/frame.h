@@ -10,6 +10,7 @@ enum {
     EVOI_MOST_PHASES = 32,
     EVOI_MOST_KINDS = 16,
     EVOI_MOST_LAYERS = 8,
+    EVOI_MOST_CAUSES = 32,
     EVOI_MOST_BLOCKS = 4, // of weights
     EVOI_MOST_LITTER = 255,
     EVOI_MOST_NOTES = 6, // that one agent leaves in a phase
@@ -170,6 +171,7 @@ typedef struct evoi_plan {
     evo_activation activation;
     uint32_t mindless; // a bit for each kind
     evoi_heredity brain, blocks[EVOI_MOST_BLOCKS];
+    void (*undertakers[EVOI_MOST_CAUSES + 1])(evo_step *step, size_t row); // by fate
     void (*define)(evo_model_def *definition);
 } evoi_plan;
 
@@ -229,6 +231,10 @@ EVO_API evo_status evo_registry_add_rules(evo_registry *registry,
 /// For host code: adds `count` founders of a kind, as at the start, and returns the first one's
 /// row, or EVO_NO_ROW on failure.
 EVO_API size_t evo_step_found(evo_step *step, int kind, size_t count);
+
+/// For host code: what each agent senses now, as the world's type `senses`, in id order and as
+/// scratch memory. NULL on failure, or if the world has no brains.
+EVO_API const void *evo_step_senses(evo_step *step);
 
 #ifdef __cplusplus
 }

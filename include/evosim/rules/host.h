@@ -53,7 +53,7 @@ typedef struct world {
 
 #define EVOI_BIND(type, name, ...) w->params.name = (type)w->evoi_settings.name;
 
-static void evoi_bind(void *state)
+static inline void evoi_bind(void *state)
 {
     world *w = (world *)state;
     EVOI_PARAMS(EVOI_BIND, EVOI_BIND)
@@ -119,11 +119,28 @@ static const evoi_item evoi_items[] = {
 };
 // clang-format on
 
+/// For #EVO_DEFINE: gives a field, gene or layer other `flags`, and names for its values or NULL.
+static inline void evo_define_column(evo_model_def *definition, const char *name, uint32_t flags,
+                                     const char *const *labels)
+{
+    const evo_table *tables = (const evo_table *)definition->tables.items;
+    for (const evo_table *table = tables; table < tables + definition->tables.count; table++) {
+        evo_column *columns = (evo_column *)table->columns.items;
+        for (evo_column *column = columns; column < columns + table->columns.count; column++) {
+            if (strcmp(column->name, name) == 0) {
+                column->flags = flags;
+                column->labels = labels;
+                return;
+            }
+        }
+    }
+}
+
 #define EVOI_FROM_COLUMN(type, name, ...) row->name = w.name[home];
 #define EVOI_TO_COLUMN(type, name, ...) w.name[home] = row->name;
 
 // Both go through the table in its own order, so that each agent costs one jump in memory.
-static void evoi_copy_rows(const evoi_frame *frame, uint32_t begin, uint32_t end, bool packing)
+static inline void evoi_copy_rows(const evoi_frame *frame, uint32_t begin, uint32_t end, bool packing)
 {
     enum { AHEAD = 16 };
     const world w = *(const world *)frame->state;

@@ -5,6 +5,7 @@
 #include <stdlib.h>
 
 enum { TAKE_PARAMETERS = 1, TAKE_CREATURES = 2, TAKE_WALLS = 4, TAKE_FOOD = 8 };
+enum { INPUT_COUNT = 8, ACTION_COUNT = 9, WEIGHT_COUNT = 299 };
 enum { BLANK_SPACE, FOOD_SPACE };
 #define MAX_COUNT (INT64_C(1) << 52)
 
@@ -193,9 +194,9 @@ static void read_matrix(evo_node matrix, size_t rows, size_t columns, float *val
 
 static void read_brain(evo_node brain, float *weights)
 {
-    static const size_t units[] = {INPUTS, HIDDEN, HIDDEN, ACTIONS};
-    require_list(evo_node_get(brain, "input_node_types"), input_names, INPUTS);
-    require_list(evo_node_get(brain, "output_node_types"), action_names, ACTIONS);
+    static const size_t units[] = {INPUT_COUNT, HIDDEN, HIDDEN, ACTION_COUNT};
+    require_list(evo_node_get(brain, "input_node_types"), input_names, INPUT_COUNT);
+    require_list(evo_node_get(brain, "output_node_types"), action_names, ACTION_COUNT);
     evo_node net = evo_node_get(brain, "net");
     evo_node links = evo_node_get(net, "weights"), biases = evo_node_get(net, "biases");
     require_keys(net, (const char *const[]){"activations", NULL});
@@ -214,8 +215,8 @@ static void read_creature(world *w, size_t row, evo_node creature, evo_node colu
 {
     require_keys(creature,
                  (const char *const[]){"params", "vision_state", "reproduction_age", NULL});
-    require_list(evo_node_get(creature, "input_neuron_types"), input_names, INPUTS);
-    require_list(evo_node_get(creature, "output_neuron_types"), action_names, ACTIONS);
+    require_list(evo_node_get(creature, "input_neuron_types"), input_names, INPUT_COUNT);
+    require_list(evo_node_get(creature, "output_neuron_types"), action_names, ACTION_COUNT);
     if (!evo_node_flag(evo_node_get(creature, "is_alive")))
         evo_node_fail(evo_node_get(creature, "is_alive"), "a save holds only the living");
     if (evo_node_flag(evo_node_get(creature, "killed")))
@@ -223,8 +224,8 @@ static void read_creature(world *w, size_t row, evo_node creature, evo_node colu
 
     evo_node position = evo_node_get(creature, "position"),
              colour = evo_node_get(creature, "color");
-    w->x[row] = (int32_t)integer(position, "x", 0, w->rules.width - 1);
-    w->y[row] = (int32_t)integer(position, "y", 0, w->rules.height - 1);
+    w->x[row] = (int32_t)integer(position, "x", 0, w->params.width - 1);
+    w->y[row] = (int32_t)integer(position, "y", 0, w->params.height - 1);
     w->energy[row] = (int32_t)integer(creature, "energy", 0, MAX_ENERGY);
     w->age[row] = (int32_t)integer(creature, "age", 0, MAX_AGE);
     w->heading[row] =
@@ -234,9 +235,9 @@ static void read_creature(world *w, size_t row, evo_node creature, evo_node colu
     w->red[row] = (uint8_t)integer(colour, "red", 0, 255);
     w->green[row] = (uint8_t)integer(colour, "green", 0, 255);
     w->blue[row] = (uint8_t)integer(colour, "blue", 0, 255);
-    float weights[WEIGHTS];
+    float weights[WEIGHT_COUNT];
     read_brain(evo_node_get(creature, "brain"), weights);
-    evo_networks_write(w->brains, row, weights);
+    evo_networks_write(w->networks, row, weights);
 
     int64_t id = integer(creature, "id", 0, MAX_COUNT);
     evo_node cell = evo_node_at(evo_node_at(columns, (size_t)w->x[row]), (size_t)w->y[row]);
@@ -244,7 +245,7 @@ static void read_creature(world *w, size_t row, evo_node creature, evo_node colu
         || !evo_node_type_of(evo_node_get(cell, "CreatureSpace"))
         || integer(cell, "CreatureSpace", 0, MAX_COUNT) != id)
         evo_node_fail(cell, "creature %" PRId64 " says that it stands there", id);
-    w->contents[cell_of(w, row)] = CRITTER;
+    *cell_at(w, w->x[row], w->y[row]) = CRITTER;
 }
 
 // Our ids start at 1, so the creature numbered 0 takes the next free one.
@@ -270,9 +271,9 @@ static void read_creatures(evo_step *step, evo_node root)
         ids[row] = (uint64_t)evo_node_integer(id, 0, MAX_COUNT);
         ids[row] = ids[row] ? ids[row] : (uint64_t)next_id;
     }
-    uint64_t deaths[2];
-    deaths[DIES_NATURALLY - 1] = (uint64_t)integer(root, "num_natural_deaths", 0, MAX_COUNT);
-    deaths[IS_KILLED - 1] = (uint64_t)integer(root, "num_kills", 0, MAX_COUNT);
+    uint64_t deaths[2]; // in the order of CAUSES
+    deaths[0] = (uint64_t)integer(root, "num_natural_deaths", 0, MAX_COUNT);
+    deaths[1] = (uint64_t)integer(root, "num_kills", 0, MAX_COUNT);
     evo_past past = {sizeof past,
                      (uint64_t)integer(root, "time_step", 0, MAX_COUNT),
                      ids,
@@ -289,17 +290,15 @@ static void read_creatures(evo_step *step, evo_node root)
 static void read_cell(evo_step *step, evo_node cell, int32_t x, int32_t y, uint32_t parts)
 {
     world *w = evo_step_state(step);
-    uint8_t *contents = &w->contents[cell_at(w, x, y)];
+    uint8_t *contents = cell_at(w, x, y);
     if (evo_node_type_of(cell) != EVO_NODE_OBJECT) {
         uint8_t content = (const uint8_t[]){EMPTY, FOOD, WALL}[evo_node_choice(cell, cell_names)];
-        if (content != EMPTY && parts & (content == FOOD ? TAKE_FOOD : TAKE_WALLS)) {
+        if (content != EMPTY && parts & (content == FOOD ? TAKE_FOOD : TAKE_WALLS))
             *contents = content;
-            ++*(content == FOOD ? &w->food : &w->walls);
-        }
     } else if (!evo_node_type_of(evo_node_get(cell, "CreatureSpace"))) {
-        int64_t steps = integer(cell, "FightSpace", 0, 999) + 1;
+        int steps = (int)integer(cell, "FightSpace", 0, 999) + 1;
         if (parts & TAKE_CREATURES)
-            evoi_critters_add_mark(step, x, y, steps);
+            evoi_critters_mark(step, x, y, steps);
     } else if (parts & TAKE_CREATURES && *contents != CRITTER) {
         evo_node_fail(evo_node_get(cell, "CreatureSpace"), "no such creature stands there");
     }
@@ -319,7 +318,7 @@ static void read_grid(evo_step *step, evo_node columns, uint32_t parts)
 
 static void start(evo_step *step, const evo_source *source)
 {
-    const rules *r = &((const world *)evo_step_state(step))->rules;
+    const evoi_params *r = &((const world *)evo_step_state(step))->params;
     evo_node root = evo_json_root(source->json, evo_step_error(step));
     uint32_t parts = is_layout(root) ? source->parts & TAKE_WALLS : source->parts;
     if (parts & TAKE_CREATURES && evo_step_founder_genome(step, 0))

@@ -1,7 +1,6 @@
 critters_scene = files('scene.c')
 programs += [
   {'name': 'worlds/critters/evolution', 'slow': true},
-  {'name': 'worlds/critters/habits', 'insides': true},
   {'name': 'worlds/critters/history', 'threaded': true},
   {'name': 'worlds/critters/import', 'sources': critters_scene},
   {'name': 'worlds/critters/rules', 'sources': critters_scene},

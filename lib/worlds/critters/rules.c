@@ -1,0 +1,321 @@
+#define EVO_ENTRY evoi_critters
+#include "critters.h"
+
+#include <evosim/rules.h>
+
+// In evolution-sim's numbers, so that its brains work here. Sight stops at the edge.
+static void sense(evo_ctx *c, const agent *me, senses *in)
+{
+    const int to_edge[] = {me->y, c->params.width - 1 - me->x, c->params.height - 1 - me->y, me->x};
+    const float looks[][3] = {
+        {UNSEEN, UNSEEN, UNSEEN}, {40, 255, 40}, {40, 255, 40}, {200, 200, 200}};
+    const float action_codes[] = {0, 2, 3, 4, 5, 10, 11, 15, 20};
+    int here = evo_here(c), stride = evo_cell_toward(c, 1, 0) - here, distance = 0;
+    for (int far = evo_min(to_edge[me->heading], c->params.view_distance); far > 0; far--)
+        distance = evo_layer(c, contents, here + far * stride) ? far : distance;
+    int seen = distance ? evo_layer(c, contents, here + distance * stride) : EMPTY;
+    const float *look = looks[seen % CRITTER];
+    *in = (senses){(float)me->age,
+                   (float)me->energy,
+                   (float)(distance ? distance : UNSEEN),
+                   {look[0], look[1], look[2]},
+                   (float)(-me->heading & 3),
+                   action_codes[me->last_action]};
+    if (seen == CRITTER)
+        EVO_IN_CELL (c, other, here + distance * stride)
+            in->colour[0] = other.red, in->colour[1] = other.green, in->colour[2] = other.blue;
+}
+
+// One that can afford a litter rests, unless the selector lets it breed. One that cannot dies
+// trying.
+static void act(evo_ctx *c, agent *me, int choice)
+{
+    int move = c->params.move_cost, turn = c->params.turn_cost, litter = c->params.breed_cost;
+    const int costs[] = {c->params.stay_cost, move, move, move, move, turn, turn, litter,
+                         c->params.kill_cost};
+    bool grown = me->age++ >= c->params.breed_age;
+    choice = grown && me->energy >= c->params.breed_energy ? EVO_ACTION(breed) : choice;
+    if (choice == EVO_ACTION(breed) && (!grown || me->energy > litter)) {
+        evo_breed(c, grown ? evo_between(c, 1, c->params.max_litter) : 0);
+        me->energy += grown ? evo_max(c->params.stay_cost - litter, 0) : 0;
+        choice = EVO_ACTION(stay);
+    }
+    me->last_action = (uint8_t)choice;
+    me->energy -= costs[choice];
+    int ahead = (choice == EVO_ACTION(step_forward)) - (choice == EVO_ACTION(step_back));
+    int left = (choice == EVO_ACTION(step_left)) - (choice == EVO_ACTION(step_right));
+    evo_cell target = evo_cell_toward(c, ahead + (choice == EVO_ACTION(kill)), left);
+    if (me->energy <= 0 || me->age >= c->params.max_age) {
+        evo_die(c, natural);
+        evo_put(c, contents, evo_here(c), c->params.corpse_energy > 0 ? CORPSE : EMPTY);
+    } else if (choice != EVO_ACTION(kill)) {
+        evo_turn(c, (choice == EVO_ACTION(turn_left)) - (choice == EVO_ACTION(turn_right)));
+        evo_claim_cell(c, evo_layer(c, contents, target) < WALL ? target : EVO_OUTSIDE);
+    } else if (evo_layer(c, contents, target) == CRITTER) {
+        EVO_IN_CELL (c, other, target)
+            if ((float)(other.x - me->x) == other.dx && (float)(other.y - me->y) == other.dy)
+                evo_claim_agent(c, &other); // not across an edge
+    }
+}
+
+// A victim's own strike still lands, so two critters can kill each other.
+static void eat(evo_ctx *c, agent *me)
+{
+    const int meals[] = {0, c->params.food_energy, c->params.corpse_energy};
+    agent victim = evo_won(c);
+    int gain = victim.id ? c->params.kill_energy : 0;
+    if (victim.id)
+        evo_tell(c, kill, &victim, gain);
+    if (evo_taken(c).id) {
+        evo_die(c, killed);
+        evo_put(c, contents, evo_here(c), EMPTY);
+    } else if (evo_won_cell(c) != EVO_OUTSIDE) {
+        gain = meals[evo_layer(c, contents, evo_won_cell(c))];
+        evo_put(c, contents, evo_here(c), EMPTY);
+        evo_put(c, contents, evo_won_cell(c), CRITTER);
+        evo_go(c, evo_won_cell(c));
+    }
+    me->energy = gain ? evo_min(me->energy + gain, c->params.max_energy) : me->energy;
+}
+
+static int vary(evo_ctx *c, int value, int reach, int most)
+{
+    value += evo_between(c, -reach, reach);
+    return evo_clamp(value, 0, most);
+}
+
+static void bear(evo_ctx *c, agent *child, agent *parent)
+{
+    if (parent->last_action != EVO_ACTION(breed)) // it has paid for a rest
+        parent->energy -= evo_max(c->params.breed_cost - c->params.stay_cost, 0);
+    parent->last_action = EVO_ACTION(breed);
+    for (int tries = 0; tries < 10 && evo_layer(c, contents, evo_here(c)) != EMPTY; tries++) {
+        child->x = vary(c, parent->x, c->params.birth_radius, c->params.width - 1);
+        child->y = vary(c, parent->y, c->params.birth_radius, c->params.height - 1);
+    }
+    if (evo_layer(c, contents, evo_here(c)) != EMPTY)
+        evo_decline(c);
+    evo_claim_cell(c, evo_here(c));
+    evo_put(c, contents, evo_here(c), CRITTER);
+
+    int colour[] = {child->red, child->green, child->blue};
+    for (int i = 0; i < 3; i++)
+        if (evo_chance(c, c->params.mutation_rate * c->params.mutation))
+            colour[i] = vary(c, colour[i], c->params.colour_step, 255);
+    int lift = evo_max(255 - colour[0] - colour[1] - colour[2], 0) / 3; // so that it can be seen
+    child->red = (uint8_t)(colour[0] + lift);
+    child->green = (uint8_t)(colour[1] + lift);
+    child->blue = (uint8_t)(colour[2] + lift);
+}
+
+static void found(evo_ctx *c, agent *me)
+{
+    (void)c, me->red = 0, me->green = 75, me->blue = 255;
+}
+
+// Energy alone would not do: breeding spends it, so whoever is ready to breed is among the richest.
+static double merit(evo_ctx *c, const agent *me)
+{
+    return me->energy + (double)c->params.start_energy * evo_children(me);
+}
+
+#if EVO_ON_HOST
+enum { DRAW_TERRAIN, DRAW_FOOD, DRAW_PLACES };
+
+static bool is_empty(const uint8_t *cell)
+{
+    return cell && *cell == EMPTY;
+}
+
+// There must be an empty cell. Returns the one that was filled.
+static int fill_a_cell(const world *w, uint8_t content, evo_random *random)
+{
+    uint64_t cell;
+    do
+        cell = evo_random_below(random, w->cells.width * w->cells.height);
+    while (w->contents[cell] != EMPTY);
+    w->contents[cell] = content;
+    return (int)cell;
+}
+
+// Sharing no row or column with the cell two back keeps a strand from running straight or doubling
+// back.
+static int lay_strand(const world *w, int length, evo_random *random)
+{
+    int width = w->params.width, tip = fill_a_cell(w, WALL, random), laid = 1;
+    for (int back = -1; laid < length; laid++) {
+        int open[8], count = 0;
+        for (int y = tip / width - 1; y <= tip / width + 1; y++)
+            for (int x = tip % width - 1; x <= tip % width + 1; x++)
+                if (is_empty(cell_at(w, x, y))
+                    && (back < 0 || (x != back % width && y != back / width)))
+                    open[count++] = y * width + x;
+        if (count == 0)
+            break;
+        back = tip;
+        tip = open[evo_random_below(random, (uint64_t)count)];
+        w->contents[tip] = WALL;
+    }
+    return laid;
+}
+
+static void spawn(evo_step *step, size_t count, const char *group)
+{
+    const world *w = evo_step_state(step);
+    size_t room = evoi_critters_count(w, EMPTY);
+    if (group)
+        evo_step_fail(step, EVO_INVALID, "critters has no group \"%s\"; all are of one kind",
+                      group);
+    if (count > room)
+        evo_step_fail(step, EVO_INVALID, "%zu founders do not fit in the %zu empty cells", count,
+                      room);
+    evo_random random = evo_step_random(step, DRAW_PLACES, 0);
+    for (size_t row = evo_step_found(step, critter, count); row < w->agents.count; row++) {
+        int cell = fill_a_cell(w, CRITTER, &random);
+        w->x[row] = cell % w->params.width;
+        w->y[row] = cell / w->params.width;
+    }
+}
+
+void evoi_critters_stock(evo_step *step, int walls, int food, int founders)
+{
+    const world *w = evo_step_state(step);
+    size_t room = evoi_critters_count(w, EMPTY);
+    if ((size_t)walls + (size_t)food + (size_t)founders > room)
+        evo_step_fail(
+            step, EVO_INVALID,
+            "founders (%d), start_food (%d) and start_walls (%d) do not fit in the %zu empty cells",
+            founders, food, walls, room);
+    // First, so that a world too big for memory is refused before any work is done on it.
+    if (!evo_step_reserve(step, CRITTERS, w->agents.count + (size_t)founders))
+        return;
+    evo_random random = evo_step_random(step, DRAW_TERRAIN, 0);
+    while (walls > 0) {
+        int length = 1 + (int)evo_random_below(&random, 40);
+        walls -= lay_strand(w, evo_min(length, walls), &random);
+    }
+    while (food-- > 0)
+        fill_a_cell(w, FOOD, &random);
+    spawn(step, (size_t)founders, NULL);
+}
+
+static void stock(evo_step *step)
+{
+    const world *w = evo_step_state(step);
+    evoi_critters_stock(step, w->params.start_walls, w->params.start_food, w->params.founders);
+}
+
+// The empty cells are counted only once the misses have cost as much as counting does.
+static void grow_food(evo_step *step)
+{
+    const world *w = evo_step_state(step);
+    evo_random random = evo_step_random(step, DRAW_FOOD, 0);
+    double mean = w->params.food_per_step, cells = (double)w->params.width * w->params.height;
+    double pieces = mean < 1 ? evo_random_chance(&random, mean)
+                             : round(evo_random_uniform(&random, 0, 2 * mean));
+    for (int patience = (int)cells / 64; pieces > 0;) {
+        uint8_t *cell = &w->contents[evo_random_below(&random, (uint64_t)cells)];
+        if (*cell == EMPTY)
+            *cell = FOOD, pieces--;
+        else if (patience >= 0 && patience-- == 0)
+            pieces = fmin(pieces, (double)evoi_critters_count(w, EMPTY));
+    }
+}
+
+void evoi_critters_mark(evo_step *step, int x, int y, int steps)
+{
+    const world *w = evo_step_state(step);
+    size_t mark = evo_step_add(step, MARKS, 1);
+    if (mark != EVO_NO_ROW)
+        w->mark_x[mark] = x, w->mark_y[mark] = y, w->mark_steps_left[mark] = steps;
+}
+
+static void leave_mark(evo_step *step, size_t row)
+{
+    const world *w = evo_step_state(step);
+    evoi_critters_mark(step, w->x[row], w->y[row], w->params.mark_steps + 1); // it fades at once
+}
+
+static void fade_marks(evo_step *step)
+{
+    const world *w = evo_step_state(step);
+    uint8_t *gone = evo_step_scratch(step, w->marks.count, sizeof *gone);
+    for (size_t i = 0; gone && i < w->marks.count; i++)
+        gone[i] = --w->mark_steps_left[i] == 0 || !is_empty(cell_at(w, w->mark_x[i], w->mark_y[i]));
+    evo_step_remove(step, MARKS, gone);
+}
+
+// The table says where the critters are, since a user may have killed some.
+static void rebuild(evo_step *step)
+{
+    const world w = *(const world *)evo_step_state(step);
+    for (size_t cell = 0; cell < w.cells.width * w.cells.height; cell++)
+        w.contents[cell] = w.contents[cell] == CRITTER ? EMPTY : w.contents[cell];
+    for (size_t row = 0; row < w.agents.count; row++)
+        w.contents[w.y[row] * w.params.width + w.x[row]] = CRITTER;
+}
+
+static void verify(evo_step *step)
+{
+    const world *w = evo_step_state(step);
+    uint8_t *seen = evo_step_scratch(step, w->cells.width, w->cells.height);
+    for (size_t row = 0; seen && row < w->agents.count; row++) {
+        const uint8_t *cell = cell_at(w, w->x[row], w->y[row]);
+        if (!cell || *cell != CRITTER || seen[cell - w->contents]++)
+            evo_step_fail(step, EVO_BAD_FILE, "critter %llu is not alone in its cell (%d, %d)",
+                          (unsigned long long)w->agents.id[row], w->x[row], w->y[row]);
+    }
+    for (size_t i = 0; i < w->marks.count; i++)
+        if (!cell_at(w, w->mark_x[i], w->mark_y[i]))
+            evo_step_fail(step, EVO_BAD_FILE, "a mark is outside the grid, at (%d, %d)",
+                          w->mark_x[i], w->mark_y[i]);
+}
+
+static evo_status check(const void *state, evo_error *error)
+{
+    const evoi_params *p = &((const world *)state)->params;
+    int cells = p->width * p->height;
+    if (p->founders + p->start_food + p->start_walls > cells)
+        return evo_error_set(error, EVO_INVALID,
+                             "founders (%d), start_food (%d) and start_walls (%d) do not fit in "
+                             "the %d cells of width by height",
+                             p->founders, p->start_food, p->start_walls, cells);
+    if (p->food_per_step > cells)
+        return evo_error_set(error, EVO_INVALID, "food_per_step is %g, but there are %d cells",
+                             p->food_per_step, cells);
+    if (p->start_energy > p->max_energy)
+        return evo_error_set(error, EVO_INVALID,
+                             "start_energy is %d, which is above max_energy (%d)", p->start_energy,
+                             p->max_energy);
+    return EVO_OK;
+}
+
+static void define(evo_model_def *def)
+{
+    def->check = check;
+    def->spawn = spawn;
+    def->rebuild = rebuild;
+    def->verify = verify;
+    def->importers = (evo_array)EVO_ARRAY(evoi_critters_importers);
+    evoi_critters_show(def);
+}
+#endif
+
+EVO_WORLD(critters, "Creatures with small neural networks forage, fight and breed on a grid")
+{
+    EVO_RULES_VERSION(2);
+    EVO_DEFINE(define);
+    EVO_DENSE(HIDDEN, HIDDEN);
+    EVO_NEURONS(EVO_ACTIVATION_RELU);
+    EVO_BRAIN_WEIGHTS(MAX_WEIGHT, c->params.weight_limit, c->params.mutation_rate, 0);
+    EVO_BEGIN(stock);
+    EVO_FOUND(found);
+    EVO_MERIT(merit);
+    EVO_ON_DEATH(killed, leave_mark);
+
+    EVO_CHOOSE(sense, act);
+    EVO_EACH(eat);
+    EVO_BIRTHS(bear);
+    EVO_HOST(grow_food);
+    EVO_HOST(fade_marks);
+}
