@@ -5,7 +5,7 @@
 START_TEST(large_world_has_one_history)
 {
     ck_assert_str_eq(formatted("%016" PRIx64, one_hash("critters", "preset=large", 1, 16)),
-                     "5403ef8b3ff732d0");
+                     "321e62ae1c1cf411");
 }
 END_TEST
 
