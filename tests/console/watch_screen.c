@@ -161,7 +161,7 @@ START_TEST(zoom_and_arrows_move_the_view)
 START_TEST(milestones_and_extinction_are_announced)
 {
     start_watching("critters --seed 1 --events deaths.jsonl --event-types death");
-    wait_for(" had a child");
+    wait_for("first child was born");
     quit();
     ck_assert_ptr_null(strstr(read_file("deaths.jsonl"), "milestone"));
 
