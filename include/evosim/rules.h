@@ -29,6 +29,12 @@
 /// `c->params`. The engine keeps every field, gene and layer within its range, after each rule.
 /// A world has at most 16 kinds, 8 layers, 4 blocks of weights and 32 phases.
 ///
+/// `USUAL(RANGE)` only saves time, where the senses of most agents are alike, as when they see
+/// nothing. Its lines are `(sense, least, most)`, in constants, and a sense with no line is usually
+/// 0. With #EVO_CHOOSE and dense brains of rectified or linear units, the engine tries to prove
+/// what each brain chooses within those ranges, and then runs it only when a sense lies outside
+/// them.
+///
 /// A program that follows this text keeps working. Its compiled form lasts for one release.
 #ifndef EVOSIM_RULES_H
 #define EVOSIM_RULES_H
@@ -231,7 +237,10 @@ EVOI_FLATTEN static void evoi_run(const evoi_frame *frame, uint32_t begin, uint3
 {
 #if EVO_ON_HOST
     if (frame->phase == EVOI_DO_PACK || frame->phase == EVOI_DO_UNPACK) {
-        evoi_copy_rows(frame, begin, end, frame->phase == EVOI_DO_PACK);
+        if (frame->phase == EVOI_DO_PACK)
+            evoi_copy_rows(frame, begin, end, true);
+        else
+            evoi_copy_rows(frame, begin, end, false);
         return;
     }
 #endif
@@ -309,6 +318,7 @@ evo_status EVO_ENTRY(evo_registry *registry, evo_error *error);
                                                        offsetof(world, params),                \
                                                        offsetof(world, inputs),                \
                                                        EVOI_SPACE_FLAGS,                       \
+                                                       evoi_usual,                             \
                                                        evoi_bind,                              \
                                                        evoi_run};                              \
         return evo_registry_add_rules(registry, &declarations, error);                         \

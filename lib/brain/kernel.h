@@ -41,4 +41,9 @@ void evoi_dense_store(const evo_dense *shape, const float *listed, float *stored
 void evoi_dense_list(const evo_dense *shape, const float *stored, float *listed);
 size_t evoi_dense_stored_at(const evo_dense *shape, size_t index);
 
+// The choice that a stored network is sure to make whenever each input lies from its `low` to its
+// `high`, or -1 if none can be proved.
+int evoi_dense_habit(const evo_dense *shape, const float *stored, const float *low,
+                     const float *high);
+
 #endif

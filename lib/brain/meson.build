@@ -3,6 +3,7 @@ sources += files(
   'brain_dense.c',
   'brain_text.c',
   'dense.c',
+  'habits.c',
   'networks.c',
   'networks_think.c',
 )

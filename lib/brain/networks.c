@@ -35,8 +35,8 @@ evo_status evoi_networks_reserve(evo_networks *networks, size_t rows, evoi_heap 
     if (evoi_heap_afford(heap, (double)(capacity - networks->capacity) * (double)slot_size, error)
         || evoi_heap_resize(heap, &networks->holes, networks->hole_count, capacity,
                             sizeof *networks->holes, error)
-        || evoi_heap_resize(heap, &networks->written, networks->used, capacity,
-                            sizeof *networks->written, error)
+        || evoi_heap_resize(heap, &networks->known, networks->used, capacity,
+                            sizeof *networks->known, error)
         || evoi_heap_resize(heap, &networks->pages, networks->page_count,
                             pages > networks->page_count ? pages : networks->page_count,
                             sizeof *networks->pages, error))
@@ -57,7 +57,7 @@ void evoi_networks_free(evo_networks *networks, evoi_heap *heap)
         evoi_heap_give(heap, networks->pages[page]);
     evoi_heap_give(heap, networks->pages);
     evoi_heap_give(heap, networks->holes);
-    evoi_heap_give(heap, networks->written);
+    evoi_heap_give(heap, networks->known);
 }
 
 void evoi_networks_add(evo_networks *networks, size_t row)
@@ -68,13 +68,13 @@ void evoi_networks_add(evo_networks *networks, size_t row)
 
 void evoi_networks_drop(evo_networks *networks, size_t row)
 {
-    networks->written[networks->slots[row]] = false;
+    networks->known[networks->slots[row]] = EVOI_UNWRITTEN;
     networks->holes[networks->hole_count++] = networks->slots[row];
 }
 
 bool evoi_networks_has(const evo_networks *networks, size_t row)
 {
-    return networks->written[networks->slots[row]];
+    return networks->known[networks->slots[row]];
 }
 
 bool evoi_networks_within(const evo_networks *networks, size_t row, double min, double max)
@@ -91,8 +91,7 @@ bool evoi_networks_within(const evo_networks *networks, size_t row, double min, 
     return within == networks->weight_count || !evoi_networks_has(networks, row);
 }
 
-// A network that was not just run is seldom in the cache, and its lines come sooner all at once.
-static float *fetch(const evo_networks *networks, size_t row)
+float *evoi_networks_fetch(const evo_networks *networks, size_t row)
 {
     float *stored = evoi_networks_slot(networks, networks->slots[row]);
     for (size_t at = 0; at < networks->weight_count * sizeof *stored; at += CACHE_LINE)
@@ -106,7 +105,7 @@ void evoi_networks_read_part(const evo_networks *networks, size_t row, size_t fi
     if (!evoi_networks_has(networks, row)) {
         memset(weights, 0, count * sizeof *weights);
     } else if (count == networks->weight_count) {
-        evoi_dense_list(&networks->shape, fetch(networks, row), weights);
+        evoi_dense_list(&networks->shape, evoi_networks_fetch(networks, row), weights);
     } else {
         const float *stored = evoi_networks_slot(networks, networks->slots[row]);
         for (size_t i = 0; i < count; i++)
@@ -121,8 +120,8 @@ void evoi_networks_read(const evo_networks *networks, size_t row, float *weights
 
 void evoi_networks_write(evo_networks *networks, size_t row, const float *weights)
 {
-    evoi_dense_store(&networks->shape, weights, fetch(networks, row));
-    networks->written[networks->slots[row]] = true;
+    evoi_dense_store(&networks->shape, weights, evoi_networks_fetch(networks, row));
+    networks->known[networks->slots[row]] = EVOI_WRITTEN;
 }
 
 void evoi_networks_pack(evo_networks *networks)
@@ -134,11 +133,11 @@ void evoi_networks_pack(evo_networks *networks)
             continue;
         while (to >= rows)
             to = networks->holes[--networks->hole_count];
-        if (networks->written[from])
+        if (networks->known[from])
             memcpy(evoi_networks_slot(networks, to), evoi_networks_slot(networks, from),
                    networks->weight_count * sizeof(float));
-        networks->written[to] = networks->written[from];
-        networks->written[from] = false;
+        networks->known[to] = networks->known[from];
+        networks->known[from] = EVOI_UNWRITTEN;
         networks->slots[row] = to;
     }
     networks->used = rows;
@@ -160,14 +159,14 @@ void evoi_networks_shrink(evo_networks *networks, size_t rows, evoi_heap *heap)
         evoi_heap_resize(heap, networks->pages, networks->used * slot_size,
                          rows * slot_size + SPARE, 1, NULL);
     evoi_heap_resize(heap, &networks->holes, 0, networks->capacity, sizeof *networks->holes, NULL);
-    evoi_heap_resize(heap, &networks->written, networks->used, networks->capacity,
-                     sizeof *networks->written, NULL);
+    evoi_heap_resize(heap, &networks->known, networks->used, networks->capacity,
+                     sizeof *networks->known, NULL);
 }
 
 void evoi_networks_copy(evo_networks *copy, const evo_networks *networks, size_t rows)
 {
     for (size_t row = 0; row < rows; row++)
-        if ((copy->written[copy->slots[row]] = evoi_networks_has(networks, row)))
+        if ((copy->known[copy->slots[row]] = evoi_networks_has(networks, row)))
             memcpy(evoi_networks_slot(copy, copy->slots[row]),
                    evoi_networks_slot(networks, networks->slots[row]),
                    networks->weight_count * sizeof(float));
@@ -175,6 +174,8 @@ void evoi_networks_copy(evo_networks *copy, const evo_networks *networks, size_t
 
 void evoi_networks_confine(evo_networks *networks, size_t row, float min, float max)
 {
+    if (evoi_networks_has(networks, row))
+        networks->known[networks->slots[row]] = EVOI_WRITTEN;
     float *stored = evoi_networks_slot(networks, networks->slots[row]);
     for (size_t i = 0; i < networks->weight_count; i++) {
         float raised = stored[i] < min ? min : stored[i];

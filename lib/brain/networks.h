@@ -7,6 +7,10 @@
 #include "base/threads.h"
 #include "brain/kernel.h"
 
+// What is known of a slot. EVOI_ALWAYS plus a choice is its habit: what it is sure to choose when
+// its inputs are usual. Whatever changes the weights must make the slot EVOI_WRITTEN.
+enum { EVOI_UNWRITTEN, EVOI_WRITTEN, EVOI_IT_DEPENDS, EVOI_ALWAYS };
+
 // Start from zero, with the shape set by evoi_networks_shape().
 struct evo_networks {
     evo_dense shape;
@@ -18,7 +22,7 @@ struct evo_networks {
     size_t capacity, used; // in slots; those from `used` on are free
     uint32_t *holes;       // the free slots below `used`
     size_t hole_count;
-    bool *written;  // for each slot
+    uint8_t *known; // of each slot
     bool backwards; // the way that the latest pass went
 };
 typedef struct evo_networks evo_networks;
@@ -49,6 +53,10 @@ static inline float *evoi_networks_slot(const evo_networks *networks, size_t slo
            + slot % networks->slots_per_page * networks->weight_count;
 }
 
+// A row's slot, with all its lines asked for. A network that was not just run is seldom in the
+// cache.
+float *evoi_networks_fetch(const evo_networks *networks, size_t row);
+
 bool evoi_networks_has(const evo_networks *networks, size_t row);
 
 // Whether all of a row's weights, if it has any, lie from `min` to `max`.
@@ -68,6 +76,11 @@ typedef struct evoi_thinking {
     evoi_kernel *kernel;
     evoi_threads *threads;
     evoi_scratch *scratch;
+
+    // For choices alone, and with none resting: whether each row's inputs lie from `low` to `high`,
+    // which must never change. If so, a network with a habit is not run. May be NULL.
+    const uint8_t *usual;
+    const float *low, *high;
 } evoi_thinking;
 
 evo_status evoi_networks_think(evo_networks *networks, const evoi_thinking *thinking,

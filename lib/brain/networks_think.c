@@ -5,12 +5,13 @@
 #include <string.h>
 
 enum { SLOTS_PER_STRETCH = 512, ROWS_PER_RANGE = 64 };
+#define USUAL 0x80000000u
 
 typedef struct pass {
     const evo_networks *networks;
     const evoi_thinking *thinking;
     size_t stretch, stretches;
-    uint32_t *rows;   // of each slot, plus 1; or 0 if it is not to be run
+    uint32_t *rows;   // of each slot, plus 1 and perhaps USUAL; or 0 if it is not to be run
     uint8_t *choices; // of each slot; by row, threads would fight over its cache lines
 } pass;
 
@@ -18,6 +19,7 @@ typedef struct pass {
 typedef struct queue {
     size_t count;
     uint32_t slots[SLOTS_PER_STRETCH + EVOI_BATCH + EVOI_AHEAD];
+    uint32_t rows[SLOTS_PER_STRETCH + EVOI_BATCH + EVOI_AHEAD];
     const float *weights[SLOTS_PER_STRETCH + EVOI_BATCH + EVOI_AHEAD];
 } queue;
 
@@ -25,29 +27,49 @@ static void note_rows(const pass *pass, size_t count)
 {
     const uint32_t *slots = pass->networks->slots;
     const bool *resting = pass->thinking->resting;
+    const uint8_t *usual = pass->thinking->usual;
     for (uint32_t row = 0; row < count; row++)
-        pass->rows[slots[row]] = (row + 1) * !(resting && resting[row]);
+        pass->rows[slots[row]] =
+            (row + 1) * !(resting && resting[row]) | (usual && usual[row]) * USUAL;
 }
 
 static void line_up(const pass *pass, size_t begin, size_t end, queue *queue)
 {
     const evo_networks *networks = pass->networks;
-    size_t count = 0;
+    const uint32_t *rows = pass->rows;
+    const uint8_t *known = networks->known;
+    uint8_t *choices = pass->choices;
+    size_t count = 0, weight_count = networks->weight_count;
+    for (size_t slot = begin; slot < end; slot++)
+        choices[slot] = (uint8_t)(((rows[slot] >= USUAL) & (known[slot] >= EVOI_ALWAYS))
+                                  * (known[slot] - EVOI_ALWAYS));
     for (size_t slot = begin; slot < end;) {
         size_t page_end = (slot / networks->slots_per_page + 1) * networks->slots_per_page;
         const float *weights = evoi_networks_slot(networks, slot);
         for (size_t stop = end < page_end ? end : page_end; slot < stop; slot++) {
             queue->slots[count] = (uint32_t)slot;
             queue->weights[count] = weights;
-            weights += networks->weight_count;
-            count += networks->written[slot] & (pass->rows[slot] != 0);
+            queue->rows[count] = (rows[slot] & ~USUAL) - 1;
+            weights += weight_count;
+            count += (known[slot] != EVOI_UNWRITTEN) & (rows[slot] != 0)
+                     & ((rows[slot] < USUAL) | (known[slot] < EVOI_ALWAYS));
         }
     }
     for (size_t i = count; count > 0 && i < count + EVOI_BATCH + EVOI_AHEAD; i++) {
         queue->slots[i] = queue->slots[count - 1];
+        queue->rows[i] = queue->rows[count - 1];
         queue->weights[i] = queue->weights[count - 1];
     }
     queue->count = count;
+}
+
+// Once for each network, while its first run has it in the cache.
+static uint8_t learn_habit(const pass *pass, const float *weights)
+{
+    int habit = evoi_dense_habit(&pass->networks->shape, weights, pass->thinking->low,
+                                 pass->thinking->high);
+    return (uint8_t)(habit < 0 || habit > UINT8_MAX - EVOI_ALWAYS ? EVOI_IT_DEPENDS
+                                                                  : EVOI_ALWAYS + habit);
 }
 
 static void run_queue(const pass *pass, const queue *queue)
@@ -56,20 +78,22 @@ static void run_queue(const pass *pass, const queue *queue)
     const float *inputs = pass->thinking->inputs;
     float *outputs = pass->thinking->outputs;
     size_t input_count = networks->input_count, output_count = networks->output_count;
-    const uint32_t *rows = pass->rows;
     evoi_batch batch;
     for (size_t first = 0; first < queue->count; first += EVOI_BATCH) {
-        const uint32_t *slots = queue->slots + first;
+        const uint32_t *slots = queue->slots + first, *rows = queue->rows + first;
         batch.weights = queue->weights + first;
         for (size_t n = 0; n < EVOI_BATCH; n++) {
-            __builtin_prefetch(inputs + (rows[slots[EVOI_AHEAD + n]] - 1) * input_count);
-            batch.inputs[n] = inputs + (rows[slots[n]] - 1) * input_count;
+            __builtin_prefetch(inputs + rows[EVOI_AHEAD + n] * input_count);
+            batch.inputs[n] = inputs + rows[n] * input_count;
         }
         pass->thinking->kernel(&networks->shape, &batch);
         for (size_t n = 0; n < EVOI_BATCH; n++)
             pass->choices[slots[n]] = batch.choices[n];
+        for (size_t n = 0; pass->thinking->usual && n < EVOI_BATCH; n++)
+            if (networks->known[slots[n]] == EVOI_WRITTEN)
+                networks->known[slots[n]] = learn_habit(pass, batch.weights[n]);
         for (size_t n = 0; outputs && n < EVOI_BATCH; n++)
-            memcpy(outputs + (rows[slots[n]] - 1) * output_count, batch.outputs[n],
+            memcpy(outputs + rows[n] * output_count, batch.outputs[n],
                    output_count * sizeof *outputs);
     }
 }
@@ -99,7 +123,7 @@ static void hand_out(void *context, size_t begin, size_t end)
         choices[row] = (uint8_t)(by_slot[slots[row]] + choices[row] * (resting && resting[row]));
     float *outputs = pass->thinking->outputs;
     for (size_t row = begin; outputs && row < end; row++)
-        if (!networks->written[slots[row]] && !(resting && resting[row]))
+        if (!networks->known[slots[row]] && !(resting && resting[row]))
             memset(outputs + row * networks->output_count, 0,
                    networks->output_count * sizeof *outputs);
 }
@@ -118,7 +142,6 @@ evo_status evoi_networks_think(evo_networks *networks, const evoi_thinking *thin
     if (!pass.choices)
         return EVO_NO_MEMORY;
     memset(pass.rows, 0, slots * sizeof *pass.rows);
-    memset(pass.choices, 0, slots);
 
     // Each pass starts where the last one ended, with what the cache still holds.
     networks->backwards = !networks->backwards;

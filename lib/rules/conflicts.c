@@ -115,9 +115,23 @@ static bool counts_for(const settlement *s, const evoi_note *note, size_t layer)
     return note->which == layer && !(s->parents && author_of(s, note)->fate);
 }
 
-static void set_cell(evoi_column *layer, size_t cell, double value)
+// Most layers are of bytes or floats, and these two are called for each request.
+static inline double cell_of(const evoi_column *layer, size_t cell)
 {
-    evoi_column_set_number(layer, cell, EVOI_CLAMP(value, 0, layer->def.max));
+    return layer->def.type == EVO_U8    ? ((const uint8_t *)layer->data)[cell]
+           : layer->def.type == EVO_F32 ? ((const float *)layer->data)[cell]
+                                        : evoi_column_number(layer, cell);
+}
+
+static inline void set_cell(evoi_column *layer, size_t cell, double value)
+{
+    value = EVOI_CLAMP(value, 0, layer->def.max);
+    if (layer->def.type == EVO_U8)
+        ((uint8_t *)layer->data)[cell] = (uint8_t)(value + 0.5);
+    else if (layer->def.type == EVO_F32)
+        ((float *)layer->data)[cell] = (float)value;
+    else
+        evoi_column_set_number(layer, cell, value);
 }
 
 static int64_t saturated(int64_t sum, int64_t more)
@@ -138,7 +152,7 @@ static void grant(const settlement *s, size_t index, const evoi_column *layer, i
         if (ask->which != index)
             continue;
         double wanted = ask->amount > 0 ? (double)evoi_fixed(ask->amount) : 0;
-        double stock = (double)evoi_fixed(evoi_column_number(layer, ask->target));
+        double stock = (double)evoi_fixed(cell_of(layer, ask->target));
         double demand = (double)sums[ask->target];
         double given = demand > stock ? wanted * stock / demand : wanted;
         ask->amount = -evoi_unfixed((int64_t)(given / grain) * (int64_t)grain);
@@ -160,9 +174,14 @@ static void deposit(const settlement *s, evoi_verb verb, size_t index, evoi_colu
     for (const evoi_note *note = notes; note < end; note++) {
         if (sums[note->target])
             set_cell(layer, note->target,
-                     evoi_column_number(layer, note->target) + evoi_unfixed(sums[note->target]));
+                     cell_of(layer, note->target) + evoi_unfixed(sums[note->target]));
         sums[note->target] = 0;
     }
+}
+
+static double greater(double a, double b)
+{
+    return a > b ? a : b;
 }
 
 static void put(const settlement *s, size_t index, evoi_column *layer)
@@ -172,8 +191,8 @@ static void put(const settlement *s, size_t index, evoi_column *layer)
         if (counts_for(s, note, index))
             set_cell(layer, note->target, 0);
     for (const evoi_note *note = notes; note < end; note++)
-        if (counts_for(s, note, index) && note->amount > evoi_column_number(layer, note->target))
-            set_cell(layer, note->target, note->amount);
+        if (counts_for(s, note, index))
+            set_cell(layer, note->target, greater(note->amount, cell_of(layer, note->target)));
 }
 
 static void settle_layers(const settlement *s)

@@ -137,7 +137,7 @@ static void endow_weights(const evoi_run *run, evo_networks *networks,
         return;
     size_t count = networks->weight_count;
     float *weights = evoi_networks_slot(networks, networks->slots[d->home]);
-    networks->written[networks->slots[d->home]] = true;
+    networks->known[networks->slots[d->home]] = EVOI_WRITTEN;
     if (d->parent == EVO_NO_ROW || !evoi_networks_has(networks, d->parent)) {
         for (size_t i = 0; i < count; i++)
             weights[i] = fresh_weight(heredity, &d->random);
@@ -221,6 +221,10 @@ static void endow_range(evo_step *step, size_t begin, size_t end, void *context)
     const evoi_state *state = run->state;
     for (size_t i = begin; i < end; i++) {
         size_t home = job->first + i;
+        if (state->networks && job->parents && i + 1 < end) {
+            evoi_networks_fetch(state->networks, job->parents[2 * i + 2]);
+            evoi_networks_fetch(state->networks, home + 1);
+        }
         descent d = {home, job->parents ? job->parents[2 * i] : EVO_NO_ROW,
                      job->parents ? job->parents[2 * i + 1] : EVO_NO_ROW,
                      evo_step_random(step, EVOI_DRAW_WEIGHTS, state->agents.id[home])};
@@ -263,13 +267,15 @@ void evoi_run_lend_weights(evoi_run *run)
 
 void evoi_run_sense(evoi_run *run, uint32_t phase)
 {
+    bool all_live = !run->packed; // the dead sense nothing, and what they are given must be sound
     if (!evoi_run_pack(run, 0))
         return;
     size_t sensed = run->rules->sense_count,
            memory = has_mind(run, EVOI_RECURRENT) ? carried(run) : 0;
     size_t stride = run->frame.sense_stride = (uint32_t)(sensed + memory);
-    float *senses = run->frame.senses =
-        evo_step_scratch(run->step, run->count, stride * sizeof *senses);
+    float *senses = run->frame.senses = (all_live ? evoi_step_take : evo_step_scratch)(
+        run->step, run->count, stride * sizeof *senses);
+    run->frame.usual = evo_step_scratch(run->step, run->count, sizeof *run->frame.usual);
     evoi_run_phase(run, phase, run->count, 0);
     if (run->frame.inbox)
         evo_step_fail(run->step, EVO_CALLBACK,
@@ -290,7 +296,17 @@ static void think_dense(evoi_run *run, float *actions, uint8_t *choices)
     if (run->ranks && (by_row.slots = evoi_step_take(run->step, run->count, sizeof *by_row.slots)))
         for (size_t home = 0; home < run->count; home++)
             by_row.slots[run->ranks[home]] = networks->slots[home];
-    evo_step_think(run->step, &by_row, NULL, run->frame.senses, actions, choices);
+    evo_step *step = run->step;
+    evoi_signals low, high;
+    evoi_thinking thinking = {
+        NULL,           run->frame.senses, actions,    choices,     evoi_kernel_for(step->simd),
+        &step->threads, &step->scratch,    .low = low, .high = high};
+    if (choices && run->rules->declared.usual) {
+        run->rules->declared.usual(low, high);
+        thinking.usual = run->frame.usual;
+    }
+    if (!evo_step_failed(step))
+        evoi_networks_think(&by_row, &thinking, &step->error);
     networks->backwards = by_row.backwards;
 }
 

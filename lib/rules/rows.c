@@ -6,16 +6,11 @@
 #include <string.h>
 
 // Fewer rows than this lie in the cache in any order.
-enum { WORTH_SORTING = 16384 };
-
-typedef struct bins {
-    uint32_t across, down;
-    float per_x, per_y;
-} bins;
+enum { WORTH_SORTING = 2048 };
 
 // About two agents a bin. A search scans whole lines of bins, so narrow ones waste less, and tall
 // ones mean fewer lines. A check takes other sizes, so that neighbours come in another order.
-static bins bins_for(const evoi_run *run)
+static evoi_bins bins_for(const evoi_run *run)
 {
     double width = (double)run->state->cells.width, height = (double)run->state->cells.height;
     double tall = sqrt(6 * width * height / (double)(run->count + 1));
@@ -23,22 +18,14 @@ static bins bins_for(const evoi_run *run)
     tall *= probe && probe->shuffle ? 2 + (double)(probe->shuffle % 3) : 1;
     double most_across = run->rules->declared.on_grid ? width : 32768;
     double most_down = run->rules->declared.on_grid ? height : 32768;
-    bins bins = {.down =
-                     (uint32_t)EVOI_CLAMP(height / tall, 1, fmin(most_down, (double)run->count))};
+    evoi_bins bins = {
+        .down = (uint32_t)EVOI_CLAMP(height / tall, 1, fmin(most_down, (double)run->count))};
     bins.down += !bins.down;
     double across = fmin(3 * width / tall, (double)run->count / bins.down);
     bins.across = (uint32_t)EVOI_CLAMP(across, 1, most_across);
     bins.per_x = (float)bins.across / (float)width;
     bins.per_y = (float)bins.down / (float)height;
     return bins;
-}
-
-static inline uint32_t bin_of(bins bins, float x, float y)
-{
-    float column = x * bins.per_x, line = y * bins.per_y;
-    float last_column = (float)(bins.across - 1), last_line = (float)(bins.down - 1);
-    return (uint32_t)(int)EVOI_CLAMP(line, 0, last_line) * bins.across
-           + (uint32_t)(int)EVOI_CLAMP(column, 0, last_column);
 }
 
 // Turns each item's bin into its place in the sorted order. `starts` has room for two more than the
@@ -56,7 +43,7 @@ static void rank_by_bin(uint32_t *ranks, size_t count, uint32_t *starts, size_t 
 
 static uint32_t *rank_by_place(evoi_run *run)
 {
-    bins bins = bins_for(run);
+    evoi_bins bins = bins_for(run);
     size_t bin_count = (size_t)bins.across * bins.down, count = run->count;
     uint32_t *ranks = evoi_step_take(run->step, count, sizeof *ranks);
     if (!evoi_run_take(run, &run->kept.starts, bin_count + 2, sizeof(uint32_t)))
@@ -66,10 +53,11 @@ static uint32_t *rank_by_place(evoi_run *run)
                *y = evoi_rules_column(run, &body[1])->data;
     if (run->rules->declared.on_grid)
         for (size_t i = 0; i < count; i++)
-            ranks[i] = bin_of(bins, (float)((const int32_t *)x)[i], (float)((const int32_t *)y)[i]);
+            ranks[i] =
+                evoi_bin_of(bins, (float)((const int32_t *)x)[i], (float)((const int32_t *)y)[i]);
     else
         for (size_t i = 0; i < count; i++)
-            ranks[i] = bin_of(bins, ((const float *)x)[i], ((const float *)y)[i]);
+            ranks[i] = evoi_bin_of(bins, ((const float *)x)[i], ((const float *)y)[i]);
     rank_by_bin(ranks, count, run->kept.starts, bin_count);
     return ranks;
 }
@@ -86,35 +74,36 @@ static uint32_t *rank_by_chance(evoi_run *run, uint64_t seed)
     return ranks;
 }
 
+typedef struct indexing {
+    const evoi_run *run;
+    const uint32_t *places; // of each row's entry; NULL if the rows are in that order
+} indexing;
+
+static void enter_range(evo_step *step, size_t begin, size_t end, void *context)
+{
+    (void)step;
+    const indexing job = *(const indexing *)context;
+    evoi_entry *entries = job.run->kept.entries;
+    for (size_t row = begin; row < end; row++) {
+        const evoi_head *head = evoi_head_of(job.run, row);
+        entries[job.places ? job.places[row] : row] = (evoi_entry){head->x, head->y, (uint32_t)row};
+    }
+}
+
 void evoi_run_index(evoi_run *run)
 {
-    bins bins = bins_for(run);
+    evoi_bins bins = run->frame.bins = bins_for(run);
     size_t bin_count = (size_t)bins.across * bins.down, count = run->count;
-    evoi_entry *entries = evoi_run_take(run, &run->kept.entries, count, sizeof *entries);
-    uint32_t *starts = evoi_run_take(run, &run->kept.starts, bin_count + 2, sizeof *starts);
+    run->frame.entries = evoi_run_take(run, &run->kept.entries, count, sizeof(evoi_entry));
+    run->frame.starts = evoi_run_take(run, &run->kept.starts, bin_count + 2, sizeof(uint32_t));
     evoi_scratch mark = run->step->scratch;
-    uint32_t *ranks = evoi_step_take(run->step, count, sizeof *ranks);
-    if (!ranks)
-        return;
-    for (size_t row = 0; row < count; row++)
-        ranks[row] = bin_of(bins, evoi_head_of(run, row)->x, evoi_head_of(run, row)->y);
-    rank_by_bin(ranks, count, starts, bin_count);
-
-    evoi_items body = run->rules->of[EVOI_A_BODY];
-    size_t radius_at = run->rules->declared.on_plane ? body.items[body.count - 1].row_at : 0;
-    float largest = 0;
-    for (uint32_t row = 0; row < count; row++) {
-        const evoi_head *head = evoi_head_of(run, row);
-        entries[ranks[row]] = (evoi_entry){head->x, head->y, row};
-        float radius = radius_at ? *(const float *)((const char *)head + radius_at) : 0;
-        largest = radius > largest ? radius : largest;
-    }
+    uint32_t *places = run->sorted ? NULL : evoi_step_take(run->step, count, sizeof *places);
+    for (size_t row = 0; places && row < count; row++)
+        places[row] = evoi_bin_of(bins, evoi_head_of(run, row)->x, evoi_head_of(run, row)->y);
+    if (places)
+        rank_by_bin(places, count, run->kept.starts, bin_count);
+    evo_step_parallel(run->step, count, enter_range, &(indexing){run, places});
     evoi_scratch_rewind(&run->step->scratch, &mark);
-    run->frame.bins_across = bins.across;
-    run->frame.bins_down = bins.down;
-    run->frame.largest_radius = largest;
-    run->frame.starts = starts;
-    run->frame.entries = entries;
 }
 
 typedef struct copying {
@@ -144,6 +133,7 @@ bool evoi_run_pack(evoi_run *run, size_t first)
     run->spare = evoi_step_take(run->step, run->count, declared->row_size);
     bool sorts =
         (declared->on_grid || declared->on_plane) && first == 0 && run->count > WORTH_SORTING;
+    run->sorted = sorts && !(probe && probe->shuffle);
     run->ranks = probe && probe->shuffle ? rank_by_chance(run, probe->shuffle)
                  : sorts                 ? rank_by_place(run)
                                          : NULL;

@@ -76,7 +76,8 @@ typedef struct evoi_run {
     evoi_frame frame;
     uint32_t flags;
 
-    bool packed, aged;
+    bool packed;
+    bool sorted; // by bin, with `kept.starts` to say where each begins
     size_t count, first_home;
     char *rows, *spare;
     uint32_t *ranks; // each agent's row; NULL if they are in order

@@ -134,8 +134,10 @@ void evoi_run_flip(evoi_run *run)
     char *old = run->rows;
     run->rows = run->spare;
     run->spare = old;
-    if (run->flags & EVOI_MOVED)
+    if (run->flags & EVOI_MOVED) {
         run->frame.starts = NULL;
+        run->sorted = false;
+    }
 }
 
 void evoi_run_receive(evoi_run *run)
@@ -196,6 +198,18 @@ static void run_cells(const evoi_run *run, uint32_t phase, bool alone)
     evoi_scratch_rewind(&run->step->scratch, &mark);
 }
 
+static float largest_radius(evoi_run *run)
+{
+    evoi_items body = run->rules->of[EVOI_A_BODY];
+    size_t at = body.items[body.count - 1].row_at;
+    float largest = 0;
+    for (size_t row = evoi_run_pack(run, 0) ? run->count : 0; row-- > 0;) {
+        float radius = *(const float *)((const char *)evoi_head_of(run, row) + at);
+        largest = radius > largest ? radius : largest;
+    }
+    return largest;
+}
+
 static void unpack(evoi_run *run)
 {
     if (run->packed)
@@ -212,7 +226,7 @@ static void run_listed(evoi_run *run, uint32_t phase)
         run_agents(run, phase, true);
         break;
     case EVOI_PAIRS:
-        run->frame.starts = NULL; // the index notes the largest radius
+        run->frame.largest_radius = largest_radius(run);
         run_agents(run, phase, false);
         break;
     case EVOI_SENSE:

@@ -35,6 +35,20 @@ typedef struct evoi_entry {
     uint32_t row;
 } evoi_entry;
 
+// Space is cut into bins, which are numbered line by line.
+typedef struct evoi_bins {
+    uint32_t across, down;
+    float per_x, per_y;
+} evoi_bins;
+
+EVOI_INLINE uint32_t evoi_bin_of(evoi_bins bins, float x, float y)
+{
+    float column = x * bins.per_x, line = y * bins.per_y;
+    float last_column = (float)(int)(bins.across - 1), last_line = (float)(int)(bins.down - 1);
+    return (uint32_t)(int)EVOI_CLAMP(line, 0, last_line) * bins.across
+           + (uint32_t)(int)EVOI_CLAMP(column, 0, last_column);
+}
+
 typedef enum evoi_verb {
     EVOI_CLAIM_AGENT,
     EVOI_CLAIM_CELL,
@@ -85,7 +99,7 @@ typedef struct evoi_frame {
     EVOI_GLOBAL void *to, *young;
     EVOI_GLOBAL uint32_t *flags;
 
-    uint32_t bins_across, bins_down;
+    evoi_bins bins;
     float largest_radius;
     EVOI_GLOBAL const uint32_t *starts; // of each bin's entries
     EVOI_GLOBAL const evoi_entry *entries;
@@ -99,6 +113,7 @@ typedef struct evoi_frame {
 
     uint32_t sense_stride, action_stride;
     EVOI_GLOBAL float *senses;
+    EVOI_GLOBAL uint8_t *usual; // whether a row's senses are
     EVOI_GLOBAL const float *actions;
     EVOI_GLOBAL const uint8_t *choices;
     EVOI_GLOBAL const float *EVOI_GLOBAL const *weights; // for each row, each block
@@ -212,7 +227,8 @@ typedef struct evoi_declarations {
     const evoi_item *items;
     size_t item_count, state_size, row_size, params_at, inputs_at;
     bool on_grid, on_plane;
-    void (*bind)(void *state); // brings its typed parameters up to date
+    void (*usual)(float *low, float *high); // the ranges of its senses, or NULL
+    void (*bind)(void *state);              // brings its typed parameters up to date
     void (*run)(const evoi_frame *frame, uint32_t begin, uint32_t end);
 } evoi_declarations;
 

@@ -59,6 +59,15 @@ static inline void evoi_bind(void *state)
     EVOI_PARAMS(EVOI_BIND, EVOI_BIND)
 }
 
+#ifdef USUAL
+static inline void evoi_usual(float *low, float *high)
+{
+    evoi_usual_senses((senses *)low, (senses *)high);
+}
+#else
+#define evoi_usual NULL
+#endif
+
 // clang-format off
 #define EVOI_ITEM(role, name, type, at, row_at, initial, min, max, length, colour, help) \
     {name, role, (int)(type), at, row_at, (double)(initial), (double)(min), (double)(max), \
@@ -140,7 +149,8 @@ static inline void evo_define_column(evo_model_def *definition, const char *name
 #define EVOI_TO_COLUMN(type, name, ...) w.name[home] = row->name;
 
 // Both go through the table in its own order, so that each agent costs one jump in memory.
-static inline void evoi_copy_rows(const evoi_frame *frame, uint32_t begin, uint32_t end, bool packing)
+static inline void evoi_copy_rows(const evoi_frame *frame, uint32_t begin, uint32_t end,
+                                  bool packing)
 {
     enum { AHEAD = 16 };
     const world w = *(const world *)frame->state;

@@ -37,15 +37,33 @@ EVOI_INLINE void evoi_begin(evo_ctx *c, agent *me, uint64_t key)
     c->key = key;
     c->draws = 0;
     c->fate = c->own_notes = 0;
-    c->prey = c->cell = EVOI_NOBODY;
+    c->prey = EVOI_NOBODY;
+    c->cell = 0;
+    c->claims_cell = false;
 }
 
 EVOI_INLINE void evoi_send_claims(evo_ctx *c)
 {
     if (c->prey != EVOI_NOBODY)
         evoi_request(c, EVOI_CLAIM_AGENT, 0, c->prey, 0);
-    if (c->cell != EVOI_NOBODY)
-        evoi_request(c, EVOI_CLAIM_CELL, 0, c->cell, 0);
+#ifdef EVOI_SPACE
+    if (c->claims_cell)
+        evoi_at_cell(c, EVOI_CLAIM_CELL, 0, c->cell, 0);
+#endif
+}
+
+#define EVOI_FETCH_LAYER(type, name, ...) \
+    EVOI_PREFETCH((EVOI_GLOBAL const type *)c->frame.layers[evo_no_such_layer_##name] + place);
+
+// Rows are sorted by place, so the cells of those a little further on will soon be wanted.
+EVOI_INLINE void evoi_fetch_ground(const evo_ctx *c)
+{
+#ifdef EVOI_SPACE
+    EVOI_GLOBAL const evoi_head *soon = &evoi_row_at(c, evo_min(c->next + 40, c->end - 1))->head;
+    int place = (int)soon->y * c->params.width + (int)soon->x;
+    LAYERS(EVOI_FETCH_LAYER)(void) place;
+#endif
+    (void)c;
 }
 
 // Loads the next living agent. With `carry`, the dead are copied on as they are.
@@ -54,6 +72,7 @@ EVOI_INLINE bool evoi_next_agent(evo_ctx *c, agent *me, bool carry)
     for (; c->next < c->end; c->next++) {
         EVOI_GLOBAL const evoi_row *row = evoi_row_at(c, c->next);
         if (row->head.fate == EVOI_ALIVE) {
+            evoi_fetch_ground(c);
             evoi_load(c, c->next++, me);
             evoi_begin(c, me, evoi_key_branch(c->frame.key, me->id));
             return true;
@@ -219,8 +238,31 @@ EVOI_INLINE senses evoi_no_senses(void)
     return none;
 }
 
+#ifdef USUAL
+#define EVOI_USUAL(name, least, most)                               \
+    for (size_t i = 0; i < sizeof low->name / sizeof(float); i++) { \
+        ((float *)&low->name)[i] = (float)(least);                  \
+        ((float *)&high->name)[i] = (float)(most);                  \
+    }
+
+EVOI_INLINE void evoi_usual_senses(senses *low, senses *high)
+{
+    *low = *high = evoi_no_senses();
+    USUAL(EVOI_USUAL)
+}
+#endif
+
 EVOI_INLINE void evoi_keep_senses(const evo_ctx *c, senses sensed)
 {
+#ifdef USUAL
+    senses low, high;
+    evoi_usual_senses(&low, &high);
+    int within = 0;
+    while (within < EVOI_FLOATS(senses) && ((float *)&sensed)[within] >= ((float *)&low)[within]
+           && ((float *)&sensed)[within] <= ((float *)&high)[within])
+        within++;
+    c->frame.usual[c->next - 1] = within == EVOI_FLOATS(senses);
+#endif
     *(EVOI_GLOBAL senses *)(c->frame.senses + (size_t)(c->next - 1) * c->frame.sense_stride) =
         sensed;
 }

@@ -29,20 +29,20 @@ EVOI_INLINE agent evoi_search_around(evo_ctx *c, evoi_length x, evoi_length y, f
     s->y = (float)evoi_confine(y, c->params.height);
     s->squared_radius = radius * radius;
     s->bins =
-        evoi_bins_around(s->x, radius, c->params.width, (int)c->frame.bins_across, &s->first_bin);
+        evoi_bins_around(s->x, radius, c->params.width, (int)c->frame.bins.across, &s->first_bin);
     s->lines_left =
-        evoi_bins_around(s->y, radius, c->params.height, (int)c->frame.bins_down, &s->line);
+        evoi_bins_around(s->y, radius, c->params.height, (int)c->frame.bins.down, &s->line);
     s->line--;
     return other;
 }
 
 EVOI_INLINE bool evoi_next_run(const evo_ctx *c, evoi_search *s)
 {
-    int across = (int)c->frame.bins_across, first = 0, end = s->wrapped_bins;
+    int across = (int)c->frame.bins.across, first = 0, end = s->wrapped_bins;
     if (end == 0) {
         if (s->lines_left-- <= 0)
             return false;
-        s->line = s->line + 1 == (int)c->frame.bins_down ? 0 : s->line + 1;
+        s->line = s->line + 1 == (int)c->frame.bins.down ? 0 : s->line + 1;
         first = s->first_bin;
         end = evo_min(first + s->bins, across);
     }
@@ -99,7 +99,14 @@ EVOI_INLINE agent evoi_search_cell(evo_ctx *c, evo_cell place)
 {
     int x = place % c->params.width, y = place / c->params.width;
 #ifdef GRID
-    return evoi_search_around(c, x, y, evoi_is_cell(c, place) ? 0 : -1);
+    agent other = evoi_search_around(c, x, y, -1);
+    if (c->frame.starts && evoi_is_cell(c, place)) {
+        uint32_t bin = evoi_bin_of(c->frame.bins, (float)x, (float)y);
+        evoi_search within = {
+            (float)x, (float)y, 0, c->frame.starts[bin], c->frame.starts[bin + 1], 0, 0, 0, 0, 0};
+        other.evoi_cursor = within;
+    }
+    return other;
 #else
     return evoi_search_around(c, (float)x + 0.5f, (float)y + 0.5f, evoi_is_cell(c, place) ? 1 : -1);
 #endif

@@ -193,7 +193,9 @@ typedef struct evo_ctx {
     uint32_t phases_passed, next, end, flags;
     agent *me;
     uint64_t key, draws, notes, first_note;
-    uint32_t fate, own_notes, prey, cell;
+    uint32_t fate, own_notes, prey;
+    int cell;
+    bool claims_cell;
     float prey_distance;
     uint64_t prey_id;
     int64_t ledgers[EVOI_LEDGER_COUNT * EVOI_KIND_COUNT + 1];

@@ -13,15 +13,21 @@
 #include <evosim/rules/senses.h>
 #endif
 
-EVOI_INLINE void evoi_request(evo_ctx *c, evoi_verb verb, int which, uint32_t target, double amount)
+// A request for nobody or nowhere is written and then overwritten. Whether it is one often depends
+// on a cell that is far away in memory, and a branch would have to wait for that.
+EVOI_INLINE void evoi_request_if(evo_ctx *c, bool meant, evoi_verb verb, int which, uint32_t target,
+                                 double amount)
 {
-    if (c->own_notes++ >= EVOI_MOST_NOTES) {
-        c->flags |= EVOI_TOO_MANY_NOTES;
+    if (c->own_notes >= EVOI_MOST_NOTES) {
+        c->flags |= meant ? EVOI_TOO_MANY_NOTES : 0;
         return;
     }
     evoi_note note = {c->me->evoi_row, target, (uint32_t)verb, (uint32_t)which, amount};
-    c->frame.notes[c->notes++] = note;
+    c->frame.notes[c->notes] = note;
+    c->notes += meant;
+    c->own_notes += meant;
 }
+#define evoi_request(c, ...) evoi_request_if(c, true, __VA_ARGS__)
 
 /// Dies of one of CAUSES once this phase is over. The first cause stands.
 #define evo_die(c, cause) \
@@ -140,7 +146,8 @@ EVOI_INLINE agent evo_taken(const evo_ctx *c)
 /// A child that claims a cell is born only if it wins.
 EVOI_INLINE void evo_claim_cell(evo_ctx *c, evo_cell place)
 {
-    c->cell = evoi_is_cell(c, place) ? (uint32_t)place : EVOI_NOBODY;
+    c->cell = place;
+    c->claims_cell = true;
 }
 
 /// The cell that this agent won, or EVO_OUTSIDE.
@@ -151,8 +158,7 @@ EVOI_INLINE evo_cell evo_won_cell(const evo_ctx *c)
 
 EVOI_INLINE void evoi_at_cell(evo_ctx *c, evoi_verb verb, int layer, evo_cell place, double amount)
 {
-    if (evoi_is_cell(c, place))
-        evoi_request(c, verb, layer, (uint32_t)place, amount);
+    evoi_request_if(c, evoi_is_cell(c, place), verb, layer, (uint32_t)place, amount);
 }
 
 /// Asks for an amount of a layer in a cell. If there is too little, all who ask get the same

@@ -46,6 +46,8 @@ enum { UNSEEN = -1000000 }; // the distance and colour of nothing
 #define SENSES(SENSE, ARRAY) \
     SENSE(age) SENSE(energy) SENSE(distance) ARRAY(colour, 3) SENSE(heading) SENSE(last_action)
 // clang-format off
+#define USUAL(RANGE) RANGE(age, 0, 255) RANGE(energy, 0, 255) RANGE(distance, UNSEEN, UNSEEN)      \
+    RANGE(colour, UNSEEN, UNSEEN) RANGE(heading, 0, 3) RANGE(last_action, 0, 20)
 #define ACTIONS(ACTION) ACTION(stay) ACTION(step_forward) ACTION(step_back) ACTION(step_left)      \
     ACTION(step_right) ACTION(turn_left) ACTION(turn_right) ACTION(breed) ACTION(kill)
 // clang-format on
