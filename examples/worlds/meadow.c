@@ -46,7 +46,7 @@ static void act(evo_ctx *c, agent *me, const actions *out)
 
 static void digest(evo_ctx *c, agent *me)
 {
-    me->energy += evo_granted(c, grass) + 0.5f * evo_won(c).energy;
+    me->energy += evo_granted(c, grass) + 0.25f * evo_won(c).energy;
     if (evo_taken(c).id)
         evo_die(c, eaten);
     else if (me->energy <= 0)
