@@ -6,3 +6,10 @@ executable('first', 'first.c', dependencies: evosim)
 executable('callbacks', 'callbacks.c', dependencies: evosim)
 executable('measure', 'measure.c', dependencies: evosim)
 executable('optimise', 'optimise.c', dependencies: [evosim, maths])
+shark_example = executable(
+  'shark',
+  'shark.c',
+  '../worlds/tank.c',
+  c_args: '-DEVO_ENTRY=add_tank',
+  dependencies: [evosim, maths],
+)

@@ -1,7 +1,5 @@
-# Builds the plug-ins against an installed libevosim.
+# Builds the plug-in against an installed libevosim.
 CFLAGS = -O3 -fno-math-errno
 
-all: haven.so moths.so
-
-%.so: %.c
+haven.so: haven.c
 	$(CC) $(CFLAGS) -shared -fPIC $< $$(pkg-config --cflags --libs evosim) -lm -o $@

@@ -2,15 +2,15 @@
 // The shark swims to the inputs x and y, or hunts by itself while x is negative.
 // Watch the schools learn to part around the shark, as its catch slows.
 #define PLANE 96, 64, EVO_WRAPPED
-#define PARAMS(PARAM, FIXED)                                        \
-    FIXED(int, founders, 200, 0, 1e8, "Fish that the tank holds")   \
-    FIXED(int, sharks, 1, 0, 1e6, "Sharks")                         \
-    PARAM(float, sight, 16, 0, 32, "How far a fish sees a shark")           \
+#define PARAMS(PARAM, FIXED)                                      \
+    FIXED(int, founders, 200, 0, 1e8, "Fish that the tank holds") \
+    FIXED(int, sharks, 1, 0, 1e6, "Sharks")                       \
+    PARAM(float, sight, 16, 0, 32, "How far a fish sees a shark") \
     PARAM(float, schooling, 0.15, 0, 1, "How sharply it steers with its neighbours")
-#define INPUTS(INPUT)                                                       \
+#define INPUTS(INPUT)                                                        \
     INPUT(float, x, -1, -1, 32768, "Where the shark is sent, from the left") \
     INPUT(float, y, -1, -1, 32768, "Likewise, from the top")
-#define KINDS(KIND) \
+#define KINDS(KIND)                             \
     KIND(fish, c->params.founders, 0, 0x7fd4ff) \
     KIND(shark, c->params.sharks, 0, 0xff5a3c)
 #define FIELDS(FIELD) FIELD(int, company, 0, 0, 1e9, "Fish that are close by")

@@ -7,11 +7,12 @@
     PARAM(float, growth, 0.2, 0, 8, "Grass that a cell gains in a step")   \
     PARAM(float, meal, 15, 0, 100, "Energy that a wolf gets from a sheep") \
     PARAM(float, breed_at, 60, 1, 200, "Energy at which an animal breeds")
-#define KINDS(KIND) \
+#define KINDS(KIND)                             \
     KIND(sheep, c->params.flock, 200, 0xf4f0e6) \
     KIND(wolf, c->params.wolves, 200, 0xff5a3c)
 #define FIELDS(FIELD) FIELD(float, energy, 30, 0, 200, "It starves at 0")
-#define GENES(GENE) GENE(float, vigilance, 0, 1, 0.5, 0.05, "A sheep's chance to see a wolf in time")
+#define GENES(GENE) \
+    GENE(float, vigilance, 0, 1, 0.5, 0.05, "A sheep's chance to see a wolf in time")
 #define LAYERS(LAYER) LAYER(float, grass, 4, 8, 0x2c6e3f, "Energy for sheep")
 #define CAUSES(CAUSE) CAUSE(starved) CAUSE(eaten)
 #include <evosim/rules.h>

@@ -27,12 +27,13 @@ version=$(echo EVO_VERSION_{MAJOR,MINOR,PATCH} |
 [[ $(readelf --dynamic shared) = *"[libevosim.so.${version%%.*}]"* ]] || fail "the soname is wrong"
 
 for header in "$prefix"/include/evosim/*.h; do
+    [[ $header != */rules.h ]] || continue # it needs a world's declarations; see worlds.sh
     cc -std=c99 "${strict[@]}" "${flags[0]}" -fsyntax-only -x c "$header"
     c++ "${strict[@]}" "${flags[0]}" -fsyntax-only -x c++ "$header"
 done
 
 nm --dynamic --defined-only --just-symbols "$prefix/lib/libevosim.so" | sort >exported
-cat "$prefix"/include/evosim/*.h | tr '\n' ' ' | grep -oP 'EVO_API [^(;#]*\b\Kevo_\w+(?=\()' |
+cat "$prefix"/include/evosim/{,rules/}*.h | tr '\n' ' ' | grep -oP 'EVO_API [^(;#]*\b\Kevo_\w+(?=\()' |
     grep -vx evo_plugin_v1 | sort >declared
 diff declared exported || fail "the exported symbols are not those that the headers declare"
 nm --extern-only --defined-only --just-symbols "$prefix/lib/libevosim.a" >archived

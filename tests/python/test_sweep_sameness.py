@@ -331,7 +331,7 @@ def test_the_names_of_species_folders_count(tmp_path):
 
 
 def test_the_bytes_of_a_plugin_count(build_plugin, tmp_path):
-    plugin = build_plugin("../examples/plugin/moths.c")
+    plugin = build_plugin("../examples/worlds/moths.c")
     script = f"""
 import evosim, pathlib, sys
 plugin = pathlib.Path({str(plugin)!r})

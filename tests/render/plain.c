@@ -26,17 +26,19 @@ static void start(evo_step *step)
     }
 }
 
-static evo_world *make_pond(bool y_up, const char *second_axis)
+static evo_world *make_pond(bool y_up, const char *second_axis, bool has_grid)
 {
-    const evo_column places[] = {{"x", EVO_I32, offsetof(state, x), .help = "Across"},
-                                 {second_axis, EVO_F64, offsetof(state, y), .help = "Down"}};
+    const evo_column places[] = {
+        {"x", EVO_I32, offsetof(state, x), .max = 9, .help = "Across"},
+        {second_axis, EVO_F64, offsetof(state, y), .max = 7, .help = "Down"}};
     const evo_column water[] = {{"depth", EVO_U8, offsetof(state, depth), .help = "Of water"}};
     const evo_table tables[] = {
         {"fish", EVO_AGENTS, offsetof(state, agents), EVO_ARRAY(places), "The living"},
         {"cells", EVO_GRID, offsetof(state, cells), EVO_ARRAY(water), "The pond"},
     };
     evo_model_def def = {sizeof def, "pond", "Fish", 1, sizeof(state), .tables = EVO_ARRAY(tables)};
-    def.layout = layout;
+    def.tables.count -= !has_grid;
+    def.layout = has_grid ? layout : NULL;
     def.start = def.step = start;
     def.y_up = y_up;
     assert_ok(evo_registry_add_model(built_ins(), &def, &error));
@@ -78,7 +80,7 @@ static evo_status draw(evo_world *world, picture *picture)
 START_TEST(agents_stand_on_the_grid_in_their_founders_colours)
 {
     picture seen = {0};
-    assert_ok(draw(make_pond(false, "y"), &seen));
+    assert_ok(draw(make_pond(false, "y", true), &seen));
     ck_assert(seen.frame.top == 0 && seen.frame.width == 6 && seen.frame.height == 4);
     ck_assert(seen.bodies[2].id == 3 && seen.bodies[2].x == 4.5f && seen.bodies[2].y == 2.25f);
     ck_assert_uint_eq(seen.bodies[2].colour, seen.bodies[1].colour);
@@ -86,17 +88,26 @@ START_TEST(agents_stand_on_the_grid_in_their_founders_colours)
 }
 END_TEST
 
+START_TEST(with_no_grid_the_picture_covers_the_ranges_of_the_places)
+{
+    picture seen = {0};
+    assert_ok(draw(make_pond(false, "y", false), &seen));
+    ck_assert(seen.frame.left == 0 && seen.frame.width == 9 && seen.frame.height == 7);
+}
+END_TEST
+
 START_TEST(a_y_that_points_up_turns_the_picture_over)
 {
     picture seen = {0};
-    assert_ok(draw(make_pond(true, "y"), &seen));
+    assert_ok(draw(make_pond(true, "y", true), &seen));
     ck_assert(seen.frame.top == -4 && seen.bodies[2].y == -2.25f);
 }
 END_TEST
 
 START_TEST(agents_without_a_place_have_no_picture)
 {
-    assert_fails(draw(make_pond(false, "z"), &(picture){0}), EVO_INVALID, "pond has no picture");
+    assert_fails(draw(make_pond(false, "z", true), &(picture){0}), EVO_INVALID,
+                 "pond has no picture");
 }
 END_TEST
 
@@ -111,5 +122,7 @@ START_TEST(only_a_grid_has_a_size)
 }
 END_TEST
 
-TESTS(agents_stand_on_the_grid_in_their_founders_colours, a_y_that_points_up_turns_the_picture_over,
-      agents_without_a_place_have_no_picture, only_a_grid_has_a_size)
+TESTS(agents_stand_on_the_grid_in_their_founders_colours,
+      with_no_grid_the_picture_covers_the_ranges_of_the_places,
+      a_y_that_points_up_turns_the_picture_over, agents_without_a_place_have_no_picture,
+      only_a_grid_has_a_size)

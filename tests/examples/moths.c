@@ -1,7 +1,8 @@
-// The smallest example of a world.
-#include "worlds.h"
+// The moths of examples/worlds.
+#include "examples.h"
 
 #include <math.h>
+#include <stdio.h>
 
 static double contrast_after(const char *settings)
 {
@@ -15,18 +16,18 @@ static double contrast_after(const char *settings)
 // Two uniform numbers differ by 1/3 on average, with a deviation of the root of 1/18.
 START_TEST(moths_come_to_match_their_bark_only_where_birds_hunt)
 {
-    const char *path = build_path("examples/plugin/moths.so");
-    assert_ok(evo_registry_load_plugin(built_ins(), path, &error));
+    load_example("moths");
     double tolerance = 4 * sqrt(1.0 / 18 / 500);
-    ck_assert_double_eq_tol(contrast_after("predation=0"), 1.0 / 3, tolerance);
-    ck_assert_double_lt(contrast_after(""), 1.0 / 3 - tolerance);
+    double control = contrast_after("predation=0"), hunted = contrast_after("");
+    printf("# contrast: %.3f with birds, %.3f without\n", hunted, control);
+    ck_assert_double_eq_tol(control, 1.0 / 3, tolerance);
+    ck_assert_double_lt(hunted, 1.0 / 3 - tolerance);
 }
 END_TEST
 
 START_TEST(only_the_best_hidden_tenth_breed_under_truncation)
 {
-    const char *path = build_path("examples/plugin/moths.so");
-    assert_ok(evo_registry_load_plugin(built_ins(), path, &error));
+    load_example("moths");
     // Contrast is below c for a share of about 2c of the founders, and a child is like its parent.
     for (int truncated = 0; truncated < 2; truncated++) {
         const char *rule = truncated ? "truncation:0.1" : "uniform";
@@ -45,8 +46,7 @@ END_TEST
 
 START_TEST(founders_take_the_genomes_that_are_given)
 {
-    const char *path = build_path("examples/plugin/moths.so");
-    assert_ok(evo_registry_load_plugin(built_ins(), path, &error));
+    load_example("moths");
     evo_world *donor = make_world("moths", "founders=1", 1), *world;
     evo_genome *genome;
     evo_config *config;
@@ -63,23 +63,5 @@ START_TEST(founders_take_the_genomes_that_are_given)
 }
 END_TEST
 
-START_TEST(world_with_no_grid_is_drawn_within_the_ranges_of_its_places)
-{
-    const char *path = build_path("examples/plugin/moths.so");
-    assert_ok(evo_registry_load_plugin(built_ins(), path, &error));
-    evo_world *world = make_world("moths", "founders=1", 1);
-    evo_renderer *image;
-    assert_ok(evo_renderer_create_image(500, 500, &image, &error));
-    assert_ok(evo_world_draw(world, image, &error));
-    size_t x = (size_t)(10 * *column_of(world, NULL, "x"));
-    size_t y = (size_t)(10 * *column_of(world, NULL, "y"));
-    ck_assert_uint_ge(evo_renderer_pixels(image)[3 * (500 * y + x)], 0x60);
-    ck_assert_uint_eq(evo_renderer_pixels(image)[3 * (500 * y + (x + 250) % 500)], 0x10);
-    evo_renderer_destroy(image);
-    evo_world_destroy(world);
-}
-END_TEST
-
 TESTS(moths_come_to_match_their_bark_only_where_birds_hunt,
-      only_the_best_hidden_tenth_breed_under_truncation, founders_take_the_genomes_that_are_given,
-      world_with_no_grid_is_drawn_within_the_ranges_of_its_places)
+      only_the_best_hidden_tenth_breed_under_truncation, founders_take_the_genomes_that_are_given)
