@@ -1,4 +1,5 @@
 if not get_option('plugins')
+  subdir_done()
 endif
 
 example_worlds = []

@@ -86,7 +86,7 @@ END_TEST
 START_TEST(fish_keep_more_company_if_they_school)
 {
     load_example("tank");
-    sample company[2] = {{0}, {0}};
+    sample company[2] = {0};
     for (uint64_t run = 0; run < 12; run++) {
         const char *settings = run % 2 ? "sharks=0" : "sharks=0 schooling=0";
         evo_world *world = run_world("tank", settings, run / 2 + 1, 300);
