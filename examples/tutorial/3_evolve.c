@@ -1,7 +1,7 @@
 // Snails inherit their pace, which evolves to where more speed would cost more than it finds.
 #define PLANE 64, 48, EVO_WRAPPED
 #define PARAMS(PARAM, FIXED) PARAM(float, growth, 0.01, 0, 1, "Algae that a cell gains in a step")
-#define KINDS(KIND) KIND(snail, 100, 200, 0xf0c878)
+#define KINDS(KIND) KIND(snail, 100, 0, 0xf0c878)
 #define FIELDS(FIELD) FIELD(float, energy, 5, 0, 100, "It starves at 0")
 #define GENES(GENE) GENE(float, pace, 0, 2, 0.5, 0.05, "How far it crawls in a step")
 #define LAYERS(LAYER) LAYER(float, algae, 1, 1, 0x2c6e3f, "Energy for snails")

@@ -1,8 +1,10 @@
 // Snails steer by brains, which evolve to turn towards the algae that their feelers find.
 #define PLANE 64, 48, EVO_WRAPPED
 #define PARAMS(PARAM, FIXED) PARAM(float, growth, 0.01, 0, 1, "Algae that a cell gains in a step")
-#define KINDS(KIND) KIND(snail, 100, 200, 0xf0c878)
-#define FIELDS(FIELD) FIELD(float, energy, 5, 0, 100, "It starves at 0")
+#define KINDS(KIND) KIND(snail, 100, 0, 0xf0c878)
+#define FIELDS(FIELD)                                  \
+    FIELD(float, energy, 5, 0, 100, "It starves at 0") \
+    FIELD(bool, wise, 0, 0, 1, "Whether its last turn was to the greener side")
 #define GENES(GENE) GENE(float, pace, 0, 2, 0.5, 0.05, "How far it crawls in a step")
 #define LAYERS(LAYER) LAYER(float, algae, 1, 1, 0x2c6e3f, "Energy for snails")
 #define CAUSES(CAUSE) CAUSE(starved)
@@ -17,6 +19,9 @@ static void feel(evo_ctx *c, const agent *me, senses *in)
 
 static void crawl(evo_ctx *c, agent *me, const actions *out)
 {
+    float left = evo_layer(c, algae, evo_cell_toward(c, 1, 1.5f));
+    float right = evo_layer(c, algae, evo_cell_toward(c, 1, -1.5f));
+    me->wise = (out->turn > 0) == (left > right);
     evo_turn(c, out->turn);
     evo_forward(c, me->pace);
     evo_ask(c, algae, evo_here(c), 1);
@@ -38,6 +43,7 @@ static void hatch(evo_ctx *c, agent *child, agent *parent)
 
 EVO_WORLD(snails, "Snails evolve to find food")
 {
+    EVO_BRAIN_WEIGHTS(8, 0.5, 0.2, 0.5);
     EVO_THINK(feel, crawl);
     EVO_EACH(digest);
     EVO_BIRTHS(hatch);

@@ -113,7 +113,7 @@ END_TEST
 
 START_TEST(only_a_grid_has_a_size)
 {
-    evo_world *world = make_pond(false, "y");
+    evo_world *world = make_pond(false, "y", true);
     evo_grid cells = evo_world_grid(world, "cells");
     ck_assert(cells.width == 6 && cells.height == 4);
     ck_assert_uint_eq(evo_world_grid(world, "fish").width, 0);
