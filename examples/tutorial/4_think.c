@@ -14,7 +14,7 @@
 
 static void feel(evo_ctx *c, const agent *me, senses *in)
 {
-    evo_rays(c, algae, 2, 2, in->feelers, 3);
+    evo_rays(c, algae, 2, 2, in->feelers);
 }
 
 static void crawl(evo_ctx *c, agent *me, const actions *out)

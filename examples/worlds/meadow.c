@@ -25,9 +25,9 @@ static void grow_up(evo_ctx *c, agent *me)
 
 static void sense(evo_ctx *c, const agent *me, senses *in)
 {
-    evo_sectors(c, grazer, c->params.sight, in->grazers, 4);
-    evo_sectors(c, hunter, c->params.sight, in->hunters, 4);
-    evo_rays(c, grass, 2, 1.5f, in->grass, 3);
+    evo_sectors(c, grazer, c->params.sight, in->grazers);
+    evo_sectors(c, hunter, c->params.sight, in->hunters);
+    evo_rays(c, grass, 2, 1.5f, in->grass);
     in->energy = me->energy / c->params.breed_at;
 }
 

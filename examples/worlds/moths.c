@@ -24,7 +24,7 @@ static void rest(evo_ctx *c, agent *me)
 
 static void live(evo_ctx *c, agent *me)
 {
-    evo_turn(c, evo_uniform(c, -EVO_HALF_TURN, EVO_HALF_TURN));
+    evo_turn(c, evo_any_angle(c));
     evo_forward(c, 0.7f);
     rest(c, me);
     if (evo_chance(c, c->params.predation * me->contrast))

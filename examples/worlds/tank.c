@@ -26,7 +26,7 @@ static void grow(evo_ctx *c, agent *me)
 
 static void look(evo_ctx *c, const agent *me, senses *in)
 {
-    evo_sectors(c, shark, c->params.sight, in->danger, 4);
+    evo_sectors(c, shark, c->params.sight, in->danger);
 }
 
 static void hunt(evo_ctx *c, agent *me)

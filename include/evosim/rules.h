@@ -6,23 +6,25 @@
 /// KINDS must be declared. Each list is a macro that names its lines, such as
 /// `#define FIELDS(FIELD) FIELD(float, energy, 30, 0, 300, "It starves at 0")`.
 ///
-/// | declaration | its lines | gives |
-/// |---|---|---|
-/// | `GRID` or `PLANE` | `width, height, EVO_WALLED` or `EVO_WRAPPED` | a body for each agent, and
-/// the parameters `width` and `height` | | `PARAMS(PARAM, FIXED)` | `(type, name, default, min,
-/// max, help)` | `c->params.name`. Only a PARAM may change in mid-run. | | `INPUTS(INPUT)` |
-/// `(type, name, initial, min, max, help)` | `c->inputs.name`, set by evo_world_input() | |
-/// `KINDS(KIND)` | `(name, founders, lifetime, colour)` | a value of `me->kind`. A lifetime of 0 is
-/// endless. | | `FIELDS(FIELD)` | `(type, name, initial, min, max, help)` | `me->name`, which every
-/// newborn starts afresh | | `GENES(GENE)` | `(type, name, min, max, chance, size, help)` |
-/// `me->name`, which is inherited, and with that chance moves by a normal step of that size | |
-/// `MEMORY` | a number | so many floats, `me->memory[i]` | | `WEIGHTS(BLOCK)` | `(name, count,
-/// limit, spread, chance, size, help)` | evo_weight(), for a brain of your own; see
-/// #EVO_BRAIN_WEIGHTS | | `LAYERS(LAYER)` | `(type, name, initial, max, colour, help)` | a number
-/// from 0 to `max` in every cell | | `SENSES(SENSE, ARRAY)` | `(name)` or `(name, count)` | the
-/// type `senses` | | `ACTIONS(ACTION)` | `(name)` | the type `actions` | | `CAUSES(CAUSE)` |
-/// `(name)` | evo_die() | | `ENCOUNTERS(ENCOUNTER)` | `(name)` | evo_tell() | | `LEDGERS(LEDGER)` |
-/// `(name, help)` | evo_tally() |
+/// - `GRID` or `PLANE` is `width, height, EVO_WALLED` or `width, height, EVO_WRAPPED`. It gives
+///   each agent a body, and the world the parameters `width` and `height`.
+/// - `KINDS(KIND)` lists `(name, founders, lifetime, colour)`: the values of `me->kind`. A lifetime
+///   of 0 is endless.
+/// - `PARAMS(PARAM, FIXED)` lists `(type, name, default, min, max, help)`, for `c->params.name`.
+///   Only a PARAM may change in mid-run.
+/// - `INPUTS(INPUT)` lists the same, for `c->inputs.name`, which evo_world_input() sets.
+/// - `FIELDS(FIELD)` lists the same, for `me->name`, which every newborn starts afresh.
+/// - `GENES(GENE)` lists `(type, name, min, max, chance, size, help)`, for `me->name`, which is
+///   inherited, and with that chance moves by a normal step of that size.
+/// - `MEMORY` is a number of floats, `me->memory[i]`.
+/// - `WEIGHTS(BLOCK)` lists `(name, count, limit, spread, chance, size, help)`, for evo_weight()
+///   and a brain of your own. The numbers are those of #EVO_BRAIN_WEIGHTS.
+/// - `LAYERS(LAYER)` lists `(type, name, initial, max, colour, help)`: a number from 0 to `max` in
+///   every cell.
+/// - `SENSES(SENSE, ARRAY)` lists `(name)` or `(name, count)`: the members of `senses`.
+/// - `ACTIONS(ACTION)` lists `(name)`: the members of `actions`.
+/// - `CAUSES(CAUSE)` and `ENCOUNTERS(ENCOUNTER)` list `(name)`, for evo_die() and evo_tell().
+/// - `LEDGERS(LEDGER)` lists `(name, help)`, for evo_tally().
 ///
 /// A type is `float`, `double`, `int` or `bool`; all but a parameter may also be `uint8_t`,
 /// `uint16_t` or `int64_t`. Ranges, counts and colours are constants, and the other numbers may use
@@ -39,11 +41,19 @@
 #ifndef EVOSIM_RULES_H
 #define EVOSIM_RULES_H
 
-// C only warns of these, and each would run as nonsense.
-#if defined __GNUC__ && !defined __cplusplus
+#ifdef __GNUC__
+// A phase decides what its rule is handed, whether the rule needs it or not.
+#pragma GCC diagnostic ignored "-Wunused-parameter"
+// Compilers only warn of these, and each would run as nonsense.
+#pragma GCC diagnostic error "-Wsizeof-pointer-div"
+#ifndef __cplusplus
 #pragma GCC diagnostic error "-Wimplicit-function-declaration"
 #pragma GCC diagnostic error "-Wincompatible-pointer-types"
 #pragma GCC diagnostic error "-Wint-conversion"
+#ifndef __clang__
+#pragma GCC diagnostic error "-Wdiscarded-qualifiers"
+#endif
+#endif
 #endif
 
 #include <evosim/rules/portable.h>
@@ -145,17 +155,19 @@
 /// A phase in which every cell of a layer gains `amount`.
 #define EVO_GROW(layer, amount)                 \
     EVOI_RULE(EVOI_CELLS_ALONE, "grow " #layer, \
-              EVOI_FOR_CELLS(evoi_set_##layer(&evoi_here, evoi_here.layer + (double)(amount))))
+              EVOI_FOR_CELLS(                   \
+                  evo_set_layer_named_##layer(&evoi_here, evoi_here.layer + (double)(amount))))
 
 /// A phase in which every cell of a layer loses a `share` of what it holds.
-#define EVO_DECAY(layer, share)                  \
-    EVOI_RULE(EVOI_CELLS_ALONE, "decay " #layer, \
-              EVOI_FOR_CELLS(evoi_set_##layer(&evoi_here, evoi_here.layer *(1.0 - (share)))))
+#define EVO_DECAY(layer, share)            \
+    EVOI_RULE(                             \
+        EVOI_CELLS_ALONE, "decay " #layer, \
+        EVOI_FOR_CELLS(evo_set_layer_named_##layer(&evoi_here, evoi_here.layer *(1.0 - (share)))))
 
 /// A phase in which every cell of a layer gives a `share` of what it holds to its four neighbours.
 #define EVO_DIFFUSE(layer, share)                                                           \
     EVOI_RULE(EVOI_CELLS, "diffuse " #layer,                                                \
-              EVOI_FOR_CELLS(evoi_set_##layer(                                              \
+              EVOI_FOR_CELLS(evo_set_layer_named_##layer(                                   \
                   &evoi_here, evoi_here.layer                                               \
                                   + (share) / 4.0                                           \
                                         * (EVOI_FLOW(layer, -1, 0) + EVOI_FLOW(layer, 1, 0) \

@@ -42,16 +42,6 @@ const char *evoi_rules_group(evo_step *step, size_t row)
 
 enum { BACKGROUND = 0x10141a, SHADES = 16, TICK_PIXELS = 3, CHART_SIDE = 100 };
 
-static uint32_t blend(uint32_t below, uint32_t above, double share)
-{
-    uint32_t mixed = 0;
-    for (int shift = 0; shift < 24; shift += 8) {
-        double from = below >> shift & 255, to = above >> shift & 255;
-        mixed |= (uint32_t)(from + (to - from) * share + 0.5) << shift;
-    }
-    return mixed;
-}
-
 // Layers lie one over another, in a few shades, so that a run of like cells is one shape.
 static void draw_layers(const evoi_run *run)
 {
@@ -67,7 +57,7 @@ static void draw_layers(const evoi_run *run)
             for (size_t i = 0; x < width && i < layers.count; i++) {
                 double share = evoi_column_number(columns[i], y * width + x) / layers.items[i].max;
                 share = round(EVOI_CLAMP(share, 0, 1) * SHADES) / SHADES;
-                colour = share > 0 ? blend(colour, layers.items[i].colour, share) : colour;
+                colour = share > 0 ? evoi_blend(colour, layers.items[i].colour, share) : colour;
                 legend = share > 0 ? (uint32_t)(run->rules->of[EVOI_A_KIND].count + i) : legend;
             }
             if (colour == stretch.colour && legend == stretch.legend)
@@ -129,6 +119,7 @@ void evoi_rules_draw(evo_step *step)
 
     // Tails first, under the bodies. Only those that think or move have a heading worth showing.
     bool steers = run.rules->sense_count > 0 || run.rules->declared.on_plane;
+    bool tiles = run.rules->declared.on_grid && !steers; // discs would leave a mesh between them
     for (int tails = steers && body.count; tails >= 0; tails--) {
         for (size_t home = 0; home < state->agents.count; home++) {
             evo_shape shape = body_of(&run, parts, home);
@@ -140,11 +131,17 @@ void evoi_rules_draw(evo_step *step)
             bool moves = !parts[4] || evoi_column_number(parts[4], home) != 0;
             if (tails && (shape.radius * scale < TICK_PIXELS / 2.0 || !moves))
                 continue;
-            shape.x2 = tails ? shape.x - length * shape.x2 : 0;
-            shape.y2 = tails ? shape.y - length * shape.y2 : 0;
+            shape.x2 = tails ? shape.x - length * shape.x2 : shape.x + 0.5f;
+            shape.y2 = tails ? shape.y - length * shape.y2 : shape.y + 0.5f;
+            shape.x -= tiles ? 0.5f : 0;
+            shape.y -= tiles ? 0.5f : 0;
             shape.width = tails ? 0.7f * shape.radius : 0;
             shape.id = tails ? 0 : state->agents.id[home];
-            evo_step_shape(step, tails ? EVO_SHAPE_LINE : EVO_SHAPE_DISC, &shape);
+            evo_step_shape(step,
+                           tails   ? EVO_SHAPE_LINE
+                           : tiles ? EVO_SHAPE_CELL
+                                   : EVO_SHAPE_DISC,
+                           &shape);
         }
     }
 }

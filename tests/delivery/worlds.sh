@@ -39,7 +39,7 @@ refused() {
     done
 }
 refused 's/FIELD(float/FIELD(long/' evo_field_of_type_long
-refused 's/PARAM(float/PARAM(uint8_t/' evo_parameter_of_type_uint8_t
+refused 's/PARAM(float/PARAM(uint8_t/' parameter_of_type_uint8_t
 refused 's/me->energy <=/me->enrgy <=/' "no member named 'enrgy'"
 refused 's/evo_ask(c, grass/evo_ask(c, gras/' "evo_layer_named_gras'"
 refused 's/EVO_GROW(grass/EVO_GROW(gras/' "layer_named_gras'"

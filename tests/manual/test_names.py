@@ -30,7 +30,7 @@ def known_flags():
 
 @cache
 def c_names():
-    text = "".join(header.read_text("utf-8") for header in ROOT.glob("include/evosim/*.h"))
+    text = "".join(header.read_text("utf-8") for header in ROOT.glob("include/evosim/**/*.h"))
     return set(re.findall(r"\w+", text))
 
 

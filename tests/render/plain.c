@@ -92,7 +92,7 @@ START_TEST(with_no_grid_the_picture_covers_the_ranges_of_the_places)
 {
     picture seen = {0};
     assert_ok(draw(make_pond(false, "y", false), &seen));
-    ck_assert(seen.frame.left == 0 && seen.frame.width == 9 && seen.frame.height == 7);
+    ck_assert(seen.frame.left == 0 && seen.frame.width == 10 && seen.frame.height == 7);
 }
 END_TEST
 

@@ -45,8 +45,8 @@ static void look(evo_ctx *c, agent *me)
     me->third = evo_nearest_few(c, EVO_ANY, c->params.reach, few, 3) == 3 ? (int)few[2].id : 0;
     me->centre = evo_crowd_around(c, EVO_ANY, c->params.reach).left;
     float eyes[5], rays[3];
-    evo_sectors(c, EVO_ANY, c->params.reach, eyes, 5);
-    evo_rays(c, ground, 1, EVO_PI, rays, 3);
+    evo_sectors(c, EVO_ANY, c->params.reach, eyes);
+    evo_rays(c, ground, 1, EVO_PI, rays);
     me->eye = eyes[1];
     me->ray = rays[0];
 }

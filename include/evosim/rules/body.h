@@ -145,16 +145,16 @@ EVOI_INLINE void evo_go(evo_ctx *c, evo_cell place)
     c->me->y = (evoi_length)((float)y + 0.5f);
 }
 
-#define EVOI_LAYER_READER(type, name, ...)                                                        \
-    EVOI_INLINE type evo_no_such_layer_to_read_##name(const evo_ctx *c, evo_cell place)           \
-    {                                                                                             \
-        return evoi_is_cell(c, place)                                                             \
-                   ? ((EVOI_GLOBAL const type *)c->frame.layers[evo_no_such_layer_##name])[place] \
-                   : (type)0;                                                                     \
+#define EVOI_LAYER_READER(type, name, ...)                                                      \
+    EVOI_INLINE type evo_read_layer_named_##name(const evo_ctx *c, evo_cell place)              \
+    {                                                                                           \
+        return evoi_is_cell(c, place)                                                           \
+                   ? ((EVOI_GLOBAL const type *)c->frame.layers[evo_layer_named_##name])[place] \
+                   : (type)0;                                                                   \
     }
 LAYERS(EVOI_LAYER_READER)
 
 /// A layer's value in a cell, as it was when the phase began.
-#define evo_layer(c, layer, place) evo_no_such_layer_to_read_##layer(c, place)
+#define evo_layer(c, layer, place) evo_read_layer_named_##layer(c, place)
 
 #endif

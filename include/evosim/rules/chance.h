@@ -23,6 +23,9 @@
 /// The nearest number from `min` to `max`. NaN gives `min`.
 #define evo_clamp(value, min, max) EVOI_CLAMP(value, min, max)
 
+/// The colour that lies a `share` of the way from one 0xRRGGBB to another.
+#define evo_blend(from, to, share) evoi_blend(from, to, share)
+
 /// 64 random bits.
 EVOI_INLINE uint64_t evo_bits(evo_ctx *c)
 {
@@ -33,6 +36,12 @@ EVOI_INLINE uint64_t evo_bits(evo_ctx *c)
 EVOI_INLINE float evo_uniform(evo_ctx *c, float low, float high)
 {
     return low + (high - low) * ((float)(int32_t)(evo_bits(c) >> 40) * 0x1p-24f);
+}
+
+/// A uniform direction, in radians.
+EVOI_INLINE float evo_any_angle(evo_ctx *c)
+{
+    return evo_uniform(c, 0, (float)(2 * EVO_PI));
 }
 
 /// True with probability `chance`.

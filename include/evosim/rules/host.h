@@ -8,25 +8,25 @@
 
 // Any other type is reported as one of these, undeclared.
 enum {
-    evo_field_cannot_be_float = EVO_F32,
-    evo_field_cannot_be_double = EVO_F64,
-    evo_field_cannot_be_int = EVO_I32,
-    evo_field_cannot_be_uint8_t = EVO_U8,
-    evo_field_cannot_be_uint16_t = EVO_U16,
-    evo_field_cannot_be_int32_t = EVO_I32,
-    evo_field_cannot_be_int64_t = EVO_I64,
-    evo_field_cannot_be_bool = EVO_U8,
-    evo_parameter_cannot_be_float = EVO_REAL,
-    evo_parameter_cannot_be_double = EVO_REAL,
-    evo_parameter_cannot_be_int = EVO_INTEGER,
-    evo_parameter_cannot_be_bool = EVO_FLAG,
+    evo_field_of_type_float = EVO_F32,
+    evo_field_of_type_double = EVO_F64,
+    evo_field_of_type_int = EVO_I32,
+    evo_field_of_type_uint8_t = EVO_U8,
+    evo_field_of_type_uint16_t = EVO_U16,
+    evo_field_of_type_int32_t = EVO_I32,
+    evo_field_of_type_int64_t = EVO_I64,
+    evo_field_of_type_bool = EVO_U8,
+    evo_parameter_of_type_float = EVO_REAL,
+    evo_parameter_of_type_double = EVO_REAL,
+    evo_parameter_of_type_int = EVO_INTEGER,
+    evo_parameter_of_type_bool = EVO_FLAG,
 };
-typedef double evo_no_parameter_is_float, evo_no_parameter_is_double;
-typedef int64_t evo_no_parameter_is_int;
-typedef bool evo_no_parameter_is_bool;
+typedef double evo_stored_parameter_of_type_float, evo_stored_parameter_of_type_double;
+typedef int64_t evo_stored_parameter_of_type_int;
+typedef bool evo_stored_parameter_of_type_bool;
 
 #define EVOI_POINTER(type, name, ...) type *name;
-#define EVOI_SETTING(type, name, ...) evo_no_parameter_is_##type name;
+#define EVOI_SETTING(type, name, ...) evo_stored_parameter_of_type_##type name;
 
 #ifndef STATE
 #define STATE
@@ -74,19 +74,19 @@ static inline void evoi_usual(float *low, float *high)
      (size_t)(length), colour, help},
 #define EVOI_NAME_ITEM(role, name, length, help) EVOI_ITEM(role, name, 0, 0, 0, 0, 0, 0, length, 0, help)
 #define EVOI_PARAM_ITEM(type, name, initial, min, max, help) EVOI_ITEM(EVOI_A_PARAM, #name, \
-    evo_parameter_cannot_be_##type, offsetof(world, evoi_settings.name), 0, initial, min, max, 1, 0, help)
+    evo_parameter_of_type_##type, offsetof(world, evoi_settings.name), 0, initial, min, max, 1, 0, help)
 #define EVOI_FIXED_ITEM(type, name, initial, min, max, help) EVOI_ITEM(EVOI_A_FIXED, #name, \
-    evo_parameter_cannot_be_##type, offsetof(world, evoi_settings.name), 0, initial, min, max, 1, 0, help)
+    evo_parameter_of_type_##type, offsetof(world, evoi_settings.name), 0, initial, min, max, 1, 0, help)
 #define EVOI_INPUT_ITEM(type, name, initial, min, max, help) EVOI_ITEM(EVOI_AN_INPUT, #name, \
-    evo_field_cannot_be_##type, offsetof(world, inputs.name), 0, initial, min, max, 1, 0, help)
+    evo_field_of_type_##type, offsetof(world, inputs.name), 0, initial, min, max, 1, 0, help)
 #define EVOI_BODY_ITEM(type, name, initial, min, max, help) EVOI_ITEM(EVOI_A_BODY, #name, \
-    evo_field_cannot_be_##type, offsetof(world, name), offsetof(evoi_row, name), 0, min, max, 1, 0, help)
+    evo_field_of_type_##type, offsetof(world, name), offsetof(evoi_row, name), 0, min, max, 1, 0, help)
 #define EVOI_FIELD_ITEM(type, name, initial, min, max, help) EVOI_ITEM(EVOI_A_FIELD, #name, \
-    evo_field_cannot_be_##type, offsetof(world, name), offsetof(evoi_row, name), 0, min, max, 1, 0, help)
+    evo_field_of_type_##type, offsetof(world, name), offsetof(evoi_row, name), 0, min, max, 1, 0, help)
 #define EVOI_GENE_ITEM(type, name, min, max, chance, size, help) EVOI_ITEM(EVOI_A_GENE, #name, \
-    evo_field_cannot_be_##type, offsetof(world, name), offsetof(evoi_row, name), 0, min, max, 1, 0, help)
+    evo_field_of_type_##type, offsetof(world, name), offsetof(evoi_row, name), 0, min, max, 1, 0, help)
 #define EVOI_LAYER_ITEM(type, name, initial, max, colour, help) EVOI_ITEM(EVOI_A_LAYER, #name, \
-    evo_field_cannot_be_##type, offsetof(world, name), 0, 0, 0, max, 1, colour, help)
+    evo_field_of_type_##type, offsetof(world, name), 0, 0, 0, max, 1, colour, help)
 #define EVOI_BLOCK_ITEM(name, length, limit, spread, chance, size, help) \
     EVOI_ITEM(EVOI_A_BLOCK, #name, EVO_NETWORKS, 0, 0, 0, -(limit), limit, length, 0, help)
 #define EVOI_KIND_ITEM(name, founders, lifetime, colour) \
@@ -203,7 +203,7 @@ static inline void evoi_copy_rows(const evoi_frame *frame, uint32_t begin, uint3
     plan->founders[name] = (double)(founders_);           \
     plan->lifetimes[name] = (double)(lifetime);
 #define EVOI_PLAN_BLOCK(name, length, limit, spread, chance, size, help) \
-    evoi_plan_heredity(&plan->blocks[evo_no_such_weights_##name], limit, spread, chance, size);
+    evoi_plan_heredity(&plan->blocks[evo_weights_named_##name], limit, spread, chance, size);
 
 static inline void evoi_plan_heredity(evoi_heredity *heredity, double limit, double spread,
                                       double chance, double size)

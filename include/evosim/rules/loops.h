@@ -103,10 +103,10 @@ EVOI_INLINE void evoi_finish_agent(evo_ctx *c, agent *me)
     for (agent me = evo_nobody(); evoi_next_agent(c, &(me), true); evoi_finish_agent(c, &(me)))
 #define EVOI_FOR_ONLOOKERS(me) for (agent me = evo_nobody(); evoi_next_agent(c, &(me), false);)
 
-#define EVOI_RECEIVE(type, name, min, max)                                            \
-    if (inbox[evo_no_such_field_##name]) {                                            \
-        double sum = (double)me.name + evoi_unfixed(inbox[evo_no_such_field_##name]); \
-        me.name = EVOI_NEAREST(type, sum, min, max);                                  \
+#define EVOI_RECEIVE(type, name, min, max)                                          \
+    if (inbox[evo_field_named_##name]) {                                            \
+        double sum = (double)me.name + evoi_unfixed(inbox[evo_field_named_##name]); \
+        me.name = EVOI_NEAREST(type, sum, min, max);                                \
     }
 #define EVOI_RECEIVE_FIELD(type, name, initial, min, max, help) EVOI_RECEIVE(type, name, min, max)
 #define EVOI_RECEIVE_GENE(type, name, min, max, ...) EVOI_RECEIVE(type, name, min, max)
@@ -142,7 +142,7 @@ EVOI_INLINE void evoi_start_founder(evo_ctx *c, agent *me)
 #elif defined PLANE
     me->x = evo_uniform(c, 0, (float)c->params.width);
     me->y = evo_uniform(c, 0, (float)c->params.height);
-    evo_turn(c, evo_uniform(c, 0, (float)(2 * EVO_PI)));
+    evo_turn(c, evo_any_angle(c));
 #endif
     (void)me;
     if (!c->frame.given) {
@@ -276,9 +276,9 @@ EVOI_INLINE actions evoi_actions(const evo_ctx *c)
 
 #ifdef EVOI_SPACE
 #define EVOI_LOAD_LAYER(type, name, ...) \
-    here->name = ((EVOI_GLOBAL const type *)c->frame.layers[evo_no_such_layer_##name])[c->next];
-#define EVOI_KEEP_LAYER(type, name, initial, max, ...)                             \
-    ((EVOI_GLOBAL type *)c->frame.new_layers[evo_no_such_layer_##name])[c->next] = \
+    here->name = ((EVOI_GLOBAL const type *)c->frame.layers[evo_layer_named_##name])[c->next];
+#define EVOI_KEEP_LAYER(type, name, initial, max, ...)                           \
+    ((EVOI_GLOBAL type *)c->frame.new_layers[evo_layer_named_##name])[c->next] = \
         (type)EVOI_CLAMP(here->name, (type)0, (type)(max));
 
 EVOI_INLINE cell evoi_first_cell(const evo_ctx *c)
@@ -333,10 +333,10 @@ EVOI_INLINE int evoi_beside(int place, int side)
 }
 
 #define EVOI_LAY_LAYER(type, name, initial, ...) evoi_here.name = (type)(initial);
-#define EVOI_SETTER(type, name, initial, max, ...)             \
-    EVOI_INLINE void evoi_set_##name(cell *here, double value) \
-    {                                                          \
-        here->name = EVOI_NEAREST(type, value, 0, max);        \
+#define EVOI_SETTER(type, name, initial, max, ...)                        \
+    EVOI_INLINE void evo_set_layer_named_##name(cell *here, double value) \
+    {                                                                     \
+        here->name = EVOI_NEAREST(type, value, 0, max);                   \
     }
 LAYERS(EVOI_SETTER)
 #endif

@@ -77,6 +77,16 @@ EVOI_INLINE uint64_t evoi_key_branch(uint64_t key, uint64_t label)
 // NaN gives `min`.
 #define EVOI_CLAMP(value, min, max) ((value) > (min) ? (value) < (max) ? (value) : (max) : (min))
 
+EVOI_INLINE uint32_t evoi_blend(uint32_t from, uint32_t to, double share)
+{
+    uint32_t mixed = 0;
+    for (int shift = 0; shift < 24; shift += 8) {
+        double start = from >> shift & 255, end = to >> shift & 255;
+        mixed |= (uint32_t)(start + (end - start) * EVOI_CLAMP(share, 0, 1) + 0.5) << shift;
+    }
+    return mixed;
+}
+
 // Amounts that several agents add together are whole numbers of 2^-24, so order cannot matter.
 EVOI_INLINE int64_t evoi_fixed(double amount)
 {

@@ -163,6 +163,25 @@ EVOI_INLINE agent evo_nearest(evo_ctx *c, int kind, float radius)
     return best;
 }
 
+/// How many others of a kind are within `radius`.
+EVOI_INLINE int evo_count(evo_ctx *c, int kind, float radius)
+{
+    int count = 0;
+    EVO_NEAR (c, other, radius)
+        count += evoi_is_of(&other, kind);
+    return count;
+}
+
+/// A place as the agent sees it: nobody, with a `distance`, `ahead` and `left` that lead there.
+EVOI_INLINE agent evo_spot(const evo_ctx *c, evoi_length x, evoi_length y)
+{
+    agent spot = evo_nobody();
+    spot.x = evoi_confine(x, c->params.width);
+    spot.y = evoi_confine(y, c->params.height);
+    evoi_relate(c, &spot);
+    return spot;
+}
+
 /// The others around an agent, on average and in its own frame. All 0 if there are none.
 typedef struct evo_crowd {
     int count;           ///< How many.
@@ -211,6 +230,18 @@ EVOI_INLINE float evo_bearing(const agent *other)
     return other->left < 0 ? -angle : angle;
 }
 
+#ifdef PLANE
+/// Turns towards the direction that is so far `ahead` and to the `left`, by at most `most` radians.
+EVOI_INLINE void evo_steer(evo_ctx *c, float ahead, float left, float most)
+{
+    agent goal = evo_nobody();
+    goal.ahead = ahead;
+    goal.left = left;
+    float angle = evo_bearing(&goal);
+    evo_turn(c, EVOI_CLAMP(angle, -most, most));
+}
+#endif
+
 /// Which of `count` equal sectors another lies in. Sector 0 is centred ahead, and 1 is to its left.
 EVOI_INLINE int evo_sector(const agent *other, int count)
 {
@@ -220,9 +251,7 @@ EVOI_INLINE int evo_sector(const agent *other, int count)
     return sector >= count ? 0 : sector;
 }
 
-/// Fills `count` eyes, one a sector, with how close the nearest of a kind is in each: 1 for
-/// touching, and 0 for none within `radius`.
-EVOI_INLINE void evo_sectors(evo_ctx *c, int kind, float radius, float *eyes, int count)
+EVOI_INLINE void evoi_sectors(evo_ctx *c, int kind, float radius, float *eyes, int count)
 {
     for (int i = 0; i < count; i++)
         eyes[i] = 0;
@@ -233,6 +262,12 @@ EVOI_INLINE void evo_sectors(evo_ctx *c, int kind, float radius, float *eyes, in
         }
     }
 }
+
+#define EVOI_LENGTH(array) ((int)(sizeof(array) / sizeof((array)[0])))
+
+/// Fills the array `eyes`, one a sector, with how close the nearest of a kind is in each: 1 for
+/// touching, and 0 for none within `radius`.
+#define evo_sectors(c, kind, radius, eyes) evoi_sectors(c, kind, radius, eyes, EVOI_LENGTH(eyes))
 
 // The cell at a distance in a direction of the agent's own frame.
 EVOI_INLINE evo_cell evoi_on_ray(const evo_ctx *c, float ahead, float left, int distance)
@@ -245,14 +280,15 @@ EVOI_INLINE evo_cell evoi_on_ray(const evo_ctx *c, float ahead, float left, int 
 #endif
 }
 
-/// Fills `count` eyes with the mean of a layer along each of as many rays, at the distances 1 to
-/// `reach`. The rays span the angle `fan`, from left to right.
-#define evo_rays(c, layer, reach, fan, eyes, count)                                              \
+/// Fills the array `eyes` with the mean of a layer along each of as many rays, at the distances 1
+/// to `reach`. The rays span the angle `fan`, from left to right.
+#define evo_rays(c, layer, reach, fan, eyes)                                                     \
     do {                                                                                         \
-        for (int evoi_ray = 0; evoi_ray < (count); evoi_ray++) {                                 \
+        const int evoi_last = EVOI_LENGTH(eyes) - 1;                                             \
+        for (int evoi_ray = 0; evoi_ray <= evoi_last; evoi_ray++) {                              \
             float evoi_seen = 0, evoi_ahead, evoi_left;                                          \
-            evoi_direction((float)(fan) * (float)((count)-1 - 2 * evoi_ray)                      \
-                               / (float)evo_max(2 * (count)-2, 1),                               \
+            evoi_direction((float)(fan) * (float)(evoi_last - 2 * evoi_ray)                      \
+                               / (float)evo_max(2 * evoi_last, 1),                               \
                            &evoi_ahead, &evoi_left);                                             \
             for (int evoi_far = 1; evoi_far <= (reach); evoi_far++)                              \
                 evoi_seen +=                                                                     \

@@ -92,22 +92,18 @@ typedef float evoi_length;
 
 #define EVOI_MEMBER(type, name, ...) type name;
 #define EVOI_ENUMERATOR(name, ...) name,
-#define EVOI_NUMBER_INDEX(type, name, ...) evo_no_such_field_##name,
-#define EVOI_LAYER_INDEX(type, name, ...) evo_no_such_layer_##name,
-#define EVOI_BLOCK_INDEX(name, ...) evo_no_such_weights_##name,
+#define EVOI_NUMBER_INDEX(type, name, ...) evo_field_named_##name,
+#define EVOI_LAYER_INDEX(type, name, ...) evo_layer_named_##name,
+#define EVOI_BLOCK_INDEX(name, ...) evo_weights_named_##name,
 #define EVOI_BLOCK_LENGTH(name, length, ...) evoi_length_of_##name = (length),
-#define EVOI_LEDGER_INDEX(name, ...) evo_no_such_ledger_##name,
-#define EVOI_ENCOUNTER_INDEX(name) evo_no_such_encounter_##name,
-#define EVOI_CAUSE_INDEX(name) evo_no_such_cause_##name,
-#define EVOI_ACTION_INDEX(name) evo_no_such_action_##name,
+#define EVOI_LEDGER_INDEX(name, ...) evo_ledger_named_##name,
+#define EVOI_ENCOUNTER_INDEX(name) evo_encounter_named_##name,
+#define EVOI_CAUSE_INDEX(name) evo_cause_named_##name,
+#define EVOI_ACTION_INDEX(name) evo_action_named_##name,
 
 // A misspelt name is reported as one of these, undeclared.
 enum { KINDS(EVOI_ENUMERATOR) EVOI_KIND_COUNT };
-enum {
-    evo_no_such_field_x,
-    evo_no_such_field_y,
-    EVOI_NUMBERS(EVOI_NUMBER_INDEX) EVOI_NUMBER_COUNT
-};
+enum { evo_field_named_x, evo_field_named_y, EVOI_NUMBERS(EVOI_NUMBER_INDEX) EVOI_NUMBER_COUNT };
 enum { LAYERS(EVOI_LAYER_INDEX) EVOI_LAYER_COUNT };
 enum { WEIGHTS(EVOI_BLOCK_INDEX) EVOI_BLOCK_COUNT, WEIGHTS(EVOI_BLOCK_LENGTH) };
 enum { LEDGERS(EVOI_LEDGER_INDEX) EVOI_LEDGER_COUNT };
@@ -180,7 +176,7 @@ typedef struct actions {
 } actions;
 
 /// The number by which EVO_CHOOSE names an action.
-#define EVO_ACTION(name) evo_no_such_action_##name
+#define EVO_ACTION(name) evo_action_named_##name
 #endif
 
 /// What a rule works through. It may read `params`, `inputs` and `time`, the steps done so far.

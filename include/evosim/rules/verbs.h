@@ -29,9 +29,12 @@ EVOI_INLINE void evoi_request_if(evo_ctx *c, bool meant, evoi_verb verb, int whi
 }
 #define evoi_request(c, ...) evoi_request_if(c, true, __VA_ARGS__)
 
+/// The fate that stands for one of CAUSES, where host code calls evo_step_remove().
+#define EVO_CAUSE(name) evo_cause_named_##name
+
 /// Dies of one of CAUSES once this phase is over. The first cause stands.
 #define evo_die(c, cause) \
-    ((void)((c)->fate = (c)->fate ? (c)->fate : (uint32_t)evo_no_such_cause_##cause))
+    ((void)((c)->fate = (c)->fate ? (c)->fate : (uint32_t)evo_cause_named_##cause))
 
 /// In the rule of EVO_BIRTHS: this child is not born after all.
 EVOI_INLINE void evo_decline(evo_ctx *c)
@@ -77,7 +80,7 @@ EVOI_INLINE void evoi_add(evo_ctx *c, const agent *other, int field, double amou
 
 /// Adds to a field of any agent once the phase is over, as for a blow, a gift or a push on `x`.
 /// Amounts are cut to whole numbers of 2^-24, so what one gives is exactly what another takes.
-#define evo_add(c, other, field, amount) evoi_add(c, other, evo_no_such_field_##field, amount)
+#define evo_add(c, other, field, amount) evoi_add(c, other, evo_field_named_##field, amount)
 
 EVOI_INLINE void evoi_tally(evo_ctx *c, int ledger, double amount)
 {
@@ -87,11 +90,11 @@ EVOI_INLINE void evoi_tally(evo_ctx *c, int ledger, double amount)
 
 /// Adds to one of LEDGERS, under this agent's kind. A ledger is a statistic that runs from the
 /// start.
-#define evo_tally(c, ledger, amount) evoi_tally(c, evo_no_such_ledger_##ledger, amount)
+#define evo_tally(c, ledger, amount) evoi_tally(c, evo_ledger_named_##ledger, amount)
 
 /// Tells observers that this agent did one of ENCOUNTERS to `other`, which may be nobody.
-#define evo_tell(c, encounter, other, amount)                     \
-    evoi_request(c, EVOI_TELL, evo_no_such_encounter_##encounter, \
+#define evo_tell(c, encounter, other, amount)                   \
+    evoi_request(c, EVOI_TELL, evo_encounter_named_##encounter, \
                  (other)->id ? (other)->evoi_row : EVOI_NOBODY, amount)
 
 EVOI_INLINE float evoi_weight(const evo_ctx *c, int block, int index, int length)
@@ -103,7 +106,7 @@ EVOI_INLINE float evoi_weight(const evo_ctx *c, int block, int index, int length
 
 /// One of this agent's own WEIGHTS. It is 0 past the end, and in the rule for a founder or a child.
 #define evo_weight(c, block, index) \
-    evoi_weight(c, evo_no_such_weights_##block, index, evoi_length_of_##block)
+    evoi_weight(c, evo_weights_named_##block, index, evoi_length_of_##block)
 
 #ifdef EVOI_SPACE
 
@@ -164,7 +167,7 @@ EVOI_INLINE void evoi_at_cell(evo_ctx *c, evoi_verb verb, int layer, evo_cell pl
 /// Asks for an amount of a layer in a cell. If there is too little, all who ask get the same
 /// fraction.
 #define evo_ask(c, layer, place, amount) \
-    evoi_at_cell(c, EVOI_ASK, evo_no_such_layer_##layer, place, amount)
+    evoi_at_cell(c, EVOI_ASK, evo_layer_named_##layer, place, amount)
 
 EVOI_INLINE float evoi_granted(const evo_ctx *c, int layer)
 {
@@ -173,15 +176,15 @@ EVOI_INLINE float evoi_granted(const evo_ctx *c, int layer)
 }
 
 /// How much of a layer this agent was granted.
-#define evo_granted(c, layer) evoi_granted(c, evo_no_such_layer_##layer)
+#define evo_granted(c, layer) evoi_granted(c, evo_layer_named_##layer)
 
 /// Adds to a layer in a cell, after what was asked of it has been taken.
 #define evo_deposit(c, layer, place, amount) \
-    evoi_at_cell(c, EVOI_DEPOSIT, evo_no_such_layer_##layer, place, amount)
+    evoi_at_cell(c, EVOI_DEPOSIT, evo_layer_named_##layer, place, amount)
 
 /// Sets a layer in a cell, after any deposits. Of several values the greatest stands.
 #define evo_put(c, layer, place, value) \
-    evoi_at_cell(c, EVOI_PUT, evo_no_such_layer_##layer, place, value)
+    evoi_at_cell(c, EVOI_PUT, evo_layer_named_##layer, place, value)
 
 #endif
 #endif
