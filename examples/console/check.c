@@ -5,11 +5,8 @@
 
 evo_status check(runner *runner, evo_error *error)
 {
-    uint64_t seed = fresh_seed(), steps = USUAL_STEPS;
-    evo_config_seed(runner->config, &seed);
-    evo_config_steps(runner->config, &steps);
-    if (is_given(runner->options, "steps"))
-        steps = runner->options->steps;
+    uint64_t seed = seed_for(runner->config);
+    uint64_t steps = steps_for(runner->options, runner->config, USUAL_STEPS);
     evo_status status = evo_config_check(runner->config, seed, steps, error);
     if (status)
         return evo_error_set(error, status, "%s (seed %" PRIu64 ")", error->message, seed);

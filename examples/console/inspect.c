@@ -46,19 +46,6 @@ static void append_world(const runner *runner, evo_buffer *text)
     evo_buffer_print(text, "%s", json ? "}}\n" : "\n");
 }
 
-// All of a column, for the caller to free. NULL on failure.
-static double *read_column(const runner *runner, const evo_column *column, evo_error *error)
-{
-    size_t count = evo_world_population(runner->world) * column->length;
-    double *values = calloc(count + 1, sizeof *values);
-    if (!values)
-        lack_memory(error);
-    else if (!evo_world_read(runner->world, NULL, column->name, EVO_F64, values, count, error))
-        return values;
-    free(values);
-    return NULL;
-}
-
 static evo_status append_column(const runner *runner, const evo_column *column, size_t row,
                                 evo_buffer *text, evo_error *error)
 {
@@ -67,7 +54,7 @@ static evo_status append_column(const runner *runner, const evo_column *column, 
         evo_buffer_quote(text, evo_world_read_text(runner->world, NULL, column->name, row), syntax);
         return EVO_OK;
     }
-    double *values = read_column(runner, column, error);
+    double *values = copy_column(runner->world, NULL, column->name, column->length, error);
     if (!values)
         return error->status;
     evo_buffer_print(text, "%s", column->length == 1 ? "" : "[");
@@ -151,7 +138,7 @@ static evo_status append_name(runner *runner, evo_buffer *text, evo_error *error
 static evo_status append_agent(runner *runner, evo_buffer *text, evo_error *error)
 {
     uint64_t id = runner->options->agent;
-    double *ids = read_column(runner, evo_world_column(runner->world, NULL, 0), error);
+    double *ids = copy_column(runner->world, NULL, "id", 1, error);
     if (!ids)
         return error->status;
     size_t row = 0, population = evo_world_population(runner->world);

@@ -93,7 +93,7 @@ static const struct known {
      .help = "print a report, not the summary: 'NAME KEY=VALUE ...'"},
     {"report-every", "N", COUNT, AT(report_every), RUN | DEFINES,
      "print it at each step that is a multiple of N instead", "report", 1, MOST},
-    {"json", NULL, FLAG, AT(json), COMMAND, .help = "print JSON"},
+    {"json", NULL, FLAG, AT(json), COMMAND & ~CHECK, .help = "print JSON"},
     {"json", NULL, FLAG, AT(json), WINDOW | RESULT, .help = "print the summary of evosim run"},
     {.help = "Pictures"},
     {"image", "FILE", TEXT, AT(image), RUNS, .help = "PNG of the last step"},
@@ -158,7 +158,7 @@ void print_flags(FILE *file, const options *options)
     const char *heading = NULL;
     for (const struct known *flag = known; flag < known + KNOWN; flag++) {
         heading = flag->name ? heading : flag->help;
-        if (!(flag->traits & program_of(options)))
+        if (!flag->name || !(flag->traits & program_of(options)))
             continue;
         if (heading)
             fprintf(file, "\n%s:\n", heading);

@@ -11,17 +11,15 @@ enum { MOST_ROWS = 20000, WIDEST_CELL = 40, FEW_ROWS = 7 };
 static evo_status add_column(const evo_world *world, const evo_column *column, size_t rows,
                              evo_buffer *words, evo_error *error)
 {
-    size_t count = evo_world_rows(world, EVO_REPORT_TABLE);
-    double *numbers = calloc(count + 1, sizeof *numbers);
-    if (!numbers)
-        return lack_memory(error);
-    if (column->type != EVO_STRING)
-        evo_world_read(world, EVO_REPORT_TABLE, column->name, EVO_F64, numbers, count, NULL);
+    bool is_text = column->type == EVO_STRING;
+    double *numbers = is_text ? NULL : copy_column(world, EVO_REPORT_TABLE, column->name, 1, error);
+    if (!is_text && !numbers)
+        return EVO_NO_MEMORY;
     evo_buffer_quote(words, column->name, EVO_SYNTAX_TERMINAL);
     add_word(words, "");
     for (size_t row = 0; row < rows; row++) {
-        double size = fabs(numbers[row]);
-        if (column->type == EVO_STRING)
+        double size = is_text ? 0 : fabs(numbers[row]);
+        if (is_text)
             evo_buffer_quote(words, evo_world_read_text(world, EVO_REPORT_TABLE, column->name, row),
                              EVO_SYNTAX_TERMINAL);
         else if (!isnan(size))
@@ -65,7 +63,7 @@ evo_status write_page(evo_world *world, const evo_buffer *request, evo_buffer *p
         status = add_column(world, column, rows, &words, error);
     // A few rows of many columns read better on their side.
     bool is_turned = rows <= FEW_ROWS && columns > rows + 1;
-    if (!status && columns > 0)
+    if (!status && words.data)
         status = set_in_columns(&words, rows + 1, columns, is_turned, page, error);
     if (!status && rows < all)
         evo_buffer_print(page, "and %zu more rows\n", all - rows);

@@ -40,6 +40,18 @@ evo_status create_world(runner *runner, evo_error *error)
     return create_with(runner, fresh_seed(), error);
 }
 
+uint64_t seed_for(const evo_config *config)
+{
+    uint64_t seed;
+    return evo_config_seed(config, &seed) ? seed : fresh_seed();
+}
+
+uint64_t steps_for(const options *options, const evo_config *config, uint64_t usual)
+{
+    evo_config_steps(config, &usual);
+    return is_given(options, "steps") ? options->steps : usual;
+}
+
 // What the run starts from: the world, if it has been made, and the text of a scenario, whose
 // schedule is no part of that.
 static uint64_t digest_of_start(const runner *runner)
@@ -245,6 +257,19 @@ uint64_t steps_left(const runner *runner)
 evo_status measure(runner *runner, evo_error *error)
 {
     return evo_world_statistics(runner->world, runner->statistics, runner->statistic_count, error);
+}
+
+double *copy_column(const evo_world *world, const char *table, const char *name, size_t length,
+                    evo_error *error)
+{
+    size_t count = evo_world_rows(world, table) * length;
+    double *values = calloc(count + 1, sizeof *values);
+    if (!values)
+        lack_memory(error);
+    else if (!evo_world_read(world, table, name, EVO_F64, values, count, error))
+        return values;
+    free(values);
+    return NULL;
 }
 
 evo_status perform(runner *runner, const char *text, evo_buffer *output, evo_error *error)

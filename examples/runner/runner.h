@@ -66,6 +66,10 @@ typedef struct runner {
 evo_status open_config(runner *runner, evo_error *error);
 evo_status create_world(runner *runner, evo_error *error);
 
+// The source's own seed, or a fresh one; and --steps, the source's own, or else `usual`.
+uint64_t seed_for(const evo_config *config);
+uint64_t steps_for(const options *options, const evo_config *config, uint64_t usual);
+
 // Makes the world, if there is a source, and refuses all that can be known to fail. No file is
 // touched until open_outputs().
 evo_status plan_run(runner *runner, evo_error *error);
@@ -75,6 +79,10 @@ evo_status open_outputs(runner *runner, evo_error *error);
 evo_status prepare_world(runner *runner, evo_error *error);
 uint64_t steps_left(const runner *runner);
 evo_status measure(runner *runner, evo_error *error);
+
+// A column of `length` numbers a row, for the caller to free. NULL on failure.
+double *copy_column(const evo_world *world, const char *table, const char *name, size_t length,
+                    evo_error *error);
 
 // Runs a command, or a report if there is an `output`, from text such as "paint x=1 y=2".
 evo_status perform(runner *runner, const char *text, evo_buffer *output, evo_error *error);

@@ -21,7 +21,7 @@ static uint32_t ramp(double share)
 static bool colour_by_column(app *app, colouring *c, size_t count)
 {
     enum { SHADES = 64 };
-    double *values = read_column(app, c->column);
+    double *values = copy_column(world_of(app), NULL, c->column, 1, NULL);
     if (!values)
         return false;
     c->low = c->high = NAN;

@@ -2,8 +2,6 @@
 // one.
 #include "window.h"
 
-#include <unistd.h>
-
 enum { FILM_RATE = 25 };
 
 const char *fresh_name(const app *app, const char *ending)

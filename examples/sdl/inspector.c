@@ -112,7 +112,9 @@ static void read_columns(app *app, selection *selection, size_t row)
         if (column->flags & EVO_HIDDEN || column->length > 1)
             continue;
         const char *text = evo_world_read_text(world_of(app), NULL, column->name, row);
-        double *values = column->type <= EVO_F64 ? read_column(app, column->name) : NULL;
+        double *values = column->type <= EVO_F64
+                             ? copy_column(world_of(app), NULL, column->name, 1, NULL)
+                             : NULL;
         if (text || values)
             add_fact(selection, column->name, text ? text : value_text(column, values[row]));
         free(values);

@@ -47,7 +47,8 @@ static void follow(app *app)
     size_t row = s->camera.follows ? row_of(app, s->selection.id) : NO_ROW;
     if (row == NO_ROW)
         return;
-    double *x = read_column(app, "x"), *y = read_column(app, "y");
+    double *x = copy_column(world_of(app), NULL, "x", 1, NULL),
+           *y = copy_column(world_of(app), NULL, "y", 1, NULL);
     if (x && y) {
         s->camera.x = x[row];
         s->camera.y = y[row];

@@ -1,7 +1,7 @@
 // A report, kept up to date as the world runs.
 #include "window.h"
 
-enum { MOST_LINES = 30000 };
+enum { MOST_LINES = 30000 }; // more than a page gives a table
 
 static evo_status write_report(app *app, const evo_buffer *words, evo_buffer *text,
                                evo_error *error)

@@ -72,9 +72,7 @@ evo_status start_first_session(app *app, evo_error *error)
 evo_status start_session(app *app, evo_config *config, uint64_t seed, evo_error *error)
 {
     evo_world *world;
-    uint64_t steps = ENDLESS;
-    evo_config_steps(config, &steps);
-    steps = is_given(&app->options, "steps") ? app->options.steps : steps;
+    uint64_t steps = steps_for(&app->options, config, ENDLESS);
     evo_status status = evo_world_create(config, seed, &world, error);
     return status ? status : begin_session(app, config, world, steps, error);
 }
@@ -96,11 +94,8 @@ evo_status open_source(app *app, const char *source, const char *parts, evo_erro
 {
     evo_config *config = NULL;
     evo_status status = evo_config_open(app->runner.registry, source, parts, &config, error);
-    if (!status && !(status = complete_config(app, config, error))) {
-        uint64_t seed = fresh_seed();
-        evo_config_seed(config, &seed);
-        status = start_session(app, config, seed, error);
-    }
+    if (!status && !(status = complete_config(app, config, error)))
+        status = start_session(app, config, seed_for(config), error);
     if (status)
         evo_config_destroy(config);
     else
@@ -155,16 +150,6 @@ const uint64_t *living_ids(app *app)
         s->ids_version = s->version;
     }
     return s->ids;
-}
-
-double *read_column(app *app, const char *name)
-{
-    size_t count = evo_world_population(world_of(app));
-    double *values = malloc((count + 1) * sizeof *values);
-    if (values && !evo_world_read(world_of(app), NULL, name, EVO_F64, values, count, NULL))
-        return values;
-    free(values);
-    return NULL;
 }
 
 static int compare_ids(const void *a, const void *b)

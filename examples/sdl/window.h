@@ -219,9 +219,8 @@ void end_session(session *session);
 // Takes the change. A refusal becomes a message, unless it is to be `quiet`.
 bool change_world(app *app, change change, bool quiet);
 
-// The agents' ids, and a copy of one of their columns for the caller to free. NULL on failure.
+// The agents' ids. NULL on failure.
 const uint64_t *living_ids(app *app);
-double *read_column(app *app, const char *name);
 size_t row_of(app *app, uint64_t id);
 
 // A place from the columns `x` and `y` becomes one in the picture.

@@ -43,8 +43,9 @@ static void write_name(const evoi_graph *graph, uint32_t id, evo_buffer *text)
 
 static void write_label(const evo_brain *brain, uint32_t id, evo_buffer *text)
 {
-    if (evo_brain_name(brain, id))
-        evo_buffer_quote(text, brain->names[id], EVO_SYNTAX_TERMINAL);
+    const char *name = evo_brain_name(brain, id);
+    if (name)
+        evo_buffer_quote(text, name, EVO_SYNTAX_TERMINAL);
     else
         write_name(&brain->graph, id, text);
 }

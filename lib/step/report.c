@@ -10,7 +10,7 @@ static bool require(evo_step *step, bool holds, const char *function)
         evo_step_fail(step, EVO_CALLBACK,
                       "%s called %s outside a report, or with what does not fit its table",
                       step->model->def.name, function);
-    return evoi_step_serial(step, function);
+    return holds && evoi_step_serial(step, function);
 }
 
 // Like a report's text, the table is not held to the world's limit, so it has a heap of its own.

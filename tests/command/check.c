@@ -31,6 +31,7 @@ START_TEST(source_gives_the_seed_and_the_steps)
     evosim(0, "check critters --preset classic --founder-genomes g.json --steps 2");
     assert_contains(evosim(1, "check critters --founder-genomes g.json --memory-limit 1e4"),
                     "g.json");
+    assert_contains(evosim(2, "check critters --json"), "check does not take --json");
     assert_contains(evosim(2, "check critters --threads 2"), "check does not take --threads");
 }
 END_TEST

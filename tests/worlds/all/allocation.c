@@ -129,6 +129,22 @@ static evo_status load(const subject *subject, uint64_t *result)
     return finish(status, world, result);
 }
 
+// Of a clone, since a world keeps the working memory that a report took.
+static evo_status tabulate(const subject *subject, uint64_t *result)
+{
+    evo_world *world;
+    evo_buffer text = {0};
+    evo_status status = evo_world_clone(subject->world, &world, &error);
+    const evo_command *report;
+    for (size_t i = 0; !status && (report = evo_model_report(evo_world_model(world), i)); i++)
+        if (strncmp(report->help, "CSV", 3) == 0)
+            status = evo_world_report(world, report->name, NULL, 0, &text, &error);
+    *result = text.size;
+    evo_buffer_free(&text);
+    evo_world_destroy(world);
+    return status;
+}
+
 static evo_status make_registry(const subject *subject, uint64_t *result)
 {
     (void)subject;
@@ -186,7 +202,7 @@ START_TEST(each_failed_allocation_is_an_error_with_no_leak)
         assert_ok(try_world(registry, subject->name, subject->settings, 1, &subject->world));
         assert_ok(evo_world_step(subject->world, subject->steps, &error));
         assert_ok(evo_world_write_snapshot(subject->world, &subject->snapshot, &error));
-        attempt_fn *const attempts[] = {create, clone_and_step, save, load};
+        attempt_fn *const attempts[] = {create, clone_and_step, save, load, tabulate};
         for (size_t i = 0; i < COUNT(attempts); i++)
             failures += fail_each(attempts[i], subject);
         evo_world_destroy(subject->world);
