@@ -13,7 +13,7 @@ evo_status evo_world_input(evo_world *world, const char *name, double value, evo
         world->step.model->rules ? world->step.model->rules->of[EVOI_AN_INPUT] : (evoi_items){0};
     evo_array names = {inputs.items, inputs.count, sizeof *inputs.items};
     size_t index = evoi_model_find(world->step.model, names, "input", name, error);
-    if (index == SIZE_MAX)
+    if (index >= inputs.count)
         return EVO_INVALID;
     const evoi_item *input = &inputs.items[index];
     bool whole = input->type != EVO_F32 && input->type != EVO_F64;
