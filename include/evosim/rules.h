@@ -183,7 +183,7 @@
 /// Host code: `void function(evo_step *step, size_t row)` sees each agent that has died of a cause,
 /// in id order, just before its row is removed. It may not add or remove agents.
 #define EVO_ON_DEATH(cause, function) \
-    EVOI_PLAN(evoi_p->undertakers[evo_no_such_cause_##cause] = (function))
+    EVOI_PLAN(evoi_p->undertakers[evo_cause_named_##cause] = (function))
 
 /// `void rule(evo_ctx *c, cell *here)` gives each cell its first values.
 #define EVO_LAY(rule) EVOI_RULE(EVOI_LAY, #rule, EVOI_FOR_CELLS(rule(c, &evoi_here)))

@@ -53,7 +53,7 @@ EVOI_INLINE void evoi_send_claims(evo_ctx *c)
 }
 
 #define EVOI_FETCH_LAYER(type, name, ...) \
-    EVOI_PREFETCH((EVOI_GLOBAL const type *)c->frame.layers[evo_no_such_layer_##name] + place);
+    EVOI_PREFETCH((EVOI_GLOBAL const type *)c->frame.layers[evo_layer_named_##name] + place);
 
 // Rows are sorted by place, so the cells of those a little further on will soon be wanted.
 EVOI_INLINE void evoi_fetch_ground(const evo_ctx *c)
