@@ -1,5 +1,5 @@
-// Looks at a world for its user, and changes nothing that a model can see. A function that returns
-// no status fails the step.
+// Looks at a world for its user, and changes nothing that a model can see. A function with no
+// `error` reports a failure through the step.
 #ifndef EVOI_OBSERVE_H
 #define EVOI_OBSERVE_H
 
