@@ -137,16 +137,16 @@ static void list_decisions(evo_step *step, const void *fields)
     const float *inputs = evo_step_senses(step);
     uint8_t *choices = evo_step_scratch(step, w->agents.count, sizeof *choices);
     evo_step_think(step, w->networks, NULL, inputs, NULL, choices);
-    evo_buffer *output = evo_step_output(step);
-    if (((const arguments *)fields)->header)
-        evo_buffer_print(output,
-                         "step,id,age,energy,distance,red,green,blue,heading,last_action,choice\n");
+    (void)fields;
+    evo_step_report_columns(step, EVO_I64,
+                            "step id age energy distance red green blue heading last_action");
+    evo_step_report_columns(step, EVO_STRING, "choice");
     for (size_t row = 0; !evo_step_failed(step) && row < w->agents.count; row++) {
-        evo_buffer_print(output, "%llu,%llu,", (unsigned long long)evo_step_time(step),
-                         (unsigned long long)w->agents.id[row]);
+        evo_step_report_number(step, (double)evo_step_time(step));
+        evo_step_report_number(step, (double)w->agents.id[row]);
         for (size_t i = 0; i < sizeof(senses) / sizeof *inputs; i++)
-            evo_buffer_print(output, "%.0f,", *inputs++);
-        evo_buffer_print(output, "%s\n", action_names[choices[row]]);
+            evo_step_report_number(step, *inputs++);
+        evo_step_report_text(step, action_names[choices[row]]);
     }
 }
 
