@@ -4,12 +4,14 @@
 
 #include <string.h>
 
+enum { AHEAD = 32 }; // how many requests ahead a cell is asked for
+
 typedef struct settlement {
     evoi_run *run;
     uint32_t phase;
     const evoi_note *of[EVOI_VERBS];
     size_t counts[EVOI_VERBS];
-    uint32_t *parents, *nths; // of each child, in a phase of births: a table row, and which child
+    uint32_t *nths; // in a phase of births, which of its parent's each child is
 } settlement;
 
 static evoi_head *author_of(const settlement *s, const evoi_note *note)
@@ -48,33 +50,25 @@ static uint32_t *blank_answers(evoi_run *run, uint32_t **kept)
     return answers ? memset(answers, 0, run->count * sizeof *answers) : NULL;
 }
 
-// The claims that win, each with the index of its note in place of its prize. The dead claim
-// nothing.
+// Lists the notes whose claims win, in their order. Nobody wins the dead.
 static size_t hold_lottery(const settlement *s, evoi_verb verb, uint32_t **winners)
 {
     evoi_run *run = s->run;
     const evoi_note *notes = s->of[verb];
     evo_claim *claims = evoi_step_take(run->step, s->counts[verb], sizeof *claims);
     uint32_t *listed = *winners = evoi_step_take(run->step, s->counts[verb], sizeof *listed);
-    size_t count = 0;
+    size_t count = 0, won = 0;
     for (uint32_t i = 0; listed && i < s->counts[verb]; i++) {
-        const evoi_head *author = author_of(s, &notes[i]);
-        if (author->fate || (verb == EVOI_CLAIM_AGENT && evoi_head_of(run, notes[i].target)->fate))
-            continue;
-        uint32_t child = notes[i].row & ~EVOI_YOUNG;
         listed[count] = i;
-        claims[count++] = s->parents
-                              ? (evo_claim){notes[i].target, s->parents[child], s->nths[child]}
-                              : (evo_claim){notes[i].target, author->home, 0};
+        claims[count] = (evo_claim){notes[i].target, notes[i].which,
+                                    s->nths ? s->nths[notes[i].row & ~EVOI_YOUNG] : 0};
+        count += verb != EVOI_CLAIM_AGENT || !evoi_head_of(run, notes[i].target)->fate;
     }
-    evo_claim *all = evoi_step_take(run->step, count, sizeof *all);
-    if (!all)
-        return 0;
-    memcpy(all, claims, count * sizeof *all);
-    size_t won = evo_step_contest(run->step, EVOI_DRAW_TICKET + s->phase, claims, count);
-    for (size_t i = 0, next = 0; next < won; i++)
-        if (all[i].row == claims[next].row && all[i].attempt == claims[next].attempt)
-            listed[next++] = listed[i];
+    const bool *lost = evoi_step_losers(run->step, EVOI_DRAW_TICKET + s->phase, claims, count);
+    for (size_t i = 0; lost && i < count; i++) {
+        listed[won] = listed[i];
+        won += !lost[i];
+    }
     return won;
 }
 
@@ -96,11 +90,11 @@ static void settle_cells(const settlement *s)
 {
     evoi_run *run = s->run;
     const evoi_note *notes = s->of[EVOI_CLAIM_CELL];
-    uint32_t *winners, *won = s->parents ? NULL : blank_answers(run, &run->kept.won_cells);
+    uint32_t *winners, *won = s->nths ? NULL : blank_answers(run, &run->kept.won_cells);
     size_t count = hold_lottery(s, EVOI_CLAIM_CELL, &winners);
     for (size_t i = 0; won && i < count; i++)
         won[notes[winners[i]].row] = notes[winners[i]].target + 1;
-    for (size_t i = 0, next = 0; s->parents && i < s->counts[EVOI_CLAIM_CELL]; i++) {
+    for (size_t i = 0, next = 0; s->nths && i < s->counts[EVOI_CLAIM_CELL]; i++) {
         if (next < count && winners[next] == i)
             next++;
         else
@@ -112,7 +106,7 @@ static void settle_cells(const settlement *s)
 // What a child asks of a cell counts only if it is born.
 static bool counts_for(const settlement *s, const evoi_note *note, size_t layer)
 {
-    return note->which == layer && !(s->parents && author_of(s, note)->fate);
+    return note->which == layer && !(s->nths && author_of(s, note)->fate);
 }
 
 // Most layers are of bytes or floats, and these two are called for each request.
@@ -162,7 +156,7 @@ static void grant(const settlement *s, size_t index, const evoi_column *layer, i
         sums[ask->target] = 0;
 }
 
-// `sums` is all zero before and after.
+// The `sums` of these cells are zero before and after.
 static void deposit(const settlement *s, evoi_verb verb, size_t index, evoi_column *layer,
                     int64_t *sums)
 {
@@ -187,9 +181,12 @@ static double greater(double a, double b)
 static void put(const settlement *s, size_t index, evoi_column *layer)
 {
     const evoi_note *notes = s->of[EVOI_PUT], *end = notes + s->counts[EVOI_PUT];
-    for (const evoi_note *note = notes; note < end; note++)
+    for (const evoi_note *note = notes; note < end; note++) {
+        if (note + AHEAD < end)
+            __builtin_prefetch((char *)layer->data + note[AHEAD].target * layer->row_size);
         if (counts_for(s, note, index))
             set_cell(layer, note->target, 0);
+    }
     for (const evoi_note *note = notes; note < end; note++)
         if (counts_for(s, note, index))
             set_cell(layer, note->target, greater(note->amount, cell_of(layer, note->target)));
@@ -199,9 +196,14 @@ static void settle_layers(const settlement *s)
 {
     evoi_run *run = s->run;
     evoi_items layers = run->rules->of[EVOI_A_LAYER];
-    if (s->counts[EVOI_ASK] + s->counts[EVOI_DEPOSIT] > 0 && !run->kept.cell_sums)
-        run->kept.cell_sums = evo_step_scratch(
-            run->step, run->state->cells.width * run->state->cells.height, sizeof(int64_t));
+    // Only the sums that will be used are cleared, since cells may far outnumber requests.
+    for (evoi_verb verb = EVOI_ASK; verb <= EVOI_DEPOSIT; verb++) {
+        size_t cells = run->state->cells.width * run->state->cells.height;
+        int64_t *sums =
+            s->counts[verb] ? evoi_run_take(run, &run->kept.cell_sums, cells, sizeof *sums) : NULL;
+        for (size_t i = 0; sums && i < s->counts[verb]; i++)
+            sums[s->of[verb][i].target] = 0;
+    }
     size_t answers = run->count * layers.count;
     if (s->counts[EVOI_ASK] > 0 && evoi_run_take(run, &run->kept.granted, answers, sizeof(double)))
         run->frame.granted = memset(run->kept.granted, 0, answers * sizeof(double));
@@ -243,14 +245,10 @@ static void remember(const settlement *s, evoi_verb verb, evoi_wishes *list)
 static bool list_children(settlement *s, const evoi_brood *broods, size_t count)
 {
     size_t young = broods[count - 1].first + broods[count - 1].count;
-    s->parents = evoi_step_take(s->run->step, young, sizeof *s->parents);
     s->nths = evoi_step_take(s->run->step, young, sizeof *s->nths);
-    for (const evoi_brood *brood = broods; s->nths && brood < broods + count; brood++) {
-        for (uint32_t i = 0; i < brood->count; i++) {
-            s->parents[brood->first + i] = evoi_head_of(s->run, brood->parent)->home;
+    for (const evoi_brood *brood = broods; s->nths && brood < broods + count; brood++)
+        for (uint32_t i = 0; i < brood->count; i++)
             s->nths[brood->first + i] = brood->nth + i;
-        }
-    }
     return s->nths;
 }
 

@@ -86,7 +86,7 @@ static bool prepare(evoi_run *run, uint32_t lacks, size_t count, size_t requests
         run->kept.spans = evoi_step_take(run->step, requests / EVOI_CHUNK + 1, sizeof(evoi_span));
         run->kept.note_room = requests;
     }
-    frame->notes = run->kept.notes;
+    frame->notes = requests ? run->kept.notes : NULL;
     frame->spans = run->kept.spans;
     run->kept.span_count = requests ? count / EVOI_CHUNK + 1 : 0;
     if (evo_step_failed(run->step))

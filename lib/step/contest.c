@@ -58,23 +58,18 @@ static uint64_t ticket(evo_step *step, uint32_t purpose, const evo_claim *claim)
     return evoi_draw(&random);
 }
 
-size_t evo_step_contest(evo_step *step, uint32_t purpose, evo_claim *claims, size_t count)
+const bool *evoi_step_losers(evo_step *step, uint32_t purpose, const evo_claim *claims,
+                             size_t count)
 {
     if (count > EVOI_MAX_ROWS)
         evo_step_fail(step, EVO_NO_MEMORY, "%zu claims are more than the limit", count);
-    if (!evoi_step_serial(step, __func__) || count < 2)
-        return evo_step_failed(step) ? 0 : count;
     uint32_t *disputed = evoi_step_take(step, count, sizeof *disputed);
     size_t disputes = disputed ? find_disputed(step, claims, count, disputed) : 0;
     unsigned bits = bits_for(4 * disputes);
     size_t mask = ((size_t)1 << bits) - 1;
     uint32_t *leaders = evo_step_scratch(step, mask + 1, sizeof *leaders); // index + 1, by prize
     bool *lost = evo_step_scratch(step, count, sizeof *lost);
-    if (!lost)
-        return 0;
-
-    size_t first_loser = count;
-    for (size_t d = 0; d < disputes; d++) {
+    for (size_t d = 0; lost && d < disputes; d++) {
         uint32_t entrant = disputed[d];
         size_t slot = (size_t)evoi_mix(claims[entrant].prize) & mask;
         while (leaders[slot] && claims[leaders[slot] - 1].prize != claims[entrant].prize)
@@ -86,15 +81,21 @@ size_t evo_step_contest(evo_step *step, uint32_t purpose, evo_claim *claims, siz
         uint32_t leader = leaders[slot] - 1;
         bool wins =
             ticket(step, purpose, &claims[entrant]) < ticket(step, purpose, &claims[leader]);
-        uint32_t loser = wins ? leader : entrant;
         leaders[slot] = (wins ? entrant : leader) + 1;
-        lost[loser] = true;
-        first_loser = loser < first_loser ? loser : first_loser;
+        lost[wins ? leader : entrant] = true;
     }
-    size_t kept = first_loser;
-    for (size_t i = first_loser; i < count; i++) {
+    return evo_step_failed(step) ? NULL : lost;
+}
+
+size_t evo_step_contest(evo_step *step, uint32_t purpose, evo_claim *claims, size_t count)
+{
+    if (!evoi_step_serial(step, __func__) || count < 2)
+        return evo_step_failed(step) ? 0 : count;
+    const bool *lost = evoi_step_losers(step, purpose, claims, count);
+    size_t kept = 0;
+    for (size_t i = 0; lost && i < count; i++) {
         claims[kept] = claims[i];
         kept += !lost[i];
     }
-    return evo_step_failed(step) ? 0 : kept;
+    return kept;
 }

@@ -145,6 +145,10 @@ bool evoi_step_may_change(evo_step *step, const char *function);
 // NULL, with a failure, if there is no table of that index and kind.
 evoi_table *evoi_step_table(evo_step *step, size_t index, bool grid, const char *function);
 
+// Whether each claim loses in evo_step_contest(), as scratch memory. NULL on failure.
+const bool *evoi_step_losers(evo_step *step, uint32_t purpose, const evo_claim *claims,
+                             size_t count);
+
 // Scratch memory that is not zeroed.
 void *evoi_step_take(evo_step *step, size_t count, size_t size);
 

@@ -13,11 +13,12 @@ timing = static_library(
   'yardsticks.c',
   c_args: [
     '-DBASELINE="@0@"'.format(baseline.full_path()),
-    '-DPLUGIN="@0@"'.format(haven_plugin.full_path()),
+    '-DHAVEN="@0@"'.format(haven_plugin.full_path()),
+    '-DMEADOW="@0@"'.format(world_plugins['meadow'].full_path()),
   ],
   include_directories: public_headers,
 )
-benchmarks = [baseline, haven_plugin]
+benchmarks = [baseline, haven_plugin, world_plugins['meadow']]
 foreach name : ['attempts', 'draw', 'safety', 'snapshots', 'steps']
   benchmarks += executable(
     name,
@@ -26,4 +27,16 @@ foreach name : ['attempts', 'draw', 'safety', 'snapshots', 'steps']
     dependencies: [evosim, maths, zstd, dependency('threads')],
   )
 endforeach
+# It holds the whole library, and lends it to the plug-ins.
+benchmarks += executable(
+  'serial',
+  'serial.c',
+  objects: objects,
+  link_with: timing,
+  link_args: ['-Wl,--wrap=evoi_threads_run', '-Wl,--wrap=evoi_threads_share'],
+  include_directories: private_headers,
+  dependencies: libraries,
+  export_dynamic: true,
+  build_by_default: false,
+)
 alias_target('benchmarks', benchmarks)

@@ -48,5 +48,8 @@ const workload workloads[] = {
     {"haven", "1,000", "founders=1000 width=74 height=74", 3000, 300},
     {"haven", "100,000", "founders=100000 width=739 height=739", 310, 8},
     {"haven", "1,000,000", "founders=1000000 width=2337 height=2337", 310, 2},
+    {"meadow", "default", "", 1000, 300},
+    {"meadow", "100,000", "founders=100000 width=1600 height=1536", 60, 6},
+    {"meadow", "1,000,000", "founders=1000000 width=5060 height=4857", 60, 1},
     {0},
 };

@@ -24,7 +24,7 @@ for file in *.c; do
     say "$world has $expected from gcc, clang and g++"
 done
 
-for file in *.c "$source"/examples/tutorial/*.c; do
+for file in *.c "$source"/examples/tutorial/*.c "$source"/lib/worlds/*/rules.c; do
     clang -x cl -cl-std=CL1.2 -Xclang -finclude-default-header -Wall -Werror "${flags[0]}" \
         -fsyntax-only "$file"
 done

@@ -1,5 +1,6 @@
 programs += [
   {'name': 'rules/conflicts', 'threaded': true},
+  {'name': 'rules/host'},
   {'name': 'rules/lives'},
   {'name': 'rules/minds'},
   {'name': 'rules/senses'},

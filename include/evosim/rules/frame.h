@@ -63,7 +63,7 @@ typedef enum evoi_verb {
 // A request that the engine settles once the phase is over.
 typedef struct evoi_note {
     uint32_t row, target; // the target is a cell or a row
-    uint32_t verb, which; // which layer or encounter, or how many children
+    uint32_t verb, which; // which layer or encounter, how many children, or a claimant's home
     double amount;
 } evoi_note;
 

@@ -152,7 +152,7 @@ static inline void evo_define_column(evo_model_def *definition, const char *name
 static inline void evoi_copy_rows(const evoi_frame *frame, uint32_t begin, uint32_t end,
                                   bool packing)
 {
-    enum { AHEAD = 16 };
+    enum { AHEAD = 32 };
     const world w = *(const world *)frame->state;
     const uint32_t *ranks = frame->ranks, first = frame->first_home;
     const uint64_t time = frame->time;

@@ -36,31 +36,35 @@ EVOI_INLINE void evoi_begin(evo_ctx *c, agent *me, uint64_t key)
     c->me = me;
     c->key = key;
     c->draws = 0;
-    c->fate = c->own_notes = 0;
+    c->fate = 0;
+    c->own_notes = c->frame.notes ? 0 : EVOI_MOST_NOTES;
     c->prey = EVOI_NOBODY;
     c->cell = 0;
     c->claims_cell = false;
 }
 
-EVOI_INLINE void evoi_send_claims(evo_ctx *c)
+// The dead claim nothing. A ticket goes by the claimant's home, or by its parent's.
+EVOI_INLINE void evoi_send_claims(evo_ctx *c, uint32_t home)
 {
-    if (c->prey != EVOI_NOBODY)
-        evoi_request(c, EVOI_CLAIM_AGENT, 0, c->prey, 0);
+    (void)c, (void)home;
 #ifdef EVOI_SPACE
-    if (c->claims_cell)
-        evoi_at_cell(c, EVOI_CLAIM_CELL, 0, c->cell, 0);
+    if (c->prey != EVOI_NOBODY && !c->fate)
+        evoi_request(c, EVOI_CLAIM_AGENT, (int)home, c->prey, 0);
+    if (c->claims_cell && !c->fate)
+        evoi_at_cell(c, EVOI_CLAIM_CELL, (int)home, c->cell, 0);
 #endif
 }
 
 #define EVOI_FETCH_LAYER(type, name, ...) \
     EVOI_PREFETCH((EVOI_GLOBAL const type *)c->frame.layers[evo_layer_named_##name] + place);
 
-// Rows are sorted by place, so the cells of those a little further on will soon be wanted.
+// Rows are sorted by place, in strips from the top. So the cells that will soon be wanted, and have
+// not been seen yet, lie a little further on and a little below.
 EVOI_INLINE void evoi_fetch_ground(const evo_ctx *c)
 {
 #ifdef EVOI_SPACE
     EVOI_GLOBAL const evoi_head *soon = &evoi_row_at(c, evo_min(c->next + 40, c->end - 1))->head;
-    int place = (int)soon->y * c->params.width + (int)soon->x;
+    int place = evo_min((int)soon->y + 4, c->params.height - 1) * c->params.width + (int)soon->x;
     LAYERS(EVOI_FETCH_LAYER)(void) place;
 #endif
     (void)c;
@@ -95,7 +99,7 @@ EVOI_INLINE void evoi_keep_agent(evo_ctx *c, const agent *me, uint32_t row)
 EVOI_INLINE void evoi_finish_agent(evo_ctx *c, agent *me)
 {
     me->evoi_row = c->next - 1; // in case the rule copied another agent over its own
-    evoi_send_claims(c);
+    evoi_send_claims(c, evoi_row_at(c, c->next - 1)->head.home);
     evoi_keep_agent(c, me, c->next - 1);
 }
 
@@ -202,7 +206,7 @@ EVOI_INLINE void evoi_conceive(evo_ctx *c, evoi_brood brood, uint32_t nth, agent
             evoi_conceive(c, evoi_b, evoi_n, &evoi_child);                              \
             rule(c, &evoi_child, &evoi_parent);                                         \
             evoi_child.evoi_row = EVOI_YOUNG | (evoi_b.first + evoi_n);                 \
-            evoi_send_claims(c);                                                        \
+            evoi_send_claims(c, evoi_row_at(c, evoi_b.parent)->head.home);              \
             evoi_store(c, &evoi_child,                                                  \
                        (EVOI_GLOBAL evoi_row *)c->frame.young + evoi_b.first + evoi_n); \
             evoi_parent.evoi_children += c->fate == EVOI_ALIVE;                         \
@@ -299,7 +303,6 @@ EVOI_INLINE bool evoi_next_cell(evo_ctx *c, cell *here, agent *nobody)
     nobody->y = (evoi_length)here->y;
     nobody->evoi_row = EVOI_NOBODY;
     evoi_begin(c, nobody, evoi_key_branch(c->frame.key, c->next));
-    c->own_notes = EVOI_MOST_NOTES;
     return true;
 }
 

@@ -70,6 +70,16 @@ EVOI_INLINE void evoi_relate(const evo_ctx *c, agent *other)
     other->left = other->dx * hy - other->dy * hx;
 }
 
+// False for the dead, and for the seeker itself.
+EVOI_INLINE bool evoi_meet(const evo_ctx *c, uint32_t row, agent *other)
+{
+    if (row == c->me->evoi_row || evoi_row_at(c, row)->head.fate != EVOI_ALIVE)
+        return false;
+    evoi_load(c, row, other);
+    evoi_relate(c, other);
+    return true;
+}
+
 EVOI_INLINE bool evoi_next_near(const evo_ctx *c, agent *other)
 {
     evoi_search *s = &other->evoi_cursor;
@@ -80,12 +90,8 @@ EVOI_INLINE bool evoi_next_near(const evo_ctx *c, agent *other)
         evoi_entry entry = c->frame.entries[s->at++];
         float dx = evoi_gap(s->x, entry.x, c->params.width);
         float dy = evoi_gap(s->y, entry.y, c->params.height);
-        if (dx * dx + dy * dy <= s->squared_radius && entry.row != c->me->evoi_row
-            && evoi_row_at(c, entry.row)->head.fate == EVOI_ALIVE) {
-            evoi_load(c, entry.row, other);
-            evoi_relate(c, other);
+        if (dx * dx + dy * dy <= s->squared_radius && evoi_meet(c, entry.row, other))
             return true;
-        }
     }
 }
 
@@ -114,10 +120,18 @@ EVOI_INLINE agent evoi_search_cell(evo_ctx *c, evo_cell place)
 
 EVOI_INLINE bool evoi_next_in_cell(const evo_ctx *c, agent *other)
 {
-    const evoi_search *s = &other->evoi_cursor;
+    evoi_search *s = &other->evoi_cursor;
+#ifdef GRID // where a cell lies within one bin
+    while (s->at < s->end) {
+        evoi_entry entry = c->frame.entries[s->at++];
+        if (fabsf(entry.x - s->x) + fabsf(entry.y - s->y) <= 0 && evoi_meet(c, entry.row, other))
+            return true;
+    }
+#else
     while (evoi_next_near(c, other))
         if ((int)other->x == (int)s->x && (int)other->y == (int)s->y)
             return true;
+#endif
     return false;
 }
 

@@ -179,6 +179,20 @@ START_TEST(young_and_walled_in_critters_have_no_children)
 }
 END_TEST
 
+// Only the richer of the two passes this selector.
+START_TEST(litter_costs_its_price_once_and_a_refused_parent_pays_for_a_rest)
+{
+    const actor actors[] = {{"Stay", .energy = 60}, {"Stay", .energy = 90}};
+    after_a_step("1.../..../..2./....", actors,
+                 "selection=truncation:0.5 stay_cost=3 max_litter=16", 1);
+    ck_assert(value_of(world, 1, "energy") == 57 && value_of(world, 1, "last_action") == 0);
+    ck_assert(value_of(world, 2, "energy") == 50 && value_of(world, 2, "last_action") == 7);
+    ck_assert(value_of(world, 1, "children") == 0 && value_of(world, 2, "children") > 0);
+    after_a_step("1.../..../..2./....", actors, "stay_cost=70", 1);
+    ck_assert(value_of(world, 1, "energy") == 20 && value_of(world, 2, "energy") == 50);
+}
+END_TEST
+
 START_TEST(weights_mutate_at_their_rate_and_dark_colours_are_lifted)
 {
     enum { SEEDS = 100, LOCI = 302 };
@@ -264,6 +278,7 @@ TESTS(steps_are_relative_to_the_heading_and_wrap, turns_are_quarters_and_each_ac
       sight_finds_the_first_thing_within_reach_and_within_the_edge,
       enough_energy_forces_a_child_that_takes_after_its_parent,
       young_and_walled_in_critters_have_no_children,
+      litter_costs_its_price_once_and_a_refused_parent_pays_for_a_rest,
       weights_mutate_at_their_rate_and_dark_colours_are_lifted,
       food_grows_at_its_mean_and_stops_when_the_grid_is_full,
       start_has_exactly_its_counts_even_with_no_cell_to_spare,
