@@ -71,3 +71,14 @@ evo_status evo_world_write_csv(const evo_world *world, const char *table, bool h
         write_line(output, world, found, row);
     return evoi_buffer_status(output, error);
 }
+
+evo_status evo_world_report(evo_world *world, const char *name, const evo_setting *arguments,
+                            size_t count, evo_buffer *output, evo_error *error)
+{
+    evo_status status = evo_world_tabulate(world, name, arguments, count, output, error);
+    if (status || !world->step.report.column_count)
+        return status;
+    status = evo_world_write_csv(world, EVO_REPORT_TABLE, world->step.wants_header, output, error);
+    evoi_report_free(&world->step.report);
+    return status;
+}

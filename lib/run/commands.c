@@ -18,28 +18,22 @@ static evo_status finish_change(evo_world *world, bool only_added, evo_error *er
     return evoi_script_settle(world, status);
 }
 
-static evo_status finish_report(evo_world *world, const evoi_values *arguments, bool keeps_table,
-                                evo_error *error)
+static evo_status finish_report(evo_world *world, const evoi_values *arguments, evo_error *error)
 {
     evo_step *step = &world->step;
-    if (world->step.report.count && step->cells % (world->step.report.column_count - 1))
+    if (step->report.count && step->cells % (step->report.column_count - 1))
         evo_step_fail(step, EVO_CALLBACK, "the last row of %s is not full", arguments->owner);
-    evo_status status = evoi_world_leave(world, error);
     const char *header = evoi_values_get(arguments, "header");
-    if (!status && !keeps_table && world->step.report.column_count)
-        evo_world_write_csv(world, EVO_REPORT_TABLE, !header || strcmp(header, "false") != 0,
-                            step->output, NULL);
-    if (status || !keeps_table)
-        evoi_report_free(&world->step.report);
-    return status ? status : evoi_buffer_status(step->output, error);
+    step->wants_header = !header || strcmp(header, "false") != 0;
+    if (step->error.status)
+        evoi_report_free(&step->report);
+    return evoi_world_leave(world, error);
 }
 
 // Runs a command, or a report if there is an `output`.
 static evo_status perform(evo_world *world, const char *name, const evo_setting *arguments,
-                          size_t count, evo_buffer *output, bool keeps_table, evo_error *error)
+                          size_t count, evo_buffer *output, evo_error *error)
 {
-    if (output)
-        evoi_buffer_text(output, "");
     evo_status status = name ? evoi_world_ready(world, !output, error) : EVOI_NULL_ARGUMENT(error);
     if (status)
         return status;
@@ -64,8 +58,7 @@ static evo_status perform(evo_world *world, const char *name, const evo_setting 
         step->output = output;
         step->cells = 0;
         command->run(step, fields);
-        status = output ? finish_report(world, &values, keeps_table, error)
-                        : finish_change(world, false, error);
+        status = output ? finish_report(world, &values, error) : finish_change(world, false, error);
     }
     evoi_heap_give(world->step.heap, fields);
     evoi_values_free(&values);
@@ -75,20 +68,18 @@ static evo_status perform(evo_world *world, const char *name, const evo_setting 
 evo_status evo_world_command(evo_world *world, const char *name, const evo_setting *arguments,
                              size_t count, evo_error *error)
 {
-    evo_status status = perform(world, name, arguments, count, NULL, false, error);
+    evo_status status = perform(world, name, arguments, count, NULL, error);
     return status ? status : evoi_world_tell(world, error);
-}
-
-evo_status evo_world_report(evo_world *world, const char *name, const evo_setting *arguments,
-                            size_t count, evo_buffer *output, evo_error *error)
-{
-    return perform(world, output ? name : NULL, arguments, count, output, false, error);
 }
 
 evo_status evo_world_tabulate(evo_world *world, const char *name, const evo_setting *arguments,
                               size_t count, evo_buffer *output, evo_error *error)
 {
-    return perform(world, output ? name : NULL, arguments, count, output, true, error);
+    if (!output)
+        return EVOI_NULL_ARGUMENT(error);
+    evoi_buffer_text(output, "");
+    evo_status status = perform(world, name, arguments, count, output, error);
+    return status ? status : evoi_buffer_status(output, error);
 }
 
 static uint64_t hash_others(const evo_world *world)

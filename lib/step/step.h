@@ -88,6 +88,7 @@ struct evo_step {
 
     evo_buffer *output;
     size_t cells; // that a report has filled
+    bool wants_header;
     const evo_genome *const *founders;
     size_t founder_count;
     atomic_bool founders_used;
