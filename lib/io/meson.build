@@ -1,7 +1,6 @@
 sources += files(
   'check.c',
   'container.c',
-  'csv.c',
   'import.c',
   'scenario.c',
   'snapshot_pool.c',

@@ -1,6 +1,7 @@
 sources += files(
   'calls.c',
   'commands.c',
+  'csv.c',
   'input.c',
   'inspect.c',
   'memory.c',
