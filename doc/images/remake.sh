@@ -21,6 +21,21 @@ picture ecosystem 60 360x360
 picture arena 1000 448x448
 picture lifelets 1000 448x448
 
+# example WORLD STEPS
+example() {
+    cc -O2 -shared -fPIC "$images/../../examples/worlds/$1.c" $(pkg-config --cflags --libs evosim) -o "$1.so"
+    run "$1" --plugin "$1.so" --seed 1 --steps "$2" --size 384x288 --image "$1.png"
+}
+
+example boids 300
+example moths 300
+example dilemma 100
+example wolf_sheep 1000
+example meadow 1000
+example tank 3000
+montage boids.png moths.png dilemma.png wolf_sheep.png meadow.png tank.png -tile 3x2 -geometry +2+2 - |
+    convert - -strip +dither -colors 128 "$images/examples.png"
+
 # The film starts many generations in.
 run critters --seed 1 --set width=80 --set height=40 --steps 5000 --save start.evo
 rm -f "$images/demo.gif"

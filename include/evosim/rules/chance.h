@@ -8,6 +8,7 @@
 #include <evosim/rules/types.h>
 
 // Those of maths.h, inline. sqrt, sqrtf, fabs, fabsf, floor and floorf are exact everywhere too.
+/// @cond
 #define evo_exp evoi_exp
 #define evo_log evoi_log
 #define evo_pow evoi_pow
@@ -15,6 +16,7 @@
 #define evo_cos evoi_cos
 #define evo_atan2 evoi_atan2
 #define evo_tanh evoi_tanh
+/// @endcond
 
 /// The lesser of two numbers, of any type. An argument may be worked out twice.
 #define evo_min(a, b) ((a) < (b) ? (a) : (b))
