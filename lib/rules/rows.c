@@ -189,7 +189,7 @@ void evoi_run_unpack(evoi_run *run, uint8_t *fates)
     run->encounters.count = 0;
     run->packed = false;
     for (uint8_t fate = 1; fates && fate <= run->rules->of[EVOI_A_CAUSE].count; fate++) {
-        const uint8_t *dead = fates, *end = fates + run->count;
+        const uint8_t *dead = fates, *end = fates + run->state->agents.count;
         while (run->plan.undertakers[fate] && (dead = memchr(dead, fate, (size_t)(end - dead))))
             run->plan.undertakers[fate](run->step, (size_t)(dead++ - fates));
     }

@@ -25,7 +25,7 @@ EVOI_INLINE void evoi_direction(float angle, float *ahead, float *left)
                  * ((1 - x2 * (1.0f / 6))
                     + x4
                           * ((1.0f / 120 - x2 * (1.0f / 5040))
-                             + x4 * (1.0f / 362880 - x2 * (1.0f / 39916800))));
+                             + x4 * (1.0f / 362880 - x2 * (1.0f / 39916800.0f))));
     float cosine =
         (1 - x2 * 0.5f)
         + x4 * ((1.0f / 24 - x2 * (1.0f / 720)) + x4 * (1.0f / 40320 - x2 * (1.0f / 3628800)));
