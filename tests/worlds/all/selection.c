@@ -46,24 +46,26 @@ static size_t step_and_flag(evo_world *world, bool **flags)
     return old;
 }
 
-// Critters are judged as the step begins.
+// Critters, blobs and lifelets are judged as the step ends, just before they pay.
 static void step_critters(evo_world *world, parents *parents)
 {
-    size_t count = evo_world_population(world);
-    const double *ids = column_of(world, NULL, "id"), *had = column_of(world, NULL, "children");
-    double *scores = (double *)column_of(world, NULL, "energy");
-    for (size_t row = 0; row < count; row++)
-        scores[row] += 40 * had[row];
+    enum { BREED = 7 };
     bool *bred;
     size_t old = step_and_flag(world, &bred);
-    const double *ids_now = column_of(world, NULL, "id");
+    const double *ids = column_of(world, NULL, "id"), *parent = column_of(world, NULL, "parent");
+    const double *had = column_of(world, NULL, "children");
+    const double *action = column_of(world, NULL, "last_action");
+    double *scores = (double *)column_of(world, NULL, "energy");
+    for (size_t row = 0; row < old; row++)
+        scores[row] += 40 * (had[row] + (action[row] == BREED));
+    for (size_t row = old; row < evo_world_population(world); row++)
+        scores[index_of(ids, old, parent[row])] -= 40;
     for (size_t row = 0; row < old; row++)
         if (bred[row])
-            note_parent(parents, scores, count, index_of(ids, count, ids_now[row]));
+            note_parent(parents, scores, old, row);
     free(bred);
 }
 
-// Blobs and lifelets are judged as it ends, just before they pay.
 static void step_blobs(evo_world *world, parents *parents)
 {
     bool *bred;

@@ -1,5 +1,6 @@
-// The reference figures are evolution-sim's, or those of this test at full size, which
-// doc/critters-results.md gives. Each tolerance is four standard errors of the difference.
+// The reference figures are evolution-sim's, or those of this test at full size on release 1.0.0,
+// whose critters were written apart from these. Each tolerance is four standard errors of the
+// difference.
 #include "estimate.h"
 #include "worlds.h"
 
