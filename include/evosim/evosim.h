@@ -9,9 +9,8 @@
 /// - A handle that never changes may be shared by threads. Any other takes one thread at a time.
 /// - `load` and `save` take a path. `parse` reads memory, `write` appends to an evo_buffer, and
 ///   `read` copies numbers out. A `capacity` counts items.
-/// - A struct is *frozen*, or starts with its `size`, or comes in an evo_array, or is only lent
-///   singly by the library. All but the frozen may gain fields at the end, where zero will mean
-///   what their absence does now. So start them from `{0}` or an initialiser.
+/// - A struct may gain fields, where zero will mean what their absence does now. So start it from
+///   `{0}` or an initialiser, and set its `size` if it has one.
 /// - An enum may gain values.
 #ifndef EVOSIM_H
 #define EVOSIM_H

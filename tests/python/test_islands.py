@@ -1,5 +1,7 @@
 """Who migrates, where to, and what is kept."""
 
+from pathlib import Path
+
 import numpy as np
 import pytest
 from pandas.testing import assert_frame_equal
@@ -208,3 +210,18 @@ def test_agents_that_have_no_genomes_are_refused_as_migrants():
 def test_a_bad_plan_is_refused(changes, message):
     with pytest.raises(evosim.InvalidError, match=message):
         islands(**changes)
+
+
+def test_a_folder_loads_as_the_run_that_filled_it(tmp_path):
+    islands(count=11, steps=30, out=tmp_path)
+    found, loaded = islands(count=11, out=tmp_path), evosim.load_sweep(tmp_path)
+    snapshots = loaded["stats"].pop("snapshot").unique()
+    assert_frame_equal(loaded["stats"], found.stats)
+    assert_frame_equal(loaded["migrations"], found.migrations)
+    assert [evosim.load(each).hash for each in snapshots] == hashes(found)
+
+
+def test_a_folder_of_older_rules_loads():
+    loaded = evosim.load_sweep(Path(__file__).parents[1] / "freeze/1.0.0/files/islands")
+    assert loaded["stats"]["step"].tolist() == [0, 1, 2, 3, 4] * 2
+    assert loaded["migrations"]["step"].tolist() == [2] * 4

@@ -248,6 +248,26 @@ def test_a_file_that_a_model_starts_from_counts(tmp_path):
     assert_refused_after(edit, r"file .*size\.txt", Herd, steps=1, out=tmp_path / "out")
 
 
+@pytest.mark.parametrize(
+    ("save", "load"),
+    [
+        (lambda world, path: world.save(path), evosim.load),
+        (lambda world, path: evosim.save_genomes(world.genomes(), path), evosim.load_genomes),
+        (lambda world, path: world.genomes()[0].save(path), evosim.Genome.load),
+        (lambda world, path: world.brain(1).save(path), evosim.Brain.load),
+        (lambda world, path: evosim.Pool(world.genomes()[0], seed=1).save(path), evosim.Pool.load),
+    ],
+)
+def test_a_file_that_our_own_loaders_read_counts(tmp_path, save, load):
+    def write(seed):
+        save(evosim.World("critters", seed=seed, founders=2), path)
+
+    path = tmp_path / "data"
+    write(1)
+    design = {"protocol": lambda world: bool(load(path)), "out": tmp_path / "out"}
+    assert_refused_after(partial(write, 2), r"file .*data", "critters", **design)
+
+
 def test_a_law_from_scipy_does_not_count_with_the_state_of_numpys_generator(tmp_path):
     from scipy.stats import norm
 

@@ -7,7 +7,7 @@ import numpy as np
 import pandas as pd
 from numpy.typing import ArrayLike, NDArray
 
-from ._bridge import PathLike, copy_array, create, encode_path, pointer, save, whole, written
+from ._bridge import PathLike, copy_array, create, input_path, pointer, save, whole, written
 from ._errors import InvalidError
 from ._genome import Genome, activation_number, genome_array
 from ._handle import LockedHandle
@@ -58,7 +58,7 @@ class Brain:
     @classmethod
     def load(cls, path: PathLike) -> Self:
         """Reads a brain from a JSON file."""
-        return cls._create(lib.evo_brain_load, encode_path(path))
+        return cls._create(lib.evo_brain_load, input_path(path))
 
     def save(self, path: PathLike) -> None:
         """Writes `to_json` to a file, atomically."""

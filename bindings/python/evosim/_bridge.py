@@ -3,6 +3,7 @@
 import operator
 import os
 import secrets
+import sys
 import threading
 from collections.abc import Callable, Iterator, Set
 from contextlib import contextmanager
@@ -128,6 +129,12 @@ def encode_optional(text: str | None) -> CData:
 
 def encode_path(path: PathLike) -> bytes:
     return encode(os.fspath(path))
+
+
+def input_path(path: PathLike) -> bytes:
+    """That of a file which C reads. A stored sweep hears of it as if Python had opened it."""
+    sys.audit("open", os.fspath(path), "r", os.O_RDONLY)
+    return encode_path(path)
 
 
 def decode(text: CData) -> str:

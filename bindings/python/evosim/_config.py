@@ -14,6 +14,7 @@ from ._bridge import (
     encode,
     encode_optional,
     encode_path,
+    input_path,
     listed,
     seed_number,
 )
@@ -51,6 +52,8 @@ class Config:
         else:
             made = create("evo_config", lib.evo_config_open, models, encode_path(source), taken)
         self._handle = Handle(made, lib.evo_config_destroy)
+        for file in listed(lib.evo_config_input, made):
+            input_path(decode(file))
 
     @property
     def _pointer(self) -> CData:

@@ -18,7 +18,7 @@ from ._bridge import (
     create,
     dtype_of,
     encode,
-    encode_path,
+    input_path,
     pointer,
     save,
     stream,
@@ -128,7 +128,7 @@ class Genome:
     @classmethod
     def load(cls, path: PathLike) -> Self:
         """Reads a genome from a JSON file."""
-        return cls._create(lib.evo_genome_load, encode_path(path))
+        return cls._create(lib.evo_genome_load, input_path(path))
 
     def save(self, path: PathLike) -> None:
         """Writes `to_json` to a file, atomically."""
@@ -286,7 +286,7 @@ def take_genomes(function: Any, *arguments: object, after: Sequence[object] = ()
 
 def load_genomes(path: PathLike) -> list[Genome]:
     """Reads a file that holds a set of genomes, or one."""
-    return take_genomes(lib.evo_genomes_load, encode_path(path))
+    return take_genomes(lib.evo_genomes_load, input_path(path))
 
 
 def save_genomes(genomes: Iterable[Genome], path: PathLike) -> None:

@@ -15,6 +15,7 @@ from ._bridge import (
     call,
     create,
     encode_path,
+    input_path,
     indices,
     pointer,
     seed_number,
@@ -240,7 +241,7 @@ class Pool:
     def load(cls, path: PathLike, *, selection: SelectorLike | None = None) -> Self:
         """`selection` replaces the pool's own, and is needed if that was a function."""
         selector = None if selection is None else Selector(selection)
-        made = create("evo_pool", lib.evo_pool_load, encode_path(path), _selector_pointer(selector))
+        made = create("evo_pool", lib.evo_pool_load, input_path(path), _selector_pointer(selector))
         return cls.__new__(cls)._adopt(made, selector)
 
     def copy(self) -> Self:

@@ -196,9 +196,35 @@ class _Voyage:
     def _moves(self, legs: slice) -> pd.DataFrame:
         """Those that follow these legs."""
         steps = zip(*(island.legs[legs] for island in self._islands), strict=True)
-        tables = [leg["emigrants"] for each in steps for leg in each]
-        moves = pd.concat(tables, ignore_index=True) if tables else pd.DataFrame()
-        return moves.reindex(columns=[*COLUMNS]).fillna({"columns": "{}"}).astype(COLUMNS)
+        return _migrations([leg["emigrants"] for each in steps for leg in each])
+
+
+def _migrations(tables: list[pd.DataFrame]) -> pd.DataFrame:
+    moves = pd.concat(tables, ignore_index=True) if tables else pd.DataFrame()
+    return moves.reindex(columns=[*COLUMNS]).fillna({"columns": "{}"}).astype(COLUMNS)
+
+
+def read_islands(store: Store) -> dict[str, pd.DataFrame]:
+    """What a folder holds, whichever rules made it."""
+    interval = (store.manifest() or {})["settings"]["interval"]
+    legs = sorted((int(name.partition("-")[2]), len(name), name) for name in store.runs())
+    parts: dict[int, list[pd.DataFrame]] = {}
+    latest, moves = {}, []
+    for end, _, name in legs:
+        record, tables = store.read(name)
+        parts.setdefault(record["island"], []).append(tables["stats"])
+        latest[record["island"]] = record, store.path(name) / SNAPSHOT
+        if end % interval == 0 and end < legs[-1][0]:
+            moves.append(tables["emigrants"])
+    stats = []
+    for island, (record, snapshot) in sorted(latest.items()):
+        # A short last leg is run again as part of a longer one.
+        table = pd.concat(parts[island]).drop_duplicates("step")
+        table.insert(0, "island", island)
+        table.insert(1, "seed", record["seed"])
+        stats.append(table.assign(extinct=record["extinct"], snapshot=str(snapshot)))
+    joined = pd.concat(stats, ignore_index=True) if stats else pd.DataFrame()
+    return {"stats": joined, "migrations": _migrations(moves)}
 
 
 def _name(island: int, end: int) -> str:

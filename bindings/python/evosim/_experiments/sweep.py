@@ -18,6 +18,7 @@ from .errors import RunFailure, SweepError
 from .execute import Failure, Where, Workers
 from .fingerprint import fingerprints
 from .inputs import files_read
+from .islands import read_islands
 from .origin import Origin, describe_run
 from .parcel import Parcel
 from .store import MANIFEST, SNAPSHOT, Result, Store
@@ -205,9 +206,14 @@ def sweep(
 
 
 def load_sweep(folder: PathLike) -> Any:
-    """The tables of all the finished runs in a sweep's folder, which may still be filling."""
+    """The tables of all the finished runs in a sweep's folder, which may still be filling.
+
+    For a folder of `islands`, it is a dict of their `stats` and `migrations`.
+    """
     store = Store(folder)
     manifest = store.manifest()
+    if manifest and manifest["kind"] == "islands":
+        return _stamp(read_islands(store), manifest["seed"])
     if manifest is None or manifest["kind"] != "sweep":
         why = f"its kind is {manifest['kind']!r}" if manifest else f"it has no {MANIFEST}"
         raise InvalidError(f"{store.folder} holds no sweep: {why}")
