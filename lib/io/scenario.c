@@ -85,7 +85,7 @@ static void open_world(evo_registry *registry, evo_node root, const char *path, 
     evo_node world = evo_node_get(root, "world");
     if (evo_node_type_of(evo_node_get(root, "source"))) {
         open_source(registry, root, path, config);
-        if (evo_node_type_of(world)
+        if (*config && evo_node_type_of(world)
             && strcmp(evo_node_text(world), (*config)->model->def.name) != 0)
             evo_node_fail(world, "the source is one of %s", (*config)->model->def.name);
         return;
