@@ -6,11 +6,21 @@ from pathlib import Path
 import pytest
 
 import evosim
+from evosim import _registry
 
 BUILT_IN = tuple(evosim.models())
 
 # A background job inherits a deaf ear for Ctrl-C, which some tests press.
 signal.signal(signal.SIGINT, signal.default_int_handler)
+
+
+@pytest.fixture(autouse=True, scope="module")
+def _own_registry():
+    """What a file's tests register would count as part of the next file's experiments."""
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr(_registry, "_added", dict(_registry._added))
+        patch.setattr(_registry, "_latest", _registry._latest)
+        yield
 
 
 @pytest.fixture

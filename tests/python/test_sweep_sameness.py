@@ -255,7 +255,7 @@ def test_a_file_that_a_model_starts_from_counts(tmp_path):
         (lambda world, path: evosim.save_genomes(world.genomes(), path), evosim.load_genomes),
         (lambda world, path: world.genomes()[0].save(path), evosim.Genome.load),
         (lambda world, path: world.brain(1).save(path), evosim.Brain.load),
-        (lambda world, path: evosim.Pool(world.genomes()[0], seed=1).save(path), evosim.Pool.load),
+        (lambda world, path: evosim.Pool(world.genomes()[0]).save(path), evosim.Pool.load),
     ],
 )
 def test_a_file_that_our_own_loaders_read_counts(tmp_path, save, load):
