@@ -12,7 +12,7 @@ from ._bridge import (
     copy_array,
     create,
     decode,
-    encode_path,
+    input_path,
     pointer,
     save,
     whole,
@@ -68,7 +68,7 @@ class Brain:
     @classmethod
     def load(cls, path: PathLike) -> Self:
         """Reads a brain from a JSON file."""
-        return cls._create(lib.evo_brain_load, encode_path(path))
+        return cls._create(lib.evo_brain_load, input_path(path))
 
     def save(self, path: PathLike) -> None:
         """Writes `to_json` to a file, atomically."""
