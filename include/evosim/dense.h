@@ -25,7 +25,7 @@ enum {
     EVO_DENSE_MAX_UNITS = 256 ///< The most units in one layer.
 };
 
-/// Layers in which every unit feeds every unit of the next. This struct is frozen.
+/// Layers in which every unit feeds every unit of the next.
 ///
 /// Weights are listed layer by layer and unit by unit: one for each unit of the layer before, then
 /// the bias. A sum starts at 0 and adds its terms in that order, without fused multiply-adds.

@@ -21,7 +21,7 @@ typedef enum evo_event_type {
     EVO_EVENT_LIFE_HISTORY = 32,
 } evo_event_type;
 
-/// One thing that happened. It and its texts are valid during the callback. This struct is frozen.
+/// One thing that happened. It and its texts are valid during the callback.
 typedef struct evo_event {
     evo_event_type type; ///< What happened.
     uint64_t step;       ///< evo_world_time() once the step is done.

@@ -80,7 +80,6 @@ EVO_API uint32_t evo_genome_field(const evo_genome *genome, size_t start, size_t
 /// @{
 
 /// The values that a locus may take, both ends included. They lie within ±1e300.
-/// This struct is frozen.
 typedef struct evo_bounds {
     double low;  ///< The least.
     double high; ///< The greatest.
@@ -104,7 +103,7 @@ EVO_API void evo_genome_mutability(const evo_genome *genome, double *rate, doubl
 /// @{
 
 /// A neuron adds up its links in the order of their list, then its bias, and applies its
-/// activation. This struct is frozen.
+/// activation.
 typedef struct evo_neuron {
     uint32_t id; ///< Inputs count from 0, and outputs follow them. Any higher id is hidden.
     evo_activation activation; ///< What it makes of its sum.
@@ -112,7 +111,7 @@ typedef struct evo_neuron {
     uint32_t layer; ///< Worked out by the library. Inputs are in 0, and outputs in the last.
 } evo_neuron;
 
-/// It adds one neuron's signal, times a weight, to another's sum. This struct is frozen.
+/// It adds one neuron's signal, times a weight, to another's sum.
 typedef struct evo_link {
     uint32_t from; ///< The id of the neuron that it leaves.
     uint32_t to;   ///< The id of the neuron that it leads to, which is no input.

@@ -16,7 +16,7 @@ extern "C" {
 /// A parsed document. It never changes, so threads may share it.
 typedef struct evo_json evo_json;
 
-/// A place in a document, valid while the document lives. Pass it by value. This struct is frozen.
+/// A place in a document, valid while the document lives. Pass it by value.
 typedef struct evo_node {
     const evo_json *json; ///< The document.
     evo_error *error;     ///< Where the first failure goes.

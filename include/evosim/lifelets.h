@@ -4,7 +4,7 @@
 /// A race is handed copies and no world, and the world alone applies costs and effects. That is no
 /// sandbox, though: a race is trusted code.
 ///
-/// The structs that come in arrays are frozen and have no hidden padding, so another language can
+/// The structs that come in arrays have no hidden padding, so another language can
 /// view a batch as arrays of records.
 #ifndef EVOSIM_LIFELETS_H
 #define EVOSIM_LIFELETS_H
@@ -137,7 +137,7 @@ EVO_API evo_status evo_registry_add_race(evo_registry *registry, const evo_race 
 /// Fails with EVO_CALLBACK if they end differently.
 EVO_API evo_status evo_race_check(const evo_race *race, evo_error *error);
 
-/// A side in a tournament. This struct is frozen.
+/// A side in a tournament.
 typedef struct evo_entrant {
     const char *race;                 ///< Its name.
     const evo_genome *const *genomes; ///< For `evolver` only: its founders take these in turn.
@@ -155,7 +155,7 @@ typedef struct evo_tournament {
     uint32_t steps;              ///< In a match. 0 means 3,000.
 } evo_tournament;
 
-/// One line of a tournament's table. This struct is frozen.
+/// One line of a tournament's table.
 typedef struct evo_standing {
     uint64_t entrant; ///< An index into `entrants`.
     uint64_t matches; ///< How many it played.

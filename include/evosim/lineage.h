@@ -21,7 +21,7 @@ typedef struct evo_tree evo_tree;
 /// When an agent died, if it has not.
 #define EVO_ALIVE UINT64_MAX
 
-/// One agent in a tree. This struct is frozen.
+/// One agent in a tree.
 typedef struct evo_tree_node {
     uint64_t id;         ///< As in the world.
     uint64_t parent;     ///< The nearest ancestor in the tree along first parents. 0 for a root.

@@ -38,7 +38,7 @@ EVO_API evo_status evo_genomes_length(const evo_genome *const *genomes, size_t c
 EVO_API evo_status evo_genomes_loci(const evo_genome *const *genomes, size_t count, double *values,
                                     size_t capacity, evo_error *error);
 
-/// How one locus varies in a set. Each different value is an allele. This struct is frozen.
+/// How one locus varies in a set. Each different value is an allele.
 typedef struct evo_locus {
     double mean;           ///< For bits, the frequency of 1.
     double variance;       ///< Of its values.
@@ -54,7 +54,7 @@ typedef struct evo_locus {
 EVO_API evo_status evo_genomes_frequencies(const evo_genome *const *genomes, size_t count,
                                            evo_locus *loci, size_t capacity, evo_error *error);
 
-/// How much a set varies. This struct is frozen.
+/// How much a set varies.
 typedef struct evo_diversity {
     size_t distinct;       ///< Different genomes, as evo_genome_equal() tells them apart.
     size_t loci;           ///< All of them.
@@ -75,7 +75,7 @@ EVO_API evo_status evo_genomes_diversity(const evo_genome *const *genomes, size_
 /// text by its bytes. If `by` is NULL there is always one group, of all the rows.
 /// @{
 
-/// One group's values, leaving out any NaN. This struct is frozen.
+/// One group's values, leaving out any NaN.
 typedef struct evo_summary {
     double group;      ///< Its number in the column `by`, or NaN.
     const char *label; ///< That number's label or its text, until the world changes. Or NULL.

@@ -25,7 +25,7 @@ typedef struct evo_config evo_config;
 typedef struct evo_step evo_step;
 
 /// An array of descriptors. With the item size, later versions can add fields to them. So step
-/// through one that the library hands out by `item_size`. This struct is frozen.
+/// through one that the library hands out by `item_size`.
 typedef struct evo_array {
     const void *items; ///< The first descriptor.
     size_t count;      ///< How many there are.
@@ -47,7 +47,7 @@ typedef enum evo_param_type {
     EVO_TEXT = 5,    ///< `const char *`
 } evo_param_type;
 
-/// Some texts. This struct is frozen.
+/// Some texts.
 typedef struct evo_list {
     size_t count;             ///< How many there are.
     const char *const *items; ///< The engine owns them.
@@ -124,7 +124,6 @@ typedef struct evo_column {
 } evo_column;
 
 /// Rows stand in the order of their ids, always. So a plain loop over a table is reproducible.
-/// This struct is frozen.
 typedef struct evo_rows {
     size_t count;       ///< How many rows there are.
     const uint64_t *id; ///< From 1, and never reused within a table.
@@ -132,7 +131,6 @@ typedef struct evo_rows {
 
 /// The rows of the agents' table, with the columns that the engine adds to it. It fills them at
 /// birth. A model may correct them before its callback returns, as for a parent that is dead.
-/// This struct is frozen.
 typedef struct evo_agents {
     size_t count;         ///< The population.
     const uint64_t *id;   ///< From 1, ascending, and never reused.
@@ -144,7 +142,7 @@ typedef struct evo_agents {
     uint32_t *children;   ///< How many it has had so far.
 } evo_agents;
 
-/// Cell (x, y) is row `y * width + x`. This struct is frozen.
+/// Cell (x, y) is row `y * width + x`.
 typedef struct evo_grid {
     size_t width;  ///< Cells across.
     size_t height; ///< Cells down.

@@ -56,7 +56,7 @@ typedef struct evo_pool_options {
 EVO_API void evo_pool_options_init(evo_pool_options *options, size_t size,
                                    const evo_genome *genome);
 
-/// A genome in a pool. This struct is frozen.
+/// A genome in a pool.
 typedef struct evo_member {
     uint64_t id;         ///< From 1, in order of birth.
     uint64_t parent;     ///< The id of the fitter parent, or 0.

@@ -11,7 +11,7 @@ extern "C" {
 #endif
 
 /// A stream of random numbers. It is a plain value: a copy repeats the same draws.
-/// Not for cryptography. This struct is frozen.
+/// Not for cryptography.
 typedef struct evo_random {
     uint64_t key;   ///< Which stream it is.
     uint64_t draws; ///< How far along it stands.

@@ -24,7 +24,7 @@ typedef enum evo_shape_type {
     EVO_SHAPE_LABEL = 4, ///< `text`, centred on (x, y), in letters twice `radius` high.
 } evo_shape_type;
 
-/// One thing in a picture. Its type says which of the lengths count. This struct is frozen.
+/// One thing in a picture. Its type says which of the lengths count.
 typedef struct evo_shape {
     float x;         ///< Its centre, corner or start.
     float y;         ///< Likewise.
@@ -38,7 +38,7 @@ typedef struct evo_shape {
     char text[8];    ///< ASCII, ended by a zero.
 } evo_shape;
 
-/// The part of the plane that a picture of the world covers. This struct is frozen.
+/// The part of the plane that a picture of the world covers.
 typedef struct evo_frame {
     double left;         ///< The least x.
     double top;          ///< The least y.
@@ -68,7 +68,7 @@ EVO_API evo_status evo_renderer_create_image(size_t width, size_t height, evo_re
 /// owns them. NULL for a renderer made from callbacks.
 EVO_API const uint8_t *evo_renderer_pixels(const evo_renderer *renderer);
 
-/// Where an image looks. This struct is frozen.
+/// Where an image looks.
 typedef struct evo_view {
     double x;     ///< The place in the middle of the image.
     double y;     ///< Likewise.

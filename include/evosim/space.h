@@ -23,7 +23,7 @@ typedef struct evo_neighbours evo_neighbours;
 /// The index that no point has.
 #define EVO_NO_POINT UINT32_MAX
 
-/// A point that a search found. This struct is frozen.
+/// A point that a search found.
 typedef struct evo_neighbour {
     double dx;               ///< From the place searched around to the point.
     double dy;               ///< Likewise.
@@ -31,7 +31,7 @@ typedef struct evo_neighbour {
     uint32_t index;          ///< Its place in the arrays.
 } evo_neighbour;
 
-/// Two discs that overlap, with `first` < `second`. This struct is frozen.
+/// Two discs that overlap, with `first` < `second`.
 typedef struct evo_pair {
     uint32_t first;  ///< The lower index.
     uint32_t second; ///< The higher.
@@ -40,7 +40,7 @@ typedef struct evo_pair {
 /// The highest `most` that evo_step_nearest_contacts() takes.
 #define EVO_MAX_CONTACTS 1024
 
-/// Places in the plane. This struct is frozen.
+/// Places in the plane.
 typedef struct evo_points {
     const double *x; ///< One for each.
     const double *y; ///< Likewise.

@@ -18,7 +18,7 @@ enum {
     EVO_SPARSE_MAX_UNITS = 128 ///< The most inputs, hidden neurons or outputs.
 };
 
-/// What all the networks of a column share. This struct is frozen.
+/// What all the networks of a column share.
 ///
 /// A link leads from an input or a hidden neuron to a hidden neuron or an output. All neurons fire
 /// together, so a link from a hidden neuron carries its signal of the evaluation before. A sum

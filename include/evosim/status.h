@@ -35,7 +35,6 @@ typedef enum evo_status {
 } evo_status;
 
 /// Why a call failed. Every call that takes one accepts NULL, and writes to it only on failure.
-/// This struct is frozen.
 typedef struct evo_error {
     evo_status status; ///< What the call returned.
     char message[508]; ///< One line of UTF-8 without control characters: safe to print.
@@ -47,7 +46,6 @@ EVO_API evo_status evo_error_set(evo_error *error, evo_status status, const char
     EVO_PRINTF(3);
 
 /// Bytes that the library writes for the caller. Start from `{0}`; writers append.
-/// This struct is frozen.
 typedef struct evo_buffer {
     char *data;  ///< NULL until the first write. A zero byte follows the last, so text is a string.
     size_t size; ///< The bytes written, without that zero.

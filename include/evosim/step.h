@@ -149,7 +149,7 @@ EVO_API size_t evo_step_founder_genome_count(const evo_step *step);
 /// unless the model has its own `genome` callback or a heritable column of genomes.
 EVO_API void evo_step_set_genome(evo_step *step, size_t row, const evo_genome *genome);
 
-/// An agent's bid for something that only one can have. This struct is frozen.
+/// An agent's bid for something that only one can have.
 typedef struct evo_claim {
     uint64_t prize;   ///< Any number that names it, such as a cell.
     uint32_t row;     ///< The agent.

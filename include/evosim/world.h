@@ -16,7 +16,7 @@ extern "C" {
 /// One run of a model: its parameters, tables and history.
 typedef struct evo_world evo_world;
 
-/// An argument of a command or report, as text. This struct is frozen.
+/// An argument of a command or report, as text.
 typedef struct evo_setting {
     const char *key;   ///< The argument's name.
     const char *value; ///< Written as for evo_config_set().

@@ -8,9 +8,10 @@
 #include <inttypes.h>
 #include <string.h>
 
-typedef enum way { PLAINLY, SHUFFLED, RESHUFFLED, THREADED, SCALAR, RESUMED, WAYS } way;
+typedef enum way { PLAINLY, AGAIN, SHUFFLED, RESHUFFLED, THREADED, SCALAR, RESUMED, WAYS } way;
 
 static const char *const how[WAYS] = {
+    [AGAIN] = "when it is simply run again; use only the world's own chance, and no global state",
     [SHUFFLED] = "when rows and neighbours come in another order; add with an evo_sum, choose with "
                  "evo_nearer(), and draw nothing inside EVO_NEAR",
     [THREADED] = "on several threads; a phase may write only what is its own",
@@ -73,7 +74,7 @@ static bool locate(const trial *t, way way, evo_error *place)
 static evo_status compare(const trial *t, evo_error *error)
 {
     evo_error place;
-    for (way way = SHUFFLED; way < WAYS; way++) {
+    for (way way = AGAIN; way < WAYS; way++) {
         if (evoi_buffer_status(&t->probes[way].trace, error)
             || evoi_buffer_status(&t->probes[PLAINLY].trace, error))
             return EVO_NO_MEMORY;

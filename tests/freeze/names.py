@@ -27,12 +27,13 @@ HANDED_OUT |= {"RaceBatch", "Recorder", "RunFailure", "SweepError", "Viewer"}
 
 
 def _c_names() -> Iterator[Name]:
-    for header in Path(evosim.get_include(), "evosim").glob("*.h"):
-        yield "header", header.name
+    for header in Path(evosim.get_include(), "evosim").rglob("*.h"):
+        if header.parent.name == "evosim":  # The others are parts of rules.h.
+            yield "header", header.name
         code = re.sub(r"//.*", "", header.read_text("utf-8"))
         for name in set(re.findall(r"\b(?:evo|EVO)_\w+", code)) - {"EVO_API", "EVO_PRINTF"}:
             yield "c", name
-        for struct, body in re.findall(r"struct (\w+) \{([^}]*)\}", code):
+        for struct, body in re.findall(r"struct (evo_\w+) \{([^}]*)\}", code):
             without_arguments = re.sub(r"\)\s*\([^;]*\)", "", body)
             for field in re.findall(r"(\w+)(?:\[[^]]*\])*[;,]", without_arguments):
                 yield "c", struct, field

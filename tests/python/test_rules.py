@@ -92,6 +92,22 @@ def test_check_names_the_first_phase_and_field_that_differ(order):
         evosim.check(order, steps=5, seed=4, careless=True)
 
 
+def test_check_tells_a_model_with_chance_of_its_own_from_one_of_order():
+    hidden = np.random.default_rng(1)
+
+    class Dice(evosim.Model):
+        throw = evosim.Column(float)
+
+        def start(self):
+            self.add(3)
+
+        def step(self):
+            self.throw = hidden.random(3)
+
+    with pytest.raises(evosim.CallbackError, match=r'"throw".*simply run again'):
+        evosim.check(Dice, steps=2, seed=1)
+
+
 def test_input_reaches_the_rules_and_the_replay(order, tmp_path):
     world = evosim.World(order, seed=1)
     world.step()
