@@ -29,7 +29,8 @@
 /// A type is `float`, `double`, `int` or `bool`; all but a parameter may also be `uint8_t`,
 /// `uint16_t` or `int64_t`. Ranges, counts and colours are constants, and the other numbers may use
 /// `c->params`. The engine keeps every field, gene and layer within its range, after each rule.
-/// A world has at most 16 kinds, 8 layers, 4 blocks of weights and 32 phases.
+/// A world has at most 16 kinds, 8 layers, 4 blocks of weights and 32 phases, of which
+/// #EVO_THINK and #EVO_CHOOSE take two, and each setting that names a rule takes one.
 ///
 /// `USUAL(RANGE)` only saves time, where the senses of most agents are alike, as when they see
 /// nothing. Its lines are `(sense, least, most)`, in constants, and a sense with no line is usually
@@ -119,7 +120,8 @@
     } while (0)
 
 /// A phase on a plane: `void rule(evo_ctx *c, const agent *older, const agent *younger)` once for
-/// each two bodies that overlap. It works through evo_add(), and `younger` is seen from `older`.
+/// each two bodies that overlap. It works through evo_add(), and may not die or claim. `younger` is
+/// seen from `older`.
 #define EVO_PAIRS(rule)                                                                        \
     EVOI_RULE(                                                                                 \
         EVOI_PAIRS, #rule, EVOI_FOR_ONLOOKERS (evoi_me) {                                      \
@@ -137,7 +139,7 @@
 
 /// A phase that replaces every agent, after each `steps` steps. Each kind gets as many children as
 /// it had founders. Their parents are picked by #EVO_MERIT, in proportion unless `selection` says
-/// otherwise. The rule is as for #EVO_BIRTHS.
+/// otherwise. The rule is as for #EVO_BIRTHS. #EVO_CAP does not limit their number.
 #define EVO_GENERATION(rule, steps) \
     EVOI_PHASE(EVOI_GENERATION, #rule, 0, 0, (double)(steps), EVOI_FOR_BROODS(rule, false))
 
@@ -189,7 +191,8 @@
 #define EVO_LAY(rule) EVOI_RULE(EVOI_LAY, #rule, EVOI_FOR_CELLS(rule(c, &evoi_here)))
 
 /// `void rule(evo_ctx *c, agent *me)` finishes each founder, which comes with a random place,
-/// heading and genes. Genes that the user gave stand, whatever it sets.
+/// heading and genes. Genes that the user gave stand, whatever it sets. It cannot sense other
+/// agents, but may read layers, and call evo_deposit() and evo_put().
 #define EVO_FOUND(rule) EVOI_RULE(EVOI_FOUND, #rule, EVOI_FOR_FOUNDERS(rule(c, &evoi_me)))
 
 #define EVOI_ASKING(type, rule)                                            \
@@ -208,7 +211,8 @@
 #define EVO_CAP(most) EVOI_PLAN(evoi_p->cap = (double)(most))
 
 /// Brains are dense networks with up to two hidden layers, of which 0 leaves one out. This is the
-/// default, with none. Sizes may come from FIXED parameters.
+/// default, with none. Sizes may come from FIXED parameters. No parameter may choose between this
+/// and the three forms below.
 #define EVO_DENSE(first, second) EVOI_PLAN(evoi_plan_mind(evoi_p, EVOI_DENSE, first, second))
 
 /// Brains have one hidden layer, and `memory` more outputs that they sense in the next step.
@@ -232,7 +236,8 @@
 #define EVO_BRAIN_WEIGHTS(limit, spread, chance, size) \
     EVOI_PLAN(evoi_plan_heredity(&evoi_p->brain, limit, spread, chance, size))
 
-/// Agents of this kind get no brain, and their actions and their choice are 0.
+/// Agents of this kind get no brain and none of the user's genomes. Their actions and their choice
+/// are 0.
 #define EVO_MINDLESS(kind) EVOI_PLAN(evoi_p->mindless |= 1u << (kind))
 
 /// The version of these rules, if not 1. Raise it when a change alters results.

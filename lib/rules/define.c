@@ -74,6 +74,18 @@ static void require(builder *b, bool holds, const char *complaint)
         evo_error_set(&b->error, EVO_INVALID, "%s", complaint);
 }
 
+// A rule clamps a value in its own type.
+static bool range_fits(const evoi_item *item)
+{
+    double least = item->type == EVO_I64 ? -0x1p63 : item->type == EVO_I32 ? INT32_MIN : 0;
+    double most = item->type == EVO_U8    ? UINT8_MAX
+                  : item->type == EVO_U16 ? UINT16_MAX
+                  : item->type == EVO_I32 ? INT32_MAX
+                                          : 0x1p63;
+    return item->min <= item->max
+           && (!evoi_is_whole(item) || (item->min >= least && item->max <= most));
+}
+
 // The lines of each role stand together, but for the two kinds of parameter.
 static void sort_items(builder *b)
 {
@@ -85,6 +97,9 @@ static void sort_items(builder *b)
         if (item->role >= EVOI_A_BODY && item->role <= EVOI_A_GENE)
             rules->numbers.items = rules->numbers.count++ ? rules->numbers.items : item;
         rules->sense_count += item->role == EVOI_A_SENSE ? item->length : 0;
+        if (item->role >= EVOI_AN_INPUT && !range_fits(item))
+            require(b, false,
+                    text(b, "the range of %s is empty, or too wide for its type", item->name));
     }
     for (size_t role = 0; role < EVOI_ROLES; role++)
         rules->of[role].items =
@@ -328,7 +343,7 @@ static void define_names(builder *b)
         APPEND(&headlines, const char *, text(b, "%s_mean", item->name));
     APPEND(&headlines, const char *, NULL);
     def->headlines = headlines.items;
-    rules->old_age = (uint8_t)(ages ? rules->of[EVOI_A_CAUSE].count + 1 : 0);
+    rules->old_age = (uint8_t)(rules->of[EVOI_A_CAUSE].count + 1);
     rules->kind_names = names_of(b, EVOI_A_KIND, "", NULL, NULL);
     def->causes = names_of(b, EVOI_A_CAUSE, "", NULL, ages ? "old_age" : NULL);
     def->encounters = names_of(b, EVOI_AN_ENCOUNTER, "", NULL, NULL);

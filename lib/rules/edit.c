@@ -3,18 +3,13 @@
 
 #include <inttypes.h>
 
-static bool is_whole(evo_type type)
-{
-    return type != EVO_F32 && type != EVO_F64;
-}
-
 // Refuses a command that would do nothing, or that would have to round.
 static bool accept(evo_step *step, evoi_items items, const double *values)
 {
     bool any = false;
     for (size_t i = 0; i < items.count; i++) {
         any |= !isnan(values[i]);
-        if (is_whole((evo_type)items.items[i].type) && values[i] > floor(values[i]))
+        if (evoi_is_whole(&items.items[i]) && values[i] > floor(values[i]))
             evo_step_fail(step, EVO_INVALID, "%s is %g; expected a whole number",
                           items.items[i].name, values[i]);
     }

@@ -52,6 +52,22 @@ static evo_dense dense_shape(const evoi_run *run)
     return shape;
 }
 
+// The columns were made for one form and size of brain, and must not be read as another.
+void evoi_run_check_brains(evoi_run *run)
+{
+    evoi_tail *tail = run->tail;
+    if (run->step->call == EVOI_LAYOUT) {
+        memcpy(tail->sizes, run->plan.sizes, sizeof tail->sizes);
+        tail->activation = run->plan.activation;
+    }
+    if (run->plan.mind != run->rules->mind || run->plan.activation != tail->activation
+        || run->plan.sizes[0] != tail->sizes[0] || run->plan.sizes[1] != tail->sizes[1])
+        evo_step_fail(run->step, EVO_INVALID,
+                      "%s changes its brains: their form may depend on no parameter, and their "
+                      "sizes and neurons only on FIXED ones",
+                      run->rules->declared.name);
+}
+
 void evoi_rules_layout(evo_step *step)
 {
     evoi_run run;
@@ -277,10 +293,6 @@ void evoi_run_sense(evoi_run *run, uint32_t phase)
         run->step, run->count, stride * sizeof *senses);
     run->frame.usual = evo_step_scratch(run->step, run->count, sizeof *run->frame.usual);
     evoi_run_phase(run, phase, run->count, 0);
-    if (run->frame.inbox)
-        evo_step_fail(run->step, EVO_CALLBACK,
-                      "the rule %s of %s may only sense, but calls evo_add()",
-                      run->plan.phases[phase].name, run->rules->declared.name);
     for (size_t home = 0; memory && senses && home < run->count; home++)
         memcpy(senses + evoi_row_of(run, home) * stride + sensed,
                run->tail->signals + home * memory, memory * sizeof *senses);
@@ -355,17 +367,24 @@ void evoi_run_think(evoi_run *run, bool choosing)
         think_dense(run, actions, only_choices ? choices : NULL);
     else
         evo_step_parallel(run->step, run->count, think_range, run);
-    if (!actions || evo_step_failed(run->step))
+    if (evo_step_failed(run->step))
         return;
     for (size_t home = 0; memory && home < run->count; home++)
         memcpy(run->tail->signals + home * memory,
                actions + evoi_row_of(run, home) * stride + outputs, memory * sizeof *actions);
-    for (size_t row = 0; choices && row < run->count; row++) {
+    for (size_t row = 0; choices && actions && row < run->count; row++) {
         const float *own = actions + row * stride;
-        bool thinks = !(run->plan.mindless >> evoi_head_of(run, row)->kind & 1);
         choices[row] = 0;
-        for (size_t i = 1; thinks && i < outputs; i++)
+        for (size_t i = 1; i < outputs; i++)
             choices[row] = own[i] >= own[choices[row]] ? (uint8_t)i : choices[row];
+    }
+    for (size_t row = 0; run->plan.mindless && row < run->count; row++) {
+        if (!(run->plan.mindless >> evoi_head_of(run, row)->kind & 1))
+            continue;
+        if (choices)
+            choices[row] = 0;
+        else
+            memset(actions + row * stride, 0, outputs * sizeof *actions);
     }
 }
 

@@ -133,7 +133,7 @@ bool evoi_run_pack(evoi_run *run, size_t first)
     run->spare = evoi_step_take(run->step, run->count, declared->row_size);
     bool sorts =
         (declared->on_grid || declared->on_plane) && first == 0 && run->count > WORTH_SORTING;
-    run->sorted = sorts && !(probe && probe->shuffle);
+    uint32_t flags = 0;
     run->ranks = probe && probe->shuffle ? rank_by_chance(run, probe->shuffle)
                  : sorts                 ? rank_by_place(run)
                                          : NULL;
@@ -141,10 +141,12 @@ bool evoi_run_pack(evoi_run *run, size_t first)
                    {.time = run->frame.time,
                     .phase = EVOI_DO_PACK,
                     .to = run->rows,
+                    .flags = &flags,
                     .state = run->state,
                     .ranks = run->ranks,
                     .first_home = (uint32_t)first}};
     evo_step_parallel(run->step, run->count, copy_range, &job);
+    run->sorted = sorts && !(probe && probe->shuffle) && !(flags & EVOI_MOVED);
     evoi_run_lend_weights(run);
     return run->packed = !evo_step_failed(run->step);
 }

@@ -17,8 +17,7 @@ enum { EVOI_AGENTS_TABLE, EVOI_CELLS_TABLE };
 // The purposes of random streams, apart from those of host code.
 enum {
     EVOI_DRAW_PHASE = 0x7fff0000,
-    EVOI_DRAW_FOUNDER = EVOI_DRAW_PHASE + 0x100,
-    EVOI_DRAW_WEIGHTS,
+    EVOI_DRAW_WEIGHTS = EVOI_DRAW_PHASE + 0x101,
     EVOI_DRAW_TICKET = EVOI_DRAW_PHASE + 0x200,
     EVOI_DRAW_LOTTERY = EVOI_DRAW_PHASE + 0x300,
 };
@@ -33,6 +32,8 @@ typedef struct evoi_tail {
     float *signals;  // that sparse and recurrent brains carry over
     evo_genome **graphs;
     evo_brain **brains;
+    double sizes[2]; // of the brains, as they were laid out
+    evo_activation activation;
     uint8_t lacks[EVOI_MOST_PHASES]; // what each phase has had to ask for. Only speed depends on it
     double totals[];                 // the statistics; then the ledgers, as int64_t
 } evoi_tail;
@@ -48,7 +49,7 @@ typedef struct evoi_rules {
     evoi_items numbers; // the body, fields and genes, which follow one another
     size_t tail_at, total_count, sense_count;
     evoi_mind mind;
-    uint8_t old_age; // a fate, or 0 if nothing ends a life
+    uint8_t old_age; // a fate; that of the removed, if the world has no such cause
     const char *const *kind_names;
     evoi_heap heap;
     evoi_scratch memory; // for the model's descriptors
@@ -94,6 +95,11 @@ typedef struct evoi_run {
         double *granted;
     } kept;
 } evoi_run;
+
+static inline bool evoi_is_whole(const evoi_item *item)
+{
+    return item->type != EVO_F32 && item->type != EVO_F64 && item->role != EVOI_A_BLOCK;
+}
 
 static inline evoi_head *evoi_head_of(const evoi_run *run, size_t row)
 {
@@ -159,6 +165,7 @@ void evoi_run_arrivals(evoi_run *run, uint32_t phase);
 void evoi_rules_layout(evo_step *step);
 void evoi_rules_rebuild(evo_step *step);
 void evoi_rules_verify(evo_step *step);
+void evoi_run_check_brains(evoi_run *run);
 void evoi_run_check_genome(evoi_run *run, const evo_genome *genome);
 // Gives the agents from `first` on their weights. `parents` has two table rows for each, or is
 // NULL.

@@ -37,11 +37,11 @@ void evoi_run_begin(evoi_run *run, evo_step *step)
     for (size_t i = 0; i < layers.count; i++)
         memcpy(&run->frame.layers[i], state + layers.items[i].at, sizeof(void *));
     evoi_rules_plan(rules, state, run->frame.time, &run->plan);
-    if (run->plan.count > EVOI_MOST_PHASES) {
+    if (run->plan.count > EVOI_MOST_PHASES)
         evo_step_fail(step, EVO_CALLBACK, "%s lists %u phases; the limit is %d",
                       rules->declared.name, run->plan.count, EVOI_MOST_PHASES);
-        run->plan.count = 0;
-    }
+    evoi_run_check_brains(run);
+    run->plan.count = evo_step_failed(step) ? 0 : run->plan.count;
 }
 
 void *evoi_run_take(evoi_run *run, void *kept, size_t count, size_t size)
@@ -72,8 +72,7 @@ static void run_range(evo_step *step, size_t begin, size_t end, void *context)
 static bool prepare(evoi_run *run, uint32_t lacks, size_t count, size_t requests)
 {
     evoi_frame *frame = &run->frame;
-    size_t cells =
-        run->count * (run->rules->numbers.count + (run->rules->of[EVOI_A_BODY].count ? 0 : 2));
+    size_t cells = run->count * run->rules->numbers.count;
     if (lacks & EVOI_LACKS_INDEX && !frame->starts)
         evoi_run_index(run);
     frame->inbox = lacks & EVOI_LACKS_INBOX
@@ -107,19 +106,21 @@ void evoi_run_phase(evoi_run *run, uint32_t phase, size_t count, size_t requests
     frame->from = run->rows;
     frame->to = run->spare;
     frame->ledgers = evoi_step_take(run->step, ledgers, sizeof *frame->ledgers);
-    for (uint32_t lacks = own ? run->tail->lacks[phase] : 0;
+    // Another phase may have had this number in an earlier step, and needed more.
+    uint32_t offered = EVOI_LACKS_INDEX | (requests ? EVOI_LACKS_INBOX : 0);
+    for (uint32_t lacks = own ? run->tail->lacks[phase] & offered : 0;
          prepare(run, lacks, count, requests);) {
         memset(frame->ledgers, 0, ledgers * sizeof *frame->ledgers);
         evo_step_parallel(run->step, count, run_range, run);
-        uint32_t lacked = run->flags & (EVOI_LACKS_INDEX | EVOI_LACKS_INBOX);
+        uint32_t lacked = run->flags & offered;
         if (!lacked || !own)
             break;
         run->tail->lacks[phase] = (uint8_t)(lacks |= lacked);
     }
-    if (run->flags & EVOI_TOO_MANY_NOTES)
+    if (run->flags & (EVOI_TOO_MANY_NOTES | EVOI_LACKS_INBOX))
         evo_step_fail(run->step, EVO_CALLBACK,
-                      "in the rule %s of %s, an agent made more than %d requests, or one was made "
-                      "where none may be",
+                      "in the rule %s of %s, an agent made more than %d requests, or there was a "
+                      "request or a death where none may be",
                       own ? run->plan.phases[phase].name : "", run->rules->declared.name,
                       EVOI_MOST_NOTES);
     // A look at the world, such as for a picture, must not count.
@@ -159,8 +160,7 @@ const double *evoi_run_ask(evoi_run *run, evoi_phase_type type)
     if (phase == EVOI_NOBODY || !evoi_run_pack(run, 0))
         return NULL;
     run->frame.results = evo_step_scratch(run->step, run->count, sizeof(double));
-    evoi_run_phase(run, phase, run->count, run->count);
-    run->frame.inbox = NULL;
+    evoi_run_phase(run, phase, run->count, 0);
     return evo_step_failed(run->step) ? NULL : run->frame.results;
 }
 

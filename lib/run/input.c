@@ -16,7 +16,7 @@ evo_status evo_world_input(evo_world *world, const char *name, double value, evo
     if (index >= inputs.count)
         return EVO_INVALID;
     const evoi_item *input = &inputs.items[index];
-    bool whole = input->type != EVO_F32 && input->type != EVO_F64;
+    bool whole = evoi_is_whole(input);
     char digits[3][EVOI_NUMBER_MAX] = {""};
     if (!(value >= input->min && value <= input->max) || (whole && value != floor(value)))
         return EVOI_FAIL(error, EVO_INVALID, "%s is %s; expected a %snumber from %s to %s", name,

@@ -3,6 +3,7 @@ programs += [
   {'name': 'rules/host'},
   {'name': 'rules/lives'},
   {'name': 'rules/minds'},
+  {'name': 'rules/mixtures'},
   {'name': 'rules/senses'},
   {'name': 'rules/weights'},
 ]

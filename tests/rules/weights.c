@@ -1,7 +1,7 @@
 // A world's own brain over weights that the engine keeps, with a memory; and its picture.
 #define PARAMS(PARAM, FIXED) FIXED(int, founders, 50, 0, 1e6, "Agents")
 #define KINDS(KIND) KIND(dreamer, c->params.founders, 0, 0x123456)
-#define FIELDS(FIELD) FIELD(float, output, 0, -1e6, 1e6, "Of its brain")
+#define FIELDS(FIELD) FIELD(float, y, 0, -1e6, 1e6, "Its output; with no space, the name is free")
 #define MEMORY 2
 #define WEIGHTS(BLOCK)                                  \
     BLOCK(reflex, 3, 8, 0.5, 1, 0.25, "Changes always") \
@@ -10,8 +10,8 @@
 
 static void think(evo_ctx *c, agent *me)
 {
-    me->output = evo_weight(c, reflex, 2) + evo_weight(c, habit, 199) + evo_weight(c, habit, 200)
-                 + me->memory[1];
+    me->y = evo_weight(c, reflex, 2) + evo_weight(c, habit, 199) + evo_weight(c, habit, 200)
+            + me->memory[1];
     me->memory[1] += 1;
     evo_breed(c, c->time == 1);
 }
@@ -49,7 +49,7 @@ START_TEST(rule_reads_its_own_weights_and_each_block_mutates_in_its_own_way)
     evo_world *made = stage("", 3);
     assert_ok(evo_world_read(made, NULL, "reflex", EVO_F32, reflex, 300, &error));
     assert_ok(evo_world_read(made, NULL, "habit", EVO_F32, habit, 20000, &error));
-    const double *output = column_of(made, NULL, "output");
+    const double *output = column_of(made, NULL, "y");
     for (size_t row = 0; row < 100; row++) {
         ck_assert(output[row] == reflex[row][2] + habit[row][199] + (row < 50 ? 2.0f : 0.0f));
         ck_assert(fabsf(habit[row][7]) <= 0.5f && habit[row][7] == habit[row % 50][7]);

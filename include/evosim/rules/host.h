@@ -177,6 +177,8 @@ static inline void evoi_copy_rows(const evoi_frame *frame, uint32_t begin, uint3
 #ifdef EVOI_SPACE
             head.x = (float)evoi_confine(w.x[home], w.params.width);
             head.y = (float)evoi_confine(w.y[home], w.params.height);
+            if (head.x != (float)w.x[home] || head.y != (float)w.y[home]) // left so by host code
+                EVOI_ATOMIC_OR(frame->flags, EVOI_MOVED);
 #endif
             row->head = head;
             EVOI_NUMBERS(EVOI_FROM_COLUMN)

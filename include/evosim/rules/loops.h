@@ -48,6 +48,8 @@ EVOI_INLINE void evoi_send_claims(evo_ctx *c, uint32_t home)
 {
     (void)c, (void)home;
 #ifdef EVOI_SPACE
+    if (c->claims_cell && c->me->evoi_row & EVOI_YOUNG && !evoi_is_cell(c, c->cell))
+        evo_decline(c);
     if (c->prey != EVOI_NOBODY && !c->fate)
         evoi_request(c, EVOI_CLAIM_AGENT, (int)home, c->prey, 0);
     if (c->claims_cell && !c->fate)
@@ -103,9 +105,16 @@ EVOI_INLINE void evoi_finish_agent(evo_ctx *c, agent *me)
     evoi_keep_agent(c, me, c->next - 1);
 }
 
+// Nothing of an onlooker is kept, so a death or a claim would be lost.
+EVOI_INLINE void evoi_finish_onlooker(evo_ctx *c)
+{
+    c->flags |= c->fate || c->prey != EVOI_NOBODY || c->claims_cell ? EVOI_TOO_MANY_NOTES : 0;
+}
+
 #define EVOI_FOR_AGENTS(me) \
     for (agent me = evo_nobody(); evoi_next_agent(c, &(me), true); evoi_finish_agent(c, &(me)))
-#define EVOI_FOR_ONLOOKERS(me) for (agent me = evo_nobody(); evoi_next_agent(c, &(me), false);)
+#define EVOI_FOR_ONLOOKERS(me) \
+    for (agent me = evo_nobody(); evoi_next_agent(c, &(me), false); evoi_finish_onlooker(c))
 
 #define EVOI_RECEIVE(type, name, min, max)                                          \
     if (inbox[evo_field_named_##name]) {                                            \
@@ -131,9 +140,10 @@ EVOI_INLINE void evoi_receive(evo_ctx *c)
 }
 
 #define EVOI_INITIAL(type, name, initial, ...) me->name = (type)(initial);
-#define EVOI_RANDOM_GENE(type, name, min, max, ...)                               \
-    me->name = EVOI_IS_WHOLE(type) ? (type)evo_between(c, (int)(min), (int)(max)) \
-                                   : (type)evo_uniform(c, (float)(min), (float)(max));
+#define EVOI_RANDOM_GENE(type, name, min, max, ...)                                      \
+    me->name = EVOI_IS_WHOLE(type) && (double)(min) >= -0x1p31 && (double)(max) < 0x1p31 \
+                   ? (type)evo_between(c, (int)(double)(min), (int)(double)(max))        \
+                   : (type)evo_uniform(c, (float)(min), (float)(max));
 
 EVOI_INLINE void evoi_start_founder(evo_ctx *c, agent *me)
 {

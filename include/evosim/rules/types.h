@@ -17,7 +17,6 @@
 #error "a brain needs both SENSES and ACTIONS"
 #endif
 
-#define EVOI_SKIP(...)
 #define EVOI_APPLY(macro, ...) macro(__VA_ARGS__)
 #define EVOI_FIRST(a, b, c) a
 #define EVOI_SECOND(a, b, c) b
@@ -74,11 +73,13 @@ typedef float evoi_length;
 #endif
 
 #ifdef EVOI_SPACE
+#define EVOI_PLACE evo_field_named_x, evo_field_named_y,
 #define EVOI_WRAPS (EVOI_APPLY(EVOI_THIRD, EVOI_SPACE) == EVO_WRAPPED)
 #define EVOI_SIDES(FIXED)                                                           \
     FIXED(int, width, EVOI_APPLY(EVOI_FIRST, EVOI_SPACE), 1, 32768, "Cells across") \
     FIXED(int, height, EVOI_APPLY(EVOI_SECOND, EVOI_SPACE), 1, 32768, "Cells down")
 #else
+#define EVOI_PLACE
 #define EVOI_SIDES(FIXED)
 #endif
 
@@ -103,7 +104,7 @@ typedef float evoi_length;
 
 // A misspelt name is reported as one of these, undeclared.
 enum { KINDS(EVOI_ENUMERATOR) EVOI_KIND_COUNT };
-enum { evo_field_named_x, evo_field_named_y, EVOI_NUMBERS(EVOI_NUMBER_INDEX) EVOI_NUMBER_COUNT };
+enum { EVOI_PLACE EVOI_NUMBERS(EVOI_NUMBER_INDEX) EVOI_NUMBER_COUNT };
 enum { LAYERS(EVOI_LAYER_INDEX) EVOI_LAYER_COUNT };
 enum { WEIGHTS(EVOI_BLOCK_INDEX) EVOI_BLOCK_COUNT, WEIGHTS(EVOI_BLOCK_LENGTH) };
 enum { LEDGERS(EVOI_LEDGER_INDEX) EVOI_LEDGER_COUNT };
@@ -163,7 +164,7 @@ typedef struct cell {
 #ifdef SENSES
 #define EVOI_ONE(name) float name;
 #define EVOI_MANY(name, length) float name[length];
-enum { ACTIONS(EVOI_ACTION_INDEX) EVOI_ACTION_COUNT };
+enum { ACTIONS(EVOI_ACTION_INDEX) };
 
 /// A brain's inputs, which start as 0.
 typedef struct senses {

@@ -3,8 +3,8 @@
 ///
 /// A rule changes only its own copy. For anything else it makes a request, and all the requests of
 /// a phase are settled together once it is over. The answers can be read in the next phase of
-/// agents, unless a phase of births or of the host comes between. An agent may make six requests in
-/// a phase, not counting evo_add() and evo_tally().
+/// agents, unless a phase of births, of arrivals or of the host comes between. An agent may make
+/// six requests in a phase, not counting evo_add() and evo_tally().
 #ifndef EVOSIM_RULES_VERBS_H
 #define EVOSIM_RULES_VERBS_H
 
@@ -44,6 +44,7 @@ EVOI_INLINE void evo_decline(evo_ctx *c)
 
 /// Asks for up to 255 children at the next EVO_BIRTHS, each with genes from this agent or its
 /// `mate` at random. The mate has no say. Where it may have only one partner, claim it first.
+/// None are born if either has died by then. If `mate` is nobody, they have one parent.
 EVOI_INLINE void evo_breed_with(evo_ctx *c, const agent *mate, int children)
 {
     if (children > 0)
