@@ -34,10 +34,10 @@ static void append(builder *b, evo_array *array, const void *item, size_t size)
     }
 }
 #define APPEND(array, type, ...) append(b, array, &(type){__VA_ARGS__}, sizeof(type))
-#define EACH(item, role)                                                 \
-    for (const evoi_item *item = b->rules->of[role].items,               \
-                         *item##s_end = item + b->rules->of[role].count; \
-         item < item##s_end; item++)
+#define EACH(item, role)                                                   \
+    for (const evoi_item *(item) = b->rules->of[role].items,               \
+                         *item##s_end = (item) + b->rules->of[role].count; \
+         (item) < item##s_end; (item)++)
 
 static const char *text(builder *b, const char *format, ...) EVO_PRINTF(2);
 static const char *text(builder *b, const char *format, ...)
