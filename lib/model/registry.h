@@ -23,7 +23,7 @@ evo_status evoi_registry_create_for(const char *name, evo_registry **registry, e
 
 // evo_registry_add_model(), which also gives the model.
 evo_status evoi_registry_add(evo_registry *registry, const evo_model_def *definition,
-                             evo_model **model, evo_error *error);
+                             evo_model **added, evo_error *error);
 
 // Takes a share, which evo_registry_destroy() gives up.
 evo_registry *evoi_registry_share(evo_registry *registry);

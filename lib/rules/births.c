@@ -77,9 +77,11 @@ static void apply_selector(evoi_run *run, uint32_t phase, broods *list)
     judging j = {run, score_all(run), 0};
     size_t *homes = evoi_step_take(run->step, list->count, sizeof *homes);
     bool *allowed = evo_step_scratch(run->step, run->count, sizeof *allowed);
-    for (size_t i = 0; allowed && i < list->count; i++)
+    if (!j.scores || !allowed)
+        return;
+    for (size_t i = 0; i < list->count; i++)
         homes[i] = evoi_head_of(run, list->items[i].parent)->home;
-    for (; allowed && j.kind < run->rules->of[EVOI_A_KIND].count; j.kind++) {
+    for (; j.kind < run->rules->of[EVOI_A_KIND].count; j.kind++) {
         evo_candidates candidates = candidates_of(&j, homes, list->count, phase);
         candidates.wanted = candidates.count;
         candidates.at_most = true;
@@ -92,7 +94,7 @@ static void apply_selector(evoi_run *run, uint32_t phase, broods *list)
         for (size_t i = 0; i < picked; i++)
             allowed[picks[i]] = true;
     }
-    for (size_t i = 0; allowed && i < list->count; i++)
+    for (size_t i = 0; i < list->count; i++)
         list->items[i].count *= allowed[homes[i]];
 }
 
@@ -270,7 +272,7 @@ void evoi_run_generation(evoi_run *run, uint32_t phase)
     judging j = {run, score_all(run), 0};
     broods list = {evoi_step_take(run->step, (size_t)total, sizeof *list.items), 0};
     uint32_t *earlier = evo_step_scratch(run->step, run->count, sizeof *earlier);
-    for (; earlier && j.kind < kinds; j.kind++)
+    for (; j.scores && earlier && j.kind < kinds; j.kind++)
         pick_generation(&j, phase, &list, earlier);
     bear(run, phase, list, true);
 }

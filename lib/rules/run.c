@@ -107,7 +107,8 @@ void evoi_run_phase(evoi_run *run, uint32_t phase, size_t count, size_t requests
     frame->to = run->spare;
     frame->ledgers = evoi_step_take(run->step, ledgers, sizeof *frame->ledgers);
     // Another phase may have had this number in an earlier step, and needed more.
-    uint32_t offered = EVOI_LACKS_INDEX | (requests ? EVOI_LACKS_INBOX : 0);
+    bool receives = requests && own && run->plan.phases[phase].type != EVOI_FOUND;
+    uint32_t offered = EVOI_LACKS_INDEX | (receives ? EVOI_LACKS_INBOX : 0);
     for (uint32_t lacks = own ? run->tail->lacks[phase] & offered : 0;
          prepare(run, lacks, count, requests);) {
         memset(frame->ledgers, 0, ledgers * sizeof *frame->ledgers);

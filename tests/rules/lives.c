@@ -258,7 +258,7 @@ END_TEST
 
 START_TEST(input_reaches_the_rules_and_is_replayed)
 {
-    evo_world *made = scene(DIVIDE, "litter=0", 1), *replay;
+    evo_world *made = scene(DIVIDE, "litter=0", 1), *replay = NULL;
     ck_assert(column_of(made, "totals", "day")[0] == 7);
     assert_ok(evo_world_input(made, "gift", 0.1, &error));
     assert_fails(evo_world_input(made, "gift", 11, &error), EVO_INVALID,

@@ -12,11 +12,32 @@
 #define CAUSES(CAUSE) CAUSE(fright)
 #include <evosim/rules.h>
 
-enum { SEASONS, GENERATIONS, REFORM, DULL, WIND, STRAY, MEDDLE, FAINT, SNATCH, BRIBE };
+enum {
+    SEASONS,
+    GENERATIONS,
+    REFORM,
+    DULL,
+    WIND,
+    STRAY,
+    MEDDLE,
+    FAINT,
+    SNATCH,
+    BRIBE,
+    DOWRY,
+    STILLBORN
+};
 
 static void give(evo_ctx *c, agent *me)
 {
     evo_add(c, me, said, 1);
+}
+
+static void hatch(evo_ctx *c, agent *me)
+{
+    if (c->params.scene == DOWRY)
+        give(c, me);
+    if (c->params.scene == STILLBORN)
+        evo_die(c, fright);
 }
 
 static void sense(evo_ctx *c, const agent *me, senses *in)
@@ -74,6 +95,7 @@ EVO_WORLD(stage, "One mixture")
     if (scene == GENERATIONS)
         EVO_GENERATION(bear, 1);
     EVO_COLOUR(colour);
+    EVO_FOUND(hatch);
 }
 
 #include "stage.h"
@@ -142,6 +164,10 @@ START_TEST(rule_that_only_looks_may_not_act)
 {
     for (int which = MEDDLE; which <= SNATCH; which++)
         assert_fails(evo_world_step(scene(which, 0), 1, &error), EVO_CALLBACK, "the rule sense");
+    evo_world *made;
+    for (int which = DOWRY; which <= STILLBORN; which++)
+        assert_fails(try_stage("stage", formatted("scene=%d", which), &made), EVO_CALLBACK,
+                     "the rule hatch");
     evo_renderer *renderer;
     assert_ok(evo_renderer_create(NULL, ignore, NULL, &renderer, &error));
     assert_fails(evo_world_draw(scene(BRIBE, 0), renderer, &error), EVO_CALLBACK,

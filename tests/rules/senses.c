@@ -125,8 +125,8 @@ static void search(const scene *s, size_t me, double *found)
     }
     found[THIRD] = three[2][1];
     double x = s->x[me] + s->hy[me], y = s->y[me] - s->hx[me];
-    bool inside = EVOI_WRAPS || (x >= 0 && x < s->width && y >= 0 && y < s->height);
-    found[RAY] = inside ? floor(fmod(y + s->height, s->height)) + 1 : 0;
+    bool inside = x >= 0 && x < s->width && y >= 0 && y < s->height;
+    found[RAY] = inside || EVOI_WRAPS ? floor(fmod(y + s->height, s->height)) + 1 : 0;
 }
 
 static void assert_senses_agree(const char *settings, size_t stride)

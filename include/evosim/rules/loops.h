@@ -169,6 +169,7 @@ EVOI_INLINE void evoi_end_founder(evo_ctx *c, agent *to)
 {
     EVOI_GLOBAL const evoi_row *from = evoi_row_at(c, c->next - 1);
     (void)from, (void)to;
+    c->flags |= c->fate ? EVOI_TOO_MANY_NOTES : 0;
     c->fate = EVOI_ALIVE;
     if (c->frame.given) {
         GENES(EVOI_COPY)

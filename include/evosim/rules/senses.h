@@ -298,16 +298,16 @@ EVOI_INLINE evo_cell evoi_on_ray(const evo_ctx *c, float ahead, float left, int 
 /// to `reach`. The rays span the angle `fan`, from left to right.
 #define evo_rays(c, layer, reach, fan, eyes)                                                     \
     do {                                                                                         \
-        const int evoi_last = EVOI_LENGTH(eyes) - 1;                                             \
+        const int evoi_last = EVOI_LENGTH(eyes) - 1, evoi_reach = (int)(reach);                  \
         for (int evoi_ray = 0; evoi_ray <= evoi_last; evoi_ray++) {                              \
             float evoi_seen = 0, evoi_ahead, evoi_left;                                          \
             evoi_direction((float)(fan) * (float)(evoi_last - 2 * evoi_ray)                      \
                                / (float)evo_max(2 * evoi_last, 1),                               \
                            &evoi_ahead, &evoi_left);                                             \
-            for (int evoi_far = 1; evoi_far <= (reach); evoi_far++)                              \
+            for (int evoi_far = 1; evoi_far <= evoi_reach; evoi_far++)                           \
                 evoi_seen +=                                                                     \
                     (float)evo_layer(c, layer, evoi_on_ray(c, evoi_ahead, evoi_left, evoi_far)); \
-            (eyes)[evoi_ray] = evoi_seen / (float)evo_max(reach, 1);                             \
+            (eyes)[evoi_ray] = evoi_seen / (float)evo_max(evoi_reach, 1);                        \
         }                                                                                        \
     } while (0)
 
