@@ -193,9 +193,9 @@ START_TEST(a_report_that_is_a_table_is_set_in_columns)
     wait_for("seed 1");
     resize(50, 24);
     type("r");
-    wait_for("energy_mean");
+    wait_for_row(2, "  grazer  raider");
     assert_contains(row_text(2), "race  ");
-    assert_contains(row_text(2), "  grazer  raider");
+    wait_for("energy_mean");
     type("\033[C");
     wait_until_gone("energy_mean");
     type("\033");

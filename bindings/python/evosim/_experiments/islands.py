@@ -200,8 +200,9 @@ class _Voyage:
 
 
 def _migrations(tables: list[pd.DataFrame]) -> pd.DataFrame:
+    tables = [each if "columns" in each else each.assign(columns="{}") for each in tables]
     moves = pd.concat(tables, ignore_index=True) if tables else pd.DataFrame()
-    return moves.reindex(columns=[*COLUMNS]).fillna({"columns": "{}"}).astype(COLUMNS)
+    return moves.reindex(columns=[*COLUMNS]).astype(COLUMNS)
 
 
 def read_islands(store: Store) -> dict[str, pd.DataFrame]:
