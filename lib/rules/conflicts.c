@@ -26,6 +26,8 @@ static evoi_head *author_of(const settlement *s, const evoi_note *note)
 static bool sort_notes(settlement *s)
 {
     const evoi_run *run = s->run;
+    if (run->kept.span_count == 0)
+        return false;
     const evoi_span *spans = run->kept.spans, *end = spans + run->kept.span_count;
     size_t total = 0;
     for (const evoi_span *span = spans; span < end; span++)

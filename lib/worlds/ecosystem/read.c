@@ -25,7 +25,7 @@ static const char *key_meant(const char *typed)
 {
     for (int slips = 0; slips <= 2; slips++)
         for (const char *const *key = evoi_ecosystem_keys; *key; key++)
-            for (const char *end = *key; end; end = strchr(end, '_'), end += end != NULL)
+            for (const char *end = *key; end; end = strchr(end, '_'), end = end ? end + 1 : NULL)
                 if ((end == *key || strchr(end, '_')) && evoi_ecosystem_is_like(typed, end, slips))
                     return *key;
     return NULL;
