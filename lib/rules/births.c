@@ -194,11 +194,11 @@ static void add_young(evoi_run *run, broods list, char *young, size_t count)
         return;
     evoi_run_write(run, young, NULL, first, born, fates);
     evoi_run_endow(run, first, parents);
-    const uint8_t *kind = run->state->kind;
     if (!evo_step_reached(run->step, 0))
-        evo_step_milestone(
-            run->step, 0, first, parents[0], "The first child was born to %s %" PRIu64,
-            run->rules->kind_names[kind ? kind[parents[0]] : 0], run->state->agents.id[parents[0]]);
+        evo_step_milestone(run->step, 0, first, parents[0],
+                           "The first child was born to %s %" PRIu64,
+                           run->rules->kind_names[evoi_kind_at(run, parents[0])],
+                           run->state->agents.id[parents[0]]);
 }
 
 static void bear(evoi_run *run, uint32_t phase, broods list, bool replaces)

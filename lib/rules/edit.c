@@ -75,10 +75,7 @@ void evoi_rules_input(evo_step *step, const void *arguments)
     evoi_items inputs = step->model->rules->of[EVOI_AN_INPUT];
     if (!accept(step, inputs, given->values))
         return;
-    for (size_t i = 0; i < inputs.count; i++) {
-        evoi_column column = {.def.type = (evo_type)inputs.items[i].type,
-                              .data = (char *)evo_step_state(step) + inputs.items[i].at};
+    for (size_t i = 0; i < inputs.count; i++)
         if (!isnan(given->values[i]))
-            evoi_column_set_number(&column, 0, given->values[i]);
-    }
+            evoi_set_input(evo_step_state(step), &inputs.items[i], given->values[i]);
 }

@@ -123,7 +123,7 @@ void evoi_rules_draw(evo_step *step)
     for (int tails = steers && body.count; tails >= 0; tails--) {
         for (size_t home = 0; home < state->agents.count; home++) {
             evo_shape shape = body_of(&run, parts, home);
-            shape.legend = state->kind ? state->kind[home] : 0;
+            shape.legend = evoi_kind_at(&run, home);
             shape.colour = colours
                                ? (uint32_t)EVOI_CLAMP(colours[evoi_row_of(&run, home)], 0, 0xffffff)
                                : kinds.items[shape.legend].colour;

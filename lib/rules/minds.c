@@ -246,7 +246,7 @@ static void endow_range(evo_step *step, size_t begin, size_t end, void *context)
                      evo_step_random(step, EVOI_DRAW_WEIGHTS, state->agents.id[home])};
         for (size_t block = 0; block < run->rules->of[EVOI_A_BLOCK].count; block++)
             endow_weights(run, state->weights[block], &run->plan.blocks[block], &d);
-        if (run->plan.mindless >> (state->kind ? state->kind[home] : 0) & 1)
+        if (run->plan.mindless >> evoi_kind_at(run, home) & 1)
             continue;
         if (state->networks)
             endow_weights(run, state->networks, &run->plan.brain, &d);
@@ -411,8 +411,7 @@ evo_brain *evoi_rules_brain(evo_step *step, size_t row)
     evoi_run run;
     evoi_run_begin(&run, step);
     uint32_t phase = evoi_run_hook(&run, EVOI_SENSE);
-    if (phase == EVOI_NOBODY
-        || run.plan.mindless >> (run.state->kind ? run.state->kind[row] : 0) & 1)
+    if (phase == EVOI_NOBODY || run.plan.mindless >> evoi_kind_at(&run, row) & 1)
         return NULL;
     evoi_run_sense(&run, phase);
     if (evo_step_failed(step))

@@ -174,14 +174,13 @@ uint8_t *evoi_run_write_back(evoi_run *run, size_t more)
 static void tell(evoi_run *run, const evoi_wish *event)
 {
     const char *const *kinds = run->rules->kind_names;
-    const uint8_t *kind = run->state->kind;
     size_t other = event->other_id ? event->other_home : EVO_NO_ROW;
     evo_step_encounter(run->step, event->which, event->home, other, event->amount);
     if (!evo_step_reached(run->step, event->which + 1))
         evo_step_milestone(run->step, event->which + 1, event->home, other,
                            "The first %s was by %s %" PRIu64,
                            run->rules->of[EVOI_AN_ENCOUNTER].items[event->which].name,
-                           kinds[kind ? kind[event->home] : 0], event->id);
+                           kinds[evoi_kind_at(run, event->home)], event->id);
 }
 
 void evoi_run_unpack(evoi_run *run, uint8_t *fates)

@@ -117,6 +117,17 @@ static inline evoi_column *evoi_rules_column(const evoi_run *run, const evoi_ite
     return evoi_table_column(&run->step->tables[table], item->name);
 }
 
+static inline uint8_t evoi_kind_at(const evoi_run *run, size_t home)
+{
+    return run->state->kind ? run->state->kind[home] : 0;
+}
+
+static inline void evoi_set_input(void *state, const evoi_item *input, double value)
+{
+    evoi_column column = {.def.type = (evo_type)input->type, .data = (char *)state + input->at};
+    evoi_column_set_number(&column, 0, value);
+}
+
 static inline int64_t *evoi_ledgers(const evoi_run *run)
 {
     return (int64_t *)(run->tail->totals + run->rules->total_count);

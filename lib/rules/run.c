@@ -271,7 +271,7 @@ static void expire(evoi_run *run)
                                  : NULL;
     uint64_t now = evoi_step_now(run->step);
     for (size_t home = 0; mortal && fates && home < agents->count; home++) {
-        double lifetime = run->plan.lifetimes[run->state->kind ? run->state->kind[home] : 0];
+        double lifetime = run->plan.lifetimes[evoi_kind_at(run, home)];
         if (!fates[home] && lifetime > 0 && (double)(now - agents->born[home]) >= lifetime)
             fates[home] = run->rules->old_age;
     }
@@ -340,11 +340,8 @@ void evoi_rules_start(evo_step *step)
     evoi_run_begin(&run, step);
     const evoi_rules *rules = run.rules;
     evoi_items inputs = rules->of[EVOI_AN_INPUT];
-    for (const evoi_item *input = inputs.items; input < inputs.items + inputs.count; input++) {
-        evoi_column column = {.def.type = (evo_type)input->type,
-                              .data = (char *)run.state + input->at};
-        evoi_column_set_number(&column, 0, input->initial);
-    }
+    for (const evoi_item *input = inputs.items; input < inputs.items + inputs.count; input++)
+        evoi_set_input(run.state, input, input->initial);
     double total = 0;
     for (size_t kind = 0; kind < rules->of[EVOI_A_KIND].count; kind++)
         total += run.plan.founders[kind] = floor(EVOI_CLAMP(run.plan.founders[kind], 0, 1e15));

@@ -27,10 +27,8 @@ evo_status evo_world_input(evo_world *world, const char *name, double value, evo
     // A replay gives it as the command of the same effect.
     if ((status = evoi_script_note_input(world, name, value, error)))
         return status;
-    evoi_column column = {.def.type = (evo_type)input->type,
-                          .data = (char *)world->step.state + input->at};
     evoi_float_mode mode = evoi_float_enter();
-    evoi_column_set_number(&column, 0, value);
+    evoi_set_input(world->step.state, input, value);
     evoi_float_leave(mode);
     world->step.counters.commands++;
     return evoi_script_settle(world, EVO_OK);

@@ -188,15 +188,18 @@ class _Voyage:
         parts = [leg["stats"] for leg in island.legs]
         if island.record["step"] % self._plan.every:
             parts.append(self._plan.restore(number, island.snapshot).run(0))
-        table = pd.concat(parts, ignore_index=True)
-        table.insert(0, "island", number)
-        table.insert(1, "seed", self._plan.seed_of(number))
-        return table.assign(extinct=island.record["extinct"])
+        return _labelled(pd.concat(parts, ignore_index=True), number, island.record)
 
     def _moves(self, legs: slice) -> pd.DataFrame:
         """Those that follow these legs."""
         steps = zip(*(island.legs[legs] for island in self._islands), strict=True)
         return _migrations([leg["emigrants"] for each in steps for leg in each])
+
+
+def _labelled(stats: pd.DataFrame, island: int, record: Mapping[str, Any]) -> pd.DataFrame:
+    stats.insert(0, "island", island)
+    stats.insert(1, "seed", record["seed"])
+    return stats.assign(extinct=record["extinct"])
 
 
 def _migrations(tables: list[pd.DataFrame]) -> pd.DataFrame:
@@ -221,9 +224,7 @@ def read_islands(store: Store) -> dict[str, pd.DataFrame]:
     for island, (record, snapshot) in sorted(latest.items()):
         # A short last leg is run again as part of a longer one.
         table = pd.concat(parts[island]).drop_duplicates("step")
-        table.insert(0, "island", island)
-        table.insert(1, "seed", record["seed"])
-        stats.append(table.assign(extinct=record["extinct"], snapshot=str(snapshot)))
+        stats.append(_labelled(table, island, record).assign(snapshot=str(snapshot)))
     joined = pd.concat(stats, ignore_index=True) if stats else pd.DataFrame()
     return {"stats": joined, "migrations": _migrations(moves)}
 
