@@ -30,7 +30,7 @@
 /// `uint16_t` or `int64_t`. Ranges, counts and colours are constants, and the other numbers may use
 /// `c->params`. The engine keeps every field, gene and layer within its range, after each rule.
 /// A world has at most 16 kinds, 8 layers, 4 blocks of weights and 32 phases, of which
-/// #EVO_THINK and #EVO_CHOOSE take two, and each setting that names a rule takes one.
+/// #EVO_THINK, #EVO_CHOOSE and #EVO_SENSE take two, and each setting that names a rule takes one.
 ///
 /// `USUAL(RANGE)` only saves time, where the senses of most agents are alike, as when they see
 /// nothing. Its lines are `(sense, least, most)`, in constants, and a sense with no line is usually
@@ -119,6 +119,24 @@
                       act(c, &evoi_me, (int)c->frame.choices[c->next - 1]);); \
     } while (0)
 
+/// The same, for a brain of your own over WEIGHTS, in a world with no ACTIONS. It is two phases:
+/// `void sense(evo_ctx *c, agent *me, senses *in)`, which may change its agent and make requests,
+/// and `void act(evo_ctx *c, agent *me, const senses *in)`, which has the answers.
+#define EVO_SENSE(sense, act)                                   \
+    do {                                                        \
+        EVOI_RULE(                                              \
+            EVOI_LOOK, #sense, EVOI_FOR_AGENTS (evoi_me) {      \
+                senses evoi_sensed = evoi_no_senses();          \
+                sense(c, &evoi_me, &evoi_sensed);               \
+                evoi_keep_senses(c, evoi_sensed);               \
+            });                                                 \
+        EVOI_RULE(                                              \
+            EVOI_EACH, #act, EVOI_FOR_AGENTS (evoi_me) {        \
+                const senses evoi_sensed = evoi_kept_senses(c); \
+                act(c, &evoi_me, &evoi_sensed);                 \
+            });                                                 \
+    } while (0)
+
 /// A phase on a plane: `void rule(evo_ctx *c, const agent *older, const agent *younger)` once for
 /// each two bodies that overlap. It works through evo_add(), and may not die or claim. `younger` is
 /// seen from `older`.
@@ -194,6 +212,12 @@
 /// heading and genes. Genes that the user gave stand, whatever it sets. It cannot sense other
 /// agents, but may read layers, and call evo_deposit() and evo_put().
 #define EVO_FOUND(rule) EVOI_RULE(EVOI_FOUND, #rule, EVOI_FOR_FOUNDERS(rule(c, &evoi_me)))
+
+/// `void rule(evo_ctx *c, agent *me)` works out the fields that follow from an agent's genes, its
+/// WEIGHTS and the parameters alone, so that no other rule has to. It runs for each founder and
+/// newborn, and again whenever any of those may have changed. It makes no requests.
+#define EVO_DEVELOP(rule) \
+    EVOI_RULE(EVOI_DEVELOP, #rule, EVOI_FOR_AGENTS (evoi_me) rule(c, &evoi_me);)
 
 #define EVOI_ASKING(type, rule)                                            \
     EVOI_RULE(type, #rule,                                                 \
@@ -275,7 +299,7 @@ EVOI_FLATTEN static void evoi_run(const evoi_frame *frame, uint32_t begin, uint3
     c->prey_distance = 0;
     c->prey_id = 0;
     evoi_begin(c, &nobody, frame->key);
-    for (int i = 0; i <= EVOI_LEDGER_COUNT * EVOI_KIND_COUNT; i++)
+    for (int i = 0; i <= 2 * EVOI_TALLIES; i++)
         c->ledgers[i] = 0;
 
     EVOI_PLAN(evoi_plan_declarations(c, evoi_p));
@@ -297,9 +321,11 @@ EVOI_FLATTEN static void evoi_run(const evoi_frame *frame, uint32_t begin, uint3
     }
     if (c->flags)
         EVOI_ATOMIC_OR(frame->flags, c->flags);
-    for (int i = 0; i <= EVOI_LEDGER_COUNT * EVOI_KIND_COUNT; i++)
-        if (c->ledgers[i])
-            EVOI_ATOMIC_ADD(frame->ledgers + i, c->ledgers[i]);
+    for (int i = 0; i < 2 * EVOI_TALLIES; i++) {
+        int64_t sum = c->ledgers[i] + (i < EVOI_TALLIES ? c->ledgers[EVOI_TALLIES + i] : 0);
+        if (sum)
+            EVOI_ATOMIC_ADD(frame->ledgers + i, sum);
+    }
 }
 
 #if EVO_ON_HOST

@@ -194,6 +194,7 @@ static void add_young(evoi_run *run, broods list, char *young, size_t count)
         return;
     evoi_run_write(run, young, NULL, first, born, fates);
     evoi_run_endow(run, first, parents);
+    evoi_run_develop(run, first);
     if (!evo_step_reached(run->step, 0))
         evo_step_milestone(run->step, 0, first, parents[0],
                            "The first child was born to %s %" PRIu64,

@@ -209,7 +209,7 @@ static void define_agents(builder *b)
                + (size_t)(block - rules->of[EVOI_A_BLOCK].items) * sizeof(void *),
            EVO_HERITABLE, 0, block->min, block->max,
            .network = {.units = {(uint32_t)block->length - 1, 1}}, .help = block->help);
-    if (rules->sense_count > 0)
+    if (rules->of[EVOI_AN_ACTION].count > 0)
         define_brain(b, &columns);
     APPEND(&b->def->tables, evo_table, "agents", EVO_AGENTS, offsetof(evoi_state, agents), columns,
            "The living");

@@ -43,6 +43,7 @@ void evoi_rules_edit(evo_step *step, const void *arguments)
         if (!isnan(given->values[i]))
             evoi_column_set_number(evoi_rules_column(&run, &numbers.items[i]), home,
                                    given->values[i]);
+    evoi_run_develop(&run, home);
 }
 
 void evoi_rules_paint(evo_step *step, const void *arguments)

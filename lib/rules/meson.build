@@ -3,6 +3,7 @@ sources += files(
   'conflicts.c',
   'define.c',
   'edit.c',
+  'land.c',
   'look.c',
   'minds.c',
   'rows.c',

@@ -13,7 +13,7 @@ static uint32_t size_of(const evoi_run *run, size_t which)
 
 static bool has_mind(const evoi_run *run, evoi_mind mind)
 {
-    return run->rules->sense_count > 0 && run->rules->mind == mind;
+    return run->rules->of[EVOI_AN_ACTION].count > 0 && run->rules->mind == mind;
 }
 
 // The signals that a brain carries from one step to the next.
@@ -120,6 +120,7 @@ void evoi_rules_rebuild(evo_step *step)
     for (size_t home = 0; has_mind(&run, EVOI_GRAPH) && home < run.state->agents.count; home++)
         if (tail->graphs[home] && !tail->brains[home] && !evo_step_failed(step))
             evo_brain_create(tail->graphs[home], &tail->brains[home], evo_step_error(step));
+    evoi_run_develop(&run, 0);
 }
 
 // One agent's parents, as table rows, and its stream.
@@ -267,14 +268,13 @@ void evoi_run_endow(evoi_run *run, size_t first, const size_t *parents)
 void evoi_run_lend_weights(evoi_run *run)
 {
     size_t blocks = run->rules->of[EVOI_A_BLOCK].count;
-    const float **lent = blocks && run->first_home == 0
-                             ? evoi_step_take(run->step, run->count * blocks, sizeof *lent)
-                             : NULL;
+    const float **lent =
+        blocks ? evoi_step_take(run->step, run->count * blocks, sizeof *lent) : NULL;
     for (size_t block = 0; lent && block < blocks; block++) {
         const evo_networks *weights = run->state->weights[block];
         static const float none[EVO_DENSE_MAX_UNITS + 1];
-        for (size_t home = 0; home < run->count; home++)
-            lent[evoi_row_of(run, home) * blocks + block] =
+        for (size_t i = 0, home = run->first_home; i < run->count; i++, home++)
+            lent[evoi_row_of(run, i) * blocks + block] =
                 evoi_networks_has(weights, home) ? evoi_networks_slot(weights, weights->slots[home])
                                                  : none;
     }
@@ -292,7 +292,8 @@ void evoi_run_sense(evoi_run *run, uint32_t phase)
     float *senses = run->frame.senses = (all_live ? evoi_step_take : evo_step_scratch)(
         run->step, run->count, stride * sizeof *senses);
     run->frame.usual = evo_step_scratch(run->step, run->count, sizeof *run->frame.usual);
-    evoi_run_phase(run, phase, run->count, 0);
+    evoi_run_phase(run, phase, run->count,
+                   run->plan.phases[phase].type == EVOI_LOOK ? run->count : 0);
     for (size_t home = 0; memory && senses && home < run->count; home++)
         memcpy(senses + evoi_row_of(run, home) * stride + sensed,
                run->tail->signals + home * memory, memory * sizeof *senses);
@@ -394,7 +395,7 @@ const void *evo_step_senses(evo_step *step)
     if (!step->model->rules || !evoi_step_serial(step, __func__))
         return NULL;
     evoi_run_begin(&run, step);
-    uint32_t phase = evoi_run_hook(&run, EVOI_SENSE);
+    uint32_t phase = evoi_run_hook(&run, action_count(&run) ? EVOI_SENSE : EVOI_LOOK);
     if (phase == EVOI_NOBODY)
         return NULL;
     evoi_run_sense(&run, phase);

@@ -148,6 +148,8 @@ void evoi_run_flip(evoi_run *run);
 void evoi_run_receive(evoi_run *run);
 // The value of a rule for each row. NULL if the world has no such rule, or on failure.
 const double *evoi_run_ask(evoi_run *run, evoi_phase_type type);
+// Runs the rule of EVO_DEVELOP, if there is one, on the table from `first` on.
+void evoi_run_develop(const evoi_run *run, size_t first);
 void evoi_rules_start(evo_step *step);
 void evoi_rules_step(evo_step *step);
 void evoi_rules_spawn(evo_step *step, size_t count, const char *group);

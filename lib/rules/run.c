@@ -105,13 +105,14 @@ void evoi_run_phase(evoi_run *run, uint32_t phase, size_t count, size_t requests
     frame->key = evo_step_random(run->step, EVOI_DRAW_PHASE + phase, 0).key;
     frame->from = run->rows;
     frame->to = run->spare;
-    frame->ledgers = evoi_step_take(run->step, ledgers, sizeof *frame->ledgers);
+    frame->ledgers = evoi_step_take(run->step, 2 * ledgers, sizeof *frame->ledgers);
+    bool counts = run->step->call >= EVOI_START; // a look at the world, as for a picture, does not
     // Another phase may have had this number in an earlier step, and needed more.
     bool receives = requests && own && run->plan.phases[phase].type != EVOI_FOUND;
     uint32_t offered = EVOI_LACKS_INDEX | (receives ? EVOI_LACKS_INBOX : 0);
     for (uint32_t lacks = own ? run->tail->lacks[phase] & offered : 0;
          prepare(run, lacks, count, requests);) {
-        memset(frame->ledgers, 0, ledgers * sizeof *frame->ledgers);
+        memset(frame->ledgers, 0, 2 * ledgers * sizeof *frame->ledgers);
         evo_step_parallel(run->step, count, run_range, run);
         uint32_t lacked = run->flags & offered;
         if (!lacked || !own)
@@ -124,9 +125,7 @@ void evoi_run_phase(evoi_run *run, uint32_t phase, size_t count, size_t requests
                       "request or a death where none may be",
                       own ? run->plan.phases[phase].name : "", run->rules->declared.name,
                       EVOI_MOST_NOTES);
-    // A look at the world, such as for a picture, must not count.
-    for (size_t i = 0; i < ledgers && run->step->call >= EVOI_START && !evo_step_failed(run->step);
-         i++)
+    for (size_t i = 0; i < ledgers && counts && !evo_step_failed(run->step); i++)
         evoi_ledgers(run)[i] =
             (int64_t)((uint64_t)evoi_ledgers(run)[i] + (uint64_t)frame->ledgers[i]);
 }
@@ -169,7 +168,10 @@ static void run_agents(evoi_run *run, uint32_t phase, bool writes)
 {
     if (!evoi_run_pack(run, 0))
         return;
-    evoi_run_phase(run, phase, run->count, run->count);
+    if (run->plan.phases[phase].type == EVOI_LOOK)
+        evoi_run_sense(run, phase);
+    else
+        evoi_run_phase(run, phase, run->count, run->count);
     if (evo_step_failed(run->step))
         return;
     if (writes)
@@ -199,6 +201,20 @@ static void run_cells(const evoi_run *run, uint32_t phase, bool alone)
     evoi_scratch_rewind(&run->step->scratch, &mark);
 }
 
+void evoi_run_develop(const evoi_run *run, size_t first)
+{
+    uint32_t phase = evoi_run_hook(run, EVOI_DEVELOP);
+    if (phase == EVOI_NOBODY || first == run->state->agents.count)
+        return;
+    evoi_run young;
+    evoi_run_begin(&young, run->step);
+    uint8_t *fates = evoi_step_take(run->step, run->state->agents.count - first, 1);
+    if (!evoi_run_pack(&young, first))
+        return;
+    evoi_run_phase(&young, phase, young.count, 0);
+    evoi_run_write(&young, young.spare, young.ranks, first, young.count, fates);
+}
+
 static float largest_radius(evoi_run *run)
 {
     evoi_items body = run->rules->of[EVOI_A_BODY];
@@ -224,6 +240,7 @@ static void run_listed(evoi_run *run, uint32_t phase)
     case EVOI_EACH:
     case EVOI_ACT:
     case EVOI_CHOOSE:
+    case EVOI_LOOK:
         run_agents(run, phase, true);
         break;
     case EVOI_PAIRS:
@@ -322,6 +339,7 @@ static size_t found(evo_step *step, int kind, size_t count, size_t *given)
     evoi_run_write(&run, run.rows, run.ranks, first, count, fates);
     evoi_run_endow(&run, first, NULL);
     evoi_run_settle(&run, EVOI_DO_FOUND, NULL, 0);
+    evoi_run_develop(&run, first);
     return evo_step_failed(step) ? EVO_NO_ROW : first;
 }
 

@@ -4,6 +4,7 @@
 #include <string.h>
 
 evo_status evoi_critters(evo_registry *registry, evo_error *error);
+evo_status evoi_savanna(evo_registry *registry, evo_error *error);
 extern const evo_model_def evoi_blobs, evoi_ecosystem, evoi_arena, evoi_lifelets;
 evo_status evoi_add_builtins(evo_registry *registry, const char *only, evo_error *error);
 
@@ -15,7 +16,7 @@ static const struct {
 } worlds[] = {
     {"critters", .add = evoi_critters},           {"blobs", .definition = &evoi_blobs},
     {"ecosystem", .definition = &evoi_ecosystem}, {"arena", .definition = &evoi_arena},
-    {"lifelets", .definition = &evoi_lifelets},
+    {"lifelets", .definition = &evoi_lifelets},   {"savanna", .add = evoi_savanna},
 };
 
 evo_status evoi_add_builtins(evo_registry *registry, const char *only, evo_error *error)

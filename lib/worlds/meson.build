@@ -4,6 +4,7 @@ subdir('blobs')
 subdir('ecosystem')
 subdir('arena')
 subdir('lifelets')
+subdir('savanna')
 
 # Only the public headers are on their path, as for a user's own world.
 parts += static_library('worlds', worlds, include_directories: public_headers, kwargs: part_options)

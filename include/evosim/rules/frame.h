@@ -28,6 +28,7 @@ typedef struct evoi_head {
     uint32_t age, children;
     float x, y;
     uint8_t fate, kind;
+    uint8_t side; // 1 if an experiment counts its ledgers a second time, apart
 } evoi_head;
 
 typedef struct evoi_entry {
@@ -107,7 +108,7 @@ typedef struct evoi_frame {
 
     EVOI_GLOBAL evoi_note *notes;
     EVOI_GLOBAL evoi_span *spans;
-    EVOI_GLOBAL int64_t *inbox, *ledgers;
+    EVOI_GLOBAL int64_t *inbox, *ledgers; // of all by ledger and kind, and then of side 1
     EVOI_GLOBAL const uint32_t *won_agents, *won_cells, *takers; // each plus 1, or 0
     EVOI_GLOBAL const double *granted;
 
@@ -124,6 +125,7 @@ typedef struct evoi_frame {
     // For the host alone.
     EVOI_GLOBAL void *state, *plan;
     EVOI_GLOBAL const uint32_t *ranks; // each table row's place among the rows; NULL for in order
+    EVOI_GLOBAL const uint8_t *sides;  // of each table row; NULL for none
     uint32_t first_home;
 } evoi_frame;
 
@@ -133,6 +135,7 @@ typedef enum evoi_phase_type {
     EVOI_SENSE, // the next is one of the two below
     EVOI_ACT,
     EVOI_CHOOSE,
+    EVOI_LOOK, // senses for a brain of the world's own, and changes its agent
     EVOI_CELLS,
     EVOI_CELLS_ALONE, // no cell looks at another
     EVOI_BIRTHS,
@@ -142,6 +145,7 @@ typedef enum evoi_phase_type {
 
     // These run when they are needed, and not in their turn.
     EVOI_FOUND,
+    EVOI_DEVELOP,
     EVOI_LAY,
     EVOI_MERIT,
     EVOI_COLOUR,
@@ -251,6 +255,11 @@ EVO_API size_t evo_step_found(evo_step *step, int kind, size_t count);
 /// For host code: what each agent senses now, as the world's type `senses`, in id order and as
 /// scratch memory. NULL on failure, or if the world has no brains.
 EVO_API const void *evo_step_senses(evo_step *step);
+
+/// For host code: a smooth random map that wraps, with hills about `scale` cells apart, as scratch
+/// memory. Each cell holds the share of the cells that lie lower, so `map[cell] < 0.2` marks a
+/// fifth of the land, in patches. Maps with different `purpose`s are unrelated. NULL on failure.
+EVO_API const float *evo_step_patches(evo_step *step, uint32_t purpose, double scale);
 
 #ifdef __cplusplus
 }

@@ -120,6 +120,8 @@ static const evoi_item evoi_items[] = {
     LAYERS(EVOI_LAYER_ITEM)
 #ifdef SENSES
     SENSES(EVOI_SENSE_ITEM, EVOI_SENSES_ITEM)
+#endif
+#ifdef ACTIONS
     ACTIONS(EVOI_ACTION_ITEM)
 #endif
     CAUSES(EVOI_CAUSE_ITEM)
@@ -155,6 +157,7 @@ static inline void evoi_copy_rows(const evoi_frame *frame, uint32_t begin, uint3
     enum { AHEAD = 32 };
     const world w = *(const world *)frame->state;
     const uint32_t *ranks = frame->ranks, first = frame->first_home;
+    const uint8_t *sides = frame->sides;
     const uint64_t time = frame->time;
     evoi_row *rows = (evoi_row *)frame->to;
     for (uint32_t i = begin; i < end; i++) {
@@ -173,7 +176,8 @@ static inline void evoi_copy_rows(const evoi_frame *frame, uint32_t begin, uint3
                               0,
                               0,
                               EVOI_ALIVE,
-                              (uint8_t)(EVOI_KIND_COUNT > 1 ? w.kind[home] : 0)};
+                              (uint8_t)(EVOI_KIND_COUNT > 1 ? w.kind[home] : 0),
+                              (uint8_t)(sides && sides[home] == 1)};
 #ifdef EVOI_SPACE
             head.x = (float)evoi_confine(w.x[home], w.params.width);
             head.y = (float)evoi_confine(w.y[home], w.params.height);

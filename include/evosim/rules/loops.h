@@ -36,7 +36,7 @@ EVOI_INLINE void evoi_begin(evo_ctx *c, agent *me, uint64_t key)
     c->me = me;
     c->key = key;
     c->draws = 0;
-    c->fate = 0;
+    c->fate = c->side = 0;
     c->own_notes = c->frame.notes ? 0 : EVOI_MOST_NOTES;
     c->prey = EVOI_NOBODY;
     c->cell = 0;
@@ -81,6 +81,7 @@ EVOI_INLINE bool evoi_next_agent(evo_ctx *c, agent *me, bool carry)
             evoi_fetch_ground(c);
             evoi_load(c, c->next++, me);
             evoi_begin(c, me, evoi_key_branch(c->frame.key, me->id));
+            c->side = row->head.side;
             return true;
         }
         if (carry)
@@ -183,12 +184,13 @@ EVOI_INLINE void evoi_end_founder(evo_ctx *c, agent *to)
         evoi_end_founder(c, &evoi_me);   \
     }
 
-#define EVOI_INHERIT(type, name, min, max, chance, size, help)           \
-    if (mate && evo_bits(c) & 1)                                         \
-        me->name = mate->name;                                           \
-    if (evo_chance(c, (double)(chance)*c->params.mutation)) {            \
-        double mutant = (double)me->name + (double)(size)*evo_normal(c); \
-        me->name = EVOI_NEAREST(type, mutant, min, max);                 \
+#define EVOI_INHERIT(type, name, min, max, chance, size, help)   \
+    if (mate && evo_bits(c) & 1)                                 \
+        me->name = mate->name;                                   \
+    if (evo_chance(c, (double)(chance)*c->params.mutation)) {    \
+        double step = (double)(size); /* which may draw too */   \
+        double mutant = (double)me->name + step * evo_normal(c); \
+        me->name = EVOI_NEAREST(type, mutant, min, max);         \
     }
 
 // A child has its parent's kind and body, mutated genes, and every field as it starts.
@@ -198,6 +200,7 @@ EVOI_INLINE void evoi_conceive(evo_ctx *c, evoi_brood brood, uint32_t nth, agent
     (void)mate;
     evoi_load(c, brood.parent, me);
     evoi_begin(c, me, evoi_key_branch(evoi_key_branch(c->frame.key, me->id), brood.nth + nth));
+    c->side = evoi_row_at(c, brood.parent)->head.side;
     me->id = me->evoi_age = me->evoi_children = 0;
     me->evoi_row = EVOI_YOUNG | (brood.first + nth); // no living agent's
     FIELDS(EVOI_INITIAL)
@@ -282,6 +285,14 @@ EVOI_INLINE void evoi_keep_senses(const evo_ctx *c, senses sensed)
         sensed;
 }
 
+EVOI_INLINE senses evoi_kept_senses(const evo_ctx *c)
+{
+    size_t at = (size_t)(c->next - 1) * c->frame.sense_stride;
+    return *(EVOI_GLOBAL const senses *)(c->frame.senses + at);
+}
+#endif
+
+#ifdef ACTIONS
 EVOI_INLINE actions evoi_actions(const evo_ctx *c)
 {
     size_t at = (size_t)(c->next - 1) * c->frame.action_stride;

@@ -13,8 +13,8 @@
 #if defined LAYERS && !defined GRID && !defined PLANE
 #error "LAYERS need a GRID or a PLANE"
 #endif
-#if defined SENSES != defined ACTIONS
-#error "a brain needs both SENSES and ACTIONS"
+#if defined ACTIONS && !defined SENSES
+#error "a brain needs SENSES as well as ACTIONS"
 #endif
 
 #define EVOI_APPLY(macro, ...) macro(__VA_ARGS__)
@@ -108,6 +108,7 @@ enum { EVOI_PLACE EVOI_NUMBERS(EVOI_NUMBER_INDEX) EVOI_NUMBER_COUNT };
 enum { LAYERS(EVOI_LAYER_INDEX) EVOI_LAYER_COUNT };
 enum { WEIGHTS(EVOI_BLOCK_INDEX) EVOI_BLOCK_COUNT, WEIGHTS(EVOI_BLOCK_LENGTH) };
 enum { LEDGERS(EVOI_LEDGER_INDEX) EVOI_LEDGER_COUNT };
+enum { EVOI_TALLIES = (int)EVOI_LEDGER_COUNT * (int)EVOI_KIND_COUNT };
 enum { ENCOUNTERS(EVOI_ENCOUNTER_INDEX) EVOI_ENCOUNTER_COUNT };
 enum { EVOI_ALIVE, CAUSES(EVOI_CAUSE_INDEX) };
 
@@ -164,12 +165,15 @@ typedef struct cell {
 #ifdef SENSES
 #define EVOI_ONE(name) float name;
 #define EVOI_MANY(name, length) float name[length];
-enum { ACTIONS(EVOI_ACTION_INDEX) };
 
 /// A brain's inputs, which start as 0.
 typedef struct senses {
     SENSES(EVOI_ONE, EVOI_MANY)
 } senses;
+#endif
+
+#ifdef ACTIONS
+enum { ACTIONS(EVOI_ACTION_INDEX) };
 
 /// A brain's outputs.
 typedef struct actions {
@@ -195,7 +199,8 @@ typedef struct evo_ctx {
     bool claims_cell;
     float prey_distance;
     uint64_t prey_id;
-    int64_t ledgers[EVOI_LEDGER_COUNT * EVOI_KIND_COUNT + 1];
+    uint32_t side;
+    int64_t ledgers[2 * EVOI_TALLIES + 1]; // of side 0, and then of side 1
 } evo_ctx;
 
 #define EVOI_COPY(type, name, ...) to->name = from->name;

@@ -59,6 +59,12 @@ EVOI_INLINE void evo_breed(evo_ctx *c, int children)
     evo_breed_with(c, &nobody, children);
 }
 
+/// In the rule of EVO_FOUND: whether the user gave this founder its genes.
+EVOI_INLINE bool evo_genes_given(const evo_ctx *c)
+{
+    return c->frame.given;
+}
+
 /// The steps that an agent has lived through.
 EVOI_INLINE int evo_age(const agent *anyone)
 {
@@ -86,7 +92,7 @@ EVOI_INLINE void evoi_add(evo_ctx *c, const agent *other, int field, double amou
 EVOI_INLINE void evoi_tally(evo_ctx *c, int ledger, double amount)
 {
     int kind = c->me->kind < EVOI_KIND_COUNT ? c->me->kind : EVOI_KIND_COUNT - 1;
-    c->ledgers[ledger * EVOI_KIND_COUNT + kind] += evoi_fixed(amount);
+    c->ledgers[(int)c->side * EVOI_TALLIES + ledger * EVOI_KIND_COUNT + kind] += evoi_fixed(amount);
 }
 
 /// Adds to one of LEDGERS, under this agent's kind. A ledger is a statistic that runs from the

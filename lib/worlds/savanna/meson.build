@@ -1,0 +1,1 @@
+worlds += files('look.c', 'rules.c')
