@@ -41,6 +41,10 @@ EVO_API const evo_model *evo_config_model(const evo_config *config);
 /// | `memory_limit` | the most bytes that a world holds; 0, the default, is all there is |
 /// | `lineage` | `off`, the default, `collapsed` or `full`: see lineage.h |
 /// | `lineage_traits` | columns of the agents that the family tree records, with commas between |
+/// | `fossils` | the size of a sample; `on` is 100 and `off` is 0: see fossils.h |
+/// | `fossil_interval` | the steps between their dates; 0, the default, grows with the run |
+/// | `species_gap` | the distance between genomes that splits a species; 0 is off: see species.h |
+/// | `species_interval` | the steps between censuses of species; the default is 200 |
 /// | `replay` | `short`, the default, or `full`: see evo_world_write_scenario() |
 /// | `rollback` | `auto`, the default, `on` or `off`: see evo_world_step() |
 EVO_API evo_status evo_config_set(evo_config *config, const char *key, const char *value,
@@ -50,8 +54,8 @@ EVO_API evo_status evo_config_set(evo_config *config, const char *key, const cha
 EVO_API evo_status evo_config_set_number(evo_config *config, const char *key, double value,
                                          evo_error *error);
 
-/// A parameter's value as text, or that of `lineage`. It is valid until the next change.
-/// NULL for any other key.
+/// A parameter's value as text, or that of `lineage` or of a key for fossils or species. It is
+/// valid until the next change. NULL for any other key.
 EVO_API const char *evo_config_get(const evo_config *config, const char *key);
 
 /// Gives the founders copies of these genomes in turn, in place of random ones.

@@ -20,6 +20,7 @@
 #include <evosim/config.h>
 #include <evosim/dense.h>
 #include <evosim/events.h>
+#include <evosim/fossils.h>
 #include <evosim/genome.h>
 #include <evosim/json.h>
 #include <evosim/lifelets.h>
@@ -35,6 +36,7 @@
 #include <evosim/snapshot.h>
 #include <evosim/space.h>
 #include <evosim/sparse.h>
+#include <evosim/species.h>
 #include <evosim/status.h>
 #include <evosim/step.h>
 #include <evosim/world.h>

@@ -314,6 +314,9 @@ typedef struct evo_model_def {
 
     const char *const *senses;  ///< Names for a brain's inputs. Ends with NULL.
     const char *const *actions; ///< Likewise, for its outputs.
+
+    size_t fossils;     ///< The default of the key `fossils`. See fossils.h.
+    double species_gap; ///< The default of the key `species_gap`. See species.h.
 } evo_model_def;
 
 /// Its name.

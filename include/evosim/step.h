@@ -149,6 +149,11 @@ EVO_API size_t evo_step_founder_genome_count(const evo_step *step);
 /// unless the model has its own `genome` callback or a heritable column of genomes.
 EVO_API void evo_step_set_genome(evo_step *step, size_t row, const evo_genome *genome);
 
+/// For drawing, statistics and reports: the id of an agent's species, from 1. See species.h. It is
+/// 0 if the agent has none, and always in a start, step or command, so that no run can depend on
+/// it. *Parallel.*
+EVO_API uint32_t evo_step_species(const evo_step *step, size_t row);
+
 /// An agent's bid for something that only one can have.
 typedef struct evo_claim {
     uint64_t prize;   ///< Any number that names it, such as a cell.

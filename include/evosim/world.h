@@ -65,8 +65,8 @@ EVO_API evo_status evo_world_set(evo_world *world, const char *key, const char *
 EVO_API evo_status evo_world_set_together(evo_world *world, const evo_setting *settings,
                                           size_t count, evo_error *error);
 
-/// A parameter's value as text, or that of `lineage`. It is valid until the next change.
-/// NULL for any other key.
+/// A parameter's value as text, or that of `lineage` or of a key for fossils or species. It is
+/// valid until the next change. NULL for any other key.
 EVO_API const char *evo_world_get(const evo_world *world, const char *key);
 
 /// Puts a copy of `selector` in place of what the `selection` parameter names. NULL undoes that.

@@ -8,5 +8,6 @@ sources += files(
   'snapshot_tables.c',
   'snapshot_write.c',
   'source.c',
+  'species.c',
   'tree.c',
 )

@@ -25,4 +25,7 @@ static const struct evoi_counter_name {
 // Fills a world that has been laid out.
 void evoi_snapshot_read_tables(evo_step *step, evo_node tables, evoi_reader *reader);
 
+// Fossils and species. Those that the world is not to keep are read, checked and dropped.
+void evoi_snapshot_read_records(evo_step *step, evo_node records, evoi_reader *reader);
+
 #endif

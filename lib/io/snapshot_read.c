@@ -136,6 +136,7 @@ static void start(evo_step *step, const evoi_origin *origin)
     evoi_snapshot_read_tables(&world->step, evo_node_get(root, "tables"), &reader);
     note_changes(world, root);
     restore_lineage(world, snapshot, root, &reader);
+    evoi_snapshot_read_records(&world->step, evo_node_get(root, "records"), &reader);
     evoi_reader_finish(&reader, true);
 }
 
@@ -169,13 +170,31 @@ static void require_extensions(evo_config *config, const char *model, evo_node v
 }
 
 // A value that this version refuses is the file's fault, not the user's.
+static void blame_file(const evo_config *config, evo_node node, const evo_error *refusal)
+{
+    evo_error_set(node.error, refusal->status == EVO_INVALID ? EVO_BAD_FILE : refusal->status,
+                  "%s: %s", config->origin->name, refusal->message);
+}
+
 static void take_setting(evo_config *config, evo_node node)
 {
     evo_buffer text = {0};
     evo_error refusal;
     if (evoi_node_spell(node, &text) && evo_config_set(config, node.key, text.data, &refusal))
-        evo_error_set(node.error, refusal.status == EVO_INVALID ? EVO_BAD_FILE : refusal.status,
-                      "%s: %s", config->origin->name, refusal.message);
+        blame_file(config, node, &refusal);
+    evo_buffer_free(&text);
+}
+
+static void take_record_options(evo_config *config, evo_node records)
+{
+    evo_buffer text = {0};
+    for (size_t key = 0; evo_node_type_of(records) && key < EVOI_RECORD_KEYS; key++) {
+        evo_node node = evo_node_get(records, evoi_record_keys[key].name);
+        evo_error refusal;
+        if (evoi_node_spell(node, &text)
+            && evoi_record_options_set(&config->options.records, key, text.data, &refusal))
+            blame_file(config, node, &refusal);
+    }
     evo_buffer_free(&text);
 }
 
@@ -199,6 +218,7 @@ static void configure(snapshot *snapshot, evo_node root, evo_config *config)
     take_setting(config, evo_node_get(root, "lineage_traits"));
     if (evo_node_type_of(evo_node_get(root, "replay")))
         take_setting(config, evo_node_get(root, "replay"));
+    take_record_options(config, evo_node_get(root, "records"));
     if (!root.error->status)
         evoi_schedule_read(evo_node_get(root, "schedule"), config);
     if (evo_node_type_of(evo_node_get(root, "note")))

@@ -1,5 +1,7 @@
 // Reads a snapshot's columns by name. One that the file lacks, because the model has gained it
 // since, stays zero. One that the model lacks is refused, so that nothing is silently lost.
+#include <evosim/species.h>
+
 #include "base/error.h"
 #include "genetics/genome.h"
 #include "io/snapshot.h"
@@ -84,6 +86,19 @@ static void take_column(evoi_reader *reader, evoi_table *table, evo_node saved)
         take_objects(reader, column, table);
 }
 
+static void take_table(evoi_reader *reader, evoi_table *table, evo_node saved)
+{
+    size_t most = evoi_table_has_ids(table) ? EVOI_MAX_ROWS : table->count;
+    size_t rows =
+        (size_t)evo_node_integer(evo_node_get(saved, "rows"), (int64_t)table->count, (int64_t)most);
+    if (reader->error->status || evoi_table_add(table, rows - table->count, reader->error))
+        return;
+    table->next_id = (uint64_t)evo_node_integer(evo_node_get(saved, "next_id"), 1, EVOI_MAX_COUNT);
+    for (evo_node column = evo_node_first(evo_node_get(saved, "columns")); evo_node_type_of(column);
+         column = evo_node_next(column))
+        take_column(reader, table, column);
+}
+
 void evoi_snapshot_read_tables(evo_step *step, evo_node tables, evoi_reader *reader)
 {
     for (evo_node saved = evo_node_first(tables); evo_node_type_of(saved);
@@ -95,16 +110,63 @@ void evoi_snapshot_read_tables(evo_step *step, evo_node tables, evoi_reader *rea
                              saved.key);
             return;
         }
-        evoi_table *table = &step->tables[index];
-        size_t most = evoi_table_has_ids(table) ? EVOI_MAX_ROWS : table->count;
-        size_t rows = (size_t)evo_node_integer(evo_node_get(saved, "rows"), (int64_t)table->count,
-                                               (int64_t)most);
-        if (reader->error->status || evoi_table_add(table, rows - table->count, reader->error))
-            return;
-        table->next_id =
-            (uint64_t)evo_node_integer(evo_node_get(saved, "next_id"), 1, EVOI_MAX_COUNT);
-        for (evo_node column = evo_node_first(evo_node_get(saved, "columns"));
-             evo_node_type_of(column); column = evo_node_next(column))
-            take_column(reader, table, column);
+        take_table(reader, &step->tables[index], saved);
     }
+}
+
+// Puts the file's name before what a check has found.
+static void blame(evo_step *step, const evoi_reader *reader)
+{
+    if (step->error.status)
+        evo_error_set(&step->error, step->error.status, "%s: %s", reader->name,
+                      step->error.message);
+}
+
+static void take_fossils(evo_step *step, evo_node saved, evoi_reader *reader)
+{
+    evoi_table dropped = {0};
+    evoi_table *fossils = step->records.fossils.columns ? &step->records.fossils : &dropped;
+    if (fossils->columns || !evoi_fossils_lay_out(step, fossils, &step->error))
+        take_table(reader, fossils, saved);
+    if (!step->error.status) {
+        evoi_fossils_verify(step, fossils);
+        blame(step, reader);
+    }
+    evoi_table_free(&dropped);
+}
+
+static void take_species(evo_step *step, evo_node saved, evoi_reader *reader)
+{
+    evoi_table dropped = {0};
+    evoi_table *species = step->records.species.columns ? &step->records.species : &dropped;
+    size_t population = step->tables[0].count;
+    uint32_t *labels =
+        species->columns ? evoi_species_of(step) : evoi_step_take(step, population, sizeof *labels);
+    if (species->columns || !evoi_species_lay_out(step, species, &step->error))
+        take_table(reader, species, saved);
+    if (evoi_reader_take(reader, labels, population * sizeof *labels)) {
+        evoi_species_verify(step, species, labels);
+        blame(step, reader);
+    }
+    evoi_table_free(&dropped);
+    if (!step->error.status)
+        evoi_species_count(step);
+}
+
+void evoi_snapshot_read_records(evo_step *step, evo_node records, evoi_reader *reader)
+{
+    if (!evo_node_type_of(records) || step->error.status)
+        return;
+    evo_node fossils = evo_node_get(records, EVO_FOSSIL_TABLE);
+    evo_node species = evo_node_get(records, EVO_SPECIES_TABLE);
+    if (evo_node_type_of(fossils))
+        take_fossils(step, fossils, reader);
+    if (evo_node_type_of(species))
+        take_species(step, species, reader);
+    if (step->records.species.count == 0)
+        return;
+    step->records.census =
+        (uint64_t)evo_node_integer(evo_node_get(records, "census"), 0, EVOI_MAX_COUNT);
+    step->records.next_agent =
+        (uint64_t)evo_node_integer(evo_node_get(records, "next_agent"), 0, EVOI_MAX_COUNT);
 }

@@ -84,6 +84,20 @@ static void describe_table(const evoi_table *table, evo_buffer *json)
     evoi_buffer_text(json, "}}");
 }
 
+static void describe_records(const evoi_records *records, evo_buffer *json)
+{
+    evoi_json_raw(json, "records", "{");
+    for (size_t key = 0; key < EVOI_RECORD_KEYS; key++)
+        evoi_json_number(json, evoi_record_keys[key].name, records->options.of[key]);
+    evoi_json_whole(json, "census", records->census);
+    evoi_json_whole(json, "next_agent", records->next_agent);
+    if (records->fossils.columns)
+        describe_table(&records->fossils, json);
+    if (records->species.columns)
+        describe_table(&records->species, json);
+    evoi_buffer_text(json, "}");
+}
+
 static void describe(const evo_world *world, const char *note, evo_buffer *json)
 {
     const evo_step *step = &world->step;
@@ -105,6 +119,7 @@ static void describe(const evo_world *world, const char *note, evo_buffer *json)
     evoi_json_text(json, "replay", world->options.full_replay ? "full" : "short");
     describe_script(&world->script, json);
     describe_lineage(&step->lineage, step->tables, json);
+    describe_records(&step->records, json);
     evoi_json_raw(json, "tables", "{");
     for (size_t i = 0; i < step->table_count; i++)
         describe_table(&step->tables[i], json);
@@ -141,8 +156,8 @@ static void put_objects(evoi_packer *packer, const evoi_column *column, size_t r
 
 static void put_table(evoi_packer *packer, const evoi_table *table)
 {
-    for (const evoi_column *column = table->columns; column < table->columns + table->column_count;
-         column++) {
+    for (size_t i = 0; i < table->column_count; i++) {
+        const evoi_column *column = &table->columns[i];
         if (!evoi_column_is_state(&column->def))
             continue;
         if (evoi_type_is_number(column->def.type))
@@ -183,6 +198,11 @@ static evo_status write_world(const evo_world *world, const char *note, evo_buff
     evoi_packer_put(&packer, lineage->nodes, lineage->count * sizeof *lineage->nodes);
     evoi_packer_put(&packer, lineage->traits,
                     lineage->count * world->options.lineage.trait_count * sizeof(double));
+    put_table(&packer, &world->step.records.fossils);
+    put_table(&packer, &world->step.records.species);
+    if (world->step.records.species.columns)
+        evoi_packer_put(&packer, evoi_species_of(&world->step),
+                        evo_world_population(world) * sizeof(uint32_t));
     return evoi_packer_finish(&packer, error);
 }
 

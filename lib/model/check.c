@@ -198,6 +198,10 @@ evo_status evoi_model_check(const evo_model *model, evo_error *error)
     require(def->start && def->step && def->rules_version > 0, def->name,
             "needs a `start`, a `step` and a `rules_version`", error);
 
+    require((double)def->fossils <= evoi_record_keys[EVOI_FOSSILS].max && def->species_gap >= 0
+                && def->species_gap <= evoi_record_keys[EVOI_SPECIES_GAP].max,
+            def->name, "needs `fossils` and `species_gap` from 0 to a million", error);
+
     fields state = open_fields(def->state_size, def->name, error);
     check_params(def->params, def->params.count - 1, state);
     check_tables(model, state);

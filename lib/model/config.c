@@ -33,6 +33,50 @@ const char *const evoi_lineage_modes[] = {"off", "collapsed", "full", NULL};
 static const char *const replay_modes[] = {"short", "full", NULL};
 static const char *const rollback_modes[] = {"auto", "on", "off", NULL};
 
+enum { CENSUS_INTERVAL = 200 };
+
+const evo_param evoi_record_keys[] = {
+    {"fossils", EVO_INTEGER, .max = 1e6},
+    {"fossil_interval", EVO_INTEGER, .max = 1e12},
+    {"species_gap", EVO_REAL, .max = 1e6},
+    {"species_interval", EVO_INTEGER, .min = 1, .max = 1e12},
+};
+
+evo_status evoi_record_options_set(evoi_record_options *options, size_t key, const char *text,
+                                   evo_error *error)
+{
+    static const char *const switches[] = {"off", "on", "false", "true", "no", "yes", NULL};
+    static const char *const usual[] = {[EVOI_FOSSILS] = "100", [EVOI_SPECIES_GAP] = "0.5"};
+    int word =
+        key == EVOI_FOSSILS || key == EVOI_SPECIES_GAP ? evoi_name_index(switches, text) : -1;
+    if (word >= 0)
+        text = word % 2 ? usual[key] : "0";
+    evoi_value value;
+    evo_status status = evoi_value_parse(&evoi_record_keys[key], text, &value, error);
+    if (!status)
+        evoi_format_double(options->texts[key], options->of[key] = value.number);
+    evoi_value_free(&value);
+    return status;
+}
+
+// EVOI_RECORD_KEYS if it is none of them.
+static size_t find_record_key(const evoi_values *values, const char *key)
+{
+    size_t index = 0;
+    while (index < EVOI_RECORD_KEYS && strcmp(evoi_record_keys[index].name, key) != 0)
+        index++;
+    return evoi_values_get(values, key) ? EVOI_RECORD_KEYS : index;
+}
+
+const char *evoi_options_get(const evoi_options *options, const evoi_values *values,
+                             const char *key)
+{
+    if (key && strcmp(key, "lineage") == 0)
+        return evoi_lineage_modes[options->lineage.mode];
+    size_t index = key ? find_record_key(values, key) : EVOI_RECORD_KEYS;
+    return index < EVOI_RECORD_KEYS ? options->records.texts[index] : evoi_values_get(values, key);
+}
+
 evo_status evoi_config_create(evo_registry *registry, const evo_model *model, evo_config **config,
                               evo_error *error)
 {
@@ -41,6 +85,11 @@ evo_status evoi_config_create(evo_registry *registry, const evo_model *model, ev
         return EVOI_NO_MEMORY(error);
     made->registry = evoi_registry_share(registry);
     made->model = model;
+    evoi_record_options *records = &made->options.records;
+    *records = (evoi_record_options){
+        .of = {(double)model->def.fossils, 0, model->def.species_gap, CENSUS_INTERVAL}};
+    for (size_t key = 0; key < EVOI_RECORD_KEYS; key++)
+        evoi_format_double(records->texts[key], records->of[key]);
     evo_status status = evoi_values_init(&made->values, model->def.params, model->def.name, error);
     if (status) {
         evo_config_destroy(made);
@@ -140,6 +189,9 @@ static evo_status set_preset(evo_config *config, const char *name, evo_error *er
 static evo_status set_parameter(evo_config *config, const char *key, const char *value,
                                 evo_error *error)
 {
+    size_t index = find_record_key(&config->values, key);
+    if (index < EVOI_RECORD_KEYS)
+        return evoi_record_options_set(&config->options.records, index, value, error);
     evo_selector selector;
     bool natural;
     if (strcmp(key, "selection") == 0
@@ -248,9 +300,7 @@ evo_status evo_config_set_number(evo_config *config, const char *key, double val
 
 const char *evo_config_get(const evo_config *config, const char *key)
 {
-    if (key && strcmp(key, "lineage") == 0)
-        return evoi_lineage_modes[config->options.lineage.mode];
-    return evoi_values_get(&config->values, key);
+    return evoi_options_get(&config->options, &config->values, key);
 }
 
 bool evo_config_resumes(const evo_config *config)

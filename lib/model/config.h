@@ -3,6 +3,7 @@
 
 #include <evosim/config.h>
 
+#include "base/text.h"
 #include "model/values.h"
 
 typedef enum evoi_lineage_mode { EVOI_OFF, EVOI_COLLAPSED, EVOI_FULL } evoi_lineage_mode;
@@ -15,6 +16,24 @@ typedef struct evoi_lineage_options {
     size_t trait_count;
     uint16_t traits[EVOI_MAX_TRAITS]; // indices into the agents' columns
 } evoi_lineage_options;
+
+// The keys for fossils and species. A model's own parameter of the same name comes before them.
+enum {
+    EVOI_FOSSILS,
+    EVOI_FOSSIL_INTERVAL,
+    EVOI_SPECIES_GAP,
+    EVOI_SPECIES_INTERVAL,
+    EVOI_RECORD_KEYS
+};
+extern const evo_param evoi_record_keys[EVOI_RECORD_KEYS];
+
+typedef struct evoi_record_options {
+    double of[EVOI_RECORD_KEYS];
+    char texts[EVOI_RECORD_KEYS][EVOI_NUMBER_MAX];
+} evoi_record_options;
+
+evo_status evoi_record_options_set(evoi_record_options *options, size_t key, const char *text,
+                                   evo_error *error);
 
 typedef enum evoi_rollback {
     EVOI_ROLLBACK_AUTO,
@@ -30,7 +49,12 @@ typedef struct evoi_options {
     evoi_rollback rollback;
     evo_allocator allocator;
     evoi_lineage_options lineage;
+    evoi_record_options records;
 } evoi_options;
+
+// As evo_config_get().
+const char *evoi_options_get(const evoi_options *options, const evoi_values *values,
+                             const char *key);
 
 // A file that fills the world in place of the model's `start`. The readers in io/ provide one.
 typedef struct evoi_origin evoi_origin;

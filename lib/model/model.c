@@ -58,6 +58,11 @@ bool evoi_column_is_state(const evo_column *column)
     return !(column->flags & (EVO_DERIVED | EVO_SCRATCH));
 }
 
+bool evoi_column_is_copied(const evo_column *column)
+{
+    return evoi_column_is_state(column) || column->flags & EVOI_SPECIES_COLUMN;
+}
+
 static void *take(evo_model *model, size_t count, size_t size, evo_error *error)
 {
     return error->status ? NULL : evoi_scratch_take(&model->memory, count, size, error);

@@ -12,6 +12,9 @@ enum { EVOI_MAX_NAMES = 32, EVOI_PEDIGREE_COLUMNS = 6 };
 // Marks the columns that the engine adds. Their `at` is already counted from the state's start.
 #define EVOI_ENGINE_COLUMN 0x10000u
 
+// Marks the agents' species. It is no state, so it is not hashed, but it is copied with its rows.
+#define EVOI_SPECIES_COLUMN 0x20000u
+
 // A counter, or the mean of a column. A single value is its own mean.
 typedef struct evoi_statistic {
     const char *name;
@@ -52,6 +55,7 @@ bool evoi_type_is_number(evo_type type);
 
 // Whether a column is hashed, cloned and saved.
 bool evoi_column_is_state(const evo_column *column);
+bool evoi_column_is_copied(const evo_column *column);
 
 // The column that a `labels_from` names, and the index of its table. NULL if there is none.
 const evo_column *evoi_model_label_column(const evo_model *model, const char *path, size_t *table);

@@ -1,5 +1,8 @@
 sources += files(
+  'fossils.c',
   'genomes.c',
   'measure.c',
+  'points.c',
+  'species.c',
   'tree.c',
 )

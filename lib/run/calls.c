@@ -106,6 +106,17 @@ evo_status evo_world_observe(evo_world *world, uint32_t types, evo_observe_fn *o
     return EVO_OK;
 }
 
+evo_status evoi_world_record(evo_world *world, evoi_moment moment, evo_error *error)
+{
+    if (!world->step.records.fossils.columns && !world->step.records.species.columns)
+        return EVO_OK;
+    evo_step *step = evoi_world_enter(world, EVOI_OBSERVE);
+    evoi_species_update(step, moment);
+    if (!step->error.status)
+        evoi_fossils_update(step, moment);
+    return evoi_world_leave(world, error);
+}
+
 evo_status evoi_world_tell(evo_world *world, evo_error *error)
 {
     evoi_observer *observer = &world->step.observer;
@@ -139,8 +150,10 @@ static evo_status check_selector(const evo_world *world, evo_error *error)
 static evo_status step_once(evo_world *world, evo_error *error)
 {
     evo_status status;
-    // An entry of the schedule is still due here if it failed for want of memory.
-    if ((status = check_selector(world, error)) || (status = evoi_script_play(world, NULL, error))
+    // A record or an entry of the schedule is still due here if it failed for want of memory.
+    if ((status = check_selector(world, error))
+        || (status = evoi_world_record(world, EVOI_BEFORE_A_STEP, error))
+        || (status = evoi_script_play(world, NULL, error))
         || (status = evoi_world_fit(world, error)) || (status = evoi_undo_prepare(world, error)))
         return status;
     size_t population = evo_world_population(world);
@@ -161,7 +174,8 @@ static evo_status step_once(evo_world *world, evo_error *error)
     world->step.counters.agent_steps += population;
 
     // The step is whole, so whatever fails from here on leaves a sound world.
-    status = evoi_script_play(world, NULL, error);
+    if (!(status = evoi_world_record(world, EVOI_AFTER_A_STEP, error)))
+        status = evoi_script_play(world, NULL, error);
     evo_status told = world->failed ? EVO_OK : evoi_world_tell(world, status ? NULL : error);
     if (status || (status = told) || (status = evoi_lineage_prune(&world->step, error)))
         return status;

@@ -15,6 +15,9 @@ static evo_status finish_change(evo_world *world, bool only_added, evo_error *er
     evo_status status = evoi_world_leave(world, error);
     if (status && (world->undo.copied || (only_added && !world->step.removed)))
         evoi_undo_apply(world);
+    // The change stands even if this finds no memory. The next step will try again, and report it.
+    if (!status && world->step.records.next_agent < world->step.tables[0].next_id)
+        evoi_world_record(world, EVOI_AFTER_A_CHANGE, NULL);
     return evoi_script_settle(world, status);
 }
 

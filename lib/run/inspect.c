@@ -151,6 +151,30 @@ evo_status evo_world_genomes(evo_world *world, const char *column, const char *v
     return EVO_OK;
 }
 
+size_t evo_world_samples(const evo_world *world, evo_sample *samples, size_t capacity)
+{
+    return evoi_observe_samples(&world->step, samples, capacity);
+}
+
+evo_status evo_world_fossils(evo_world *world, uint64_t step, const char *group,
+                             evo_genome ***genomes, size_t *count, evo_error *error)
+{
+    if (!genomes || !count)
+        return EVOI_NULL_ARGUMENT(error);
+    *genomes = NULL;
+    *count = 0;
+    evo_status status = evoi_world_ready(world, false, error);
+    if (status)
+        return status;
+    *genomes = evoi_observe_fossils(evoi_world_enter(world, EVOI_OBSERVE), step, group, count);
+    if ((status = evoi_world_leave(world, error))) {
+        evo_genomes_destroy(*genomes, *count);
+        *genomes = NULL;
+        *count = 0;
+    }
+    return status;
+}
+
 evo_status evo_world_tree(const evo_world *world, evo_tree **tree, evo_error *error)
 {
     if (!tree)

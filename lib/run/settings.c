@@ -109,9 +109,7 @@ evo_status evo_world_set(evo_world *world, const char *key, const char *value, e
 
 const char *evo_world_get(const evo_world *world, const char *key)
 {
-    if (key && strcmp(key, "lineage") == 0)
-        return evoi_lineage_modes[world->options.lineage.mode];
-    return evoi_values_get(&world->step.values, key);
+    return evoi_options_get(&world->options, &world->step.values, key);
 }
 
 evo_status evo_world_reseed(evo_world *world, uint64_t seed, evo_error *error)

@@ -37,13 +37,15 @@ static evo_status lay_out_copy(evo_world *world, evo_error *error)
         if (evoi_table_init(table, evo_model_table(world->step.model, i), world->step.heap,
                             undo->state, error))
             return EVO_NO_MEMORY;
-        for (size_t j = 0; j < table->column_count; j++) {
+        for (size_t j = 0; j < world->step.tables[i].column_count; j++) {
             const evo_column *column = &world->step.tables[i].columns[j].def;
+            if (j == table->column_count && evoi_table_add_column(table, column, error))
+                return EVO_NO_MEMORY;
             if (column->type == EVO_NETWORKS)
                 evoi_column_set_shape(&table->columns[j], &column->network);
             else if (evoi_type_is_number(column->type))
                 evoi_column_set_length(&table->columns[j],
-                                       evoi_column_is_state(column) ? column->length : 0);
+                                       evoi_column_is_copied(column) ? column->length : 0);
         }
     }
     return EVO_OK;
@@ -84,6 +86,8 @@ void evoi_undo_apply(evo_world *world)
             world->failed = true;
     }
     world->step.observer.next_birth = world->step.tables[0].next_id;
-    if (!world->failed)
-        evoi_world_rebuild(world, NULL);
+    if (world->failed)
+        return;
+    evoi_species_count(&world->step);
+    evoi_world_rebuild(world, NULL);
 }

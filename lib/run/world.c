@@ -21,6 +21,8 @@ static evo_status lay_out(evo_world *world, evo_error *error)
                                  world->step.state, error);
     if (!status)
         status = evoi_world_call(world, EVOI_LAYOUT, def->layout, error);
+    if (!status)
+        status = evoi_records_lay_out(&world->step, error);
     for (size_t i = 0; i < world->step.table_count && !status; i++) {
         evoi_table *table = &world->step.tables[i];
         if (table->kind == EVO_GRID)
@@ -46,6 +48,7 @@ static evo_status construct(evo_registry *registry, const evo_model *model,
     made->options = options;
     made->step.heap = made->step.scratch.heap = made->step.observer.memory.heap = heap;
     made->step.lineage.options = options.lineage;
+    made->step.records.options = options.records;
     evoi_world_use_threads(made, options.threads);
 
     evo_status status = evoi_simd_choose(&made->step.simd, error);
@@ -104,6 +107,7 @@ evo_status evo_world_create(const evo_config *config, uint64_t seed, evo_world *
         return finish(world, status);
     (*world)->step.counters.seed = seed;
     if ((status = fill(*world, config, error))
+        || (status = evoi_world_record(*world, EVOI_AT_THE_START, error))
         || (status = evoi_script_start(*world, config, seed, error)))
         return finish(world, status);
     return EVO_OK;
@@ -122,6 +126,7 @@ static evo_status copy_contents(evo_world *copy, const evo_world *world, evo_err
     for (size_t i = 0; i < world->step.table_count && !status; i++)
         status = evoi_table_copy(&copy->step.tables[i], &world->step.tables[i], error);
     if (status || (status = evoi_lineage_copy(&copy->step, &world->step, error))
+        || (status = evoi_records_copy(&copy->step, &world->step, error))
         || (status = evoi_script_copy(copy, &world->script, error))
         || (status = evo_world_observe(copy, world->step.observer.types, world->observe,
                                        world->observe_user, error)))
@@ -149,6 +154,8 @@ void evo_world_destroy(evo_world *world)
     evoi_threads_stop(&world->step.threads);
     evoi_observer_free(&world->step.observer);
     evoi_lineage_free(&world->step);
+    evoi_table_free(&world->step.records.fossils);
+    evoi_table_free(&world->step.records.species);
     evoi_script_free(world);
     evoi_undo_free(world);
     evoi_report_free(&world->step.report);

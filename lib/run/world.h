@@ -4,6 +4,7 @@
 
 #include <evosim/world.h>
 
+#include "observe/observe.h"
 #include "run/script.h"
 #include "step/step.h"
 
@@ -50,6 +51,9 @@ evo_status evoi_world_leave(evo_world *world, evo_error *error);
 // Both, around one callback, which may be NULL.
 evo_status evoi_world_call(evo_world *world, evoi_call call, void (*callback)(evo_step *),
                            evo_error *error);
+
+// Brings fossils and species up to date. If this fails, the world is still sound.
+evo_status evoi_world_record(evo_world *world, evoi_moment moment, evo_error *error);
 
 // Once the world is whole again: calls the user's observer, if there is anything to tell.
 evo_status evoi_world_tell(evo_world *world, evo_error *error);

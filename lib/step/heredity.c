@@ -5,29 +5,45 @@
 #include "genetics/genome.h"
 #include "step/step.h"
 
-// The heritable column after `column`, or the first if that is NULL.
-static evoi_column *next_heritable(const evo_step *step, const evoi_column *column)
+evoi_column *evoi_next_heritable(const evoi_table *table, const evoi_column *column)
 {
-    const evoi_table *agents = &step->tables[0];
-    for (size_t i = column ? (size_t)(column - agents->columns) + 1 : 0; i < agents->column_count;
+    for (size_t i = column ? (size_t)(column - table->columns) + 1 : 0; i < table->column_count;
          i++)
-        if (agents->columns[i].def.flags & EVO_HERITABLE)
-            return &agents->columns[i];
+        if (table->columns[i].def.flags & EVO_HERITABLE)
+            return &table->columns[i];
     return NULL;
 }
 
-static evoi_column *genome_column(const evo_step *step)
+static evoi_column *genome_column(const evoi_table *table)
 {
-    evoi_column *column = next_heritable(step, NULL);
+    evoi_column *column = evoi_next_heritable(table, NULL);
     while (column && column->def.type != EVO_GENOME)
-        column = next_heritable(step, column);
+        column = evoi_next_heritable(table, column);
     return column;
+}
+
+bool evoi_step_has_whole_genomes(const evo_step *step)
+{
+    return step->model->def.genome || genome_column(step->tables);
+}
+
+bool evoi_has_genome(const evoi_table *table, size_t row)
+{
+    size_t loci = 0;
+    bool complete = true;
+    for (const evoi_column *column = NULL; (column = evoi_next_heritable(table, column));) {
+        if (column->def.type == EVO_GENOME)
+            return ((evo_genome **)column->data)[row];
+        complete &= column->def.type != EVO_NETWORKS || evoi_networks_has(&column->networks, row);
+        loci += column->def.length;
+    }
+    return complete && loci > 0;
 }
 
 static size_t count_loci(const evo_step *step)
 {
     size_t count = 0;
-    for (const evoi_column *column = NULL; (column = next_heritable(step, column));)
+    for (const evoi_column *column = NULL; (column = evoi_next_heritable(step->tables, column));)
         count += column->def.length;
     return count;
 }
@@ -62,7 +78,7 @@ static evo_status read_loci(const evo_step *step, const evo_genome *genome, cons
                          step->model->def.name, loci->count);
     evo_genome_loci(genome, loci->values, loci->count);
     const double *value = loci->values;
-    for (const evoi_column *column = NULL; (column = next_heritable(step, column));) {
+    for (const evoi_column *column = NULL; (column = evoi_next_heritable(step->tables, column));) {
         double min, max;
         evoi_column_range(&column->def, &min, &max);
         for (size_t i = 0; i < column->def.length; i++, value++) {
@@ -83,7 +99,7 @@ evo_status evoi_step_check_genomes(evo_step *step, const evo_genome *const *geno
     for (size_t i = 0; i < count; i++)
         if (!genomes[i])
             return EVOI_FAIL(error, EVO_INVALID, "genome %zu is NULL", i);
-    if (count == 0 || step->model->def.genome || genome_column(step))
+    if (count == 0 || evoi_step_has_whole_genomes(step))
         return EVO_OK;
     loci loci;
     evo_status status = take_loci(step, &loci, error) ? EVO_OK : EVO_NO_MEMORY;
@@ -116,7 +132,8 @@ void evoi_step_require_founders_used(evo_step *step)
 void evoi_step_confine_genes(evo_step *step)
 {
     size_t first = evoi_table_first_new(&step->tables[0]), end = step->tables[0].count;
-    for (evoi_column *column = NULL; first < end && (column = next_heritable(step, column));) {
+    for (evoi_column *column = NULL;
+         first < end && (column = evoi_next_heritable(step->tables, column));) {
         double min, max;
         if (!evoi_column_range(&column->def, &min, &max))
             continue;
@@ -134,7 +151,7 @@ void evoi_step_confine_genes(evo_step *step)
 static void write_loci(const evo_step *step, size_t row, const loci *loci)
 {
     const double *value = loci->values;
-    for (evoi_column *column = NULL; (column = next_heritable(step, column));) {
+    for (evoi_column *column = NULL; (column = evoi_next_heritable(step->tables, column));) {
         size_t length = column->def.length;
         for (size_t i = 0; i < length; i++, value++) {
             if (column->def.type == EVO_NETWORKS)
@@ -154,7 +171,7 @@ void evo_step_set_genome(evo_step *step, size_t row, const evo_genome *genome)
                       step->model->def.name, __func__);
     if (!evoi_step_may_change(step, __func__))
         return;
-    evoi_column *column = genome_column(step);
+    evoi_column *column = genome_column(step->tables);
     loci loci;
     if (column) {
         evo_genome **place = (evo_genome **)column->data + row, *old = *place;
@@ -167,25 +184,23 @@ void evo_step_set_genome(evo_step *step, size_t row, const evo_genome *genome)
     }
 }
 
-static evo_genome *gather_genome(evo_step *step, size_t row)
+evo_genome *evoi_gather_genome(evo_step *step, const evoi_table *table, size_t row)
 {
-    evo_genome *genome = NULL;
-    const evoi_column *column = genome_column(step);
-    if (column && ((evo_genome **)column->data)[row])
-        genome = evoi_genome_copy(((evo_genome **)column->data)[row], NULL, &step->error);
+    if (!evoi_has_genome(table, row))
+        return NULL;
+    const evoi_column *column = genome_column(table);
+    if (column)
+        return evoi_genome_copy(((evo_genome **)column->data)[row], NULL, &step->error);
     loci loci;
-    if (column || count_loci(step) == 0 || !take_loci(step, &loci, &step->error))
-        return genome;
+    if (!take_loci(step, &loci, &step->error))
+        return NULL;
 
     size_t locus = 0;
-    bool complete = true;
-    while ((column = next_heritable(step, column))) {
+    while ((column = evoi_next_heritable(table, column))) {
         size_t length = column->def.length;
         bool networks = column->def.type == EVO_NETWORKS;
-        if (networks) {
-            complete &= evoi_networks_has(&column->networks, row);
+        if (networks)
             evoi_networks_read(&column->networks, row, loci.weights);
-        }
         evo_bounds bounds;
         evoi_column_range(&column->def, &bounds.low, &bounds.high);
         for (size_t i = 0; i < length; i++, locus++) {
@@ -194,9 +209,9 @@ static evo_genome *gather_genome(evo_step *step, size_t row)
             loci.bounds[locus] = bounds;
         }
     }
-    if (complete)
-        evo_genome_create_reals(loci.values, loci.count, loci.bounds, loci.count, &genome,
-                                &step->error);
+    evo_genome *genome;
+    evo_genome_create_reals(loci.values, loci.count, loci.bounds, loci.count, &genome,
+                            &step->error);
     evoi_object_give(loci.values);
     return genome;
 }
@@ -204,7 +219,8 @@ static evo_genome *gather_genome(evo_step *step, size_t row)
 evo_genome *evoi_step_genome(evo_step *step, size_t row)
 {
     const evo_model_def *def = &step->model->def;
-    evo_genome *made = (def->genome ? def->genome : gather_genome)(step, row);
+    evo_genome *made =
+        def->genome ? def->genome(step, row) : evoi_gather_genome(step, step->tables, row);
     if (!made || !evoi_object_heap(made))
         return made;
     evo_genome *copy = evoi_genome_copy(made, NULL, evo_step_error(step));

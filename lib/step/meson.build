@@ -4,6 +4,7 @@ sources += files(
   'heredity.c',
   'lineage.c',
   'names.c',
+  'records.c',
   'report.c',
   'selection.c',
   'space.c',

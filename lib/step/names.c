@@ -1,4 +1,7 @@
 // Finds what a user names: a table, a column, an agent, or the label of a column's value.
+#include <evosim/fossils.h>
+#include <evosim/species.h>
+
 #include "base/error.h"
 #include "base/text.h"
 #include "step/step.h"
@@ -6,6 +9,13 @@
 #include <inttypes.h>
 #include <math.h>
 #include <string.h>
+
+static const evoi_table *if_kept(const evoi_table *table, const char *advice, evo_error *error)
+{
+    if (!table->columns)
+        evo_error_set(error, EVO_INVALID, "this world has no %s before it starts", advice);
+    return table->columns ? table : NULL;
+}
 
 const evoi_table *evoi_find_table(const evo_step *step, const char *name, evo_error *error)
 {
@@ -15,6 +25,10 @@ const evoi_table *evoi_find_table(const evo_step *step, const char *name, evo_er
         return &step->observer.dead;
     if (step->report.column_count && strcmp(name, EVO_REPORT_TABLE) == 0)
         return &step->report;
+    if (strcmp(name, EVO_FOSSIL_TABLE) == 0)
+        return if_kept(&step->records.fossils, "fossils; set fossils to on", error);
+    if (strcmp(name, EVO_SPECIES_TABLE) == 0)
+        return if_kept(&step->records.species, "species; set species_gap to on", error);
     size_t index = evoi_model_find(step->model, step->model->def.tables, "table", name, error);
     return index == SIZE_MAX ? NULL : &step->tables[index];
 }
@@ -60,8 +74,16 @@ size_t evoi_find_agent(const evo_step *step, uint64_t id, evo_error *error)
     return row;
 }
 
+const char *evoi_step_group(evo_step *step, size_t row)
+{
+    const char *name = step->model->def.group ? step->model->def.group(step, row) : NULL;
+    return name ? name : "";
+}
+
 const char *evoi_step_label(const evo_step *step, const evo_column *column, double value)
 {
+    if (column->flags & EVOI_SPECIES_COLUMN)
+        return evoi_species_name(step, value);
     if (!column->labels_from)
         return evoi_label_in(column->labels, value);
     size_t index;

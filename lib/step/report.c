@@ -30,15 +30,13 @@ void evo_step_report_columns(evo_step *step, evo_type type, const char *names)
         || (!table->heap && open_table(step, &step->error)))
         return;
     for (size_t length; (length = strcspn(names += strspn(names, " "), " ")); names += length) {
-        size_t count = table->column_count;
-        char *name;
-        if (evoi_heap_resize(table->heap, &table->columns, count, count + 1, sizeof(evoi_column),
-                             &step->error)
-            || !(name = evoi_object_copy(table->heap, names, length + 1, &step->error)))
+        char *name = evoi_object_copy(table->heap, names, length + 1, &step->error);
+        evo_column column = {name, type, .length = 1, .help = ""};
+        if (!name || evoi_table_add_column(table, &column, &step->error)) {
+            evoi_object_give(name);
             return;
+        }
         name[length] = '\0';
-        table->columns[table->column_count++].def = (evo_column){name, type, .help = ""};
-        evoi_column_set_length(&table->columns[count], 1);
     }
 }
 

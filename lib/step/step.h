@@ -8,6 +8,7 @@
 #include "model/registry.h"
 #include "step/events.h"
 #include "step/lineage.h"
+#include "step/records.h"
 
 #include <stdatomic.h>
 
@@ -63,6 +64,7 @@ struct evo_step {
     size_t controller_count;
     evoi_observer observer;
     evoi_lineage lineage;
+    evoi_records records;
     evoi_table report; // has no columns unless the latest report left one
     evoi_probe *probe; // NULL but in a check
 
@@ -98,6 +100,7 @@ struct evo_step {
 // Checks state that came from a file, or is going to one: the columns' ranges, then the model's
 // `verify`.
 void evoi_step_verify(evo_step *step);
+void evoi_step_check_ranges(evo_step *step, const evoi_table *table);
 
 // As evo_world_label().
 const char *evoi_step_label(const evo_step *step, const evo_column *column, double value);
@@ -137,6 +140,20 @@ void evoi_step_require_founders_used(evo_step *step);
 
 // A new copy of an agent's genome, outside the world's heap. NULL if it has none, or on failure.
 evo_genome *evoi_step_genome(evo_step *step, size_t row);
+
+// The same, from the heritable columns of any table; and whether that would give one.
+evo_genome *evoi_gather_genome(evo_step *step, const evoi_table *table, size_t row);
+bool evoi_has_genome(const evoi_table *table, size_t row);
+
+// The heritable column after `column`, or the first if that is NULL.
+evoi_column *evoi_next_heritable(const evoi_table *table, const evoi_column *column);
+
+// Whether a genome is an object, from the model's `genome` or in a column, and not a row of
+// numbers.
+bool evoi_step_has_whole_genomes(const evo_step *step);
+
+// An agent's group, or "".
+const char *evoi_step_group(evo_step *step, size_t row);
 
 // What the calls of step.h start with. False if the callback has failed, or is made to fail here:
 // because this is a parallel phase or, for a change, because it is only meant to look.

@@ -135,6 +135,8 @@ size_t evo_step_add_child(evo_step *step, size_t parent, size_t mate)
     agents->parent[child] = agents->id[parent];
     agents->founder[child] = agents->founder[parent];
     agents->children[parent]++;
+    if (step->records.species.columns)
+        evoi_species_join(step, child, evoi_species_of(step)[parent]);
     if (mate != EVO_NO_ROW) {
         agents->mate[child] = agents->id[mate];
         agents->children[mate] += mate != parent;
@@ -199,6 +201,8 @@ void evo_step_remove(evo_step *step, size_t table, const uint8_t *fates)
     }
     if (step->error.status)
         return;
+    if (found->kind == EVO_AGENTS)
+        evoi_species_leave(step, rows, count);
     step->changed |= count > 0;
     step->removed |= count > 0;
     evoi_table_remove(found, rows, count, &step->threads);

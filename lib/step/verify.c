@@ -48,14 +48,19 @@ static void check_ids(evo_step *step, const evoi_table *table)
                           row, ids[row]);
 }
 
+void evoi_step_check_ranges(evo_step *step, const evoi_table *table)
+{
+    for (size_t i = 0; i < table->column_count; i++)
+        check_range(step, table, &table->columns[i]);
+}
+
 void evoi_step_verify(evo_step *step)
 {
     for (const evoi_table *table = step->tables; table < step->tables + step->table_count;
          table++) {
         if (evoi_table_has_ids(table))
             check_ids(step, table);
-        for (size_t i = 0; i < table->column_count; i++)
-            check_range(step, table, &table->columns[i]);
+        evoi_step_check_ranges(step, table);
     }
     if (!step->error.status && step->model->def.verify)
         step->model->def.verify(step);

@@ -24,7 +24,7 @@ static void publish_column(const evoi_table *table, evoi_column *column)
 {
     column->networks.slots = column->data;
     void *field = column->def.type == EVO_NETWORKS ? &column->networks : column->data;
-    if (table->state)
+    if (table->state && column->def.at != SIZE_MAX)
         memcpy(table->state + column->def.at, &field, sizeof field);
 }
 
@@ -41,6 +41,17 @@ void evoi_column_set_shape(evoi_column *column, const evo_dense *shape)
     column->def.length = column->networks.weight_count;
 }
 
+static void init_column(evoi_table *table, evoi_column *column, const evo_column *def,
+                        size_t length)
+{
+    column->def = *def;
+    evoi_column_set_length(column, length);
+    if (def->type == EVO_NETWORKS)
+        evoi_column_set_shape(column, &def->network);
+    table->has_networks |= def->type == EVO_NETWORKS;
+    table->has_objects |= !evoi_type_is_number(def->type) && def->type != EVO_NETWORKS;
+}
+
 evo_status evoi_table_init(evoi_table *table, const evo_table *def, evoi_heap *heap, void *state,
                            evo_error *error)
 {
@@ -52,18 +63,26 @@ evo_status evoi_table_init(evoi_table *table, const evo_table *def, evoi_heap *h
     table->count = table->capacity = def->kind == EVO_SINGLE;
     for (size_t i = 0; i < table->column_count; i++) {
         evoi_column *column = &table->columns[i];
-        column->def = ((const evo_column *)def->columns.items)[i];
-        evoi_column_set_length(column, column->def.length ? column->def.length : 1);
-        if (column->def.type == EVO_NETWORKS)
-            evoi_column_set_shape(column, &column->def.network);
-        table->has_networks |= column->def.type == EVO_NETWORKS;
-        table->has_objects |=
-            !evoi_type_is_number(column->def.type) && column->def.type != EVO_NETWORKS;
+        const evo_column *declared = (const evo_column *)def->columns.items + i;
+        init_column(table, column, declared, declared->length ? declared->length : 1);
         if (def->kind == EVO_SINGLE)
             column->data = table->state + column->def.at;
         else
             publish_column(table, column);
     }
+    return EVO_OK;
+}
+
+evo_status evoi_table_add_column(evoi_table *table, const evo_column *def, evo_error *error)
+{
+    size_t count = table->column_count;
+    if (evoi_heap_resize(table->heap, &table->columns, count, count + 1, sizeof(evoi_column),
+                         error))
+        return EVO_NO_MEMORY;
+    init_column(table, &table->columns[table->column_count++], def, def->length);
+    table->columns[count].def.at = SIZE_MAX;
+    for (size_t i = 0; i < count; i++)
+        publish_column(table, &table->columns[i]);
     return EVO_OK;
 }
 
@@ -334,7 +353,7 @@ evo_status evoi_table_copy(evoi_table *copy, const evoi_table *table, evo_error 
     copy->next_id = table->next_id;
     for (size_t i = 0; i < table->column_count && table->count > 0 && !status; i++) {
         const evoi_column *column = &table->columns[i];
-        if (!evoi_column_is_state(&column->def))
+        if (!evoi_column_is_copied(&column->def))
             continue;
         if (evoi_type_is_number(column->def.type))
             memcpy(copy->columns[i].data, column->data, table->count * column->row_size);

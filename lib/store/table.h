@@ -53,7 +53,9 @@ size_t evoi_table_find(const evoi_table *table, uint64_t id);
 // Where the rows with this id or a later one begin, in a table that has ids. Quick if they are few.
 size_t evoi_table_first_from(const evoi_table *table, uint64_t id);
 
-// Both only before any row is reserved.
+// These three only before any row is reserved. An added column has exactly its `length`, and the
+// model's state is not told where it lies.
+evo_status evoi_table_add_column(evoi_table *table, const evo_column *def, evo_error *error);
 void evoi_column_set_length(evoi_column *column, size_t length);
 void evoi_column_set_shape(evoi_column *column, const evo_dense *shape);
 

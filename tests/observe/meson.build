@@ -1,5 +1,8 @@
+flock = drift + files('flock.c')
 programs += [
   {'name': 'observe/events', 'sources': drift},
+  {'name': 'observe/fossils', 'sources': flock},
   {'name': 'observe/lineage', 'sources': drift},
   {'name': 'observe/measure'},
+  {'name': 'observe/species', 'sources': flock},
 ]
