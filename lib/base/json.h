@@ -12,13 +12,6 @@ struct evo_json {
     evo_buffer text; // as UTF-8, kept because Jansson forgets where its values stood
 };
 
-// json_loadb(), made safe when memory runs out. NULL on failure: `*starved`, or else `problem`,
-// says why.
-json_t *evoi_json_decode(const char *text, size_t size, json_error_t *problem, bool *starved);
-
-// The likely cause of a problem in `text`, after a semicolon, or "" if there is no telling.
-const char *evoi_json_advice(const char *text, const json_error_t *problem);
-
 // Puts the node's file and line before the message of an error that someone else has set.
 void evoi_node_blame(evo_node node);
 

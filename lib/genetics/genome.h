@@ -81,9 +81,6 @@ extern const evoi_genome_methods evoi_bits_methods, evoi_reals_methods, evoi_gra
 // The genome must not be NULL.
 const evoi_genome_methods *evoi_methods_of(const evo_genome *genome);
 
-// Reads a genome that is part of a larger document. On failure: NULL, and the node's error is set.
-evo_genome *evoi_node_genome(evo_node node);
-
 // An array of genomes, for evo_genomes_destroy(). NULL on failure.
 evo_genome **evoi_node_genomes(evo_node list, size_t *count);
 

@@ -29,9 +29,6 @@ evo_status evoi_graph_create(const evoi_graph_lists *lists, evo_genome **genome,
 
 evo_genome *evoi_graph_copy(const evoi_graph *graph, evoi_heap *heap, evo_error *error);
 
-// Moves the lists to an object with room for so many more.
-evo_status evoi_graph_grow(evoi_graph *graph, size_t neurons, size_t links, evo_error *error);
-
 // The index of the first neuron whose id is `id` or more.
 static inline size_t evoi_neuron_place(const evoi_graph *graph, uint32_t id)
 {
@@ -67,12 +64,5 @@ static inline int evoi_compare_links(const void *first, const void *second)
 {
     return evoi_link_order(first, second);
 }
-
-// Sets each neuron's layer and the genome's length. `scratch` has room for two numbers a neuron.
-// Returns a link that closes a loop without being recurrent, or NULL.
-const evo_link *evoi_graph_settle(evoi_graph *graph, uint32_t *scratch);
-
-evo_status evoi_graph_mutate(evo_genome *genome, const evo_mutation *mutation, evo_random *random,
-                             evo_error *error);
 
 #endif

@@ -103,9 +103,4 @@ static inline bool evoi_species_is_stale(const evo_pool *pool, const evoi_specie
            && pool->counters.generation - species->improved >= pool->options.patience;
 }
 
-// Puts each newcomer in the species whose leader is nearest, and founds species while there is
-// room. `leaders` has one for each species, and `distances` has room for a number a newcomer.
-void evoi_pool_speciate(evo_pool *pool, const evo_genome *const *leaders, evoi_member *newcomers,
-                        size_t count, double *distances);
-
 #endif

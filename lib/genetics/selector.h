@@ -35,10 +35,6 @@ evo_status evoi_selector_pick(const evo_selector *selector, const evo_selection 
                               evoi_scratch *scratch, size_t *picks, size_t *picked,
                               evo_error *error);
 
-// Fills `picks` with exactly `wanted` indices by a built-in rule. The selection must be valid.
-evo_status evoi_rule_draw(const evo_selector *selector, const evo_selection *selection,
-                          evoi_scratch *scratch, size_t *picks, evo_error *error);
-
 // The chance that a built-in rule other than `uniform` gives each of some finite scores, as a share
 // of the chance that it gives a clear best. Scratch memory, and NULL only on failure.
 const double *evoi_rule_chances(const evo_selector *selector, const double *scores, size_t count,

@@ -2,7 +2,6 @@ sources += files(
   'check.c',
   'container.c',
   'import.c',
-  'scenario.c',
   'snapshot_pool.c',
   'snapshot_read.c',
   'snapshot_tables.c',

@@ -5,10 +5,6 @@
 #include <evosim/config.h>
 #include <evosim/json.h>
 
-// evo_config_open(), for a source that a scenario names. It cannot be another scenario.
-evo_status evoi_source_open(evo_registry *registry, const char *path, const char *parts,
-                            bool in_scenario, evo_config **config, evo_error *error);
-
 // Offers a file, or a folder if `*json` is NULL, to every model's importers. If one knows it, the
 // configuration takes `*json` over. If none does, returns EVO_OK with `*config` NULL.
 // A source that a scenario holds a copy of has `copied_files`, absent for a single file.
@@ -18,10 +14,6 @@ evo_status evoi_import(evo_registry *registry, const char *path, evo_json **json
 
 // The configuration takes the bytes over.
 evo_status evoi_snapshot_open(evo_registry *registry, evo_buffer *bytes, const char *name,
-                              evo_config **config, evo_error *error);
-
-bool evoi_is_scenario(const evo_json *json);
-evo_status evoi_scenario_read(evo_registry *registry, const evo_json *json, const char *path,
                               evo_config **config, evo_error *error);
 
 #endif

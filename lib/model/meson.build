@@ -1,5 +1,4 @@
 sources += files(
-  'check.c',
   'config.c',
   'model.c',
   'query.c',

@@ -1,11 +1,233 @@
+// Makes a model of a definition: copies it, adds what the engine gives, and finds the mistakes that
+// would otherwise show as corrupt memory. The first error sticks, and nothing is done after it.
 #include "model/model.h"
 
 #include "base/error.h"
 #include "base/sized.h"
 #include "base/text.h"
+#include "model/config.h"
+#include "model/values.h"
 
+#include <math.h>
 #include <stdlib.h>
 #include <string.h>
+
+enum { LARGEST_STRUCT = 1 << 24 };
+
+// One of the model's structs, and who has claimed each of its bytes.
+typedef struct fields {
+    const char **owners;
+    size_t size;
+    evo_error *error;
+} fields;
+
+static void require(bool holds, const char *name, const char *complaint, evo_error *error)
+{
+    if (!holds && !error->status)
+        evo_error_set(error, EVO_INVALID, "\"%s\" %s", name ? name : "", complaint);
+}
+
+static fields open_fields(size_t size, const char *name, evo_error *error)
+{
+    require(size <= LARGEST_STRUCT, name, "has a struct of more than 16 MiB", error);
+    const char **owners = error->status ? NULL : calloc(size + 1, sizeof *owners);
+    if (!owners && !error->status)
+        evo_error_set(error, EVO_NO_MEMORY, "out of memory");
+    return (fields){owners, owners ? size : 0, error};
+}
+
+static void claim(fields fields, const char *name, size_t at, size_t size, size_t count)
+{
+    size_t alignment = size < sizeof(void *) ? size : sizeof(void *);
+    bool inside = size > 0 && at < fields.size && count <= (fields.size - at) / size;
+    require(inside && at % alignment == 0, name,
+            "has an unknown type, or an `at` that does not suit it and its struct", fields.error);
+    for (size_t byte = at; inside && !fields.error->status && byte < at + size * count; byte++) {
+        if (fields.owners[byte])
+            evo_error_set(fields.error, EVO_INVALID,
+                          "\"%s\" and \"%s\" share a field; check each `at`", fields.owners[byte],
+                          name);
+        fields.owners[byte] = name;
+    }
+}
+
+// Every descriptor starts with its name.
+static void check_names(evo_array array, evo_error *error)
+{
+    for (size_t i = 0; i < array.count && !error->status; i++) {
+        const char *name = *(const char *const *)((const char *)array.items + i * array.item_size);
+        require(evoi_is_name(name), name, "is not 1 to 63 small letters, digits and underscores",
+                error);
+        for (size_t j = 0; j < i && !error->status; j++) {
+            const char *const *other =
+                (const void *)((const char *)array.items + j * array.item_size);
+            require(strcmp(*other, name) != 0, name, "is declared twice, or is one of the engine's",
+                    error);
+        }
+    }
+}
+
+static void check_params(evo_array params, size_t bound, fields fields)
+{
+    check_names(params, fields.error);
+    for (size_t i = 0; i < bound; i++) {
+        const evo_param *param = (const evo_param *)params.items + i;
+        claim(fields, param->name, param->at, evoi_param_size(param->type), 1);
+        require(param->type != EVO_INTEGER || (param->min >= -0x1p53 && param->max <= 0x1p53),
+                param->name, "has a range beyond 2^53", fields.error);
+    }
+    // Reading the defaults checks them.
+    evoi_values defaults = {0};
+    if (!fields.error->status)
+        evoi_values_init(&defaults, params, "", fields.error);
+    evoi_values_free(&defaults);
+}
+
+static void check_column(const evo_table *table, const evo_column *column, fields state)
+{
+    const char *name = column->name;
+    evo_error *error = state.error;
+    bool number = evoi_type_is_number(column->type), networks = column->type == EVO_NETWORKS;
+    require(evoi_type_size(column->type) > 0, name, "has an unknown type", error);
+    require(number || column->length <= 1, name, "cannot be an array of that type", error);
+    require(number || table->kind != EVO_GRID, name, "is in a grid, so it must hold numbers",
+            error);
+    require(!networks || (table->kind != EVO_SINGLE && evo_dense_weight_count(&column->network)),
+            name, "needs rows and a valid network shape", error);
+    require(column->type != EVO_BRAIN || !evoi_column_is_state(column), name,
+            "holds brains, so it must be derived", error);
+    require(!(column->flags & (EVO_STATISTIC | EVO_SPREAD)) || (number && column->length <= 1),
+            name, "is not one number, so it cannot be a statistic", error);
+    require(!(column->flags & EVO_HERITABLE)
+                || (table->kind == EVO_AGENTS
+                    && (column->type == EVO_GENOME || column->labels
+                        || ((number || networks) && column->min < column->max))),
+            name, "is heritable, so it must be an agent's genome, or its number with a range",
+            error);
+    require(!(column->flags & EVO_ANCESTOR) || column->type == EVO_U64, name,
+            "holds ids, so it must be EVO_U64", error);
+    if (table->kind == EVO_SINGLE)
+        claim(state, name, column->at, evoi_type_size(column->type),
+              column->length ? column->length : 1);
+    else
+        claim(state, name, column->at, sizeof(void *), 1);
+}
+
+static void check_labels(const evo_model *model, const evo_column *column, evo_error *error)
+{
+    if (error->status || !column->labels_from)
+        return;
+    size_t table;
+    const evo_column *names = evoi_model_label_column(model, column->labels_from, &table);
+    require(names && names->type == EVO_STRING && !(names->flags & EVO_SCRATCH), column->name,
+            "has a `labels_from` that is not a column of strings, written as TABLE.COLUMN", error);
+    require(evoi_type_is_number(column->type) && !column->labels, column->name,
+            "has a `labels_from`, so it must hold numbers and have no `labels`", error);
+}
+
+static void check_tables(const evo_model *model, fields state)
+{
+    check_names(model->def.tables, state.error);
+    require(model->def.tables.count > 0, model->def.name, "has no table of agents", state.error);
+    const evo_table *table;
+    for (size_t t = 0; !state.error->status && (table = evo_model_table(model, t)); t++) {
+        require((unsigned)table->kind <= EVO_SINGLE && (table->kind == EVO_AGENTS) == (t == 0),
+                table->name, "is of the wrong kind: the first table is EVO_AGENTS, and no other",
+                state.error);
+        require(strcmp(table->name, "dead") != 0, table->name, "is one of the engine's",
+                state.error);
+        if (table->kind != EVO_SINGLE)
+            claim(state, table->name, table->at, sizeof(size_t), table->kind == EVO_GRID ? 2 : 1);
+        check_names(table->columns, state.error);
+        for (size_t c = 0; c < table->columns.count; c++)
+            check_column(table, (const evo_column *)table->columns.items + c, state);
+    }
+    // Only when every name is known to be sound.
+    for (size_t t = 0; (table = evo_model_table(model, t)); t++)
+        for (size_t c = 0; c < table->columns.count; c++)
+            check_labels(model, (const evo_column *)table->columns.items + c, state.error);
+}
+
+static void check_commands(evo_array commands, evo_error *error)
+{
+    check_names(commands, error);
+    for (size_t i = 0; i < commands.count; i++) {
+        const evo_command *command = (const evo_command *)commands.items + i;
+        require(command->run, command->name, "has no `run`", error);
+        fields arguments = open_fields(command->arguments_size, command->name, error);
+        check_params(command->arguments, command->arguments.count, arguments);
+        free(arguments.owners);
+    }
+}
+
+static void check_presets(const evo_model *model, evo_error *error)
+{
+    check_names(model->def.presets, error);
+    const evo_preset *preset;
+    for (size_t i = 0; !error->status && (preset = evo_model_preset(model, i)); i++) {
+        evoi_values values;
+        if (!evoi_values_init(&values, model->def.params, model->def.name, error)
+            && evoi_preset_apply(preset, &values, error))
+            evo_error_set(error, error->status, "preset \"%s\": %s", preset->name, error->message);
+        evoi_values_free(&values);
+    }
+}
+
+static void check_front_end(const evo_model *model, evo_error *error)
+{
+    const evo_model_def *def = &model->def;
+    require(def->pace >= 0 && isfinite(def->pace), def->name, "has a pace that is no speed", error);
+    check_names(def->controls, error);
+    const evo_control *control;
+    for (size_t i = 0; !error->status && (control = evo_model_control(model, i)); i++) {
+        bool asks =
+            control->gesture == EVO_GESTURE_HOVER || control->gesture == EVO_GESTURE_INSPECT;
+        require((unsigned)control->gesture <= EVO_GESTURE_LEAVE && control->command, control->name,
+                "needs a known gesture and a command", error);
+        if (!error->status)
+            evoi_model_find(model, asks ? def->reports : def->commands, asks ? "report" : "command",
+                            control->command, error);
+    }
+    evo_array statistics = {model->statistics, model->statistic_count, sizeof *model->statistics};
+    for (size_t i = 0; !error->status && i < model->headline_count; i++)
+        evoi_model_find(model, statistics, "statistic", def->headlines[i], error);
+}
+
+// Whether its declarations make sense. The message does not name the model.
+static evo_status check_model(const evo_model *model, evo_error *error)
+{
+    const evo_model_def *def = &model->def;
+    check_names((evo_array){&def->name, 1, sizeof def->name}, error);
+    require(def->start && def->step && def->rules_version > 0, def->name,
+            "needs a `start`, a `step` and a `rules_version`", error);
+
+    require((double)def->fossils <= evoi_record_keys[EVOI_FOSSILS].max && def->species_gap >= 0
+                && def->species_gap <= evoi_record_keys[EVOI_SPECIES_GAP].max,
+            def->name, "needs `fossils` and `species_gap` from 0 to a million", error);
+
+    fields state = open_fields(def->state_size, def->name, error);
+    check_params(def->params, def->params.count - 1, state);
+    check_tables(model, state);
+    free(state.owners);
+
+    const evo_param *param;
+    for (size_t i = 0; !error->status && (param = evo_model_param(model, i)); i++)
+        require(evoi_name_index(evoi_reserved_keys, param->name) < 0 && !param->required,
+                param->name, "is one of the engine's keys, or has no default", error);
+    check_presets(model, error);
+    check_commands(def->commands, error);
+    check_commands(def->reports, error);
+    check_front_end(model, error);
+    const evo_importer *importer;
+    for (size_t i = 0; (importer = evo_model_importer(model, i)); i++)
+        require(importer->name && importer->detect && importer->configure && importer->start,
+                importer->name, "lacks its name or one of its three callbacks", error);
+    for (size_t i = 0; i < model->statistic_count; i++)
+        for (size_t j = 0; j < i; j++)
+            require(strcmp(model->statistics[i].name, model->statistics[j].name) != 0,
+                    model->statistics[i].name, "is the name of two statistics", error);
+    return error->status;
+}
 
 enum { MAX_ITEMS = 4096 };
 
@@ -226,7 +448,7 @@ evo_status evoi_model_create(const evo_model_def *definition, evo_model **model,
 
     evo_error problem = {0};
     adopt_definition(made, &problem);
-    if (problem.status || evoi_model_check(made, &problem)) {
+    if (problem.status || check_model(made, &problem)) {
         evoi_model_destroy(made);
         return EVOI_FAIL(error, problem.status, "model \"%s\": %s",
                          definition->name ? definition->name : "", problem.message);

@@ -38,9 +38,6 @@ struct evo_model {
 evo_status evoi_model_create(const evo_model_def *definition, evo_model **model, evo_error *error);
 void evoi_model_destroy(evo_model *model);
 
-// Whether its declarations make sense. The message does not name the model.
-evo_status evoi_model_check(const evo_model *model, evo_error *error);
-
 // The index of the descriptor with a name, in one of the model's arrays. If there is none, returns
 // SIZE_MAX with EVO_INVALID and a suggestion. `what` is a word such as "preset".
 size_t evoi_model_find(const evo_model *model, evo_array array, const char *what, const char *name,

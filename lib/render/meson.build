@@ -1,5 +1,4 @@
 sources += files(
-  'plain.c',
   'raster.c',
   'renderer.c',
 )

@@ -25,7 +25,4 @@ evo_paint_fn evoi_raster_paint;
 // Has the model draw its world.
 void evoi_render(evo_step *step, evo_renderer *renderer);
 
-// What stands in for a model's `draw`. It fails unless the agents have places in a known area.
-void evoi_draw_plainly(evo_step *step);
-
 #endif

@@ -1,8 +1,6 @@
 sources += files(
   'calls.c',
   'commands.c',
-  'csv.c',
-  'input.c',
   'inspect.c',
   'memory.c',
   'read.c',

@@ -3,6 +3,5 @@ sources += files(
   'neighbours_crowd.c',
   'neighbours_pairs.c',
   'neighbours_query.c',
-  'neighbours_sums.c',
   'piles.c',
 )

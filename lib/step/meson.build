@@ -1,4 +1,5 @@
 sources += files(
+  'brains.c',
   'contest.c',
   'events.c',
   'heredity.c',
@@ -8,8 +9,6 @@ sources += files(
   'report.c',
   'selection.c',
   'space.c',
-  'brains.c',
   'step.c',
   'tables.c',
-  'verify.c',
 )
