@@ -347,19 +347,6 @@ void *evoi_object_copy(evoi_heap *heap, const void *bytes, size_t size, evo_erro
     return copy ? memcpy(copy, bytes, size) : NULL;
 }
 
-evo_status evoi_object_resize(evoi_heap *heap, void *address, size_t size, evo_error *error)
-{
-    void *old, *object = evoi_object_take(heap, size, error);
-    if (!object)
-        return EVO_NO_MEMORY;
-    memcpy(&old, address, sizeof old);
-    if (old)
-        memcpy(object, old, evoi_object_size(old));
-    evoi_object_give(old);
-    memcpy(address, &object, sizeof object);
-    return EVO_OK;
-}
-
 static void give_to(evoi_heap *heap, evoi_object *object)
 {
     size_t class = class_of(object->size);

@@ -68,10 +68,6 @@ void *evoi_object_take(evoi_heap *heap, size_t size, evo_error *error);
 // The same, holding a copy.
 void *evoi_object_copy(evoi_heap *heap, const void *bytes, size_t size, evo_error *error);
 
-// Moves the object at `*address` (a pointer to any kind of pointer, perhaps NULL) to one in `heap`
-// that is at least as large. On failure the old one stands.
-evo_status evoi_object_resize(evoi_heap *heap, void *address, size_t size, evo_error *error);
-
 // Accepts NULL.
 void evoi_object_give(void *object);
 

@@ -315,9 +315,7 @@ static bool starts_with(const void *bytes, size_t size, const char *mark)
 static evo_status parse_text(evo_json *json, evo_error *error)
 {
     const char *name = json->name.data, *text = json->text.data;
-    if (starts_with(text, json->text.size,
-                    "\x89"
-                    "EVO"))
+    if (strncmp(text, EVOI_SNAPSHOT_MAGIC, 4) == 0)
         return EVOI_FAIL(error, EVO_BAD_FILE, "%s: this is a snapshot, where JSON is wanted", name);
     // Jansson lets a zero byte pass after a number, and all that reads the text would stop there.
     if (strlen(text) < json->text.size)
@@ -517,19 +515,11 @@ const char *evo_node_text(evo_node node)
     return expect(node, EVO_NODE_TEXT, "text in quotes") ? json_string_value(node.value) : "";
 }
 
-static const char *hint_among(evoi_hint *hint, const char *const *names)
-{
-    for (; *names; names++)
-        evoi_hint_offer(hint, *names);
-    return evoi_hint_text(hint);
-}
-
 int evo_node_choice(evo_node node, const char *const *choices)
 {
-    evoi_hint hint = {.wanted = evo_node_text(node)};
-    int index = evoi_name_index(choices, hint.wanted);
+    int index = evoi_name_index(choices, evo_node_text(node));
     if (index < 0)
-        evo_node_fail(node, "that is not known here%s", hint_among(&hint, choices));
+        evo_node_fail(node, "that is not known here%s", EVOI_HINT(evo_node_text(node), choices));
     return index < 0 ? 0 : index;
 }
 
@@ -539,9 +529,8 @@ void evoi_node_refuse_unknown(evo_node object, const char *const *keys)
          member = evo_node_next(member)) {
         if (evoi_name_index(keys, member.key) >= 0)
             continue;
-        evoi_hint hint = {.wanted = member.key};
         evo_error_set(member.error, EVO_BAD_FILE, "unknown key \"%s\"%s", member.key,
-                      hint_among(&hint, keys));
+                      EVOI_HINT(member.key, keys));
         evoi_node_blame(member);
     }
 }

@@ -1,5 +1,4 @@
-// A radix sort from the highest digit, and a heapsort. The C library's qsort is not stable, and it
-// allocates.
+// A radix sort from the highest digit. The C library's qsort is not stable, and it allocates.
 #include "base/sort.h"
 
 #include <math.h>
@@ -138,37 +137,12 @@ size_t *evoi_rank(evoi_threads *threads, const double *keys, size_t count, evoi_
     return r.order;
 }
 
-static void swap(char *first, char *second, size_t size)
-{
-    char kept[32];
-    memcpy(kept, first, size);
-    memcpy(first, second, size);
-    memcpy(second, kept, size);
-}
-
-static void sift_down(char *items, size_t top, size_t count, size_t size,
-                      int (*compare)(const void *, const void *))
-{
-    for (size_t child; (child = 2 * top + 1) < count; top = child) {
-        child += child + 1 < count && compare(items + child * size, items + (child + 1) * size) < 0;
-        if (compare(items + top * size, items + child * size) >= 0)
-            return;
-        swap(items + top * size, items + child * size, size);
-    }
-}
-
-void evoi_sort(void *items, size_t count, size_t size, int (*compare)(const void *, const void *))
+void evoi_sort(void *items, size_t count, size_t size, evoi_compare_fn *compare)
 {
     char *bytes = items;
     size_t sorted = 1;
     while (sorted < count && compare(bytes + (sorted - 1) * size, bytes + sorted * size) <= 0)
         sorted++;
-    if (sorted >= count)
-        return;
-    for (size_t top = count / 2; top-- > 0;)
-        sift_down(bytes, top, count, size, compare);
-    while (--count > 0) {
-        swap(bytes, bytes + count * size, size);
-        sift_down(bytes, 0, count, size, compare);
-    }
+    if (sorted < count)
+        evoi_heapsort(items, count, size, compare);
 }

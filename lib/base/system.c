@@ -41,11 +41,6 @@ uint64_t evoi_clock_ns(void)
     return (uint64_t)now.tv_sec * 1000000000 + (uint64_t)now.tv_nsec;
 }
 
-int64_t evoi_process_id(void)
-{
-    return getpid();
-}
-
 static size_t whole_pages(size_t size)
 {
     size_t page = (size_t)sysconf(_SC_PAGESIZE);

@@ -17,7 +17,6 @@ double evoi_cgroup_memory(const char *root);
 double evoi_cgroup_cores(const char *root);
 
 uint64_t evoi_clock_ns(void);
-int64_t evoi_process_id(void);
 
 // Zeroed memory straight from the system, on huge pages if it can. Untouched pages cost nothing.
 enum { EVOI_HUGE_PAGE = 2 << 20 };

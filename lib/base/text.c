@@ -188,3 +188,10 @@ const char *evoi_hint_text(evoi_hint *hint)
         snprintf(hint->text, sizeof hint->text, "; did you mean \"%s\"?", hint->nearest);
     return strlen(hint->text) + 1 < sizeof hint->text ? hint->text : "";
 }
+
+const char *evoi_hint_among(evoi_hint *hint, const char *const *names)
+{
+    for (; names && *names; names++)
+        evoi_hint_offer(hint, *names);
+    return evoi_hint_text(hint);
+}

@@ -48,4 +48,8 @@ void evoi_hint_offer(evoi_hint *hint, const char *name);
 // `; did you mean "x"?`, or failing that `; choose from a, b, c`, or nothing if that is too long.
 const char *evoi_hint_text(evoi_hint *hint);
 
+// That text for a list of names that ends with NULL. It lasts until the end of the block.
+#define EVOI_HINT(name, names) evoi_hint_among(&(evoi_hint){.wanted = (name)}, names)
+const char *evoi_hint_among(evoi_hint *hint, const char *const *names);
+
 #endif

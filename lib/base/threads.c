@@ -10,6 +10,7 @@
 #include <signal.h>
 #include <stdatomic.h>
 #include <stdlib.h>
+#include <unistd.h>
 
 enum {
     WORTH_WAKING_NS = 100000, // waking a thread and waiting for it costs a good part of this
@@ -34,7 +35,7 @@ typedef struct evoi_crew {
     atomic_uint working;
     unsigned started;
     bool closing;
-    int64_t process;
+    pid_t process;
     pthread_t workers[];
 } evoi_crew;
 
@@ -94,7 +95,7 @@ static evoi_crew *start_crew(unsigned workers)
     pthread_mutex_init(&crew->lock, NULL);
     pthread_cond_init(&crew->posted, NULL);
     pthread_cond_init(&crew->finished, NULL);
-    crew->process = evoi_process_id();
+    crew->process = getpid();
 
     // Workers inherit a full mask, so that the host's signals go to the host's threads.
     sigset_t all, previous;
@@ -111,7 +112,7 @@ void evoi_threads_stop(evoi_threads *threads)
 {
     evoi_crew *crew = threads->crew;
     // A forked child has the crew's memory but none of its threads, and perhaps a lock held.
-    if (crew && crew->process == evoi_process_id()) {
+    if (crew && crew->process == getpid()) {
         pthread_mutex_lock(&crew->lock);
         crew->closing = true;
         pthread_cond_broadcast(&crew->posted);
@@ -128,7 +129,7 @@ void evoi_threads_stop(evoi_threads *threads)
 
 void evoi_threads_start(evoi_threads *threads)
 {
-    if (threads->crew && threads->crew->process != evoi_process_id())
+    if (threads->crew && threads->crew->process != getpid())
         evoi_threads_stop(threads);
     if (!threads->crew && threads->count > 1)
         threads->crew = start_crew(threads->count - 1);

@@ -10,12 +10,7 @@ static size_t word_count(const evo_genome *genome)
     return ((size_t)genome->length + 63) / 64;
 }
 
-static const uint64_t *words_of(const evo_genome *genome)
-{
-    return ((const evoi_bits *)genome)->words;
-}
-
-static uint64_t *words_to_change(evo_genome *genome)
+static uint64_t *words_of(const evo_genome *genome)
 {
     return ((evoi_bits *)genome)->words;
 }
@@ -23,11 +18,6 @@ static uint64_t *words_to_change(evo_genome *genome)
 static uint64_t mask_of(size_t bit)
 {
     return UINT64_C(1) << (63 - bit % 64);
-}
-
-static size_t bytes(const evo_genome *genome)
-{
-    return sizeof(evoi_bits) + word_count(genome) * sizeof(uint64_t);
 }
 
 static double locus(const evo_genome *genome, size_t bit)
@@ -60,7 +50,7 @@ static double distance(const evo_genome *first, const evo_genome *second)
 
 static void randomize(evo_genome *genome, evo_random *random)
 {
-    uint64_t *words = words_to_change(genome);
+    uint64_t *words = words_of(genome);
     for (size_t i = 0; i < word_count(genome); i++)
         words[i] = evoi_draw(random);
     words[word_count(genome) - 1] &= -mask_of(genome->length - 1);
@@ -68,7 +58,7 @@ static void randomize(evo_genome *genome, evo_random *random)
 
 static void cross(evo_genome *child, const evo_genome *second, evo_random *random)
 {
-    uint64_t *words = words_to_change(child);
+    uint64_t *words = words_of(child);
     for (size_t i = 0; i < word_count(child); i++)
         words[i] ^= (words[i] ^ words_of(second)[i]) & evoi_draw(random);
 }
@@ -77,7 +67,7 @@ static evo_status mutate(evo_genome *genome, const evo_mutation *mutation, evo_r
                          evo_error *error)
 {
     (void)error;
-    uint64_t *words = words_to_change(genome);
+    uint64_t *words = words_of(genome);
     size_t length = genome->length;
     for (size_t bit = 0; (bit = evoi_next_mutation(random, mutation->rate, bit, length)) < length;
          bit++) {
@@ -101,10 +91,11 @@ evo_status evo_genome_create_bits(size_t length, evo_random *random, evo_genome 
         return EVOI_FAIL(error, EVO_INVALID, "a genome has from 1 to %d bits, not %zu",
                          EVO_GENOME_MAX_LENGTH, length);
     evo_genome start = {EVO_GENOME_BITS, (uint32_t)length};
-    *genome = evoi_object_take(NULL, bytes(&start), error);
+    size_t size = sizeof(evoi_bits) + word_count(&start) * sizeof(uint64_t);
+    *genome = evoi_object_take(NULL, size, error);
     if (!*genome)
         return EVO_NO_MEMORY;
-    memset(*genome, 0, bytes(&start));
+    memset(*genome, 0, size);
     **genome = start;
     if (random)
         randomize(*genome, random);
@@ -122,7 +113,7 @@ evo_status evo_genome_parse_bits(const char *text, evo_genome **genome, evo_erro
         return EVOI_FAIL(error, EVO_INVALID, "bit %zu is neither 0 nor 1", length);
     evo_status status = evo_genome_create_bits(length, NULL, genome, error);
     for (size_t bit = 0; !status && bit < length; bit++)
-        words_to_change(*genome)[bit / 64] |= text[bit] == '1' ? mask_of(bit) : 0;
+        words_of(*genome)[bit / 64] |= text[bit] == '1' ? mask_of(bit) : 0;
     return status;
 }
 

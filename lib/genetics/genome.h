@@ -87,11 +87,6 @@ evo_genome **evoi_node_genomes(evo_node list, size_t *count);
 // The largest size of a real's bound, which leaves room for sums and differences.
 #define EVOI_LARGEST_BOUND 1e300
 
-static inline const evo_bounds *evoi_reals_bounds(const evoi_reals *reals)
-{
-    return (const evo_bounds *)(reals->values + reals->genome.length);
-}
-
 // Steps through the loci that mutate. The gap to the next is geometric, and at high rates cheaper
 // to find by trying each locus than by taking logarithms.
 size_t evoi_next_mutation(evo_random *random, double rate, size_t locus, size_t length);

@@ -35,11 +35,6 @@ static void blame(evo_node node, const evo_error *refusal)
         *node.error = *refusal;
 }
 
-static bool present(evo_node node)
-{
-    return evo_node_type_of(node) != EVO_NODE_ABSENT;
-}
-
 static evo_genome *read_bits(evo_node node)
 {
     evoi_node_refuse_unknown(node, (const char *const[]){"kind", "bits", NULL});
@@ -62,7 +57,7 @@ static double read_bound(evo_node bound, size_t locus, size_t length, double lea
 
 static double read_share(evo_node node)
 {
-    return present(node) ? evo_node_real(node, 0, 1) : 0;
+    return evo_node_type_of(node) ? evo_node_real(node, 0, 1) : 0;
 }
 
 static evo_genome *read_reals(evo_node node)
@@ -119,7 +114,7 @@ static void read_link(evo_node node, evo_link *link)
     link->to = read_id(node, "to");
     link->weight = read_float(node, "weight");
     evo_node recurrent = evo_node_get(node, "recurrent");
-    link->recurrent = present(recurrent) && evo_node_flag(recurrent);
+    link->recurrent = evo_node_type_of(recurrent) && evo_node_flag(recurrent);
 }
 
 static evo_genome *create_graph(evo_node node, const evoi_graph_lists *lists)

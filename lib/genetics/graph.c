@@ -168,22 +168,11 @@ static evo_status take_links(const building *building)
         link.weight += 0.0f;
         graph->links[graph->link_count++] = link;
     }
-    evoi_sort(graph->links, graph->link_count, sizeof(evo_link), evoi_compare_links);
+    evoi_sort(graph->links, graph->link_count, sizeof(evo_link), evoi_link_order);
     for (size_t i = 1; i < graph->link_count; i++)
         if (evoi_link_order(&graph->links[i - 1], &graph->links[i]) == 0)
             return refuse_link(building, &graph->links[i], "to", "the same link is listed twice");
     return EVO_OK;
-}
-
-static evo_status build(const building *building, uint32_t *scratch)
-{
-    evo_status status = take_neurons(building);
-    if (!status)
-        status = take_links(building);
-    const evo_link *loop = status ? NULL : settle(building->graph, scratch);
-    if (loop)
-        return refuse_link(building, loop, "to", "a link that closes a loop must be recurrent");
-    return status;
 }
 
 static evo_status check_sizes(const evoi_graph_lists *lists, evo_error *error)
@@ -221,7 +210,12 @@ static evo_status fill(evoi_graph *graph, const evoi_graph_lists *lists, evoi_gr
                             .neurons = neurons,
                             .links = (evo_link *)(neurons + room)};
         evoi_float_mode mode = evoi_float_enter();
-        status = build(&(building){lists, &built, fault, error}, scratch);
+        const building job = {lists, &built, fault, error};
+        if (!(status = take_neurons(&job)))
+            status = take_links(&job);
+        const evo_link *loop = status ? NULL : settle(&built, scratch);
+        if (loop)
+            status = refuse_link(&job, loop, "to", "a link that closes a loop must be recurrent");
         evoi_float_leave(mode);
         if (!status) {
             neurons = graph->neurons;

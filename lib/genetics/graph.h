@@ -52,17 +52,12 @@ static inline bool evoi_graph_has(const evoi_graph *graph, uint32_t id)
 }
 
 // Below, at or above 0 as `first` comes before, is, or comes after `second` in a genome.
-static inline int evoi_link_order(const evo_link *first, const evo_link *second)
+static inline int evoi_link_order(const void *first_link, const void *second_link)
 {
+    const evo_link *first = first_link, *second = second_link;
     uint64_t one = (uint64_t)first->to << 32 | first->from;
     uint64_t other = (uint64_t)second->to << 32 | second->from;
     return one == other ? first->recurrent - second->recurrent : one < other ? -1 : 1;
-}
-
-// The same, for sorting and searching.
-static inline int evoi_compare_links(const void *first, const void *second)
-{
-    return evoi_link_order(first, second);
 }
 
 #endif

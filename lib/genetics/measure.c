@@ -101,7 +101,7 @@ static double value_at(const alignment *set, size_t row, size_t locus)
                    ? graph->neurons[evoi_neuron_place(graph, wanted->to)].bias
                    : 0;
     const evo_link *link =
-        bsearch(wanted, graph->links, graph->link_count, sizeof *link, evoi_compare_links);
+        bsearch(wanted, graph->links, graph->link_count, sizeof *link, evoi_link_order);
     return link ? link->weight : 0;
 }
 

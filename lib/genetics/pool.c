@@ -130,25 +130,6 @@ evo_status evo_pool_create(const evo_genome *const *founders, size_t count,
     return status;
 }
 
-static evo_status copy_contents(const evo_pool *pool, evo_pool *copy, evo_error *error)
-{
-    copy->counters = pool->counters;
-    copy->species_count = pool->species_count;
-    memcpy(copy->species, pool->species, pool->species_count * sizeof *pool->species);
-    evo_status status = evoi_pool_reserve(copy, pool->count, error);
-    for (size_t i = 0; !status && i < pool->count; i++) {
-        copy->members[copy->count++] = pool->members[i];
-        status = evo_genome_clone(pool->members[i].genome, &copy->members[i].genome, error);
-    }
-    evo_genome *best = NULL;
-    if (!status && pool->best.genome)
-        status = evo_genome_clone(pool->best.genome, &best, error);
-    copy->best = pool->best;
-    copy->best.genome = best;
-    evoi_pool_recount(copy);
-    return status;
-}
-
 evo_status evo_pool_clone(const evo_pool *pool, evo_pool **copy, evo_error *error)
 {
     if (copy)
@@ -157,16 +138,12 @@ evo_status evo_pool_clone(const evo_pool *pool, evo_pool **copy, evo_error *erro
         return EVOI_NULL_ARGUMENT(error);
     if (pool->busy)
         return EVOI_FAIL(error, EVO_BUSY, "a pool cannot be cloned by its own selector");
-    evo_pool_options options = pool->options;
-    options.selector = &pool->selector;
-    options.mutation = &pool->mutation;
-    evo_status status = evoi_pool_allocate(&options, NULL, copy, error);
-    if (!status)
-        status = copy_contents(pool, *copy, error);
-    if (status) {
-        evo_pool_destroy(*copy);
-        *copy = NULL;
-    }
+    evo_buffer bytes = {0};
+    evoi_pool_encode(pool, &bytes);
+    evoi_unpacker from = {bytes.data, bytes.size, false};
+    evo_status status = bytes.incomplete ? EVOI_NO_MEMORY(error)
+                                         : evoi_pool_decode(&from, &pool->selector, copy, error);
+    evo_buffer_free(&bytes);
     return status;
 }
 

@@ -20,7 +20,8 @@ static const evoi_reals *reals_of(const evo_genome *genome)
 static evo_bounds bounds_at(const evo_genome *genome, size_t locus)
 {
     const evoi_reals *reals = reals_of(genome);
-    return evoi_reals_bounds(reals)[reals->bounds_count == 1 ? 0 : locus];
+    return (
+        (const evo_bounds *)(reals->values + genome->length))[reals->bounds_count == 1 ? 0 : locus];
 }
 
 static double clamp(double value, double low, double high)
@@ -31,11 +32,6 @@ static double clamp(double value, double low, double high)
 static size_t number_count(const evo_genome *genome)
 {
     return genome->length + 2 * reals_of(genome)->bounds_count;
-}
-
-static size_t bytes(const evo_genome *genome)
-{
-    return sizeof(evoi_reals) + number_count(genome) * sizeof(double);
 }
 
 static double locus(const evo_genome *genome, size_t index)
@@ -176,7 +172,8 @@ static evo_genome *assemble(const double *values, size_t length, const evo_bound
     for (size_t i = 1; i < bounds_count; i++)
         shared &= bounds[i].low == bounds->low && bounds[i].high == bounds->high;
     evoi_reals start = {{EVO_GENOME_REALS, (uint32_t)length}, .bounds_count = shared ? 1 : length};
-    evoi_reals *reals = evoi_object_take(NULL, bytes(&start.genome), NULL);
+    evoi_reals *reals =
+        evoi_object_take(NULL, sizeof start + number_count(&start.genome) * sizeof(double), NULL);
     if (!reals)
         return NULL;
     *reals = start;

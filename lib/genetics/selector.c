@@ -278,13 +278,9 @@ evo_status evoi_selector_parse(const char *text, evo_selector *selector, evo_err
     size_t length = strcspn(text, ":");
     memcpy(name, text, length < sizeof name ? length : sizeof name - 1);
     int rule = evoi_name_index(evoi_rule_names, name);
-    if (rule < 0) {
-        evoi_hint hint = {.wanted = name};
-        for (int i = 0; evoi_rule_names[i]; i++)
-            evoi_hint_offer(&hint, evoi_rule_names[i]);
+    if (rule < 0)
         return EVOI_FAIL(error, EVO_INVALID, "unknown selector \"%s\"%s", text,
-                         evoi_hint_text(&hint));
-    }
+                         EVOI_HINT(name, evoi_rule_names));
     double strength = strengths[rule].initial;
     if (text[length] && rule == EVOI_UNIFORM)
         return EVOI_FAIL(error, EVO_INVALID, "selector \"%s\": uniform has no strength", text);

@@ -51,7 +51,7 @@ evo_status evoi_record_options_set(evoi_record_options *options, size_t key, con
         key == EVOI_FOSSILS || key == EVOI_SPECIES_GAP ? evoi_name_index(switches, text) : -1;
     if (word >= 0)
         text = word % 2 ? usual[key] : "0";
-    evoi_value value;
+    evoi_value value = {0};
     evo_status status = evoi_value_parse(&evoi_record_keys[key], text, &value, error);
     if (!status)
         evoi_format_double(options->texts[key], options->of[key] = value.number);
@@ -171,7 +171,7 @@ static evo_status set_preset(evo_config *config, const char *name, evo_error *er
     if (index == SIZE_MAX)
         return EVO_INVALID;
     evoi_values values;
-    evo_status status = evoi_values_copy(&values, &config->values, error);
+    evo_status status = evoi_values_copy(&values, &config->values, NULL, error);
     for (size_t i = 0; i < values.count && !status; i++) {
         values.items[i].fixed = config->values.items[i].fixed;
         values.items[i].chosen = config->values.items[i].chosen;
@@ -205,7 +205,7 @@ static evo_status set_parameter(evo_config *config, const char *key, const char 
 static evo_status parse_choice(const char *key, const char *text, const char *const *choices,
                                int *choice, evo_error *error)
 {
-    evoi_value value;
+    evoi_value value = {0};
     evo_status status =
         evoi_value_parse(&(evo_param){key, EVO_CHOICE, .choices = choices}, text, &value, error);
     *choice = status ? 0 : (int)value.number;
@@ -218,7 +218,7 @@ static evo_status set_traits(evoi_lineage_options *options, const evo_model *mod
 {
     evo_array columns = evo_model_table(model, 0)->columns;
     evoi_lineage_options chosen = {.mode = options->mode};
-    evoi_value value;
+    evoi_value value = {0};
     evo_status status = evoi_value_parse(
         &(evo_param){"lineage_traits", EVO_LIST, .max = EVOI_MAX_TRAITS}, text, &value, error);
     for (size_t i = 0; i < value.list.count && !status; i++) {

@@ -3,6 +3,7 @@
 #include "base/buffer.h"
 #include "base/error.h"
 #include "base/text.h"
+#include "model/model.h"
 
 #include <math.h>
 #include <string.h>
@@ -19,7 +20,7 @@ size_t evoi_param_size(evo_param_type type)
 
 static evo_status keep_text(evoi_value *value, const char *text, evo_error *error)
 {
-    value->text = evoi_object_copy(NULL, text, strlen(text) + 1, error);
+    value->text = evoi_object_copy(value->heap, text, strlen(text) + 1, error);
     return value->text ? EVO_OK : EVO_NO_MEMORY;
 }
 
@@ -60,14 +61,10 @@ static evo_status parse_flag(const evo_param *param, const char *text, evoi_valu
 static int find_choice(const evo_param *param, const char *text, evo_error *error)
 {
     int index = evoi_name_index(param->choices, text);
-    if (index >= 0)
-        return index;
-    evoi_hint hint = {.wanted = text};
-    for (size_t i = 0; param->choices && param->choices[i]; i++)
-        evoi_hint_offer(&hint, param->choices[i]);
-    evo_error_set(error, EVO_INVALID, "%s cannot be \"%s\"%s", param->name, text,
-                  evoi_hint_text(&hint));
-    return -1;
+    if (index < 0)
+        evo_error_set(error, EVO_INVALID, "%s cannot be \"%s\"%s", param->name, text,
+                      EVOI_HINT(text, param->choices));
+    return index;
 }
 
 // Cuts `text` at its commas, in place, and trims each item.
@@ -93,7 +90,7 @@ static evo_status parse_list(const evo_param *param, const char *text, evoi_valu
     if ((double)count < param->min || (double)count > param->max)
         return EVOI_FAIL(error, EVO_INVALID, "%s is \"%s\"; expected %.0f to %.0f items",
                          param->name, text, param->min, param->max);
-    const char **items = evoi_object_take(NULL, count * sizeof *items + size, error);
+    const char **items = evoi_object_take(value->heap, count * sizeof *items + size, error);
     if (!items)
         return EVO_NO_MEMORY;
     value->list = (evo_list){count, items};
@@ -119,7 +116,6 @@ static evo_status parse_list(const evo_param *param, const char *text, evoi_valu
 evo_status evoi_value_parse(const evo_param *param, const char *text, evoi_value *value,
                             evo_error *error)
 {
-    *value = (evoi_value){0};
     switch (param->type) {
     case EVO_FLAG:
         return parse_flag(param, text, value, error);
@@ -148,10 +144,9 @@ static const char *default_text(const evo_param *param, char spelled[EVOI_NUMBER
     case EVO_FLAG:
         return param->initial != 0 ? "true" : "false";
     case EVO_CHOICE:
-        for (size_t i = 0; param->choices && param->choices[i]; i++)
-            if ((double)i == param->initial)
-                return param->choices[i];
-        return "";
+        return evoi_label_in(param->choices, param->initial)
+                   ? param->choices[(size_t)param->initial]
+                   : "";
     case EVO_LIST:
     case EVO_TEXT:
         return param->text ? param->text : "";
@@ -163,10 +158,11 @@ static const char *default_text(const evo_param *param, char spelled[EVOI_NUMBER
 // Takes each value from `from`, or if that is NULL from the defaults.
 static evo_status fill(evoi_values *values, const evoi_value *from, evo_error *error)
 {
-    values->items = evoi_object_take(NULL, values->count * sizeof *values->items, error);
+    values->items = evoi_object_take(values->heap, values->count * sizeof *values->items, error);
     if (!values->items)
         return EVO_NO_MEMORY;
-    memset(values->items, 0, values->count * sizeof *values->items);
+    for (size_t i = 0; i < values->count; i++)
+        values->items[i] = (evoi_value){.heap = values->heap};
     evo_status status = EVO_OK;
     for (size_t i = 0; i < values->count && !status; i++) {
         const evo_param *param = &values->params[i];
@@ -183,13 +179,14 @@ static evo_status fill(evoi_values *values, const evoi_value *from, evo_error *e
 evo_status evoi_values_init(evoi_values *values, evo_array params, const char *owner,
                             evo_error *error)
 {
-    *values = (evoi_values){params.items, params.count, owner, NULL};
+    *values = (evoi_values){params.items, params.count, owner, NULL, NULL};
     return fill(values, NULL, error);
 }
 
-evo_status evoi_values_copy(evoi_values *copy, const evoi_values *values, evo_error *error)
+evo_status evoi_values_copy(evoi_values *copy, const evoi_values *values, evoi_heap *heap,
+                            evo_error *error)
 {
-    *copy = *values;
+    *copy = (evoi_values){values->params, values->count, values->owner, NULL, heap};
     return fill(copy, values->items, error);
 }
 
@@ -199,29 +196,6 @@ void evoi_values_free(evoi_values *values)
         evoi_value_free(&values->items[i]);
     evoi_object_give(values->items);
     values->items = NULL;
-}
-
-static evo_status move_list(evo_list *list, evoi_heap *heap, evo_error *error)
-{
-    const char **items = evoi_object_copy(heap, list->items, evoi_object_size(list->items), error);
-    if (!items)
-        return EVO_NO_MEMORY;
-    for (size_t i = 0; i < list->count; i++)
-        items[i] = (const char *)items + (list->items[i] - (const char *)list->items);
-    evoi_object_give((void *)list->items);
-    list->items = items;
-    return EVO_OK;
-}
-
-evo_status evoi_values_move(evoi_values *values, evoi_heap *heap, evo_error *error)
-{
-    if (evoi_object_resize(heap, &values->items, evoi_object_size(values->items), error))
-        return EVO_NO_MEMORY;
-    for (evoi_value *value = values->items; value < values->items + values->count; value++)
-        if ((value->text && evoi_object_resize(heap, &value->text, strlen(value->text) + 1, error))
-            || (value->list.items && move_list(&value->list, heap, error)))
-            return EVO_NO_MEMORY;
-    return EVO_OK;
 }
 
 size_t evoi_values_find(const evoi_values *values, const char *key, evo_error *error)
@@ -242,7 +216,7 @@ evo_status evoi_values_set(evoi_values *values, const char *key, const char *tex
     size_t index = evoi_values_find(values, key, error);
     if (index == SIZE_MAX)
         return EVO_INVALID;
-    evoi_value value, *old = &values->items[index];
+    evoi_value value = {.heap = values->heap}, *old = &values->items[index];
     evo_status status = evoi_value_parse(&values->params[index], text, &value, error);
     if (!status && old->fixed && strcmp(old->text, value.text) != 0)
         status =
@@ -262,7 +236,7 @@ evo_status evoi_values_set(evoi_values *values, const char *key, const char *tex
 evo_status evoi_values_parse_change(const evoi_values *values, evo_setting setting, size_t *index,
                                     evoi_value *value, evo_error *error)
 {
-    *value = (evoi_value){0};
+    *value = (evoi_value){.heap = values->heap};
     if ((*index = evoi_values_find(values, setting.key, error)) == SIZE_MAX)
         return EVO_INVALID;
     const char *old = values->items[*index].text;

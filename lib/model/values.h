@@ -7,11 +7,12 @@
 #include "base/heap.h"
 
 typedef struct evoi_value {
-    double number; // also a flag, or a choice's index; NaN if unset
-    char *text;    // in its one spelling; NULL for a required argument that was not given
-    evo_list list; // one object
-    bool chosen;   // set since any schedule was read, which then does not undo it at the start
-    bool fixed;    // by the file that the world starts from
+    double number;   // also a flag, or a choice's index; NaN if unset
+    char *text;      // in its one spelling; NULL for a required argument that was not given
+    evo_list list;   // one object
+    evoi_heap *heap; // of both; may be NULL
+    bool chosen;     // set since any schedule was read, which then does not undo it at the start
+    bool fixed;      // by the file that the world starts from
 } evoi_value;
 
 typedef struct evoi_values {
@@ -19,12 +20,13 @@ typedef struct evoi_values {
     size_t count;
     const char *owner; // for messages
     evoi_value *items;
+    evoi_heap *heap; // that holds them; may be NULL
 } evoi_values;
 
 // The size of the field that holds such a parameter, or 0 for an unknown type.
 size_t evoi_param_size(evo_param_type type);
 
-// `*value` must be freed, even after a failure.
+// `*value` starts as zeros, but for its heap, and must be freed even after a failure.
 evo_status evoi_value_parse(const evo_param *param, const char *text, evoi_value *value,
                             evo_error *error);
 void evoi_value_free(evoi_value *value);
@@ -32,11 +34,9 @@ void evoi_value_free(evoi_value *value);
 // Both leave `*values` safe to free after a failure.
 evo_status evoi_values_init(evoi_values *values, evo_array params, const char *owner,
                             evo_error *error);
-evo_status evoi_values_copy(evoi_values *copy, const evoi_values *values, evo_error *error);
+evo_status evoi_values_copy(evoi_values *copy, const evoi_values *values, evoi_heap *heap,
+                            evo_error *error);
 void evoi_values_free(evoi_values *values);
-
-// Values start outside any heap. This moves them into one; after a failure, only some.
-evo_status evoi_values_move(evoi_values *values, evoi_heap *heap, evo_error *error);
 
 // The index of a parameter. If there is none, returns SIZE_MAX with EVO_INVALID and a suggestion.
 size_t evoi_values_find(const evoi_values *values, const char *key, evo_error *error);

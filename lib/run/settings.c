@@ -62,9 +62,8 @@ static evo_status set_parameters(evo_world *world, const evo_setting *settings, 
                                  evo_error *error)
 {
     evoi_values old = world->step.values, changed;
-    evo_status status = evoi_values_copy(&changed, &old, error);
-    if (!status && !(status = change_values(&changed, settings, count, error))
-        && !(status = evoi_values_move(&changed, world->step.heap, error))) {
+    evo_status status = evoi_values_copy(&changed, &old, old.heap, error);
+    if (!status && !(status = change_values(&changed, settings, count, error))) {
         world->step.values = changed;
         if ((status = evoi_world_bind(world, error))
             || (status = evoi_world_rebuild(world, error))) {

@@ -53,9 +53,7 @@ static evo_status construct(evo_registry *registry, const evo_model *model,
 
     evo_status status = evoi_simd_choose(&made->step.simd, error);
     if (!status)
-        status = evoi_values_copy(&made->step.values, values, error);
-    if (!status)
-        status = evoi_values_move(&made->step.values, heap, error);
+        status = evoi_values_copy(&made->step.values, values, heap, error);
     return status ? status : lay_out(made, error);
 }
 

@@ -2,6 +2,7 @@
 #include "space/neighbours_crowd.h"
 
 #include "base/mix.h"
+#include "base/sort.h"
 
 // The nearest so far. Once there are enough they are a heap, whose root is the furthest.
 typedef struct search {
@@ -72,22 +73,9 @@ void evoi_crowd_arrange(const evo_neighbours *grid, evoi_span slots)
     grow_branch(grid, tree_of(grid, slots), 0, slots);
 }
 
-// Puts `point` in place of the root of a heap.
-static void sink_point(evo_neighbour *heap, size_t count, size_t root, evo_neighbour point)
+static inline int by_distance(const void *first, const void *second)
 {
-    for (size_t child; (child = 2 * root + 1) < count; root = child) {
-        child += child + 1 < count && evoi_is_nearer(&heap[child], &heap[child + 1]);
-        if (evoi_is_nearer(&heap[child], &point))
-            break;
-        heap[root] = heap[child];
-    }
-    heap[root] = point;
-}
-
-static void heap_points(evo_neighbour *heap, size_t count)
-{
-    for (size_t root = count / 2; root-- > 0;)
-        sink_point(heap, count, root, heap[root]);
+    return -evoi_is_nearer(first, second);
 }
 
 static void search_slots(search *s, evoi_span slots)
@@ -97,12 +85,12 @@ static void search_slots(search *s, evoi_span slots)
         if (!evoi_is_nearer(&point, &s->to_beat) || !evoi_query_accepts(s->query, &point))
             continue;
         if (s->count == s->capacity) {
-            sink_point(s->found, s->count, 0, point);
+            evoi_sink(s->found, s->count, sizeof point, by_distance, 0, &point);
         } else {
             s->found[s->count++] = point;
             if (s->count < s->capacity)
                 continue;
-            heap_points(s->found, s->count);
+            evoi_heapify(s->found, s->count, sizeof point, by_distance);
         }
         s->to_beat = s->found[0];
     }
@@ -144,41 +132,13 @@ size_t evoi_crowd_nearest(evoi_query query, double radius, evo_neighbour *found,
     evoi_window window = evoi_window_over(grid, evoi_disc_around(grid, query.place, radius));
     while (!evoi_window_is_done(&window))
         search_buckets(&s, evoi_window_next(grid, &window));
-    heap_points(found, s.count);
-    for (size_t left = s.count; left-- > 1;) {
-        evo_neighbour last = found[left];
-        found[left] = found[0];
-        sink_point(found, left, 0, last);
-    }
+    evoi_heapsort(found, s.count, sizeof *found, by_distance);
     return s.count;
 }
 
-// Puts `index` in place of the root of a heap whose root is its highest.
-static void sink_index(uint32_t *heap, size_t count, size_t root, uint32_t index)
+static inline int by_index(const void *first, const void *second)
 {
-    for (size_t child; (child = 2 * root + 1) < count; root = child) {
-        child += child + 1 < count && heap[child + 1] > heap[child];
-        if (heap[child] < index)
-            break;
-        heap[root] = heap[child];
-    }
-    heap[root] = index;
-}
-
-static void heap_indices(uint32_t *heap, size_t count)
-{
-    for (size_t root = count / 2; root-- > 0;)
-        sink_index(heap, count, root, heap[root]);
-}
-
-static void sort_indices(uint32_t *indices, size_t count)
-{
-    heap_indices(indices, count);
-    while (count-- > 1) {
-        uint32_t last = indices[count];
-        indices[count] = indices[0];
-        sink_index(indices, count, 0, last);
-    }
+    return -(*(const uint32_t *)first < *(const uint32_t *)second);
 }
 
 size_t evoi_crowd_within(evoi_query query, double radius, uint32_t *found, size_t capacity)
@@ -193,15 +153,15 @@ size_t evoi_crowd_within(evoi_query query, double radius, uint32_t *found, size_
             if (!(point.squared_distance < radius * radius))
                 continue;
             if (count == capacity)
-                heap_indices(found, capacity);
+                evoi_heapify(found, capacity, sizeof *found, by_index);
             if (count < capacity)
                 found[count] = point.index;
             else if (capacity && point.index < found[0])
-                sink_index(found, capacity, 0, point.index);
+                evoi_sink(found, capacity, sizeof *found, by_index, 0, &point.index);
             count++;
         }
     }
-    sort_indices(found, count < capacity ? count : capacity);
+    evoi_heapsort(found, count < capacity ? count : capacity, sizeof *found, by_index);
     return count;
 }
 
