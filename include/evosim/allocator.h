@@ -5,10 +5,6 @@
 
 #include <evosim/status.h>
 
-#ifdef __cplusplus
-extern "C" {
-#endif
-
 /// Gives a world all that it holds: itself, its parameters, tables, genomes, brains, texts, working
 /// memory, events, lineage and the record of what was done to it.
 ///
@@ -27,7 +23,4 @@ typedef struct evo_allocator {
     void *user; ///< For both functions.
 } evo_allocator;
 
-#ifdef __cplusplus
-}
-#endif
 #endif

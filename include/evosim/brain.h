@@ -8,10 +8,6 @@
 
 #include <evosim/genome.h>
 
-#ifdef __cplusplus
-extern "C" {
-#endif
-
 /// A network that is ready to run.
 typedef struct evo_brain evo_brain;
 
@@ -83,7 +79,4 @@ EVO_API evo_status evo_brain_parse(const void *bytes, size_t size, const char *n
 /// evo_brain_parse(), for a file.
 EVO_API evo_status evo_brain_load(const char *path, evo_brain **brain, evo_error *error);
 
-#ifdef __cplusplus
-}
-#endif
 #endif

@@ -6,10 +6,6 @@
 #include <evosim/allocator.h>
 #include <evosim/registry.h>
 
-#ifdef __cplusplus
-extern "C" {
-#endif
-
 /// Creates a configuration of a built-in model, with every parameter at its default. Threads may
 /// create worlds from one configuration at once, as long as none changes it.
 EVO_API evo_status evo_config_create(const char *model, evo_config **config, evo_error *error);
@@ -104,7 +100,4 @@ EVO_API void evo_config_warn(evo_config *config, const char *format, ...) EVO_PR
 /// For an importer: the source settles this parameter, so another value is refused from now on.
 EVO_API void evo_config_fix(evo_config *config, const char *key);
 
-#ifdef __cplusplus
-}
-#endif
 #endif

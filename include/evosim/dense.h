@@ -5,10 +5,6 @@
 
 #include <evosim/status.h>
 
-#ifdef __cplusplus
-extern "C" {
-#endif
-
 /// What a neuron makes of its sum x, in 32-bit floats.
 typedef enum evo_activation {
     EVO_ACTIVATION_LINEAR = 0,   ///< x
@@ -39,7 +35,4 @@ typedef struct evo_dense {
 /// The number of weights, biases included. 0 if the shape is not valid.
 EVO_API size_t evo_dense_weight_count(const evo_dense *shape);
 
-#ifdef __cplusplus
-}
-#endif
 #endif

@@ -5,10 +5,6 @@
 
 #include <evosim/world.h>
 
-#ifdef __cplusplus
-extern "C" {
-#endif
-
 /// What an event tells of. Each value is one bit.
 typedef enum evo_event_type {
     EVO_EVENT_MILESTONE = 1,  ///< Something happened for the first time.
@@ -45,7 +41,4 @@ typedef evo_status evo_observe_fn(evo_world *world, const evo_event *events, siz
 EVO_API evo_status evo_world_observe(evo_world *world, uint32_t types, evo_observe_fn *observe,
                                      void *user, evo_error *error);
 
-#ifdef __cplusplus
-}
-#endif
 #endif

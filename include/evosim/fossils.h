@@ -11,10 +11,6 @@
 
 #include <evosim/world.h>
 
-#ifdef __cplusplus
-extern "C" {
-#endif
-
 /// The table with a row for each fossil, for evo_world_read() and its kin. Its columns are the
 /// agent's `id`, the `step`, `group` and `living` of its sample, and the heritable columns.
 #define EVO_FOSSIL_TABLE "(fossils)"
@@ -37,7 +33,4 @@ EVO_API size_t evo_world_samples(const evo_world *world, evo_sample *samples, si
 EVO_API evo_status evo_world_fossils(evo_world *world, uint64_t step, const char *group,
                                      evo_genome ***genomes, size_t *count, evo_error *error);
 
-#ifdef __cplusplus
-}
-#endif
 #endif

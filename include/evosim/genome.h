@@ -14,10 +14,6 @@
 #include <evosim/json.h>
 #include <evosim/random.h>
 
-#ifdef __cplusplus
-extern "C" {
-#endif
-
 /// What a child inherits.
 typedef struct evo_genome evo_genome;
 
@@ -233,7 +229,4 @@ EVO_API void evo_genomes_destroy(evo_genome **genomes, size_t count);
 
 /// @}
 
-#ifdef __cplusplus
-}
-#endif
 #endif

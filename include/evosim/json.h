@@ -9,10 +9,6 @@
 
 #include <evosim/status.h>
 
-#ifdef __cplusplus
-extern "C" {
-#endif
-
 /// A parsed document. It never changes, so threads may share it.
 typedef struct evo_json evo_json;
 
@@ -88,7 +84,4 @@ EVO_API int evo_node_choice(evo_node node, const char *const *choices);
 /// unless an earlier read has failed.
 EVO_API void evo_node_fail(evo_node node, const char *format, ...) EVO_PRINTF(2);
 
-#ifdef __cplusplus
-}
-#endif
 #endif

@@ -11,10 +11,6 @@
 
 #include <evosim/registry.h>
 
-#ifdef __cplusplus
-extern "C" {
-#endif
-
 /// The limits of a lifelet and of a race.
 enum {
     EVO_LIFELET_SEES = 16,     ///< The most lifelets, and the most pieces of food, that one sees.
@@ -170,7 +166,4 @@ typedef struct evo_standing {
 EVO_API evo_status evo_tournament_play(const evo_tournament *tournament, evo_standing *table,
                                        evo_error *error);
 
-#ifdef __cplusplus
-}
-#endif
 #endif

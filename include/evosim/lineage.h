@@ -11,10 +11,6 @@
 
 #include <evosim/world.h>
 
-#ifdef __cplusplus
-extern "C" {
-#endif
-
 /// A copy of a world's family tree. It never changes, and does not need the world.
 typedef struct evo_tree evo_tree;
 
@@ -69,7 +65,4 @@ EVO_API evo_status evo_tree_write_csv(const evo_tree *tree, bool first_parents, 
 EVO_API evo_status evo_tree_write_newick(const evo_tree *tree, evo_buffer *output,
                                          evo_error *error);
 
-#ifdef __cplusplus
-}
-#endif
 #endif

@@ -12,10 +12,6 @@
 /// The double nearest to pi.
 #define EVO_PI 3.141592653589793
 
-#ifdef __cplusplus
-extern "C" {
-#endif
-
 /// e to the power `x`, within 2 units in the last place.
 EVO_API double evo_exp(double x);
 
@@ -38,7 +34,4 @@ EVO_API double evo_atan2(double y, double x);
 /// The hyperbolic tangent, within 2^-51.
 EVO_API double evo_tanh(double x);
 
-#ifdef __cplusplus
-}
-#endif
 #endif

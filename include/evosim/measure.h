@@ -12,10 +12,6 @@
 
 #include <evosim/world.h>
 
-#ifdef __cplusplus
-extern "C" {
-#endif
-
 /// @name Genomes
 /// @{
 
@@ -101,7 +97,4 @@ EVO_API evo_status evo_world_histogram(evo_world *world, const char *table, cons
 
 /// @}
 
-#ifdef __cplusplus
-}
-#endif
 #endif

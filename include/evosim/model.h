@@ -12,10 +12,6 @@
 
 #include <evosim/brain.h>
 
-#ifdef __cplusplus
-extern "C" {
-#endif
-
 /// A kind of world, checked and ready to run. It never changes, and its registry owns it.
 typedef struct evo_model evo_model;
 /// How a world starts. See config.h.
@@ -363,7 +359,4 @@ EVO_API const char *evo_model_statistic(const evo_model *model, size_t index);
 /// How many statistics evo_world_statistics() writes.
 EVO_API size_t evo_model_statistic_count(const evo_model *model);
 
-#ifdef __cplusplus
-}
-#endif
 #endif

@@ -11,10 +11,6 @@
 #include <evosim/genome.h>
 #include <evosim/select.h>
 
-#ifdef __cplusplus
-extern "C" {
-#endif
-
 /// A population that breeds by the scores that it is told.
 typedef struct evo_pool evo_pool;
 
@@ -105,7 +101,4 @@ EVO_API uint64_t evo_pool_generation(const evo_pool *pool);
 /// How many scores have been told.
 EVO_API uint64_t evo_pool_evaluations(const evo_pool *pool);
 
-#ifdef __cplusplus
-}
-#endif
 #endif

@@ -6,10 +6,6 @@
 
 #include <evosim/status.h>
 
-#ifdef __cplusplus
-extern "C" {
-#endif
-
 /// A stream of random numbers. It is a plain value: a copy repeats the same draws.
 /// Not for cryptography.
 typedef struct evo_random {
@@ -54,7 +50,4 @@ EVO_API uint64_t evo_random_binomial(evo_random *random, uint64_t trials, double
 /// a mutation, not one a gene.
 EVO_API uint64_t evo_random_gap(evo_random *random, double chance);
 
-#ifdef __cplusplus
-}
-#endif
 #endif

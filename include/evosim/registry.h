@@ -6,10 +6,6 @@
 #include <evosim/model.h>
 #include <evosim/select.h>
 
-#ifdef __cplusplus
-extern "C" {
-#endif
-
 /// Models, selectors and controllers by name.
 ///
 /// Threads may share a registry once nothing more is being added. Configurations and worlds keep
@@ -50,7 +46,4 @@ EVO_API const evo_model *evo_registry_model(const evo_registry *registry, size_t
 /// What a plug-in defines. The library does not.
 EVO_API evo_status evo_plugin_v1(evo_registry *registry, evo_error *error);
 
-#ifdef __cplusplus
-}
-#endif
 #endif

@@ -8,10 +8,6 @@
 
 #include <evosim/world.h>
 
-#ifdef __cplusplus
-extern "C" {
-#endif
-
 /// What a world is drawn with. One thread at a time may use a renderer.
 typedef struct evo_renderer evo_renderer;
 
@@ -105,7 +101,4 @@ EVO_API double evo_step_frame(evo_step *step, const evo_frame *frame);
 /// For a model's `draw`: adds a shape. Runs of one type make the largest batches.
 EVO_API void evo_step_shape(evo_step *step, evo_shape_type type, const evo_shape *shape);
 
-#ifdef __cplusplus
-}
-#endif
 #endif

@@ -5,10 +5,6 @@
 
 #include <evosim/random.h>
 
-#ifdef __cplusplus
-extern "C" {
-#endif
-
 /// A rule for choosing parents. It never changes, so threads and worlds may share it.
 typedef struct evo_selector evo_selector;
 
@@ -66,7 +62,4 @@ EVO_API void evo_selector_destroy(evo_selector *selector);
 EVO_API evo_status evo_selector_pick(const evo_selector *selector, const evo_selection *selection,
                                      size_t *picks, size_t *picked, evo_error *error);
 
-#ifdef __cplusplus
-}
-#endif
 #endif

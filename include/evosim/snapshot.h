@@ -6,10 +6,6 @@
 #include <evosim/pool.h>
 #include <evosim/world.h>
 
-#ifdef __cplusplus
-extern "C" {
-#endif
-
 /// Appends a snapshot: state, parameters, family tree and what is left of the schedule.
 /// Callbacks are not saved. If the world had a selector from evo_world_set_selector(), the loaded
 /// one refuses to step until it is given one again, or `selection` is set.
@@ -68,7 +64,4 @@ EVO_API evo_status evo_pool_parse(const void *bytes, size_t size, const char *na
 EVO_API evo_status evo_pool_load(const char *path, const evo_selector *selector, evo_pool **pool,
                                  evo_error *error);
 
-#ifdef __cplusplus
-}
-#endif
 #endif

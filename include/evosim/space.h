@@ -12,10 +12,6 @@
 
 #include <evosim/status.h>
 
-#ifdef __cplusplus
-extern "C" {
-#endif
-
 /// An index of points, each known by its place in the arrays that the index was built from. It
 /// holds a copy of the coordinates, so the points may move meanwhile.
 typedef struct evo_neighbours evo_neighbours;
@@ -78,7 +74,4 @@ EVO_API uint32_t evo_neighbours_find(const evo_neighbours *neighbours, double x,
 /// differently, so let no result depend on it.
 EVO_API const uint32_t *evo_neighbours_order(const evo_neighbours *neighbours);
 
-#ifdef __cplusplus
-}
-#endif
 #endif

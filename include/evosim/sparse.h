@@ -9,10 +9,6 @@
 
 #include <evosim/model.h>
 
-#ifdef __cplusplus
-extern "C" {
-#endif
-
 /// The limits of a sparse network.
 enum {
     EVO_SPARSE_MAX_UNITS = 128 ///< The most inputs, hidden neurons or outputs.
@@ -53,7 +49,4 @@ EVO_API evo_brain *evo_step_sparse_brain(evo_step *step, const evo_sparse *shape
                                          const uint32_t *genes, const float *memory,
                                          const float *inputs);
 
-#ifdef __cplusplus
-}
-#endif
 #endif

@@ -15,10 +15,6 @@
 
 #include <evosim/world.h>
 
-#ifdef __cplusplus
-extern "C" {
-#endif
-
 /// The table of all species that have lived, for evo_world_read() and its kin. Its columns are:
 ///
 /// - `id`, which counts from 1, and `name`.
@@ -34,7 +30,4 @@ extern "C" {
 EVO_API evo_status evo_world_write_species_newick(const evo_world *world, evo_buffer *output,
                                                   evo_error *error);
 
-#ifdef __cplusplus
-}
-#endif
 #endif

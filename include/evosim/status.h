@@ -7,18 +7,20 @@
 #include <stddef.h>
 #include <stdint.h>
 
+#ifdef __cplusplus
+#define EVOI_LINKAGE extern "C"
+#else
+#define EVOI_LINKAGE
+#endif
+
 #ifdef __GNUC__
-/// Marks what the library exports.
-#define EVO_API __attribute__((visibility("default")))
+/// Marks what the library exports, which has C's linkage in C++ too.
+#define EVO_API EVOI_LINKAGE __attribute__((visibility("default")))
 /// Has the compiler check a format, and the arguments that follow it.
 #define EVO_PRINTF(format_index) __attribute__((format(printf, format_index, (format_index) + 1)))
 #else
-#define EVO_API
+#define EVO_API EVOI_LINKAGE
 #define EVO_PRINTF(format_index)
-#endif
-
-#ifdef __cplusplus
-extern "C" {
 #endif
 
 /// The outcome of a call. Only success is zero, so calls chain with `||`.
@@ -95,7 +97,4 @@ EVO_API void evo_buffer_free(evo_buffer *buffer);
 /// The version of the library in use, as "major.minor.patch".
 EVO_API const char *evo_version(void);
 
-#ifdef __cplusplus
-}
-#endif
 #endif

@@ -14,10 +14,6 @@
 #include <evosim/select.h>
 #include <evosim/space.h>
 
-#ifdef __cplusplus
-extern "C" {
-#endif
-
 /// Stands for no row.
 #define EVO_NO_ROW SIZE_MAX
 
@@ -245,7 +241,4 @@ EVO_API bool evo_step_reached(const evo_step *step, size_t milestone);
 EVO_API void evo_step_milestone(evo_step *step, size_t milestone, size_t row, size_t other,
                                 const char *format, ...) EVO_PRINTF(5);
 
-#ifdef __cplusplus
-}
-#endif
 #endif

@@ -9,10 +9,6 @@
 
 #include <evosim/config.h>
 
-#ifdef __cplusplus
-extern "C" {
-#endif
-
 /// One run of a model: its parameters, tables and history.
 typedef struct evo_world evo_world;
 
@@ -185,7 +181,4 @@ EVO_API const char *evo_world_label(const evo_world *world, const evo_column *co
 EVO_API evo_status evo_world_write_csv(const evo_world *world, const char *table, bool header,
                                        evo_buffer *output, evo_error *error);
 
-#ifdef __cplusplus
-}
-#endif
 #endif

@@ -157,10 +157,6 @@ typedef enum evoi_phase_type {
 #include <evosim/registry.h>
 #include <evosim/step.h>
 
-#ifdef __cplusplus
-extern "C" {
-#endif
-
 typedef struct evoi_phase {
     evoi_phase_type type;
     const char *name;
@@ -261,8 +257,5 @@ EVO_API const void *evo_step_senses(evo_step *step);
 /// fifth of the land, in patches. Maps with different `purpose`s are unrelated. NULL on failure.
 EVO_API const float *evo_step_patches(evo_step *step, uint32_t purpose, double scale);
 
-#ifdef __cplusplus
-}
-#endif
 #endif
 #endif
