@@ -193,8 +193,8 @@ static evo_status choose_parts(import *import, const char *parts, evo_error *err
     evo_param take = {"parts", EVO_LIST, .min = parts != NULL, .max = 32,
                       .choices = importer->parts ? importer->parts : none};
     parts = parts ? parts : importer->usual_parts ? importer->usual_parts : "";
-    evoi_value value = {0};
-    evo_status status = evoi_value_parse(&take, parts, &value, error);
+    evoi_value value;
+    evo_status status = evoi_value_parse(&take, parts, NULL, &value, error);
     for (size_t i = 0; i < value.list.count && !status; i++)
         import->source.parts |= 1u << (evoi_name_index(take.choices, value.list.items[i]) & 31);
     evoi_value_free(&value);

@@ -51,8 +51,8 @@ evo_status evoi_record_options_set(evoi_record_options *options, size_t key, con
         key == EVOI_FOSSILS || key == EVOI_SPECIES_GAP ? evoi_name_index(switches, text) : -1;
     if (word >= 0)
         text = word % 2 ? usual[key] : "0";
-    evoi_value value = {0};
-    evo_status status = evoi_value_parse(&evoi_record_keys[key], text, &value, error);
+    evoi_value value;
+    evo_status status = evoi_value_parse(&evoi_record_keys[key], text, NULL, &value, error);
     if (!status)
         evoi_format_double(options->texts[key], options->of[key] = value.number);
     evoi_value_free(&value);
@@ -205,9 +205,9 @@ static evo_status set_parameter(evo_config *config, const char *key, const char 
 static evo_status parse_choice(const char *key, const char *text, const char *const *choices,
                                int *choice, evo_error *error)
 {
-    evoi_value value = {0};
-    evo_status status =
-        evoi_value_parse(&(evo_param){key, EVO_CHOICE, .choices = choices}, text, &value, error);
+    evoi_value value;
+    evo_status status = evoi_value_parse(&(evo_param){key, EVO_CHOICE, .choices = choices}, text,
+                                         NULL, &value, error);
     *choice = status ? 0 : (int)value.number;
     evoi_value_free(&value);
     return status;
@@ -218,9 +218,10 @@ static evo_status set_traits(evoi_lineage_options *options, const evo_model *mod
 {
     evo_array columns = evo_model_table(model, 0)->columns;
     evoi_lineage_options chosen = {.mode = options->mode};
-    evoi_value value = {0};
-    evo_status status = evoi_value_parse(
-        &(evo_param){"lineage_traits", EVO_LIST, .max = EVOI_MAX_TRAITS}, text, &value, error);
+    evoi_value value;
+    evo_status status =
+        evoi_value_parse(&(evo_param){"lineage_traits", EVO_LIST, .max = EVOI_MAX_TRAITS}, text,
+                         NULL, &value, error);
     for (size_t i = 0; i < value.list.count && !status; i++) {
         const char *name = value.list.items[i];
         size_t index = evoi_model_find(model, columns, "column", name, error);

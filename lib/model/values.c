@@ -113,9 +113,10 @@ static evo_status parse_list(const evo_param *param, const char *text, evoi_valu
     return status;
 }
 
-evo_status evoi_value_parse(const evo_param *param, const char *text, evoi_value *value,
-                            evo_error *error)
+evo_status evoi_value_parse(const evo_param *param, const char *text, evoi_heap *heap,
+                            evoi_value *value, evo_error *error)
 {
+    *value = (evoi_value){.heap = heap};
     switch (param->type) {
     case EVO_FLAG:
         return parse_flag(param, text, value, error);
@@ -161,8 +162,7 @@ static evo_status fill(evoi_values *values, const evoi_value *from, evo_error *e
     values->items = evoi_object_take(values->heap, values->count * sizeof *values->items, error);
     if (!values->items)
         return EVO_NO_MEMORY;
-    for (size_t i = 0; i < values->count; i++)
-        values->items[i] = (evoi_value){.heap = values->heap};
+    memset(values->items, 0, values->count * sizeof *values->items);
     evo_status status = EVO_OK;
     for (size_t i = 0; i < values->count && !status; i++) {
         const evo_param *param = &values->params[i];
@@ -171,7 +171,7 @@ static evo_status fill(evoi_values *values, const evoi_value *from, evo_error *e
                            : param->required ? NULL
                                              : default_text(param, spelled);
         if (text)
-            status = evoi_value_parse(param, text, &values->items[i], error);
+            status = evoi_value_parse(param, text, values->heap, &values->items[i], error);
     }
     return status;
 }
@@ -216,8 +216,8 @@ evo_status evoi_values_set(evoi_values *values, const char *key, const char *tex
     size_t index = evoi_values_find(values, key, error);
     if (index == SIZE_MAX)
         return EVO_INVALID;
-    evoi_value value = {.heap = values->heap}, *old = &values->items[index];
-    evo_status status = evoi_value_parse(&values->params[index], text, &value, error);
+    evoi_value value, *old = &values->items[index];
+    evo_status status = evoi_value_parse(&values->params[index], text, values->heap, &value, error);
     if (!status && old->fixed && strcmp(old->text, value.text) != 0)
         status =
             EVOI_FAIL(error, EVO_INVALID,
@@ -236,11 +236,12 @@ evo_status evoi_values_set(evoi_values *values, const char *key, const char *tex
 evo_status evoi_values_parse_change(const evoi_values *values, evo_setting setting, size_t *index,
                                     evoi_value *value, evo_error *error)
 {
-    *value = (evoi_value){.heap = values->heap};
+    *value = (evoi_value){0};
     if ((*index = evoi_values_find(values, setting.key, error)) == SIZE_MAX)
         return EVO_INVALID;
     const char *old = values->items[*index].text;
-    evo_status status = evoi_value_parse(&values->params[*index], setting.value, value, error);
+    evo_status status =
+        evoi_value_parse(&values->params[*index], setting.value, values->heap, value, error);
     if (!status && !values->params[*index].live && strcmp(value->text, old) != 0)
         return EVOI_FAIL(error, EVO_INVALID,
                          "%s cannot change to \"%s\" in mid-run; it was fixed at %s at the start",

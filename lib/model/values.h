@@ -26,9 +26,9 @@ typedef struct evoi_values {
 // The size of the field that holds such a parameter, or 0 for an unknown type.
 size_t evoi_param_size(evo_param_type type);
 
-// `*value` starts as zeros, but for its heap, and must be freed even after a failure.
-evo_status evoi_value_parse(const evo_param *param, const char *text, evoi_value *value,
-                            evo_error *error);
+// `*value` must be freed, even after a failure.
+evo_status evoi_value_parse(const evo_param *param, const char *text, evoi_heap *heap,
+                            evoi_value *value, evo_error *error);
 void evoi_value_free(evoi_value *value);
 
 // Both leave `*values` safe to free after a failure.
