@@ -126,7 +126,7 @@ typedef struct point {
 } point;
 
 extern const evo_model_def evoi_arena;
-extern const char *const evoi_arena_kinds[], *const evoi_arena_endings[];
+extern const char *const evoi_arena_kinds[];
 
 static inline double clamp(double value, double min, double max)
 {
@@ -177,45 +177,17 @@ static inline double bearing(point facing, point gap)
     return evo_atan2(facing.x * gap.y - facing.y * gap.x, dot(facing, gap));
 }
 
-// step.c, contacts.c
+// step.c
 void evoi_arena_step(evo_step *step);
 void evoi_arena_think(const world *w, evo_brain *brain, float outputs[OUTPUTS]);
 evo_brain *evoi_arena_brain(evo_step *step, size_t row);
-void evoi_arena_settle_contacts(evo_step *step);
 
-// layers.c
-void evoi_arena_founder(const rules *r, layers *founder);
-bool evoi_arena_unpack(evo_step *step, const evo_genome *genome, evo_status refusal, layers *into);
-evo_genome *evoi_arena_pack(evo_step *step, const layers *from);
-void evoi_arena_mutate(const rules *r, double strength, layers *genome, evo_random *random);
-void evoi_arena_cross(layers *child, const layers *mate, evo_random *random);
-
-// pools.c
-size_t *evoi_arena_every_row(evo_step *step, size_t count);
-const size_t *evoi_arena_lowest_first(evo_step *step, const double *values, size_t count);
-void evoi_arena_note_donor(const world *w, const donors *donors, size_t entry, size_t row);
-void evoi_arena_descend(const world *w, size_t row, const donors *donors, size_t parent,
-                        size_t mate);
-
-// shooters.c
-size_t evoi_arena_pool_shooter(evo_step *step, const evo_genome *genome, double score);
-void evoi_arena_store_shooter(evo_step *step);
+// breeding.c
 void evoi_arena_breed_shooter(evo_step *step);
-
-// fleas.c
-bool evoi_arena_read_genes(evo_step *step, const evo_genome *genome, double genes[GENES]);
-size_t evoi_arena_pool_flea(evo_step *step, const double genes[GENES]);
 void evoi_arena_credit_flea(evo_step *step, size_t row);
 size_t evoi_arena_add_flea(evo_step *step, point place, const double *genes);
-point evoi_arena_flea_place(const rules *r, evo_random *random);
 void evoi_arena_spawn_fleas(evo_step *step);
-
-// attempts.c
-attempt evoi_arena_prepare_attempt(evo_step *step, const layers *genome);
-bool evoi_arena_begin_attempt(evo_step *step, attempt next);
 void evoi_arena_end_attempt(evo_step *step, ending ending);
-
-// stock.c
 void evoi_arena_start(evo_step *step);
 bool evoi_arena_has_room(evo_step *step, size_t fleas);
 void evoi_arena_spawn(evo_step *step, size_t count, const char *group);
@@ -223,14 +195,10 @@ evo_genome *evoi_arena_genome(evo_step *step, size_t row);
 void evoi_arena_rebuild(evo_step *step);
 void evoi_arena_verify(evo_step *step);
 
-// commands.c, reports.c, tables.c
-extern const evo_command evoi_arena_commands[4], evoi_arena_reports[4];
-extern const evo_table evoi_arena_tables[COUNTS + 1];
-
-// draw.c, panels.c. The first two entries of the legend are the kinds.
+// look.c. The first two entries of the legend are the kinds.
+extern const evo_command evoi_arena_reports[4];
 enum { KEY_GUN = FLEA + 1, KEY_SHOT, KEY_KILL, KEY_BITE, KEY_FLOOR, KEY_PANEL, KEYS };
 extern const evo_legend evoi_arena_legend[KEYS];
 void evoi_arena_draw(evo_step *step);
-void evoi_arena_draw_panels(evo_step *step);
 
 #endif

@@ -1,16 +1,1 @@
-worlds += files(
-  'attempts.c',
-  'commands.c',
-  'contacts.c',
-  'draw.c',
-  'fleas.c',
-  'layers.c',
-  'model.c',
-  'panels.c',
-  'pools.c',
-  'reports.c',
-  'shooters.c',
-  'step.c',
-  'stock.c',
-  'tables.c',
-)
+worlds += files('breeding.c', 'look.c', 'model.c', 'step.c')

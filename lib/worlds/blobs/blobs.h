@@ -208,55 +208,29 @@ static inline bool are_walled_off(const world *w, size_t a, size_t b)
     return r->barriers > 0 && r->barrier_gap == 0 && room_at(r, w->x[a]) != room_at(r, w->x[b]);
 }
 
+// model.c
 extern const evo_model_def evoi_blobs;
-
-// The phases of a step, in their order: attitudes.c, encounters.c, power.c, body.c, deaths.c and
-// births.c.
-void evoi_blobs_judge(evo_step *step, const turn *turn);
-void evoi_blobs_resolve(evo_step *step, const turn *turn);
-void evoi_blobs_feed(evo_step *step);
-void evoi_blobs_live(evo_step *step, size_t begin, size_t end, void *context);
-void evoi_blobs_strike_at_random(evo_step *step, uint8_t *fates);
-void evoi_blobs_share_meals(evo_step *step, const turn *turn);
-void evoi_blobs_bury(evo_step *step, const uint8_t *fates);
-void evoi_blobs_breed(evo_step *step, const turn *turn, size_t old_count);
+size_t evoi_blobs_row(evo_step *step, int64_t id);
 
 // step.c
+void evoi_blobs_bury(evo_step *step, const uint8_t *fates);
 void evoi_blobs_step(evo_step *step);
-
-// attitudes.c
 double evoi_blobs_distance(const world *w, size_t a, size_t b);
 meeting evoi_blobs_meet(const world *w, size_t a, size_t b);
-
-// body.c
 span evoi_blobs_room(const rules *r, double x);
-
-// deaths.c
 void evoi_blobs_doom_around(const world *w, double x, double y, double radius, uint8_t *fates);
 void evoi_blobs_doom_alike(const evo_step *step, size_t first_case, uint8_t *fates);
 
-// heredity.c
-void evoi_blobs_draw_traits(const evo_step *step, size_t first, const by_trait *given);
-void evoi_blobs_set_traits(const world *w, size_t row, const by_trait *given);
-void evoi_blobs_inherit(const evo_step *step, size_t child, size_t mother, size_t mate);
-
 // births.c
-void evoi_blobs_begin_life(const evo_step *step, size_t row, double heading, const by_trait *given);
-
-// founders.c
+void evoi_blobs_breed(evo_step *step, const turn *turn, size_t old_count);
+void evoi_blobs_set_traits(const world *w, size_t row, const by_trait *given);
 enum { ANY_DIET = -1 };
 size_t evoi_blobs_found(evo_step *step, size_t count, const by_trait *traits, int diet);
 void evoi_blobs_spawn(evo_step *step, size_t count, const char *group);
 
-// names.c
-name evoi_blobs_name(const world *w, size_t row);
+// look.c
 void evoi_blobs_announce(evo_step *step, size_t milestone, size_t row, size_t other);
-
-// commands.c, reports.c
-extern const evo_command evoi_blobs_commands[4], evoi_blobs_reports[3];
-size_t evoi_blobs_row(evo_step *step, int64_t id);
-
-// draw.c
+extern const evo_command evoi_blobs_reports[3];
 extern const evo_legend evoi_blobs_legend[8];
 void evoi_blobs_draw(evo_step *step);
 

@@ -1,16 +1,1 @@
-worlds += files(
-  'attitudes.c',
-  'births.c',
-  'body.c',
-  'commands.c',
-  'deaths.c',
-  'draw.c',
-  'encounters.c',
-  'founders.c',
-  'heredity.c',
-  'model.c',
-  'names.c',
-  'power.c',
-  'reports.c',
-  'step.c',
-)
+worlds += files('births.c', 'look.c', 'model.c', 'step.c')

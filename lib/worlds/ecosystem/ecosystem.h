@@ -2,7 +2,13 @@
 #ifndef ECOSYSTEM_H
 #define ECOSYSTEM_H
 
-#include "body.h"
+#include "species.h"
+
+// No body value passes this, given that no species value passes LARGEST_VALUE.
+#define LARGEST_TRAIT 1e100
+
+// The risk of death grows 199-fold over one life span.
+#define LOG_OF_AGEING 5.293304824724492
 
 enum { ORGANISMS, SPECIES, TOTALS };
 enum { MAX_SIDE = 1000000, COUNTED_RANKS = 4 };
@@ -155,15 +161,11 @@ void evoi_ecosystem_check_bits(evo_step *step, const char *name, double bits);
 void evoi_ecosystem_rebuild(evo_step *step);
 void evoi_ecosystem_measure(evo_step *step);
 void evoi_ecosystem_verify(evo_step *step);
+void evoi_ecosystem_found(evo_step *step, const founding *founding);
+void evoi_ecosystem_populate(evo_step *step);
+void evoi_ecosystem_spawn(evo_step *step, size_t count, const char *group);
 
-// groups.c
-roster evoi_ecosystem_count(evo_step *step, size_t groups, classify_fn *classify,
-                            const void *context);
-roster evoi_ecosystem_roster(evo_step *step, size_t groups, classify_fn *classify,
-                             const void *context);
-double *evoi_ecosystem_sums(evo_step *step, const double *values);
-
-// chromosome.c
+// body.c
 void evoi_ecosystem_randomize(uint64_t *chromosome, size_t bits, evo_random *random);
 void evoi_ecosystem_cross(uint64_t *child, const uint64_t *first, const uint64_t *second,
                           size_t bits, evo_random *random);
@@ -172,8 +174,6 @@ bool evoi_ecosystem_has_stray_bits(const world *w, size_t row);
 void evoi_ecosystem_transcribe(uint64_t *chromosome, const evo_genome *genome);
 void evoi_ecosystem_spell(const world *w, size_t row, evo_buffer *text);
 evo_genome *evoi_ecosystem_genome(evo_step *step, size_t row);
-
-// growth.c
 void evoi_ecosystem_age(evo_step *step);
 bool evoi_ecosystem_is_plainly_viable(const world *w, size_t species);
 bool evoi_ecosystem_has_every_gene(const world *w, size_t species, const uint64_t *chromosome);
@@ -181,24 +181,19 @@ uint8_t evoi_ecosystem_flaw_of(const world *w, size_t species, uint32_t age,
                                const uint64_t *chromosome);
 void evoi_ecosystem_develop(const world *w, size_t begin, size_t end);
 
-// step.c, feeding.c, deaths.c, mating.c, births.c
+// step.c
+roster evoi_ecosystem_roster(evo_step *step, size_t groups, classify_fn *classify,
+                             const void *context);
 void evoi_ecosystem_step(evo_step *step);
 void evoi_ecosystem_open_accounts(world *w);
 void evoi_ecosystem_close_accounts(world *w);
-void evoi_ecosystem_feed(evo_step *step, uint8_t *fates);
-void evoi_ecosystem_die(evo_step *step, uint8_t *fates);
+
+// births.c
 const pair *evoi_ecosystem_match(evo_step *step, size_t *count);
 void evoi_ecosystem_breed(evo_step *step, const pair *pairs, size_t count);
 
-// founders.c
-void evoi_ecosystem_found(evo_step *step, const founding *founding);
-void evoi_ecosystem_populate(evo_step *step);
-void evoi_ecosystem_spawn(evo_step *step, size_t count, const char *group);
-
-// commands.c, reports.c
-extern const evo_command evoi_ecosystem_commands[6], evoi_ecosystem_reports[6];
-
-// draw.c
+// look.c
+extern const evo_command evoi_ecosystem_reports[6];
 extern const evo_legend evoi_ecosystem_legend[4];
 void evoi_ecosystem_draw(evo_step *step);
 

@@ -157,7 +157,7 @@ static inline key scale_of(size_t gene)
     return (key)(gene - (gene > IMMUNITY));
 }
 
-// keys.c
+// species.c
 extern const char *const evoi_ecosystem_kingdoms[], *const evoi_ecosystem_keys[KEYS + 1];
 extern const char *const evoi_ecosystem_gene_codes[LOCI + 1];
 key_range evoi_ecosystem_range(size_t key);
@@ -165,20 +165,11 @@ bool evoi_ecosystem_allows(size_t key, double value);
 bool evoi_ecosystem_is_worth_writing(kingdom kingdom, size_t key, double value);
 size_t evoi_ecosystem_misfit(const locus *layout, double bits);
 bool evoi_ecosystem_is_like(const char *typed, const char *name, int slips);
-
-// folder.c
-extern const char *const evoi_ecosystem_files[SPECIES_FILES + 1];
-// Fills `species`, which has room for MAX_SPECIES, and returns their number.
-size_t evoi_ecosystem_survey(const evo_source *source, evo_config *warnings,
-                             species_folder *species, evo_error *error);
-// Whether a folder holds a species, be it misnamed or misplaced.
-bool evoi_ecosystem_seems_meant(const evo_source *source);
-
-// read.c
 void evoi_ecosystem_read(const reader *reader, species_file file);
-
-// built_in.c
 extern const char *const evoi_ecosystem_built_in_names[];
 definition evoi_ecosystem_built_in(size_t index);
+
+// import.c
+extern const char *const evoi_ecosystem_files[SPECIES_FILES + 1];
 
 #endif

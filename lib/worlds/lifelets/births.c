@@ -1,4 +1,4 @@
-// The ways into the world: as a founder, a newcomer or an evolver's child.
+// The ways into the world: as a founder, a newcomer or an evolver's child, or by a user's command.
 #include "lifelets.h"
 
 #include <inttypes.h>
@@ -46,7 +46,7 @@ static void inherit_brain(const evo_step *step, size_t parent, size_t child)
 }
 
 // Makes a founder of a new row. Unless the user gives genomes, an evolver gets a random one.
-void evoi_lifelets_found(evo_step *step, size_t row, size_t race, point place)
+static void found(evo_step *step, size_t row, size_t race, point place)
 {
     world *w = evo_step_state(step);
     give_life(step, row, race, place, w->rules.initial_energy);
@@ -89,7 +89,7 @@ void evoi_lifelets_settle(evo_step *step)
         return;
     for (size_t race = 0; race < w->races.rows.count; race++) {
         for (size_t end = row + founders_of(w, race); row < end; row++) {
-            evoi_lifelets_found(step, row, race, near_home(step, row, race));
+            found(step, row, race, near_home(step, row, race));
             if (is_evolver(w, row))
                 give_genome(step, row, evolvers++);
         }
@@ -107,7 +107,7 @@ static void land(evo_step *step, size_t first, size_t race)
     for (size_t row = first; row < w->lifelets.count; row++) {
         evo_random random = evo_step_random(step, DRAW_PLACE, w->lifelets.id[row]);
         point place = evoi_lifelets_scatter(w, (point){0, 0}, w->rules.world_radius, &random);
-        evoi_lifelets_found(step, row, race, place);
+        found(step, row, race, place);
     }
 }
 
@@ -227,3 +227,64 @@ void evoi_lifelets_breed(evo_step *step)
         if (chosen[row])
             bear_child(step, row);
 }
+
+typedef struct arguments {
+    double x, y, radius, energy, health;
+    int64_t pieces;
+    const char *race;
+} arguments;
+
+#define AT(field) offsetof(arguments, field)
+#define COORDINATE(name, words)                                                         \
+#name, EVO_REAL, AT(name), .min = -MAX_RADIUS, .max = MAX_RADIUS, .required = true, \
+                               .help = words
+
+static const evo_param feed_arguments[] = {
+    {COORDINATE(x, "Distance to the right of the centre")},
+    {COORDINATE(y, "Distance below the centre")},
+    {"pieces", EVO_INTEGER, AT(pieces), 1, 1, 1e6, .help = "How many"},
+    {"radius", EVO_REAL, AT(radius), .max = MAX_RADIUS, .help = "How widely they are spread"},
+};
+
+static const evo_param place_arguments[] = {
+    {COORDINATE(x, "Distance to the right of the centre")},
+    {COORDINATE(y, "Distance below the centre")},
+    {"race", EVO_TEXT, AT(race), .help = "By default evolver, or else the first race"},
+    {"energy", EVO_REAL, AT(energy), NAN, 0, 1e9, .help = "By default initial_energy"},
+    {"health", EVO_REAL, AT(health), NAN, 0, 1e6, .help = "By default initial_health"},
+};
+
+static void feed(evo_step *step, const void *fields)
+{
+    const arguments *given = fields;
+    evoi_lifelets_drop_patch(step, (point){given->x, given->y}, given->radius,
+                             (size_t)given->pieces);
+}
+
+static void place(evo_step *step, const void *fields)
+{
+    world *w = evo_step_state(step);
+    const arguments *given = fields;
+    size_t race = evoi_lifelets_find_race(step, given->race);
+    if (race == EVO_NO_ROW)
+        return;
+    size_t row = evo_step_add(step, LIFELETS, 1);
+    if (row == EVO_NO_ROW)
+        return;
+    evoi_lifelets_open_books(w);
+    found(step, row, race, evoi_lifelets_confine(w, (point){given->x, given->y}));
+    if (!isnan(given->energy)) {
+        w->ledger.income_founders += given->energy - w->energy[row];
+        w->energy[row] = given->energy;
+    }
+    if (!isnan(given->health)) {
+        w->health[row] = given->health;
+        w->sight[row] = sight_of(w, row);
+    }
+    evoi_lifelets_close_books(w);
+}
+
+const evo_command evoi_lifelets_commands[] = {
+    {"feed", feed, EVO_ARRAY(feed_arguments), sizeof(arguments), "Drops a patch of food"},
+    {"spawn", place, EVO_ARRAY(place_arguments), sizeof(arguments), "Adds one founder at a place"},
+};

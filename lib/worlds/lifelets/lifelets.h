@@ -105,7 +105,7 @@ typedef struct world {
     totals totals;
     ledger ledger;
     double patches_due;
-    double energy_booked, removed_booked; // see ledger.c
+    double energy_booked, removed_booked; // see step.c
 
     race lineup[MAX_RACES];
     size_t memory_stride;
@@ -221,74 +221,38 @@ static inline point turned(point vector, point turn)
     return (point){vector.x * turn.x - vector.y * turn.y, vector.x * turn.y + vector.y * turn.x};
 }
 
-// model.c, params.c
+// model.c
 extern const evo_model_def evoi_lifelets;
-extern const evo_param evoi_lifelets_params[49];
-extern const evo_preset evoi_lifelets_presets[3];
-evo_status evoi_lifelets_check(const void *state, evo_error *error);
 
-// races.c, scripts.c
-extern const race evoi_lifelets_breeds[USERS_OWN];
-// A copy in which fields beyond `size` are zero.
-evo_race evoi_lifelets_adopt_race(const void *given, size_t size);
-
+// races.c
 void evoi_lifelets_line_up(evo_step *step);
 void evoi_lifelets_name_races(evo_step *step);
 size_t evoi_lifelets_find_race(evo_step *step, const char *name);
 
-// senses.c
+// decide.c
 bool evoi_lifelets_survey(evo_step *step, scene *scene);
-size_t evoi_lifelets_see_food(const scene *scene, outlook *outlook, evo_neighbour *pieces,
-                              size_t most);
-size_t evoi_lifelets_see_others(const scene *scene, size_t row, const outlook *outlook,
-                                evo_neighbour *others, size_t most);
-size_t evoi_lifelets_hear(const scene *scene, const outlook *outlook, evo_neighbour *calls,
-                          size_t most);
-point evoi_lifelets_call_offset(const scene *scene, const outlook *outlook,
-                                const evo_neighbour *call);
-void evoi_lifelets_perceive(const scene *scene, size_t row, outlook *outlook, view *view,
-                            evo_lifelet *self);
-
-// evolver.c
-void evoi_lifelets_sense_self(const scene *scene, size_t row, outlook *outlook, float *inputs);
-void evoi_lifelets_sense_around(const scene *scene, size_t row, outlook *outlook, float *inputs);
-void evoi_lifelets_act(const turn *turn, size_t row, const float *outputs);
 evo_brain *evoi_lifelets_brain(evo_step *step, size_t row);
-
-// requests.c
 bool evoi_lifelets_is_symbol(uint64_t symbol);
-void evoi_lifelets_judge_move(const turn *turn, size_t row, double vx, double vy);
-void evoi_lifelets_judge(const turn *turn, size_t row, const evo_lifelet_request *ask,
-                         const view *view);
-
-// decide.c, actions.c, step.c
 void evoi_lifelets_decide(evo_step *step, const turn *turn);
-void evoi_lifelets_carry_out(evo_step *step, const turn *turn);
-void evoi_lifelets_step(evo_step *step);
 
-// food.c
+// step.c
+void evoi_lifelets_step(evo_step *step);
 point evoi_lifelets_confine(const world *w, point place);
 point evoi_lifelets_scatter(const world *w, point centre, double radius, evo_random *random);
-void evoi_lifelets_eat(evo_step *step, const turn *turn);
-void evoi_lifelets_leave_remains(evo_step *step, size_t row);
 void evoi_lifelets_drop_patch(evo_step *step, point centre, double radius, size_t pieces);
 void evoi_lifelets_drop_patches(evo_step *step, size_t count);
-void evoi_lifelets_grow_food(evo_step *step);
-
-// births.c
-void evoi_lifelets_found(evo_step *step, size_t row, size_t race, point place);
-void evoi_lifelets_settle(evo_step *step);
-void evoi_lifelets_spawn(evo_step *step, size_t count, const char *group);
-void evoi_lifelets_breed(evo_step *step);
-void evoi_lifelets_admit_newcomers(evo_step *step);
-
-// ledger.c
 void evoi_lifelets_open_books(world *w);
 void evoi_lifelets_close_books(world *w);
 void evoi_lifelets_measure(evo_step *step);
 
-// commands.c, reports.c, draw.c
+// births.c
+void evoi_lifelets_settle(evo_step *step);
+void evoi_lifelets_spawn(evo_step *step, size_t count, const char *group);
+void evoi_lifelets_breed(evo_step *step);
+void evoi_lifelets_admit_newcomers(evo_step *step);
 extern const evo_command evoi_lifelets_commands[2], evoi_lifelets_reports[2];
+
+// look.c
 extern const evo_legend evoi_lifelets_legend[USERS_OWN + 7];
 void evoi_lifelets_draw(evo_step *step);
 

@@ -1,4 +1,47 @@
+// What users see of blobs: their names, the picture and the reports.
 #include "blobs.h"
+
+#include <inttypes.h>
+#include <stdio.h>
+
+// Names that show descent. A2B10 is the eleventh child of the third founder.
+
+// Generations are lettered as a spreadsheet's columns are. Seven letters hold any 32 bits.
+static size_t write_part(name *name, size_t length, uint64_t depth, uint64_t rank)
+{
+    char letters[8] = {0}, *first = &letters[sizeof letters - 1];
+    for (uint64_t rest = depth + 1; rest > 0; rest = (rest - 1) / 26)
+        *--first = "ABCDEFGHIJKLMNOPQRSTUVWXYZ"[(rest - 1) % 26];
+    return length
+           + (size_t)snprintf(name->text + length, sizeof name->text - length, "%s%" PRIu64, first,
+                              rank);
+}
+
+static name name_of(const world *w, size_t row)
+{
+    name name;
+    uint32_t depth = w->depth[row];
+    size_t length = write_part(&name, 0, 0, w->blobs.founder[row] - 1);
+    if (depth > LINE)
+        length += (size_t)snprintf(name.text + length, sizeof name.text - length, "..");
+    for (uint32_t back = depth < LINE ? depth : LINE; back-- > 0;)
+        length = write_part(&name, length, depth - back, rank_in_line(w, row, back));
+    return name;
+}
+
+void evoi_blobs_announce(evo_step *step, size_t milestone, size_t row, size_t other)
+{
+    static const char *const deeds[] = {
+        [FIRST_BIRTH] = "was born to",  [FIRST_BOUNCE] = "shied away from",
+        [FIRST_ATTACK] = "attacked",    [FIRST_KILL] = "killed",
+        [FIRST_GIFT] = "gave power to",
+    };
+    if (evo_step_reached(step, milestone))
+        return;
+    const world *w = evo_step_state(step);
+    evo_step_milestone(step, milestone, row, other, "%s %s %s", name_of(w, row).text,
+                       deeds[milestone], name_of(w, other).text);
+}
 
 enum { POND, GRAZER, HUNTER, TUFT, GIFT, BATTLE, SPLATTER, BARRIER };
 
@@ -144,3 +187,86 @@ void evoi_blobs_draw(evo_step *step)
             draw_face(step, w, row);
     draw_barriers(step, scale);
 }
+
+typedef struct arguments {
+    int64_t id, other;
+    bool header;
+} arguments;
+
+static const evo_param pair[] = {
+    {"id", EVO_INTEGER, offsetof(arguments, id), 1, 1, 0x1p53, .required = true,
+     .help = "Which blob"},
+    {"other", EVO_INTEGER, offsetof(arguments, other), 1, 1, 0x1p53, .required = true,
+     .help = "The blob that it meets"},
+};
+
+static const evo_param table_arguments[] = {
+    {"header", EVO_FLAG, offsetof(arguments, header), true,
+     .help = "False suits appending to earlier steps"},
+};
+
+#define TRAIT_NAME(index, name, ...) #name,
+static const char *const number_names[] = {EACH_NUMBER(TRAIT_NAME)};
+static const char *const switch_names[] = {EACH_SWITCH(TRAIT_NAME)};
+static const char *const attitude_names[] = {"friendly", "neutral", "wary", "hostile"};
+
+static void describe_blob(evo_step *step, const void *fields)
+{
+    const world *w = evo_step_state(step);
+    size_t row = evoi_blobs_row(step, ((const arguments *)fields)->id);
+    if (row == EVO_NO_ROW)
+        return;
+    evo_buffer *output = evo_step_output(step);
+    evo_buffer_print(output, "name %s\nage %" PRIu32 "\nchildren %" PRIu32 "\n",
+                     name_of(w, row).text, w->age[row], w->blobs.children[row]);
+    evo_buffer_print(output, "power %.0f of %.0f\nreserve %.0f\n", w->power[row],
+                     threshold_of(w, row), w->reserve[row]);
+    evo_buffer_print(output, "damage %.3g of %.3g\nmaturity %.3g\n", w->damage[row],
+                     w->rules.toughness * w->radius[row], w->maturity[row]);
+    for (int i = 0; i < NUMBERS; i++)
+        evo_buffer_print(output, "%s %.3g\n", number_names[i], w->trait[i][row]);
+    evo_buffer_print(output, "immunity %08" PRIx32 "\n", w->immunity[row]);
+    for (int i = 0; i < SWITCHES; i++)
+        if (w->has[i][row])
+            evo_buffer_print(output, "has %s\n", switch_names[i]);
+}
+
+static void list_names(evo_step *step, const void *fields)
+{
+    const world *w = evo_step_state(step);
+    (void)fields;
+    evo_step_report_columns(step, EVO_I64, "step id");
+    evo_step_report_columns(step, EVO_STRING, "name");
+    for (size_t row = 0; row < w->blobs.count; row++) {
+        evo_step_report_number(step, (double)evo_step_time(step));
+        evo_step_report_number(step, (double)w->blobs.id[row]);
+        evo_step_report_text(step, name_of(w, row).text);
+    }
+}
+
+static void describe_meeting(evo_step *step, const void *fields)
+{
+    const world *w = evo_step_state(step);
+    const arguments *given = fields;
+    size_t a = evoi_blobs_row(step, given->id);
+    size_t b = evoi_blobs_row(step, given->other);
+    if (evo_step_failed(step))
+        return;
+    evo_buffer *output = evo_step_output(step);
+    meeting meeting = evoi_blobs_meet(w, a, b);
+    if (meeting.link < LINE)
+        evo_buffer_print(output, "link %d\n", meeting.link);
+    else
+        evo_buffer_print(output, "link none\n");
+    evo_buffer_print(output, "distance %.4f\nattitudes %s %s\nblows %.4g %.4g\n",
+                     evoi_blobs_distance(w, a, b), attitude_names[meeting.attitude[0]],
+                     attitude_names[meeting.attitude[1]], meeting.blow[0], meeting.blow[1]);
+}
+
+const evo_command evoi_blobs_reports[] = {
+    {"agent", describe_blob, {pair, 1, sizeof *pair}, sizeof(arguments), "Name, state and traits"},
+    {"names", list_names, EVO_ARRAY(table_arguments), sizeof(arguments),
+     "CSV of each living blob's id and name"},
+    {"meeting", describe_meeting, EVO_ARRAY(pair), sizeof(arguments),
+     "How near in kin and looks two blobs are, and what they would make of each other"},
+};
