@@ -9,6 +9,12 @@
 // A species has a group of candidates for each sex. If it is asexual, all are in the first.
 enum { SEXES = 2 };
 
+typedef struct pair {
+    uint32_t first, second; // rows
+    uint32_t number;        // within its species
+    uint16_t species;
+} pair;
+
 typedef struct matching {
     evo_step *step;
     const world *w;
@@ -124,7 +130,7 @@ static void pair_neighbours(matching *m, size_t species, size_t count)
 }
 
 // The year's pairs, by species and then by fitness.
-const pair *evoi_ecosystem_match(evo_step *step, size_t *count)
+static const pair *match(evo_step *step, size_t *count)
 {
     const world *w = evo_step_state(step);
     matching m = {step, w, .pair_count = 0};
@@ -340,10 +346,12 @@ static void deliver_litters(evo_step *step, size_t begin, size_t end, void *cont
     evoi_ecosystem_develop(w, b->litters[begin].row, last->row + last->size);
 }
 
-void evoi_ecosystem_breed(evo_step *step, const pair *pairs, size_t count)
+void evoi_ecosystem_breed(evo_step *step)
 {
     const world *w = evo_step_state(step);
-    breeding b = {pairs, .seasons = open_seasons(step)};
+    size_t count;
+    breeding b = {.pairs = match(step, &count)};
+    b.seasons = open_seasons(step);
     b.sizes = evo_step_scratch(step, count, sizeof *b.sizes);
     b.litters = evo_step_scratch(step, count, sizeof *b.litters);
     evo_step_parallel(step, count, draw_sizes, &b);

@@ -80,12 +80,6 @@ typedef struct roster {
 typedef void classify_fn(const world *w, size_t begin, size_t end, const void *context,
                          uint16_t *group_of);
 
-typedef struct pair {
-    uint32_t first, second; // rows
-    uint32_t number;        // within its species
-    uint16_t species;
-} pair;
-
 // A flaw is a trait that is not above 0.
 enum { NO_FLAW = TRAITS };
 
@@ -189,8 +183,7 @@ void evoi_ecosystem_open_accounts(world *w);
 void evoi_ecosystem_close_accounts(world *w);
 
 // births.c
-const pair *evoi_ecosystem_match(evo_step *step, size_t *count);
-void evoi_ecosystem_breed(evo_step *step, const pair *pairs, size_t count);
+void evoi_ecosystem_breed(evo_step *step);
 
 // look.c
 extern const evo_command evoi_ecosystem_reports[6];

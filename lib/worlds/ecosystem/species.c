@@ -5,60 +5,13 @@
 #include <math.h>
 #include <string.h>
 
-#define SCALE(name) "species_theoretical_maximum_" name
-
 const char *const evoi_ecosystem_kingdoms[] = {[PLANT] = "plant", [ANIMAL] = "animal", NULL};
 
 const char *const evoi_ecosystem_gene_codes[] = {"bv", "vm", "bh", "bw", "mh", "mw", "hm", "wm",
                                                  "im", "bs", "sm", "bp", "pm", "ba", "gn", NULL};
 
-const char *const evoi_ecosystem_keys[] = {
-    [BASE_VITALITY_SCALE] = SCALE("base_vitality"),
-    [VITALITY_MULTIPLIER_SCALE] = SCALE("vitality_multiplier"),
-    [BASE_HEIGHT_SCALE] = SCALE("base_height"),
-    [BASE_WEIGHT_SCALE] = SCALE("base_weight"),
-    [MAX_HEIGHT_SCALE] = SCALE("height"),
-    [MAX_WEIGHT_SCALE] = SCALE("weight"),
-    [HEIGHT_MULTIPLIER_SCALE] = SCALE("height_multiplier"),
-    [WEIGHT_MULTIPLIER_SCALE] = SCALE("weight_multiplier"),
-    [BASE_STAMINA_SCALE] = SCALE("base_stamina"),
-    [STAMINA_MULTIPLIER_SCALE] = SCALE("stamina_multiplier"),
-    [BASE_SPEED_SCALE] = SCALE("base_speed"),
-    [SPEED_MULTIPLIER_SCALE] = SCALE("speed_multiplier"),
-    [BASE_APPETITE_SCALE] = SCALE("base_appetite"),
-    [MAX_AGE] = "species_max_age",
-    [AGE_ON_DEATH_RATIO] = "species_age_fitness_on_death_ratio",
-    [MATING_AGE_START] = "mating_age_start",
-    [MATING_AGE_END] = "mating_age_end",
-    [MATING_PROBABILITY] = "mating_probability",
-    [CONCEIVING_PROBABILITY] = "conceiving_probability",
-    [MUTATION_PROBABILITY] = "mutation_probability",
-    [OFFSPRINGS_FACTOR] = "offsprings_factor",
-    [HEIGHT_ON_VITALITY] = "species_height_on_vitality",
-    [WEIGHT_ON_VITALITY] = "species_weight_on_vitality",
-    [HEIGHT_ON_STAMINA] = "species_height_on_stamina",
-    [WEIGHT_ON_STAMINA] = "species_weight_on_stamina",
-    [HEIGHT_ON_SPEED] = "species_height_on_speed",
-    [WEIGHT_ON_SPEED] = "species_weight_on_speed",
-    [SPEED_SCALE] = SCALE("speed"),
-    [VITALITY_ON_APPETITE] = "species_vitality_on_appetite",
-    [STAMINA_ON_APPETITE] = "species_stamina_on_appetite",
-    [VITALITY_ON_SPEED] = "species_vitality_on_speed",
-    [STAMINA_ON_SPEED] = "species_stamina_on_speed",
-    [SLEEP_RESTORE_FACTOR] = "species_sleep_restore_factor",
-    [VISION_RADIUS] = "vision_radius",
-    [AGE_ON_DEATH] = "species_age_on_death",
-    [FITNESS_ON_DEATH] = "species_fitness_on_death",
-    [CHROMOSOME_BITS] = "species_chromosome_number",
-    [ASEXUAL] = "sexuality",
-    [FOOD_CHAIN_RANK] = "food_chain_rank",
-    [FOUNDERS] = "founders",
-    [CAPACITY] = "capacity",
-    [MEALS] = "meals",
-    [HALF_SATURATION] = "half_saturation",
-    [SCATTER] = "scatter",
-    [KEYS] = NULL,
-};
+#define KEY_NAME(index, name) name,
+const char *const evoi_ecosystem_keys[] = {EACH_KEY(KEY_NAME) NULL};
 
 key_range evoi_ecosystem_range(size_t key)
 {

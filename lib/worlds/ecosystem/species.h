@@ -52,60 +52,60 @@ typedef struct locus {
 } locus;
 
 // The numbers of base.json, in runs that share a range.
-typedef enum key {
-    BASE_VITALITY_SCALE,
-    VITALITY_MULTIPLIER_SCALE,
-    BASE_HEIGHT_SCALE,
-    BASE_WEIGHT_SCALE,
-    MAX_HEIGHT_SCALE,
-    MAX_WEIGHT_SCALE,
-    HEIGHT_MULTIPLIER_SCALE,
-    WEIGHT_MULTIPLIER_SCALE,
-    BASE_STAMINA_SCALE,
-    STAMINA_MULTIPLIER_SCALE,
-    BASE_SPEED_SCALE,
-    SPEED_MULTIPLIER_SCALE,
-    BASE_APPETITE_SCALE,
-    MAX_AGE,
-    AGE_ON_DEATH_RATIO,
-    MATING_AGE_START,
-    MATING_AGE_END,
+// clang-format off
+#define SCALE(name) "species_theoretical_maximum_" name
+#define EACH_KEY(X) \
+    X(BASE_VITALITY_SCALE, SCALE("base_vitality")) \
+    X(VITALITY_MULTIPLIER_SCALE, SCALE("vitality_multiplier")) \
+    X(BASE_HEIGHT_SCALE, SCALE("base_height")) \
+    X(BASE_WEIGHT_SCALE, SCALE("base_weight")) \
+    X(MAX_HEIGHT_SCALE, SCALE("height")) \
+    X(MAX_WEIGHT_SCALE, SCALE("weight")) \
+    X(HEIGHT_MULTIPLIER_SCALE, SCALE("height_multiplier")) \
+    X(WEIGHT_MULTIPLIER_SCALE, SCALE("weight_multiplier")) \
+    X(BASE_STAMINA_SCALE, SCALE("base_stamina")) \
+    X(STAMINA_MULTIPLIER_SCALE, SCALE("stamina_multiplier")) \
+    X(BASE_SPEED_SCALE, SCALE("base_speed")) \
+    X(SPEED_MULTIPLIER_SCALE, SCALE("speed_multiplier")) \
+    X(BASE_APPETITE_SCALE, SCALE("base_appetite")) \
+    X(MAX_AGE, "species_max_age") \
+    X(AGE_ON_DEATH_RATIO, "species_age_fitness_on_death_ratio") \
+    X(MATING_AGE_START, "mating_age_start") \
+    X(MATING_AGE_END, "mating_age_end") \
+    X(MATING_PROBABILITY, "mating_probability") \
+    X(CONCEIVING_PROBABILITY, "conceiving_probability") \
+    X(MUTATION_PROBABILITY, "mutation_probability") \
+    X(OFFSPRINGS_FACTOR, "offsprings_factor") \
+    /* Of any sign. Each weight's factor follows its height's. */ \
+    X(HEIGHT_ON_VITALITY, "species_height_on_vitality") \
+    X(WEIGHT_ON_VITALITY, "species_weight_on_vitality") \
+    X(HEIGHT_ON_STAMINA, "species_height_on_stamina") \
+    X(WEIGHT_ON_STAMINA, "species_weight_on_stamina") \
+    X(HEIGHT_ON_SPEED, "species_height_on_speed") \
+    X(WEIGHT_ON_SPEED, "species_weight_on_speed") \
+    /* No rule reads these. */ \
+    X(SPEED_SCALE, SCALE("speed")) \
+    X(VITALITY_ON_APPETITE, "species_vitality_on_appetite") \
+    X(STAMINA_ON_APPETITE, "species_stamina_on_appetite") \
+    X(VITALITY_ON_SPEED, "species_vitality_on_speed") \
+    X(STAMINA_ON_SPEED, "species_stamina_on_speed") \
+    X(SLEEP_RESTORE_FACTOR, "species_sleep_restore_factor") \
+    X(VISION_RADIUS, "vision_radius") \
+    X(AGE_ON_DEATH, "species_age_on_death") \
+    X(FITNESS_ON_DEATH, "species_fitness_on_death") \
+    /* From here on nothing drifts. */ \
+    X(CHROMOSOME_BITS, "species_chromosome_number") \
+    X(ASEXUAL, "sexuality") \
+    X(FOOD_CHAIN_RANK, "food_chain_rank") \
+    X(FOUNDERS, "founders") \
+    X(CAPACITY, "capacity") \
+    X(MEALS, "meals") \
+    X(HALF_SATURATION, "half_saturation") \
+    X(SCATTER, "scatter")
+// clang-format on
 
-    MATING_PROBABILITY,
-    CONCEIVING_PROBABILITY,
-    MUTATION_PROBABILITY,
-
-    OFFSPRINGS_FACTOR,
-
-    // Of any sign. Each weight's factor follows its height's.
-    HEIGHT_ON_VITALITY,
-    WEIGHT_ON_VITALITY,
-    HEIGHT_ON_STAMINA,
-    WEIGHT_ON_STAMINA,
-    HEIGHT_ON_SPEED,
-    WEIGHT_ON_SPEED,
-    // No rule reads these.
-    SPEED_SCALE,
-    VITALITY_ON_APPETITE,
-    STAMINA_ON_APPETITE,
-    VITALITY_ON_SPEED,
-    STAMINA_ON_SPEED,
-    SLEEP_RESTORE_FACTOR,
-    VISION_RADIUS,
-    AGE_ON_DEATH,
-    FITNESS_ON_DEATH,
-
-    // From here on nothing drifts.
-    CHROMOSOME_BITS,
-    ASEXUAL,
-    FOOD_CHAIN_RANK,
-    FOUNDERS,
-    CAPACITY,
-    MEALS,
-    HALF_SATURATION,
-    SCATTER,
-    KEYS,
-} key;
+#define KEY_INDEX(index, name) index,
+typedef enum key { EACH_KEY(KEY_INDEX) KEYS } key;
 
 enum { DRIFTING_KEYS = CHROMOSOME_BITS };
 

@@ -84,14 +84,6 @@ static size_t *find_starts(evo_step *step, sorting *s)
     return starts;
 }
 
-// A roster without its rows. On failure `starts` is NULL.
-static roster count_groups(evo_step *step, size_t groups, classify_fn *classify,
-                           const void *context)
-{
-    sorting s = {classify, context, groups, .block = block_for(groups)};
-    return (roster){.starts = find_starts(step, &s)};
-}
-
 // On failure `rows` is NULL.
 roster evoi_ecosystem_roster(evo_step *step, size_t groups, classify_fn *classify,
                              const void *context)
@@ -407,7 +399,9 @@ static void by_species_and_fate(const world *w, size_t begin, size_t end, const 
 static void bury(evo_step *step, const uint8_t *fates)
 {
     const world *w = evo_step_state(step);
-    roster tally = count_groups(step, w->species.count * FATES, by_species_and_fate, fates);
+    size_t groups = w->species.count * FATES;
+    sorting s = {by_species_and_fate, fates, groups, .block = block_for(groups)};
+    roster tally = {.starts = find_starts(step, &s)};
     for (size_t species = 0; tally.starts && species < w->species.count; species++) {
         uint32_t survivors = (uint32_t)group_size(tally, species * FATES + LIVES);
         if (survivors == 0 && w->population[species] > 0)
@@ -488,8 +482,6 @@ void evoi_ecosystem_step(evo_step *step)
     if (!w->deaths_suspended)
         die(step, fates);
     drift(step);
-    size_t pair_count;
-    const pair *pairs = evoi_ecosystem_match(step, &pair_count);
-    evoi_ecosystem_breed(step, pairs, pair_count);
+    evoi_ecosystem_breed(step);
     evoi_ecosystem_close_accounts(w);
 }

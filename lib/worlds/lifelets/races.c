@@ -180,9 +180,6 @@ static const race *built_in(const char *name)
     return NULL;
 }
 
-// The size in 1.0. A caller may have been built against that, however the struct has grown since.
-enum { FIRST_RACE_SIZE = offsetof(evo_race, user) + sizeof(void *) };
-
 static evo_status check_definition(const evo_race *race, const char *name, evo_error *error)
 {
     if (!race->decide)
@@ -194,25 +191,16 @@ static evo_status check_definition(const evo_race *race, const char *name, evo_e
     return EVO_OK;
 }
 
-static evo_race adopt_race(const void *given, size_t size)
-{
-    evo_race own = {0};
-    memcpy(&own, given, size < sizeof own ? size : sizeof own);
-    own.size = sizeof own;
-    return own;
-}
-
 evo_status evo_registry_add_race(evo_registry *registry, const evo_race *race, evo_error *error)
 {
-    if (!race || race->size < FIRST_RACE_SIZE || !race->name)
+    if (!race || race->size < sizeof(evo_race) || !race->name)
         return evo_error_set(error, EVO_INVALID, "a race needs its `size` and `name`");
     if (built_in(race->name))
         return evo_error_set(error, EVO_INVALID, "there is already a race \"%s\"", race->name);
-    evo_race own = adopt_race(race, race->size);
-    if (check_definition(&own, race->name, error))
+    if (check_definition(race, race->name, error))
         return EVO_INVALID;
     return evo_registry_add_controller(registry, evoi_lifelets.name, race->name, race->version,
-                                       &own, sizeof own, error);
+                                       race, sizeof *race, error);
 }
 
 // A controller may have reached the registry without evo_registry_add_race(), and so unchecked.
@@ -226,10 +214,10 @@ static race registered(evo_step *step, const char *name)
                       "races names \"%s\", which is not grazer, raider, crier, thorn, evolver or "
                       "a race in the registry",
                       name);
-    else if (size < FIRST_RACE_SIZE)
+    else if (size < sizeof(evo_race))
         evo_step_fail(step, EVO_INVALID, "the controller \"%s\" is not an evo_race", name);
     else
-        found.definition = adopt_race(definition, size);
+        found.definition = *definition;
     if (!evo_step_failed(step))
         check_definition(&found.definition, name, evo_step_error(step));
     found.definition.name = name;
@@ -447,13 +435,8 @@ static evo_status play_seeds(const evo_tournament *tournament, const size_t seat
 evo_status evo_tournament_play(const evo_tournament *tournament, evo_standing *table,
                                evo_error *error)
 {
-    // `steps` was the last field in 1.0, and a caller may have been built against that.
-    if (!tournament || tournament->size < offsetof(evo_tournament, steps) + sizeof(uint32_t)
-        || !table)
+    if (!tournament || tournament->size < sizeof *tournament || !table)
         return evo_error_set(error, EVO_INVALID, "a tournament needs its `size`, and a table");
-    evo_tournament own = {0};
-    memcpy(&own, tournament, tournament->size < sizeof own ? tournament->size : sizeof own);
-    tournament = &own;
     evo_status status = check_entries(tournament, error);
     if (status)
         return status;
@@ -528,7 +511,7 @@ evo_status evo_race_check(const evo_race *race, evo_error *error)
                              "race \"%s\" plays differently from a copy made in mid-match; it must "
                              "keep all its state in its members' memories",
                              race->name);
-    evo_race reversed = adopt_race(race, race->size);
+    evo_race reversed = *race;
     reversed.decide = decide_in_reverse;
     reversed.user = (void *)race;
     if ((status = replay(&reversed, &other, NULL, error)) || other == hash)
