@@ -7,12 +7,36 @@
 enum { LOWEST_BAR = 0x2581, BARS = 6, ELLIPSIS = 0x2026 };
 enum { VALUE_WIDTH = 7, LONGEST_SPARKLINE = HISTORY / 2, COLUMN_GAP = 3 };
 
+static size_t index_of(const runner *runner, const char *name)
+{
+    size_t index = 0;
+    while (strcmp(evo_model_statistic(runner->model, index), name) != 0)
+        index++;
+    return index;
+}
+
+static bool is_headline(const runner *runner, size_t index)
+{
+    const char *name;
+    for (size_t i = 0; (name = evo_model_headline(runner->model, i)); i++)
+        if (strcmp(name, evo_model_statistic(runner->model, index)) == 0)
+            return true;
+    return false;
+}
+
 size_t statistic_in_place(const runner *runner, size_t place)
 {
-    size_t own = 0, count = runner->statistic_count;
-    while (strcmp(evo_model_statistic(runner->model, own++), "deaths_removed") != 0)
-        continue;
-    return place == 0 ? 1 : place <= count - own ? own + place - 1 : place - (count - own) + 1;
+    enum { POPULATION = 1, BIRTHS };
+    const char *name;
+    for (size_t i = 0; place > 0 && (name = evo_model_headline(runner->model, i)); i++)
+        if (index_of(runner, name) != POPULATION && --place == 0)
+            return index_of(runner, name);
+    size_t index = place > 0 ? index_of(runner, "deaths_removed") : POPULATION;
+    while (place > 0) {
+        index = index + 1 < runner->statistic_count ? index + 1 : BIRTHS;
+        place -= !is_headline(runner, index);
+    }
+    return index;
 }
 
 // When the history is full, every other sample goes.

@@ -42,6 +42,8 @@ static void step(app *app)
     } else if (s->target == NO_TARGET && is_over) {
         halt(app);
         restart(app);
+        if (app->session.timeline.end == app->session.timeline.start)
+            inform(app, "A new world begins, with another seed");
     } else if (s->target == NO_TARGET && (died_out || time_now(app) == s->pause_at)) {
         halt(app);
         if (!died_out)

@@ -269,7 +269,8 @@
 
 /// `void function(evo_model_def *definition)` may add to the model before it is registered:
 /// presets, commands, reports, importers, a picture of its own. What it points to must last. It may
-/// write to the descriptors that it finds, and `tables` has room for eight more.
+/// write to the descriptors that it finds, and `tables` and `commands` have room for eight more. A
+/// `measure` that it sets runs as well as the engine's.
 #define EVO_DEFINE(function) EVOI_PLAN(evoi_p->define = (function))
 
 EVOI_INLINE void evoi_list_phases(evo_ctx *c);

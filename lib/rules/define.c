@@ -353,6 +353,14 @@ static void define_names(builder *b)
     def->group = several ? evoi_rules_group : NULL;
 }
 
+static void leave_room(builder *b, evo_array *array, size_t size)
+{
+    void *items = take(b, array->count + 8, size);
+    if (items && array->count)
+        memcpy(items, array->items, array->count * size);
+    *array = (evo_array){items, array->count, size};
+}
+
 static void define(builder *b)
 {
     const evoi_declarations *declared = &b->rules->declared;
@@ -364,7 +372,6 @@ static void define(builder *b)
                               .step = evoi_rules_step,
                               .verify = evoi_rules_verify,
                               .rebuild = evoi_rules_rebuild,
-                              .measure = evoi_rules_measure,
                               .draw = evoi_rules_draw,
                               .spawn = evoi_rules_spawn,
                               .brain = evoi_rules_brain};
@@ -378,12 +385,14 @@ static void define(builder *b)
     define_totals(b);
     define_commands(b);
     b->def->rules_version = b->plan.rules_version;
-    evo_table *tables = b->plan.define ? take(b, b->def->tables.count + 8, sizeof *tables) : NULL;
-    if (tables) {
-        b->def->tables.items =
-            memcpy(tables, b->def->tables.items, b->def->tables.count * sizeof *tables);
-        b->plan.define(b->def);
+    if (b->plan.define) {
+        leave_room(b, &b->def->tables, sizeof(evo_table));
+        leave_room(b, &b->def->commands, sizeof(evo_command));
+        if (!b->error.status)
+            b->plan.define(b->def);
     }
+    b->rules->measure = b->def->measure;
+    b->def->measure = evoi_rules_measure;
 }
 
 static void destroy(evoi_rules *rules)

@@ -11,6 +11,8 @@ void evoi_rules_measure(evo_step *step)
 {
     evoi_run run;
     evoi_run_begin(&run, step);
+    if (run.rules->measure)
+        run.rules->measure(step);
     size_t kinds = run.rules->of[EVOI_A_KIND].count, ledgers = run.rules->of[EVOI_A_LEDGER].count;
     evoi_items genes = run.rules->of[EVOI_A_GENE];
     double *totals = memset(run.tail->totals, 0, run.rules->total_count * sizeof *totals);

@@ -51,6 +51,7 @@ typedef struct evoi_rules {
     evoi_mind mind;
     uint8_t old_age; // a fate; that of the removed, if the world has no such cause
     const char *const *kind_names;
+    void (*measure)(evo_step *step); // the world's own, or NULL
     evoi_heap heap;
     evoi_scratch memory; // for the model's descriptors
 } evoi_rules;

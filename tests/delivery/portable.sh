@@ -14,6 +14,7 @@ runs=(
     "30000 arena"
     "20 lifelets --preset large"
     "1000 lifelets"
+    "120 savanna --set gene_sd=0.3"
 )
 
 launch() {

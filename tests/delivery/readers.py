@@ -21,6 +21,7 @@ RUNS = {
     "ecosystem": ["--steps", "30", "--set", "abundance=0.1"],
     "arena": ["--steps", "100000"],
     "lifelets": ["--steps", "3000"],
+    "savanna": ["--steps", "1000"],
 }
 
 

@@ -24,6 +24,7 @@ WORLDS: dict[str, tuple[dict[str, Any], int, dict[str, Any]]] = {
         200,
         {"max_age": 777},
     ),
+    "savanna": ({"width": 16, "height": 12, "founders": 20, "gene_sd": 0.3}, 300, {"gape": 7.7}),
 }
 
 

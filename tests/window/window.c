@@ -296,6 +296,7 @@ START_TEST(restart_starts_a_new_world_after_extinction)
 {
     open_window("critters --seed 1 --restart --speed max --set max_age=3 --set founders=2");
     see("*All life has died out");
+    see("A new world begins, with another seed");
     see_no("seed 1 *");
     close_window();
     open_window("critters --seed 1 --restart-after 3 --speed 30");

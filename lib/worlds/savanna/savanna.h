@@ -123,6 +123,11 @@ enum { TO_ITSELF = SENSE_COUNT, TO_TURN, TO_PUSH, PAIR_WEIGHTS };
 #define LEDGERS(LEDGER)                                                    \
     LEDGER(intake, "Energy gained from food, for each unit of metabolism") \
     LEDGER(spent, "Energy lost to costs, and to waste in digestion")
+#define STATE                                                                   \
+    struct {                                                                    \
+        double large_grazers, large_hunters, alignment, herd_size, chase, flee; \
+        double bench_food, bench_prey, bench_threat, bench_herd;                \
+    } scores;
 #include <evosim/rules/portable.h>
 
 #if EVO_ON_HOST
