@@ -41,8 +41,8 @@ typedef struct panel {
     size_t page;
 } panel;
 
-// Where room is short: the population, the headlines, and then the model's own statistics before the
-// engine's counters.
+// Where room is short: the population, the headlines, and then the model's own statistics before
+// the engine's counters.
 size_t statistic_in_place(const runner *runner, size_t place);
 
 // Both use the statistics that were last measured.

@@ -27,6 +27,7 @@ static const struct workload {
      "preset=large world_radius=26500 spawn_spread=18500 founders=7000 evolver_founders=72000 "
      "food_initial=420000 food_rate=1400 food_max=1400000",
      20},
+    {"savanna", SAVANNA_100K, 20},
 };
 
 static evo_world *create(const struct workload *workload)

@@ -4,6 +4,8 @@
 
 #include <evosim/evosim.h>
 
+#define SAVANNA_100K "width=1670 height=954 founders=100000 max_animals=400000"
+
 // About 100,000 and a million critters, at the default densities.
 #define CRITTERS_100K \
     "width=1600 height=1600 founders=93750 start_food=125000 start_walls=93750 food_per_step=625"

@@ -43,6 +43,9 @@ const workload workloads[] = {
     {"lifelets", "1,000", LIFELETS_1K, 60, 10},
     {"lifelets", "100,000", LIFELETS_100K, 60, 4},
     {"lifelets", "1,000,000", LIFELETS_1M, 60, 1},
+    {"savanna", "default", "", 2500, 200},
+    {"savanna", "100,000", SAVANNA_100K, 60, 4},
+    {"savanna", "1,000,000", "width=5280 height=3017 founders=1000000 max_animals=4000000", 60, 1},
     // A stretch is one generation, or in the large worlds a part of the second.
     {"haven", "default", "", 3000, 300},
     {"haven", "1,000", "founders=1000 width=74 height=74", 3000, 300},

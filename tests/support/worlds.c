@@ -76,6 +76,11 @@ const char *world_name(size_t index)
     return model ? evo_model_name(model) : NULL;
 }
 
+const char *modest(const char *world)
+{
+    return strcmp(world, "savanna") == 0 ? "width=40 height=30 founders=80" : "";
+}
+
 evo_world *make_world(const char *source, const char *settings, uint64_t seed)
 {
     evo_world *world;

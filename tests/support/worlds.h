@@ -17,6 +17,9 @@ evo_status try_command(evo_world *world, const char *name, const char *arguments
 evo_registry *built_ins(void);
 const char *world_name(size_t index);
 
+// Settings for a test that walks over every world. They shrink one that is large by default.
+const char *modest(const char *world);
+
 // A world made so, and run for `steps`.
 evo_world *run_world(const char *source, const char *settings, uint64_t seed, uint64_t steps);
 

@@ -7,8 +7,10 @@ enum { ANIMALS };
 
 #define LARGE 1.3f
 
-#define SCORE(name, text) \
-    {#name, EVO_F64, offsetof(world, scores.name), EVO_DERIVED | EVO_STATISTIC, .help = (text)}
+#define SCORE(name, text)                                                                         \
+    {                                                                                             \
+#name, EVO_F64, offsetof(world, scores.name), EVO_DERIVED | EVO_STATISTIC, .help = (text) \
+    }
 static const evo_column scores[] = {
     SCORE(large_grazers, "Grazers that are longer than 1.3"),
     SCORE(large_hunters, "Hunters that are longer than 1.3"),
@@ -209,8 +211,12 @@ static void draw(evo_step *step)
     const size_t *order = evo_step_rank(step, depth, count);
     for (size_t i = 0; order && i < count; i++) {
         size_t row = order[i];
-        evo_shape head = {(float)x[row], (float)y[row], .radius = w->radius[row],
-                          .colour = coat_of(step, w, row), .legend = w->kind[row], .id = w->agents.id[row]};
+        evo_shape head = {(float)x[row],
+                          (float)y[row],
+                          .radius = w->radius[row],
+                          .colour = coat_of(step, w, row),
+                          .legend = w->kind[row],
+                          .id = w->agents.id[row]};
         (detailed ? draw_animal : draw_dot)(step, w, row, head, scale);
     }
 }
@@ -230,7 +236,8 @@ static const evo_param add_arguments[] = {
     {NAMED(x, EVO_REAL), .max = 32768, .required = true, .help = "Cells from the left"},
     {NAMED(y, EVO_REAL), .max = 32768, .required = true, .help = "Cells from the top"},
     {NAMED(radius, EVO_REAL), 4, .max = 65536, .help = "How far they are scattered"},
-    {NAMED(kind, EVO_CHOICE), .choices = (const char *const[]){"grazer", "omnivore", "hunter", NULL},
+    {NAMED(kind, EVO_CHOICE),
+     .choices = (const char *const[]){"grazer", "omnivore", "hunter", NULL},
      .help = "It sets their diet to 0, 0.5 or 1"},
     {NAMED(count, EVO_INTEGER), 10, 1, 1e8, .help = "How many"},
 };
@@ -319,7 +326,8 @@ static const evo_preset presets[] = {
 
 void evoi_savanna_show(evo_model_def *def)
 {
-    static const char *const headlines[] = {"grazer_count", "hunter_count",  "bench_food", "bench_threat", "alignment", NULL};
+    static const char *const headlines[] = {"grazer_count", "hunter_count", "bench_food",
+                                            "bench_threat", "alignment",    NULL};
     static const char *const unaveraged[] = {
         "meal",    "wait",    "crowd",       "rivals",    "chase",     "flee",     "length",
         "to_food", "to_prey", "from_threat", "with_herd", "fertility", "woodland", NULL};

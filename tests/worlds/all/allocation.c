@@ -194,7 +194,8 @@ START_TEST(each_failed_allocation_is_an_error_with_no_leak)
          "world_radius=400 founders=2 evolver_founders=9 food_initial=50 birth_threshold=60 "
          "lineage=full",
          .steps = 25},
-        {"savanna", "width=8 height=8 founders=9 birth=0.3 body=0 lifespan=9 lineage=full", .steps = 12},
+        {"savanna", "width=8 height=8 founders=9 birth=0.3 body=0 lifespan=9 lineage=full",
+         .steps = 12},
     };
     evo_registry *registry = registry_with(&drift_model);
     long failures = fail_each(make_registry, subjects);

@@ -205,7 +205,7 @@ static const subject subjects[] = {
     {"arena", "max_attempt_time=1 steps_per_second=10 spawn_rate=9", 50, .steps = 1500},
     {"lifelets", "world_radius=400 founders=2 max_age=40 max_age_jitter=20 birth_threshold=60", 500,
      100, "evolver"},
-    {"savanna", "width=32 height=32 founders=100 max_animals=300 gene_sd=0.3", 600, .steps = 220},
+    {"savanna", "width=32 height=32 founders=100 gene_sd=0.3", 600, .steps = 220},
     {"haven", "width=32 height=32 founders=200 lifespan=10", 800, .steps = 50},
     {"drift", "size=500", 1000, .steps = 15},
     {"nets", "", 2 * NETS, .steps = 15},

@@ -71,14 +71,16 @@ static evo_status run_and_reload(evo_world *world, const char *settings)
 static bool runs(const evo_model *model, const char *settings)
 {
     evo_world *world;
-    evo_status status = try_world(built_ins(), evo_model_name(model),
-                                  formatted("memory_limit=5e6 threads=1%s", settings), 1, &world);
+    const char *name = evo_model_name(model);
+    evo_status status =
+        try_world(built_ins(), name,
+                  formatted("memory_limit=5e6 threads=1 %s%s", modest(name), settings), 1, &world);
     bool named = status == EVO_INVALID && names_a_parameter(model, error.message);
     if (!status)
         status = run_and_reload(world, settings);
     evo_world_destroy(world);
-    assert_quietly(!status || named || status == EVO_NO_MEMORY, "%s%.900s: %s",
-                   evo_model_name(model), settings, error.message);
+    assert_quietly(!status || named || status == EVO_NO_MEMORY, "%s%.900s: %s", name, settings,
+                   error.message);
     return !status;
 }
 

@@ -8,7 +8,7 @@ enum { STEPS = 600 };
 // A world whose steps are years, and that has thousands of agents, needs fewer.
 static uint64_t steps_for(const char *name)
 {
-    evo_world *world = make_world(name, "", 1);
+    evo_world *world = make_world(name, modest(name), 1);
     size_t population = evo_world_population(world);
     evo_world_destroy(world);
     return population > 1000 ? STEPS / 50 : population > 1 ? STEPS : 10 * STEPS;
@@ -31,8 +31,9 @@ START_TEST(resumed_run_has_the_hash_statistics_and_tree_of_an_unbroken_one)
 {
     const char *name;
     for (size_t i = 0; (name = world_name(i)); i++) {
-        const char *settings = i % 2 ? "lineage=collapsed lineage_traits=x threads=1"
-                                     : "lineage=full lineage_traits=x,y threads=1";
+        const char *settings = formatted("%s threads=1 %s", modest(name),
+                                         i % 2 ? "lineage=collapsed lineage_traits=x"
+                                               : "lineage=full lineage_traits=x,y");
         uint64_t steps = steps_for(name);
         evo_world *unbroken = run_world(name, settings, 3, steps),
                   *world = make_world(name, settings, 3);
@@ -78,8 +79,8 @@ START_TEST(observers_see_every_birth_and_death_and_change_nothing)
     const char *name;
     for (size_t i = 0; (name = world_name(i)); i++) {
         uint64_t steps = steps_for(name);
-        evo_world *alone = run_world(name, "", 4, steps),
-                  *world = make_world(name, "lineage=full", 4);
+        evo_world *alone = run_world(name, modest(name), 4, steps),
+                  *world = make_world(name, formatted("lineage=full %s", modest(name)), 4);
         tally tally = {.births = (double)evo_world_population(world)};
         assert_ok(evo_world_observe(world, 63, count_events, &tally, &error));
         for (int leg = 0; leg < 6; leg++) {
@@ -105,8 +106,8 @@ START_TEST(genomes_travel_to_a_fresh_world)
 {
     const char *name;
     for (size_t i = 0; (name = world_name(i)); i++) {
-        evo_world *donor = run_world(name, "", 5, steps_for(name) / 3),
-                  *host = make_world(name, "", 6);
+        evo_world *donor = run_world(name, modest(name), 5, steps_for(name) / 3),
+                  *host = make_world(name, modest(name), 6);
         evo_genome *genome = NULL, *arrived;
         const double *ids = column_of(donor, NULL, "id");
         const char *group = NULL;
