@@ -13,7 +13,48 @@ static void append_key(const runner *runner, evo_buffer *text, size_t index, con
         evo_buffer_print(text, "%s  %-24s ", index ? "\n" : "", name);
 }
 
-static void append_world(const runner *runner, evo_buffer *text)
+static evo_status append_fossil_dates(const runner *runner, evo_buffer *text, evo_error *error)
+{
+    size_t count = evo_world_samples(runner->world, NULL, 0);
+    if (count == 0)
+        return EVO_OK;
+    evo_sample *samples = calloc(count, sizeof *samples);
+    if (!samples)
+        return lack_memory(error);
+    evo_world_samples(runner->world, samples, count);
+    bool json = runner->options->json;
+    evo_buffer_print(text, "%s", json ? ", \"fossil_dates\": [" : "\n\nDates of fossils:\n  ");
+    for (size_t i = 0; i < count; i++)
+        if (i == 0 || samples[i].step != samples[i - 1].step)
+            evo_buffer_print(text, "%s%" PRIu64, i ? ", " : "", samples[i].step);
+    evo_buffer_print(text, "%s", json ? "]" : "");
+    free(samples);
+    return EVO_OK;
+}
+
+static evo_status append_species(const runner *runner, evo_buffer *text, evo_error *error)
+{
+    size_t count = evo_world_rows(runner->world, EVO_SPECIES_TABLE);
+    if (count == 0)
+        return EVO_OK;
+    double *members = copy_column(runner->world, EVO_SPECIES_TABLE, "members", 1, error);
+    if (!members)
+        return error->status;
+    bool json = runner->options->json;
+    evo_buffer_print(text, "%s", json ? ", \"species\": {" : "\n\nMembers of living species:\n");
+    for (size_t row = 0, living = 0; row < count; row++) {
+        if (members[row] == 0)
+            continue;
+        append_key(runner, text, living++,
+                   evo_world_read_text(runner->world, EVO_SPECIES_TABLE, "name", row));
+        evo_buffer_print(text, "%.0f", members[row]);
+    }
+    evo_buffer_print(text, "%s", json ? "}" : "");
+    free(members);
+    return EVO_OK;
+}
+
+static evo_status append_world(const runner *runner, evo_buffer *text, evo_error *error)
 {
     const evo_world *world = runner->world;
     bool json = runner->options->json;
@@ -43,7 +84,12 @@ static void append_world(const runner *runner, evo_buffer *text)
         append_key(runner, text, i, table->name);
         evo_buffer_print(text, "%zu", evo_world_rows(world, table->name));
     }
-    evo_buffer_print(text, "%s", json ? "}}\n" : "\n");
+    evo_buffer_print(text, "%s", json ? "}" : "");
+    evo_status status = append_fossil_dates(runner, text, error);
+    if (!status)
+        status = append_species(runner, text, error);
+    evo_buffer_print(text, "%s", json ? "}\n" : "\n");
+    return status;
 }
 
 static evo_status append_column(const runner *runner, const evo_column *column, size_t row,
@@ -57,15 +103,15 @@ static evo_status append_column(const runner *runner, const evo_column *column, 
     double *values = copy_column(runner->world, NULL, column->name, column->length, error);
     if (!values)
         return error->status;
+    // A row of a model's own table is given by its number, and named as the agent's group.
+    bool by_label = !column->labels_from || strstr(column->labels_from, EVO_SPECIES_TABLE);
     evo_buffer_print(text, "%s", column->length == 1 ? "" : "[");
     for (size_t i = 0; i < column->length; i++) {
         double value = values[row * column->length + i];
-        size_t label = 0;
-        while (column->labels && column->labels[label] && (double)label != value)
-            label++;
+        const char *label = by_label ? evo_world_label(runner->world, column, value) : NULL;
         evo_buffer_print(text, "%s", i ? ", " : "");
-        if (column->labels && column->labels[label])
-            evo_buffer_quote(text, column->labels[label], syntax);
+        if (label)
+            evo_buffer_quote(text, label, syntax);
         else
             append_json_number(text, value);
     }
@@ -176,7 +222,7 @@ evo_status inspect(runner *runner, evo_error *error)
     if (runner->options->agent)
         status = append_agent(runner, &text, error);
     else if (!(status = measure(runner, error)))
-        append_world(runner, &text);
+        status = append_world(runner, &text, error);
     if (!status)
         status = print_buffer(&text, error);
     evo_buffer_free(&text);

@@ -77,6 +77,8 @@ static const struct known {
      .help = "a snapshot; FILE may be the one that was resumed"},
     {"agents", "FILE", TEXT, AT(agents), FRONTS | RESULT, .help = "CSV of the living"},
     {"genomes", "FILE", TEXT, AT(genomes), RUNS | RESULT, .help = "JSON of their genomes"},
+    {"fossil-date", "N", COUNT, AT(fossil_date), RUNS,
+     "with --steps 0: take --genomes from the fossils of step N", "genomes", 0, MOST},
     {"phylogeny", "FILE", TEXT, AT(phylogeny), FRONTS | RESULT,
      .help = "their family tree: .csv (ALife standard) or .nwk"},
     {"lineage", "MODE", TEXT, AT(lineage), RUNS | DEFINES | IS_KEY,
@@ -87,6 +89,10 @@ static const struct known {
      .help = "columns that the tree records"},
     {"first-parents", NULL, FLAG, AT(first_parents), RUNS,
      "leave second parents out of the tree's CSV", .needs = "phylogeny"},
+    {"species", "FILE", TEXT, AT(species), FRONTS | RESULT,
+     .help = "the species that have lived: .csv, or .nwk for their tree"},
+    {"fossils", "FILE", TEXT, AT(fossils), FRONTS | RESULT,
+     .help = "CSV of the agents that were sampled through the run"},
     {"scenario", "FILE", TEXT, AT(scenario), RUNS | RESULT,
      .help = "a scenario that replays this run and checks its hash"},
     {"report", "TEXT", TEXTS, AT(reports), RUNS | INSPECT | DEFINES,
@@ -330,6 +336,9 @@ static const char *find_clash(const options *options)
         return "--first-parents needs --phylogeny FILE.csv";
     if (options->lineage_traits && !has_table && !may_save)
         return "--lineage-traits needs --phylogeny FILE.csv or --save FILE";
+    // After more steps the date might be gone, and the run would have been for nothing.
+    if (is_given(options, "fossil-date") && (!is_given(options, "steps") || options->steps > 0))
+        return "--fossil-date needs --steps 0";
     if (options->lineage && strcmp(options->lineage, "off") != 0 && !options->phylogeny
         && !may_save)
         return "--lineage needs --phylogeny FILE or --save FILE";

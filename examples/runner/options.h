@@ -35,12 +35,12 @@ typedef struct options {
     const char *source, *parts, *seed, *threads, *preset, *founder_genomes;
     const char *lineage, *lineage_traits, *memory_limit, *event_types;
     const char *stats, *events, *life_histories;
-    const char *agents, *genomes, *save, *phylogeny, *scenario;
+    const char *agents, *genomes, *save, *phylogeny, *species, *fossils, *scenario;
     const char *image, *video, *font, *transcript, *host;
     texts settings, plugins, commands, reports;
     extent size, window_size, panel;
     uint64_t steps, every, checkpoint_every, report_every, frame_every;
-    uint64_t agent, frame_rate, restart_after, rewind_memory, port, frames;
+    uint64_t agent, fossil_date, frame_rate, restart_after, rewind_memory, port, frames;
     double speed, scale;
     bool json, first_parents, paused, restart, raw, help, version;
     bool given[MOST_FLAGS];

@@ -10,7 +10,7 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-enum { OUTPUTS = 11 };
+enum { OUTPUTS = 13 };
 
 typedef struct named_path {
     const char *option, *path;
@@ -34,6 +34,8 @@ static outputs outputs_of(const options *options)
         {"scenario", options->scenario, true, "JSON", ".json "},
         {"transcript", options->transcript, true, "plain text", ".txt "},
         {"phylogeny", options->phylogeny, true, NULL, NULL},
+        {"species", options->species, true, NULL, NULL},
+        {"fossils", options->fossils, true, "CSV", ".csv "},
         {"image", options->image, true, NULL, NULL},
         {"video", options->video, false, NULL, NULL},
     }};
@@ -190,10 +192,13 @@ evo_status check_output_names(const runner *runner, evo_error *error)
                                  output->option, output->format, path,
                                  (int)strcspn(output->endings, " "), output->endings);
     }
-    if (options->phylogeny && !ends_in(options->phylogeny, ".csv .nwk .newick "))
-        return evo_error_set(error, EVO_INVALID,
-                             "--phylogeny is \"%s\"; expected a name that ends in .csv or .nwk",
-                             options->phylogeny);
+    const char *const trees[][2] = {{"phylogeny", options->phylogeny},
+                                    {"species", options->species}};
+    for (size_t i = 0; i < 2; i++)
+        if (trees[i][1] && !ends_in(trees[i][1], ".csv .nwk .newick "))
+            return evo_error_set(error, EVO_INVALID,
+                                 "--%s is \"%s\"; expected a name that ends in .csv or .nwk",
+                                 trees[i][0], trees[i][1]);
     return EVO_OK;
 }
 

@@ -15,7 +15,11 @@ static evo_status write_genomes(runner *runner, evo_buffer *text, evo_error *err
 {
     evo_genome **genomes;
     size_t count;
-    evo_status status = evo_world_genomes(runner->world, NULL, NULL, &genomes, &count, NULL, error);
+    evo_world *world = runner->world;
+    evo_status status =
+        is_given(runner->options, "fossil-date")
+            ? evo_world_fossils(world, runner->options->fossil_date, NULL, &genomes, &count, error)
+            : evo_world_genomes(world, NULL, NULL, &genomes, &count, NULL, error);
     if (!status)
         status = evo_genomes_write_json((const evo_genome *const *)genomes, count, text, error);
     evo_genomes_destroy(genomes, count);
@@ -33,6 +37,18 @@ static evo_status write_tree(runner *runner, evo_buffer *text, evo_error *error)
                      : evo_tree_write_csv(tree, options->first_parents, text, error);
     evo_tree_destroy(tree);
     return status;
+}
+
+static evo_status write_species(runner *runner, evo_buffer *text, evo_error *error)
+{
+    return is_newick(runner->options->species)
+               ? evo_world_write_species_newick(runner->world, text, error)
+               : evo_world_write_csv(runner->world, EVO_SPECIES_TABLE, true, text, error);
+}
+
+static evo_status write_fossils(runner *runner, evo_buffer *text, evo_error *error)
+{
+    return evo_world_write_csv(runner->world, EVO_FOSSIL_TABLE, true, text, error);
 }
 
 static evo_status write_scenario(runner *runner, evo_buffer *text, evo_error *error)
@@ -87,10 +103,9 @@ evo_status write_results(runner *runner, evo_error *error)
         const char *path;
         writer *write;
     } results[] = {
-        {options->agents, write_agents},
-        {options->genomes, write_genomes},
-        {options->phylogeny, write_tree},
-        {options->scenario, write_scenario},
+        {options->agents, write_agents},   {options->genomes, write_genomes},
+        {options->phylogeny, write_tree},  {options->species, write_species},
+        {options->fossils, write_fossils}, {options->scenario, write_scenario},
     };
     const char *save = runner->was_done ? NULL : options->save;
     bool saves_last = options->checkpoint_every && steps_left(runner) == 0;

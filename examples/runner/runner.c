@@ -222,7 +222,7 @@ evo_status plan_run(runner *runner, evo_error *error)
     if ((status = claim_outputs(options, error)) || (status = open_config(runner, error))
         || (status = check_output_names(runner, error)) || !runner->config
         || (status = check_reports(runner, error)) || (status = find_world(runner, error))
-        || (status = check_lineage(options, runner->config, error)))
+        || (status = check_records(options, runner->config, error)))
         return status;
     runner->branches = evo_config_resumes(runner->config) && !runner->repeats
                        && (options->seed || options->preset || options->settings.count

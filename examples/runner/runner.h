@@ -109,7 +109,7 @@ evo_status apply_resources(const options *options, evo_config *config, evo_error
 
 // That, and all that the command line says about its source.
 evo_status apply_options(const options *options, evo_config *config, evo_error *error);
-evo_status check_lineage(const options *options, const evo_config *config, evo_error *error);
+evo_status check_records(const options *options, const evo_config *config, evo_error *error);
 
 // note.c: what a snapshot says of the run that saved it.
 

@@ -35,12 +35,33 @@ static const char *lineage_to_set(const options *options, const evo_config *conf
     return is_wanted ? "collapsed" : NULL;
 }
 
-evo_status check_lineage(const options *options, const evo_config *config, evo_error *error)
+static bool is_off(const evo_config *config, const char *key)
+{
+    return strcmp(evo_config_get(config, key), "0") == 0;
+}
+
+// A flag that writes fossils or species turns them on, unless a later --set says otherwise.
+static evo_status turn_on(const options *options, evo_config *config, const char *key,
+                          const char *what, evo_error *error)
+{
+    if (!is_off(config, key))
+        return EVO_OK;
+    if (evo_config_resumes(config))
+        tell("warning: %s has no %s, so they begin with those who are alive in it", options->source,
+             what);
+    return evo_config_set(config, key, "on", error);
+}
+
+evo_status check_records(const options *options, const evo_config *config, evo_error *error)
 {
     if ((options->phylogeny || options->lineage_traits)
         && strcmp(evo_config_get(config, "lineage"), "off") == 0)
         return evo_error_set(error, EVO_INVALID, "--%s needs a lineage that is not off",
                              options->phylogeny ? "phylogeny" : "lineage-traits");
+    if (options->species && is_off(config, "species_gap"))
+        return evo_error_set(error, EVO_INVALID, "--species needs a species_gap above 0");
+    if (options->fossils && is_off(config, "fossils"))
+        return evo_error_set(error, EVO_INVALID, "--fossils needs fossils that are not off");
     return EVO_OK;
 }
 
@@ -66,7 +87,10 @@ evo_status apply_options(const options *options, evo_config *config, evo_error *
     if ((status = apply_resources(options, config, error))
         || (status = set_if_given(config, "preset", options->preset, error))
         || (status = set_if_given(config, "seed", options->seed, error))
-        || (status = set_if_given(config, "lineage", lineage_to_set(options, config), error)))
+        || (status = set_if_given(config, "lineage", lineage_to_set(options, config), error))
+        || (options->species
+            && (status = turn_on(options, config, "species_gap", "species", error)))
+        || (options->fossils && (status = turn_on(options, config, "fossils", "fossils", error))))
         return status;
     status = set_if_given(config, "lineage_traits", options->lineage_traits, error);
     for (size_t i = 0; i < options->settings.count && !status; i++)

@@ -2,11 +2,16 @@
 #include "base/error.h"
 #include "run/world.h"
 
+#include <math.h>
+
 // Room for a step's working memory, and for other tables to fill.
 enum { ALLOWANCE = 8 << 20, ALLOWANCE_PER_AGENT = 1024 };
 
 // The record of the dead grows to some five nodes an agent, and pruning makes a tree of them all.
 enum { NODES_PER_AGENT = 24, EVENTS_PER_AGENT = 12 };
+
+// Every date of the fossils, for four groups.
+enum { FOSSIL_SAMPLES = 4 * 26 };
 
 // A table keeps its room until it is this many times too large, so that one which swings does not
 // keep moving.
@@ -73,10 +78,12 @@ static double allowance(const evo_world *world, size_t agents)
         if (world->step.tables[i].kind == EVO_ROWS)
             held +=
                 (double)world->step.tables[i].count * evoi_table_row_bytes(&world->step.tables[i]);
+    double sample = fmin(world->options.records.of[EVOI_FOSSILS], (double)agents);
+    double fossils = FOSSIL_SAMPLES * sample * evoi_table_row_bytes(&world->step.records.fossils);
     double population = (double)evo_world_population(world), growth = 1;
     if (world->step.tables[0].has_objects && population > 0 && (double)agents > population)
         growth = (double)agents / population;
-    return ALLOWANCE + 2 * held * growth
+    return ALLOWANCE + fossils + 2 * held * growth
            + (double)agents * (ALLOWANCE_PER_AGENT + observing_bytes(world));
 }
 

@@ -2,6 +2,7 @@ if get_option('console').allowed()
   order_plugin = shared_module('order', 'order.c', kwargs: as_plugin)
   programs += [
     {'name': 'command/histories', 'sources': files('shell.c'), 'depends': console},
+    {'name': 'command/records', 'sources': files('shell.c'), 'depends': console},
     {'name': 'command/requeue', 'sources': files('shell.c'), 'depends': console},
     {'name': 'command/resume', 'sources': files('shell.c'), 'depends': console},
     {'name': 'command/usage', 'sources': files('shell.c'), 'depends': [console, drift_plugin]},

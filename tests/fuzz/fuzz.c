@@ -40,6 +40,14 @@ static void look_at(evo_world *world)
         evo_tree_write_csv(tree, true, &text, NULL);
     }
     evo_tree_destroy(tree);
+
+    evo_sample sample;
+    evo_genome **fossils;
+    size_t count;
+    if (evo_world_samples(world, &sample, 1)
+        && !evo_world_fossils(world, sample.step, sample.group, &fossils, &count, NULL))
+        evo_genomes_destroy(fossils, count);
+    evo_world_write_species_newick(world, &text, NULL);
     evo_buffer_free(&text);
 }
 

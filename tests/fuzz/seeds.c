@@ -60,7 +60,11 @@ START_TEST(seeds_are_written)
     evo_buffer bytes = {0};
     for (size_t i = 0; i < COUNT(worlds); i++) {
         evo_world *world = make_world(
-            worlds[i][0], formatted("%s lineage=full lineage_traits=x", worlds[i][1]), 1);
+            worlds[i][0],
+            formatted(
+                "%s lineage=full lineage_traits=x fossils=2 species_gap=0.1 species_interval=2",
+                worlds[i][1]),
+            1);
         keep_genome(world, 0);
         keep_genome(world, evo_world_population(world) - 1);
         for (size_t file = 0; i == 2 && file < 3; file++) {

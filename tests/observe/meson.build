@@ -1,5 +1,6 @@
 flock = drift + files('flock.c')
 programs += [
+  {'name': 'observe/damage', 'sources': flock, 'insides': true},
   {'name': 'observe/events', 'sources': drift},
   {'name': 'observe/fossils', 'sources': flock},
   {'name': 'observe/lineage', 'sources': drift},

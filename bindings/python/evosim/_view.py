@@ -31,7 +31,8 @@ from ._params import as_text, from_text
 from ._render import Image, Renderer
 from ._running import counts_among
 
-_REPORT_TABLE = "(report)"  # EVO_REPORT_TABLE, since CFFI sees no macros
+# EVO_REPORT_TABLE and EVO_SPECIES_TABLE, since CFFI sees no macros.
+_REPORT_TABLE, _SPECIES_TABLE = "(report)", "(species)"
 
 
 class WorldView:
@@ -283,6 +284,41 @@ class WorldView:
         """The latest agent from which `ids`, or all the living, descend along first parents."""
         with self._handle.lock:
             return self._tree().common_ancestor(self.column("id") if ids is None else ids)
+
+    def fossil_record(self) -> pd.DataFrame:
+        """A row for each sample of fossils, if the world was made with `fossils=True`.
+
+        It gives the `step`, the `group`, how many of that group were `living`, and the `count` of
+        genomes that are kept. `table("(fossils)")` has a row for each fossil, with its genes.
+        """
+        with self._handle as world:
+            _tables.declared_columns(world, "(fossils)")  # which says so if it keeps none
+            samples = ffi.new("evo_sample[]", lib.evo_world_samples(world, ffi.NULL, 0))
+            lib.evo_world_samples(world, samples, len(samples))
+            rows = [(each.step, decode(each.group), each.living, each.count) for each in samples]
+        return pd.DataFrame(rows, columns=["step", "group", "living", "count"])
+
+    def fossils(self, step: int, group: str | None = None) -> list[Genome]:
+        """The genomes that were sampled on one date of `fossil_record`, in one group or in all."""
+        with self._handle as world:
+            wanted = whole("step", step), encode_optional(group)
+            return take_genomes(lib.evo_world_fossils, world, *wanted)
+
+    def species(self) -> pd.DataFrame:
+        """The species that have lived, by name, if the world has a `species_gap`.
+
+        Each has an `id`, the name of its `parent`, the `group` that it began in, the steps at which
+        it `arose` and `died`, and its living `members`. For statistics by species, use the agents'
+        column: `world.agents.groupby("species", observed=True)`.
+        """
+        table = self.table(_SPECIES_TABLE)
+        table["parent"] = table["parent"].map(table.set_index("id")["name"])
+        return table.set_index("name")
+
+    def species_newick(self) -> str:
+        """The tree of species, with their names at the tips and lengths in steps."""
+        with self._handle as world:
+            return written(lib.evo_world_write_species_newick, world).decode()
 
     def render(self, width: int | None = None, height: int | None = None) -> Image:
         """A picture, as rows of RGB bytes. A side that is not given follows the world's shape."""

@@ -62,7 +62,9 @@ class World(WorldView):
             "off", or by default only while a model, selector or race in Python takes part.
         memory_limit: The most bytes that its storage may take.
         parts: What to take from an imported file.
-        params: The model's own. `evosim.describe(source)` lists them.
+        params: The model's own. `evosim.describe(source)` lists them. Every world also takes
+            `fossils`, which is True or the size of a sample, and `fossil_interval`; and
+            `species_gap`, the distance at which a species splits, and `species_interval`.
     """
 
     def __init__(

@@ -145,6 +145,23 @@ static evo_status tabulate(const subject *subject, uint64_t *result)
     return status;
 }
 
+static evo_status dig(const subject *subject, uint64_t *result)
+{
+    *result = 0;
+    if (evo_world_samples(subject->world, NULL, 0) == 0)
+        return EVO_OK;
+    evo_genome **genomes;
+    size_t count;
+    evo_buffer text = {0};
+    evo_status status = evo_world_fossils(subject->world, 0, NULL, &genomes, &count, &error);
+    if (!status)
+        status = evo_world_write_species_newick(subject->world, &text, &error);
+    *result = count + text.size;
+    evo_genomes_destroy(genomes, count);
+    evo_buffer_free(&text);
+    return status;
+}
+
 static evo_status make_registry(const subject *subject, uint64_t *result)
 {
     (void)subject;
@@ -182,13 +199,18 @@ START_TEST(each_failed_allocation_is_an_error_with_no_leak)
 {
     json_set_alloc_funcs(__wrap_malloc, __wrap_free);
     subject subjects[] = {
-        {"drift", "size=4 lineage=full lineage_traits=x", .steps = 3},
-        {"critters", "width=16 height=16 founders=20 start_food=60 start_walls=9 lineage=full",
+        {"drift", "size=4 lineage=full lineage_traits=x fossils=2 fossil_interval=2 species_gap=on",
+         .steps = 3},
+        {"critters",
+         "width=16 height=16 founders=20 start_food=60 start_walls=9 lineage=full fossils=2 "
+         "species_gap=on",
          .steps = 40},
         {"blobs",
          "width=200 height=200 founders=9 spawn_base=100 spawn_per_size=0 lifespan=30 lineage=full",
          .steps = 40},
-        {"ecosystem", "abundance=0.01 lineage=collapsed", .steps = 2},
+        {"ecosystem",
+         "abundance=0.01 lineage=collapsed fossils=2 species_gap=0.01 species_interval=2",
+         .steps = 2},
         {"arena", "max_attempt_time=1 steps_per_second=10 spawn_rate=9 lineage=full", .steps = 25},
         {"lifelets",
          "world_radius=400 founders=2 evolver_founders=9 food_initial=50 birth_threshold=60 "
@@ -204,7 +226,7 @@ START_TEST(each_failed_allocation_is_an_error_with_no_leak)
         assert_ok(try_world(registry, subject->name, subject->settings, 1, &subject->world));
         assert_ok(evo_world_step(subject->world, subject->steps, &error));
         assert_ok(evo_world_write_snapshot(subject->world, &subject->snapshot, &error));
-        attempt_fn *const attempts[] = {create, clone_and_step, save, load, tabulate};
+        attempt_fn *const attempts[] = {create, clone_and_step, save, load, tabulate, dig};
         for (size_t i = 0; i < COUNT(attempts); i++)
             failures += fail_each(attempts[i], subject);
         evo_world_destroy(subject->world);

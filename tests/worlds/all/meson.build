@@ -8,6 +8,7 @@ programs += [
   {'name': 'worlds/all/crowds', 'threaded': true},
   {'name': 'worlds/all/effects', 'slow': true},
   {'name': 'worlds/all/ranges'},
+  {'name': 'worlds/all/records'},
   {'name': 'worlds/all/resume'},
   {'name': 'worlds/all/selection', 'slow': true},
 ]
