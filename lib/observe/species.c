@@ -79,20 +79,15 @@ static bool has_genome(evo_step *step, size_t row)
     return has;
 }
 
-// A child has its species from birth, unless its model wrote the pedigree by hand.
 static void welcome_newcomers(evo_step *step)
 {
     const evoi_table *agents = &step->tables[0];
     const uint32_t *species = evoi_species_of(step);
+    evoi_species_inherit(step);
     for (size_t row = evoi_table_first_from(agents, step->records.next_agent);
-         row < agents->count && !step->error.status; row++) {
-        if (species[row] || !has_genome(step, row))
-            continue;
-        uint64_t id = evoi_step_agents(step)->parent[row];
-        size_t parent = id ? evoi_table_find(agents, id) : SIZE_MAX;
-        evoi_species_join(step, row,
-                          parent < row && species[parent] ? species[parent] : root_for(step, row));
-    }
+         row < agents->count && !step->error.status; row++)
+        if (!species[row] && has_genome(step, row))
+            evoi_species_join(step, row, root_for(step, row));
     if (!step->error.status)
         step->records.next_agent = agents->next_id;
 }

@@ -111,11 +111,27 @@ void evoi_species_join(evo_step *step, size_t row, uint32_t id)
     ((double *)columns[EVOI_SPECIES_DIED].data)[id - 1] = NAN;
 }
 
+void evoi_species_inherit(evo_step *step)
+{
+    const evoi_table *agents = &step->tables[0];
+    const uint32_t *species = evoi_species_of(step);
+    const uint64_t *parents = evoi_step_agents(step)->parent;
+    for (size_t row = evoi_table_first_from(agents, step->records.next_agent); row < agents->count;
+         row++) {
+        size_t parent = !species[row] && parents[row] ? evoi_table_find(agents, parents[row]) : row;
+        if (parent < row)
+            evoi_species_join(step, row, species[parent]);
+    }
+}
+
 void evoi_species_leave(evo_step *step, const size_t *rows, size_t count)
 {
     const evoi_column *columns = step->records.species.columns;
     const uint32_t *species = evoi_species_of(step);
-    for (size_t i = 0; species && i < count; i++) {
+    if (!species || count == 0)
+        return;
+    evoi_species_inherit(step);
+    for (size_t i = 0; i < count; i++) {
         uint32_t id = species[rows[i]];
         if (id > 0 && --((uint32_t *)columns[EVOI_SPECIES_MEMBERS].data)[id - 1] == 0)
             ((double *)columns[EVOI_SPECIES_DIED].data)[id - 1] = (double)evoi_step_now(step);

@@ -43,6 +43,10 @@ const char *evoi_species_name(const evo_step *step, double id);
 // Puts the agent in `row`, which has no species, into one.
 void evoi_species_join(evo_step *step, size_t row, uint32_t id);
 
+// evo_step_add_child() passes a species on. This does so for those whose model wrote their pedigree
+// by hand, if the parent is still alive.
+void evoi_species_inherit(evo_step *step);
+
 // Before `rows` are removed from the agents' table.
 void evoi_species_leave(evo_step *step, const size_t *rows, size_t count);
 

@@ -45,7 +45,8 @@ static void init_column(evoi_table *table, evoi_column *column, const evo_column
                         size_t length)
 {
     column->def = *def;
-    evoi_column_set_length(column, length);
+    evoi_column_set_length(column,
+                           def->type == EVO_NETWORKS ? 1 : length); // a network has one slot
     if (def->type == EVO_NETWORKS)
         evoi_column_set_shape(column, &def->network);
     table->has_networks |= def->type == EVO_NETWORKS;

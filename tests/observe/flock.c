@@ -7,7 +7,7 @@
 
 typedef struct flock {
     int64_t common, rare, stones;
-    bool breeds, fails;
+    bool breeds, by_hand, fails;
 
     evo_agents agents;
     uint8_t *caste;
@@ -28,6 +28,7 @@ static const evo_param params[] = {
     {"stones", EVO_INTEGER, AT(stones), .max = 1e6},
     {"breeds", EVO_FLAG, AT(breeds), .live = true,
      .help = "Each step replaces all by their clones"},
+    {"by_hand", EVO_FLAG, AT(by_hand), .help = "It writes the pedigree itself"},
     {"fails", EVO_FLAG, AT(fails), .live = true, .help = "A step kills all, and then fails"},
 };
 
@@ -77,10 +78,13 @@ static void breed(evo_step *step)
         if (evo_step_species(step, row))
             evo_step_fail(step, EVO_CALLBACK, "a step has seen a species");
         fates[row] = f->caste[row] != STONE;
-        size_t child =
-            fates[row] && !f->fails ? evo_step_add_child(step, row, EVO_NO_ROW) : EVO_NO_ROW;
-        if (child == EVO_NO_ROW)
+        if (!fates[row] || f->fails)
             continue;
+        size_t child =
+            f->by_hand ? evo_step_add(step, 0, 1) : evo_step_add_child(step, row, EVO_NO_ROW);
+        if (child == EVO_NO_ROW)
+            return;
+        f->agents.parent[child] = f->agents.id[row];
         float weights[10];
         evo_networks_read(f->brain, row, weights);
         evo_networks_write(f->brain, child, weights);

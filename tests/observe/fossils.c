@@ -73,6 +73,30 @@ START_TEST(dates_thin_out_to_round_numbers_and_memory_stays_bounded)
 }
 END_TEST
 
+START_TEST(fossils_that_outlast_a_thinning_are_as_they_were)
+{
+    evo_world *world = make_flock("fossils=on", 1);
+    evo_genome **before, **after;
+    size_t count;
+    for (int date = 0; date < 4; date++) {
+        plant(world, NULL, 7, 5, 0, 1);
+        assert_ok(evo_world_step(world, 10, &error));
+    }
+    assert_ok(evo_world_fossils(world, 40, NULL, &before, &count, &error));
+    assert_ok(evo_world_step(world, 200, &error));
+    assert_contains(dates_of(world), "0 20 40 50 ");
+    evo_world *next = resumed(flock_registry(), world, "");
+    assert_ok(evo_world_fossils(next, 40, NULL, &after, &count, &error));
+    ck_assert_uint_eq(count, 28);
+    for (size_t i = 0; i < count; i++)
+        ck_assert(evo_genome_equal(after[i], before[i]));
+    evo_genomes_destroy(before, count);
+    evo_genomes_destroy(after, count);
+    evo_world_destroy(next);
+    evo_world_destroy(world);
+}
+END_TEST
+
 START_TEST(fixed_interval_holds_for_a_thousand_dates)
 {
     evo_world *world = make_flock("common=1 fossils=1 fossil_interval=7", 1);
@@ -186,7 +210,8 @@ END_TEST
 
 TESTS(rare_group_gets_a_sample_of_its_own_and_stones_get_none,
       dates_thin_out_to_round_numbers_and_memory_stays_bounded,
-      fixed_interval_holds_for_a_thousand_dates, every_agent_is_as_likely_to_be_sampled,
-      founders_are_those_who_begin_the_first_step, missing_fossils_are_refused_with_what_there_is,
+      fossils_that_outlast_a_thinning_are_as_they_were, fixed_interval_holds_for_a_thousand_dates,
+      every_agent_is_as_likely_to_be_sampled, founders_are_those_who_begin_the_first_step,
+      missing_fossils_are_refused_with_what_there_is,
       model_may_keep_them_by_default_or_have_a_parameter_of_that_name,
       resumed_run_may_begin_or_drop_them)

@@ -183,6 +183,17 @@ START_TEST(large_species_is_split_by_a_sample_and_every_member_is_placed)
 }
 END_TEST
 
+START_TEST(child_of_a_dying_parent_takes_its_species_though_the_model_writes_the_pedigree)
+{
+    evo_world *world = make_flock(EVERY_STEP " breeds=on by_hand=on", 1);
+    plant(world, NULL, 50, 1, 0, 0);
+    plant(world, NULL, 30, 8, 0, 0);
+    assert_ok(evo_world_step(world, 5, &error));
+    ck_assert_str_eq(written(world, false), "1,Alara,0,common,0,,50\n2,Barinis,1,common,1,,30\n");
+    evo_world_destroy(world);
+}
+END_TEST
+
 START_TEST(step_that_is_taken_back_leaves_the_species_as_they_were)
 {
     evo_world *world = make_flock(EVERY_STEP " rollback=on", 1);
@@ -243,5 +254,6 @@ TESTS(two_clouds_split_and_one_cloud_does_not, new_species_needs_twenty_members,
       distance_is_of_genes_by_their_range_and_a_tenth_of_the_weights,
       bits_reals_and_graphs_have_a_distance_too, known_history_is_written_exactly,
       large_species_is_split_by_a_sample_and_every_member_is_placed,
+      child_of_a_dying_parent_takes_its_species_though_the_model_writes_the_pedigree,
       step_that_is_taken_back_leaves_the_species_as_they_were, names_never_repeat,
       resumed_run_may_begin_or_drop_them)

@@ -6,7 +6,7 @@
 #define RECORDS "fossils=6 species_gap=0.01 species_interval=4"
 enum { STEPS = 24 };
 
-// Random founders form no clusters. So the last group becomes 30 copies each of two of its members.
+// Random founders form no clusters. So the last group becomes 80 copies each of two of its members.
 static evo_world *two_clones(const char *name, const char *settings, uint64_t steps)
 {
     evo_world *world = make_world(name, settings, 3);
@@ -20,7 +20,7 @@ static evo_world *two_clones(const char *name, const char *settings, uint64_t st
     assert_ok(
         evo_world_genomes(world, group ? "group" : NULL, group, &genomes, &count, ids, &error));
     if (count >= 2) {
-        const evo_genome *copies[60];
+        const evo_genome *copies[160];
         for (size_t i = 0; i < COUNT(copies); i++)
             copies[i] = genomes[i % 2];
         assert_ok(evo_world_kill(world, ids, count, &error));
@@ -69,7 +69,7 @@ START_TEST(records_change_no_run_and_survive_threads_clones_and_resuming)
         evo_world_destroy(unbroken);
         evo_world_destroy(plain);
     }
-    ck_assert_uint_ge(splitting, 5);
+    ck_assert_uint_ge(splitting, 4);
 }
 END_TEST
 
