@@ -24,6 +24,7 @@ subdir('observe')
 subdir('rules')
 subdir('run')
 subdir('io')
+subdir('evidence')
 subdir('render')
 subdir('worlds')
 

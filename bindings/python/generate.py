@@ -19,6 +19,7 @@ extern "Python" {
     evo_status on_begin(const evo_frame *, double *, void *, evo_error *);
     evo_status on_paint(evo_shape_type, const evo_shape *, size_t, void *, evo_error *);
     evo_status on_decide(const evo_race_batch *, void *, evo_error *);
+    evo_status on_progress(double, void *, evo_error *);
     evo_status on_check(const void *, evo_error *);
     void on_layout(evo_step *);
     void on_start(evo_step *);

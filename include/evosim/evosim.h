@@ -20,6 +20,7 @@
 #include <evosim/config.h>
 #include <evosim/dense.h>
 #include <evosim/events.h>
+#include <evosim/evidence.h>
 #include <evosim/fossils.h>
 #include <evosim/genome.h>
 #include <evosim/json.h>

@@ -3,6 +3,7 @@ sources += files(
   'conflicts.c',
   'define.c',
   'edit.c',
+  'impair.c',
   'land.c',
   'look.c',
   'minds.c',

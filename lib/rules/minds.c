@@ -294,6 +294,7 @@ void evoi_run_sense(evoi_run *run, uint32_t phase)
     run->frame.usual = evo_step_scratch(run->step, run->count, sizeof *run->frame.usual);
     evoi_run_phase(run, phase, run->count,
                    run->plan.phases[phase].type == EVOI_LOOK ? run->count : 0);
+    evoi_run_impair(run, phase);
     for (size_t home = 0; memory && senses && home < run->count; home++)
         memcpy(senses + evoi_row_of(run, home) * stride + sensed,
                run->tail->signals + home * memory, memory * sizeof *senses);

@@ -144,7 +144,7 @@ bool evoi_run_pack(evoi_run *run, size_t first)
                     .flags = &flags,
                     .state = run->state,
                     .ranks = run->ranks,
-                    .sides = run->frame.sides,
+                    .sides = evoi_run_sides(run),
                     .first_home = (uint32_t)first}};
     evo_step_parallel(run->step, run->count, copy_range, &job);
     run->sorted = sorts && !(probe && probe->shuffle) && !(flags & EVOI_MOVED);

@@ -20,6 +20,7 @@ enum {
     EVOI_DRAW_WEIGHTS = EVOI_DRAW_PHASE + 0x101,
     EVOI_DRAW_TICKET = EVOI_DRAW_PHASE + 0x200,
     EVOI_DRAW_LOTTERY = EVOI_DRAW_PHASE + 0x300,
+    EVOI_DRAW_SCRAMBLE = EVOI_DRAW_PHASE + 0x400,
 };
 
 typedef struct evoi_state {
@@ -188,6 +189,34 @@ void evoi_run_lend_weights(evoi_run *run);
 void evoi_run_sense(evoi_run *run, uint32_t phase);
 void evoi_run_think(evoi_run *run, bool choosing);
 evo_brain *evoi_rules_brain(evo_step *step, size_t row);
+
+// impair.c
+
+// What is done to each sense, and which takes its place in a mirror.
+typedef struct evoi_impairment {
+    uint8_t ways[EVO_DENSE_MAX_UNITS], twins[EVO_DENSE_MAX_UNITS];
+} evoi_impairment;
+
+typedef struct evoi_knock_out {
+    evoi_impairment impairment;
+    uint32_t kinds;  // a bit for each that it applies to
+    uint64_t key;    // of the lot that divides the founders into halves
+    double *ledgers; // unless NULL, these gain what a frame's do
+} evoi_knock_out;
+
+static inline bool evoi_is_impaired(const evoi_knock_out *knock_out, uint64_t founder)
+{
+    return evoi_key_branch(knock_out->key, founder) >> 63;
+}
+
+// Adds the senses that two lists name. Either may be NULL.
+void evoi_impairment_read(evo_step *step, const char *blind, const char *scramble,
+                          evoi_impairment *impairment);
+void evoi_run_impair(evoi_run *run, uint32_t phase);
+// For frame.sides, of the rows that are being packed. NULL outside a knock-out.
+const uint8_t *evoi_run_sides(const evoi_run *run);
+// A bit for each kind. 0 in any other model.
+uint32_t evoi_rules_mindless(evo_step *step);
 
 // look.c and edit.c
 void evoi_rules_measure(evo_step *step);

@@ -128,6 +128,10 @@ void evoi_run_phase(evoi_run *run, uint32_t phase, size_t count, size_t requests
     for (size_t i = 0; i < ledgers && counts && !evo_step_failed(run->step); i++)
         evoi_ledgers(run)[i] =
             (int64_t)((uint64_t)evoi_ledgers(run)[i] + (uint64_t)frame->ledgers[i]);
+    const evoi_knock_out *knock_out =
+        counts && !evo_step_failed(run->step) ? run->step->knock_out : NULL;
+    for (size_t i = 0; knock_out && knock_out->ledgers && i < 2 * ledgers; i++)
+        knock_out->ledgers[i] += evoi_unfixed(frame->ledgers[i]);
 }
 
 void evoi_run_flip(evoi_run *run)

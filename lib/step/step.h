@@ -68,6 +68,8 @@ struct evo_step {
     evoi_table report; // has no columns unless the latest report left one
     evoi_probe *probe; // NULL but in a check
 
+    struct evoi_knock_out *knock_out; // NULL but in the copy that one is tried on
+
     evoi_heap *heap;
     evoi_scratch scratch;
     evoi_threads threads;

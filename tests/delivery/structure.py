@@ -27,7 +27,7 @@ LAYERS = [
     ["observe", "render"],
     ["rules"],
     ["run"],
-    ["io"],
+    ["io", "evidence"],
 ]
 HEIGHT = {folder: height for height, folders in enumerate(LAYERS) for folder in folders}
 WORLDS = sorted(folder.name for folder in (ROOT / "lib/worlds").iterdir() if folder.is_dir())

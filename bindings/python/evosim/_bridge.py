@@ -101,7 +101,7 @@ def _dispatch(*arguments: object) -> int:
 
 # Their `user` is `ffi.new_handle` of a function that takes the arguments before it. Keep that
 # handle while C may call it.
-for _name in ("on_select", "on_observe", "on_begin", "on_paint", "on_decide"):
+for _name in ("on_select", "on_observe", "on_begin", "on_paint", "on_decide", "on_progress"):
     extern(_name, _dispatch, lib.EVO_CALLBACK)
 
 

@@ -1,7 +1,7 @@
 """A running simulation."""
 
 import warnings
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from contextlib import contextmanager, suppress
 from typing import TYPE_CHECKING, Any, Self
 
@@ -30,6 +30,7 @@ from ._config import Config, Source
 from ._description import Description
 from ._errors import BusyError, Error, InvalidError
 from ._events import Audience, Observer, Recorder
+from ._evidence import Names, Sample, Trial
 from ._genome import Genome, genome_array
 from ._handle import LockedHandle
 from ._native import ffi, lib
@@ -285,6 +286,70 @@ class World(WorldView):
         """Starts keeping the events of the types that `observe` takes."""
         with self._handle.lock:
             return Recorder(self, types)
+
+    def contest(
+        self,
+        *samples: Sample,
+        dates: int | None = None,
+        stock: Names | Mapping[str, float] = (),
+        keep_ground: bool = False,
+        weight: str | None = None,
+        steps: int = 1000,
+        replicates: int = 8,
+        seed: int = 0,
+        progress: bool | None = None,
+    ) -> pd.DataFrame:
+        """Has samples of genomes meet in a fresh world without mutation. This one is not changed.
+
+        Returns a row for each pair and group, with the `share` that the `sample` has at the end
+        against its `rival`, and the 95% interval from `low` to `high`. Replicates in which both
+        died out are counted as `extinct`, and left out of the share.
+
+        Args:
+            samples: Each is a step of this run, another `World`, some genomes, or a dict of genomes
+                by group. One alone meets the living. With none, the living meet the founders.
+            dates: In place of samples, so many steps of this run, from the living to the founders.
+            stock: The groups to sow, or a dict of the weight of each that both sides make up
+                together. By default there is as much of every group as lives now.
+            keep_ground: In place of a fresh world, use a copy of this one, with all that was
+                imported, painted or eaten.
+            weight: The column by which agents count: `mass` if they have one. "" counts heads.
+            steps: How long each replicate runs.
+            replicates: How many there are for each pair.
+            seed: Another gives other replicates.
+            progress: As for `run`.
+        """
+        trial = Trial(self, steps, replicates, seed, weight, progress)
+        return trial.contest(samples, dates, stock, keep_ground)
+
+    def knock_out(
+        self,
+        blind: Names = (),
+        *,
+        scramble: Names = (),
+        group: str | None = None,
+        weight: str | None = None,
+        steps: int = 600,
+        replicates: int = 8,
+        seed: int = 0,
+        progress: bool | None = None,
+    ) -> pd.DataFrame:
+        """Impairs senses in a random half of a group, in copies of this world without mutation.
+
+        Returns a row for each group and `measure`, with its `value` and the 95% interval from `low`
+        to `high`. "share" is that of the impaired half at the end. Each cause of death and each
+        ledger is the ratio of its rate in the `impaired` to that in the `spared`, over the first
+        half of the steps. With no sense named, this is the sham control.
+
+        Args:
+            blind: Senses that read 0. A name such as "threat" stands for all that start with it.
+            scramble: Senses in which left and right swap at random, or which are taken from a
+                random member of the group if they have no left.
+            group: By default, every one that has senses.
+            weight: This and the rest are as for `contest`.
+        """
+        trial = Trial(self, steps, replicates, seed, weight, progress)
+        return trial.knock_out(group, blind, scramble)
 
     def watch(self, **options: Any) -> "Viewer":
         """A live picture for a notebook. See `evosim.notebook.watch` for the options."""

@@ -272,6 +272,7 @@ static const evo_preset presets[] = {
      "start_defence=1 start_aggression=0 start_affinity=0 start_mutation_rate=0.1 mutate_immunity=0"
      EACH_NUMBER(FROZEN) EACH_SWITCH(FROZEN),
      "About 300 peaceful blobs in which nothing mutates: a base for experiments on one trait"},
+    {"no_mutation", "mutation_scale=0 switch_rate=0 immunity_rate=0", "Nothing mutates, as in a contest"},
     {"rooms", "barriers=3 founders=120", "Four closed rooms, which evolve apart"},
     {"large", "width=6750 height=3400 founders=750 max_population=125000 disaster_rate=0.0125",
      "The default densities in 25 times the area: about 15,000 blobs"},

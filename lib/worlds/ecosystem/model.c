@@ -329,6 +329,7 @@ static const evo_preset presets[] = {
     {"grove", "species=oak food_web=off", "One long-lived tree, whose values drift"},
     {"classic", "death_rule=rank capacity=0 selection=uniform founders=1000 founder_age=20",
      "For a folder of species, as Ecosystem runs: a tenth die each year, and mating is blind"},
+    {"no_mutation", "mutation_rate=0", "Nothing mutates, as in a contest"},
 };
 
 const char *evoi_ecosystem_trait_name(trait trait)

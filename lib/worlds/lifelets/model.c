@@ -109,6 +109,7 @@ static const evo_preset presets[] = {
      "world_radius=7000 spawn_radius=0 spawn_spread=4900 founders=490 evolver_founders=4900 "
      "food_initial=29400 food_rate=98 food_max=98000 births_per_interval=49 newcomer_interval=1",
      "49 times the usual area, at the usual densities: about 10,000 lifelets"},
+    {"no_mutation", "mutation_rate=0", "Nothing mutates, as in a contest"},
 };
 
 static double value_of(const rules *r, const char *name)

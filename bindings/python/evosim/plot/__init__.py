@@ -7,6 +7,7 @@ Those that take `labels` use it to rename columns, which is also how to give uni
 try:
     from ._animation import Animation, animation, picture
     from ._brain import brain
+    from ._contest import contest
     from ._muller import clades, muller
     from ._stats import bands, stats
     from ._style import COLOURS, panels
@@ -23,6 +24,7 @@ __all__ = [
     "bands",
     "brain",
     "clades",
+    "contest",
     "muller",
     "panels",
     "picture",

@@ -1,0 +1,5 @@
+programs += [
+  {'name': 'evidence/contests'},
+  {'name': 'evidence/knock_outs'},
+  {'name': 'evidence/worlds'},
+]
