@@ -12,10 +12,6 @@
 
 #include <evosim/world.h>
 
-#ifdef __cplusplus
-extern "C" {
-#endif
-
 /// Hears after each step what share of the work is done. A failure ends the call.
 typedef evo_status evo_progress_fn(double done, void *user, evo_error *error);
 
@@ -107,7 +103,4 @@ EVO_API const evo_finding *evo_evidence_finding(const evo_evidence *evidence, si
 /// Frees it, with its findings.
 EVO_API void evo_evidence_destroy(evo_evidence *evidence);
 
-#ifdef __cplusplus
-}
-#endif
 #endif

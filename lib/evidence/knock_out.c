@@ -133,12 +133,9 @@ static uint32_t kinds_named(evo_step *step, const char *group)
     for (size_t row = 0; row < state->agents.count; row++)
         living |= 1u << (state->kind ? state->kind[row] : 0);
     int kind = group ? evoi_name_index(names, group) : -1;
-    evoi_hint hint = {.wanted = group};
-    for (size_t i = 0; group && names[i]; i++)
-        evoi_hint_offer(&hint, names[i]);
     if (group && kind < 0 && strcmp(group, EVOI_ALL) != 0)
         evo_step_fail(step, EVO_INVALID, "%s has no kind \"%s\"%s", def->name, group,
-                      evoi_hint_text(&hint));
+                      EVOI_HINT(group, names));
     uint32_t kinds = living & ~evoi_rules_mindless(step) & (kind < 0 ? ~0u : 1u << kind);
     if (!kinds)
         evo_step_fail(step, EVO_INVALID, "no %s that has senses is alive in this %s",

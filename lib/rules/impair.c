@@ -42,15 +42,13 @@ static void impair_name(evo_step *step, const char *name, bool blinds, evoi_impa
     const char *const *senses = step->model->def.senses;
     int exact = evoi_name_index(senses, name);
     bool covered[EVO_DENSE_MAX_UNITS] = {0}, any = false, sided = false;
-    evoi_hint hint = {.wanted = name};
     for (size_t i = 0; i < step->model->rules->sense_count; i++) {
-        evoi_hint_offer(&hint, senses[i]);
         any |= covered[i] = exact < 0 ? covers(name, senses[i]) : (size_t)exact == i;
         sided |= covered[i] && !blinds && mirror(senses, i, impairment);
     }
     if (!any)
         evo_step_fail(step, EVO_INVALID, "%s has no sense \"%s\"%s", step->model->def.name, name,
-                      evoi_hint_text(&hint));
+                      EVOI_HINT(name, senses));
     for (size_t i = 0; !sided && i < step->model->rules->sense_count; i++)
         if (covered[i])
             impairment->ways[i] = blinds ? BLIND : BORROWED;

@@ -67,7 +67,7 @@ def test_a_model_in_python_holds_contests():
     class Placed(Breeders):
         x = Column(float)
 
-    with pytest.raises(InvalidError, match="`spawn` of its own.* their x"):
+    with pytest.raises(InvalidError, match=r"`spawn` of its own.* their x"):
         evosim.World(Placed, seed=1).contest()
 
 
