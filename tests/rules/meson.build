@@ -1,5 +1,6 @@
 programs += [
   {'name': 'rules/conflicts', 'threaded': true},
+  {'name': 'rules/develop'},
   {'name': 'rules/host'},
   {'name': 'rules/lives'},
   {'name': 'rules/minds'},
