@@ -65,6 +65,13 @@ def check(evosim, world, options, folder):
     # Only the arena has gene pools, whose entries are tips too.
     assert tips["dendropy"] > living if world == "arena" else tips["dendropy"] == living
 
+    command = [evosim, "run", world, "--seed", "1", *options[:2], "--set", "species_gap=0.2"]
+    for name in ("species.csv", "species.nwk"):
+        subprocess.run([*command, "--species", folder / name], check=True, capture_output=True)
+    names = set(pd.read_csv(folder / "species.csv")["name"])
+    print(world, "species", len(names))
+    assert all(found == names for found in tips_in_newick(folder / "species.nwk").values())
+
 
 if __name__ == "__main__":
     with tempfile.TemporaryDirectory() as folder:

@@ -61,6 +61,13 @@ def test_a_models_own_species_keep_their_column() -> None:
     assert groups.tolist() == agents["species"].tolist()
 
 
+def test_savanna_keeps_both_unless_told_not_to() -> None:
+    world = evosim.World("savanna", seed=1, founders=150)
+    assert len(world.fossils(0, "grazer")) == 100
+    assert world.species()["members"].to_dict() == {"Alara": 150}
+    assert "species" not in evosim.World("savanna", founders=150, species_gap=False).agents
+
+
 def test_a_world_that_keeps_neither_says_how_to() -> None:
     world = evosim.World("critters", seed=1)
     assert "species" not in world.agents
