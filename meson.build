@@ -23,6 +23,7 @@ exact_arithmetic = ['-ffp-contract=off']
 add_project_arguments(
   exact_arithmetic,
   '-fno-math-errno',
+  '-fno-trapping-math',
   '-D_GNU_SOURCE',
   '-Wconversion',
   '-Wmissing-prototypes',

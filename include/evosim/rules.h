@@ -16,7 +16,7 @@
 /// - `FIELDS(FIELD)` lists the same, for `me->name`, which every newborn starts afresh.
 /// - `GENES(GENE)` lists `(type, name, min, max, chance, size, help)`, for `me->name`, which is
 ///   inherited, and with that chance moves by a normal step of that size.
-/// - `MEMORY` is a number of floats, `me->memory[i]`.
+/// - `MEMORY` is a number of floats, for evo_memory().
 /// - `WEIGHTS(BLOCK)` lists `(name, count, limit, spread, chance, size, help)`, for evo_weight()
 ///   and a brain of your own. The numbers are those of #EVO_BRAIN_WEIGHTS.
 /// - `LAYERS(LAYER)` lists `(type, name, initial, max, colour, help)`: a number from 0 to `max` in
@@ -132,6 +132,7 @@
             });                                                 \
         EVOI_RULE(                                              \
             EVOI_EACH, #act, EVOI_FOR_AGENTS (evoi_me) {        \
+                evoi_fetch_weights(c);                          \
                 const senses evoi_sensed = evoi_kept_senses(c); \
                 act(c, &evoi_me, &evoi_sensed);                 \
             });                                                 \
@@ -140,13 +141,13 @@
 /// A phase on a plane: `void rule(evo_ctx *c, const agent *older, const agent *younger)` once for
 /// each two bodies that overlap. It works through evo_add(), and may not die or claim. `younger` is
 /// seen from `older`.
-#define EVO_PAIRS(rule)                                                                        \
-    EVOI_RULE(                                                                                 \
-        EVOI_PAIRS, #rule, EVOI_FOR_ONLOOKERS (evoi_me) {                                      \
-            agent evoi_other = evoi_search_around(                                             \
-                c, evoi_me.x, evoi_me.y, (evoi_me.radius + c->frame.largest_radius) * 1.001f); \
-            while (evoi_next_touching(c, &evoi_other))                                         \
-                rule(c, (const agent *)&evoi_me, (const agent *)&evoi_other);                  \
+#define EVO_PAIRS(rule)                                                                         \
+    EVOI_RULE(                                                                                  \
+        EVOI_PAIRS, #rule, EVOI_FOR_ONLOOKERS (evoi_me) {                                       \
+            float evoi_reach = (evoi_me.radius + c->frame.largest_radius) * 1.001f;             \
+            EVOI_SEARCH(c, evoi_other, evoi_search_around(c, evoi_me.x, evoi_me.y, evoi_reach), \
+                        evoi_next_touching)                                                     \
+            rule(c, (const agent *)&evoi_me, (const agent *)&evoi_other);                       \
         })
 
 /// A phase: `void rule(evo_ctx *c, agent *child, agent *parent)` for each child that was asked for
@@ -172,17 +173,21 @@
 /// agents and makes no requests.
 #define EVO_CELLS(rule) EVOI_RULE(EVOI_CELLS, #rule, EVOI_FOR_CELLS(rule(c, &evoi_here)))
 
+#define EVOI_ALONE(name, statement) \
+    EVOI_RULE(EVOI_CELLS_ALONE, name, c->alone = true; EVOI_FOR_CELLS(statement))
+
+/// The same and quicker, for a rule that reads only `here`. It may not call evo_layer().
+#define EVO_EACH_CELL(rule) EVOI_ALONE(#rule, rule(c, &evoi_here))
+
 /// A phase in which every cell of a layer gains `amount`.
-#define EVO_GROW(layer, amount)                 \
-    EVOI_RULE(EVOI_CELLS_ALONE, "grow " #layer, \
-              EVOI_FOR_CELLS(                   \
-                  evo_set_layer_named_##layer(&evoi_here, evoi_here.layer + (double)(amount))))
+#define EVO_GROW(layer, amount) \
+    EVOI_ALONE("grow " #layer,  \
+               evo_set_layer_named_##layer(&evoi_here, evoi_here.layer + (double)(amount)))
 
 /// A phase in which every cell of a layer loses a `share` of what it holds.
-#define EVO_DECAY(layer, share)            \
-    EVOI_RULE(                             \
-        EVOI_CELLS_ALONE, "decay " #layer, \
-        EVOI_FOR_CELLS(evo_set_layer_named_##layer(&evoi_here, evoi_here.layer *(1.0 - (share)))))
+#define EVO_DECAY(layer, share) \
+    EVOI_ALONE("decay " #layer, \
+               evo_set_layer_named_##layer(&evoi_here, evoi_here.layer *(1.0 - (share))))
 
 /// A phase in which every cell of a layer gives a `share` of what it holds to its four neighbours.
 #define EVO_DIFFUSE(layer, share)                                                           \
@@ -278,11 +283,8 @@ EVOI_INLINE void evoi_list_phases(evo_ctx *c);
 EVOI_FLATTEN static void evoi_run(const evoi_frame *frame, uint32_t begin, uint32_t end)
 {
 #if EVO_ON_HOST
-    if (frame->phase == EVOI_DO_PACK || frame->phase == EVOI_DO_UNPACK) {
-        if (frame->phase == EVOI_DO_PACK)
-            evoi_copy_rows(frame, begin, end, true);
-        else
-            evoi_copy_rows(frame, begin, end, false);
+    if (frame->phase == EVOI_DO_CONFINE) {
+        evoi_confine_table((const world *)frame->state, begin, end);
         return;
     }
 #endif
@@ -292,7 +294,8 @@ EVOI_FLATTEN static void evoi_run(const evoi_frame *frame, uint32_t begin, uint3
     c->params = *(EVOI_GLOBAL const evoi_params *)frame->params;
     c->inputs = *(EVOI_GLOBAL const evoi_inputs *)frame->inputs;
     c->time = frame->time;
-    c->phases_passed = c->flags = 0;
+    c->phases_passed = c->flags = c->changes = 0;
+    c->alone = false;
     c->next = begin;
     c->end = end;
     c->first_note = c->notes =
@@ -300,8 +303,12 @@ EVOI_FLATTEN static void evoi_run(const evoi_frame *frame, uint32_t begin, uint3
     c->prey_distance = 0;
     c->prey_id = 0;
     evoi_begin(c, &nobody, frame->key);
-    for (int i = 0; i <= 2 * EVOI_TALLIES; i++)
-        c->ledgers[i] = 0;
+    int64_t ledgers[2 * EVOI_TALLIES + 1] = {0};
+    c->ledgers = ledgers;
+#ifdef MEMORY
+    float memory[MEMORY];
+    c->memory = memory;
+#endif
 
     EVOI_PLAN(evoi_plan_declarations(c, evoi_p));
     if (frame->phase == EVOI_DO_RECEIVE) {
@@ -322,6 +329,8 @@ EVOI_FLATTEN static void evoi_run(const evoi_frame *frame, uint32_t begin, uint3
     }
     if (c->flags)
         EVOI_ATOMIC_OR(frame->flags, c->flags);
+    if (c->changes)
+        EVOI_ATOMIC_OR(frame->changes, c->changes);
     for (int i = 0; i < 2 * EVOI_TALLIES; i++) {
         int64_t sum = c->ledgers[i] + (i < EVOI_TALLIES ? c->ledgers[EVOI_TALLIES + i] : 0);
         if (sum)
@@ -358,7 +367,6 @@ evo_status EVO_ENTRY(evo_registry *registry, evo_error *error);
                                                        evoi_items,                             \
                                                        sizeof evoi_items / sizeof *evoi_items, \
                                                        sizeof(world),                          \
-                                                       sizeof(evoi_row),                       \
                                                        offsetof(world, params),                \
                                                        offsetof(world, inputs),                \
                                                        EVOI_SPACE_FLAGS,                       \

@@ -77,9 +77,8 @@ typedef struct evoi_thinking {
     evoi_threads *threads;
     evoi_scratch *scratch;
 
-    // For choices alone, and with none resting: whether each row's inputs lie from `low` to `high`,
-    // which must never change. If so, a network with a habit is not run. May be NULL.
-    const uint8_t *usual;
+    // For choices alone, and with none resting: the ranges of usual inputs, which must never
+    // change. A network with a habit is not run while its inputs lie within them. May be NULL.
     const float *low, *high;
 } evoi_thinking;
 

@@ -23,14 +23,37 @@ typedef struct queue {
     const float *weights[SLOTS_PER_STRETCH + EVOI_BATCH + EVOI_AHEAD];
 } queue;
 
-static void note_rows(const pass *pass, size_t count)
+typedef float four __attribute__((vector_size(16), aligned(4)));
+typedef uint64_t two_pairs __attribute__((vector_size(16)));
+
+// The last four overlap those before them, if need be.
+static inline bool is_usual(const float *inputs, const float *low, const float *high, size_t count)
 {
+    two_pairs within = {UINT64_MAX, UINT64_MAX};
+    for (size_t i = 0; count < 4 && i < count; i++)
+        within[0] *= inputs[i] >= low[i] && inputs[i] <= high[i];
+    for (size_t next = 0; count >= 4 && next < count; next += 4) {
+        size_t i = next < count - 4 ? next : count - 4;
+        four some = *(const four *)(inputs + i);
+        within &=
+            (two_pairs)((some >= *(const four *)(low + i)) & (some <= *(const four *)(high + i)));
+    }
+    return (within[0] & within[1]) == UINT64_MAX;
+}
+
+static void note_rows(void *context, size_t begin, size_t end)
+{
+    const pass *pass = context;
     const uint32_t *slots = pass->networks->slots;
-    const bool *resting = pass->thinking->resting;
-    const uint8_t *usual = pass->thinking->usual;
-    for (uint32_t row = 0; row < count; row++)
-        pass->rows[slots[row]] =
-            (row + 1) * !(resting && resting[row]) | (usual && usual[row]) * USUAL;
+    const evoi_thinking thinking = *pass->thinking;
+    uint32_t *restrict rows = pass->rows;
+    size_t count = pass->networks->input_count;
+    for (size_t row = begin; !thinking.low && row < end; row++)
+        rows[slots[row]] = (uint32_t)(row + 1) * !(thinking.resting && thinking.resting[row]);
+    for (size_t row = begin; thinking.low && row < end; row++)
+        rows[slots[row]] =
+            (uint32_t)(row + 1)
+            | is_usual(thinking.inputs + row * count, thinking.low, thinking.high, count) * USUAL;
 }
 
 static void line_up(const pass *pass, size_t begin, size_t end, queue *queue)
@@ -89,7 +112,7 @@ static void run_queue(const pass *pass, const queue *queue)
         pass->thinking->kernel(&networks->shape, &batch);
         for (size_t n = 0; n < EVOI_BATCH; n++)
             pass->choices[slots[n]] = batch.choices[n];
-        for (size_t n = 0; pass->thinking->usual && n < EVOI_BATCH; n++)
+        for (size_t n = 0; pass->thinking->low && n < EVOI_BATCH; n++)
             if (networks->known[slots[n]] == EVOI_WRITTEN)
                 networks->known[slots[n]] = learn_habit(pass, batch.weights[n]);
         for (size_t n = 0; outputs && n < EVOI_BATCH; n++)
@@ -145,7 +168,7 @@ evo_status evoi_networks_think(evo_networks *networks, const evoi_thinking *thin
 
     // Each pass starts where the last one ended, with what the cache still holds.
     networks->backwards = !networks->backwards;
-    note_rows(&pass, rows);
+    evoi_threads_run(thinking->threads, rows, ROWS_PER_RANGE, note_rows, &pass);
     evoi_threads_run(thinking->threads, pass.stretches, 1, run_stretches, &pass);
     evoi_threads_run(thinking->threads, rows, ROWS_PER_RANGE, hand_out, &pass);
     return EVO_OK;

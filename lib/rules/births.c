@@ -18,9 +18,9 @@ typedef struct judging {
     uint8_t kind;
 } judging;
 
-static const evoi_head *head_at_home(const evoi_run *run, size_t home)
+static bool is_alive(const evoi_run *run, size_t home)
 {
-    return evoi_head_of(run, evoi_row_of(run, home));
+    return !evoi_fates(run, EVOI_FROM)[evoi_row_of(run, home)];
 }
 
 // Also brings the table up to date, since a selector may read it.
@@ -33,9 +33,10 @@ static double *score_all(evoi_run *run)
     evoi_items fields = run->rules->of[EVOI_A_FIELD];
     const evoi_column *first = fields.count ? evoi_rules_column(run, fields.items) : NULL;
     for (size_t home = 0; home < run->count; home++) {
-        scores[home] = merits  ? merits[evoi_row_of(run, home)]
-                       : first ? evoi_column_number(first, home)
-                               : head_at_home(run, home)->age;
+        scores[home] =
+            merits  ? merits[evoi_row_of(run, home)]
+            : first ? evoi_column_number(first, home)
+                    : fmax((double)run->frame.time - (double)run->state->agents.born[home], 0);
         if (!isfinite(scores[home]))
             evo_step_fail(run->step, EVO_CALLBACK, "%s gave agent %" PRIu64 " a merit of %g",
                           run->rules->declared.name, run->state->agents.id[home], scores[home]);
@@ -47,8 +48,7 @@ static double merit_in_kind(const evo_step *step, size_t home, const void *conte
 {
     (void)step;
     const judging *j = context;
-    const evoi_head *head = head_at_home(j->run, home);
-    return head->kind == j->kind && !head->fate ? j->scores[home] : NAN;
+    return evoi_kind_at(j->run, home) == j->kind && is_alive(j->run, home) ? j->scores[home] : NAN;
 }
 
 // The living of one kind among `homes`, or among all if that is NULL.
@@ -80,7 +80,7 @@ static void apply_selector(evoi_run *run, uint32_t phase, broods *list)
     if (!j.scores || !allowed)
         return;
     for (size_t i = 0; i < list->count; i++)
-        homes[i] = evoi_head_of(run, list->items[i].parent)->home;
+        homes[i] = evoi_home_of(run, list->items[i].parent);
     for (; j.kind < run->rules->of[EVOI_A_KIND].count; j.kind++) {
         evo_candidates candidates = candidates_of(&j, homes, list->count, phase);
         candidates.wanted = candidates.count;
@@ -107,7 +107,7 @@ static void apply_cap(evoi_run *run, uint32_t phase, const broods *list)
     if ((double)(run->count + asked) <= run->plan.cap)
         return;
     for (size_t row = 0; row < run->count; row++)
-        living += !evoi_head_of(run, row)->fate;
+        living += !evoi_fates(run, EVOI_FROM)[row];
     size_t room = (size_t)EVOI_CLAMP(run->plan.cap - (double)living, 0, (double)asked);
     double *tickets = evoi_step_take(run->step, asked, sizeof *tickets);
     evoi_brood **owners = evoi_step_take(run->step, asked, sizeof *owners);
@@ -116,7 +116,7 @@ static void apply_cap(evoi_run *run, uint32_t phase, const broods *list)
     size_t child = 0;
     for (evoi_brood *brood = list->items; brood < list->items + list->count; brood++) {
         evo_random random = evo_step_random(run->step, EVOI_DRAW_LOTTERY + EVOI_MOST_PHASES + phase,
-                                            evoi_head_of(run, brood->parent)->id);
+                                            evoi_id_of(run, brood->parent));
         for (; brood->count > 0; brood->count--, child++) {
             tickets[child] = evoi_draw_unit(&random);
             owners[child] = brood;
@@ -132,8 +132,7 @@ static uint32_t living_row(const evoi_run *run, uint64_t id, size_t home)
 {
     if (home >= run->count || run->state->agents.id[home] != id)
         home = evo_step_find(run->step, EVOI_AGENTS_TABLE, id);
-    return home == EVO_NO_ROW || head_at_home(run, home)->fate ? EVOI_NOBODY
-                                                               : evoi_row_of(run, home);
+    return home == EVO_NO_ROW || !is_alive(run, home) ? EVOI_NOBODY : evoi_row_of(run, home);
 }
 
 // One brood for each living parent, in id order. Its last request counts.
@@ -173,26 +172,26 @@ static size_t number_young(broods *list)
     return young;
 }
 
-static void add_young(evoi_run *run, broods list, char *young, size_t count)
+static void add_young(evoi_run *run, broods list, size_t count)
 {
-    size_t size = run->rules->declared.row_size, first = run->count, born = 0;
+    uint32_t *children = evoi_step_take(run->step, count, sizeof *children);
+    size_t first = run->count, born = 0;
     size_t *parents = evoi_step_take(run->step, 2 * count, sizeof *parents);
     for (const evoi_brood *brood = list.items; parents && brood < list.items + list.count;
          brood++) {
-        for (size_t child = brood->first; child < brood->first + brood->count; child++) {
-            if (((const evoi_head *)(young + child * size))->fate)
+        for (uint32_t child = brood->first; child < brood->first + brood->count; child++) {
+            if (evoi_fates(run, EVOI_CHILD)[child])
                 continue;
-            parents[2 * born] = evoi_head_of(run, brood->parent)->home;
+            parents[2 * born] = evoi_home_of(run, brood->parent);
             parents[2 * born + 1] =
-                brood->mate == EVOI_NOBODY ? EVO_NO_ROW : evoi_head_of(run, brood->mate)->home;
+                brood->mate == EVOI_NOBODY ? EVO_NO_ROW : evoi_home_of(run, brood->mate);
             evo_step_add_child(run->step, parents[2 * born], parents[2 * born + 1]);
-            memmove(young + born++ * size, young + child * size, size);
+            children[born++] = child;
         }
     }
-    uint8_t *fates = evoi_step_take(run->step, born, sizeof *fates);
-    if (!fates || born == 0)
+    if (evo_step_failed(run->step) || born == 0)
         return;
-    evoi_run_write(run, young, NULL, first, born, fates);
+    evoi_run_deliver(run, children, born);
     evoi_run_endow(run, first, parents);
     evoi_run_develop(run, first);
     if (!evo_step_reached(run->step, 0))
@@ -204,11 +203,10 @@ static void add_young(evoi_run *run, broods list, char *young, size_t count)
 
 static void bear(evoi_run *run, uint32_t phase, broods list, bool replaces)
 {
-    size_t count = number_young(&list), size = run->rules->declared.row_size;
+    size_t count = number_young(&list);
     if (count > EVOI_MAX_ROWS - run->count)
         evo_step_fail(run->step, EVO_NO_MEMORY, "%zu children are more than the limit", count);
-    char *young = run->frame.young = evo_step_scratch(run->step, count, size);
-    if (count > 0 && young) {
+    if (count > 0 && evoi_run_expect(run, count)) {
         const float *const *weights = run->frame.weights;
         run->frame.broods = list.items;
         run->frame.weights = NULL;
@@ -217,16 +215,13 @@ static void bear(evoi_run *run, uint32_t phase, broods list, bool replaces)
         evoi_run_phase(run, phase, list.count, count);
         run->frame.broods = NULL;
         run->frame.weights = weights;
-        for (size_t i = 0; !replaces && i < list.count && !evo_step_failed(run->step); i++)
-            memcpy(evoi_head_of(run, list.items[i].parent),
-                   run->spare + list.items[i].parent * size, size);
         evoi_run_receive(run);
         evoi_run_settle(run, phase, list.items, list.count);
     }
     uint8_t *fates = evoi_run_write_back(run, count);
     for (size_t home = 0; replaces && fates && home < run->count; home++)
         fates[home] = fates[home] ? fates[home] : run->rules->old_age;
-    add_young(run, list, young, count);
+    add_young(run, list, count);
     evoi_run_unpack(run, fates);
 }
 

@@ -11,17 +11,8 @@ typedef struct settlement {
     uint32_t phase;
     const evoi_note *of[EVOI_VERBS];
     size_t counts[EVOI_VERBS];
-    uint32_t *nths; // in a phase of births, which of its parent's each child is
+    evo_claim *children; // in a phase of births, each one's parent's home, and which of its it is
 } settlement;
-
-static evoi_head *author_of(const settlement *s, const evoi_note *note)
-{
-    const evoi_run *run = s->run;
-    if (note->row & EVOI_YOUNG)
-        return (evoi_head *)((char *)run->frame.young
-                             + (note->row & ~EVOI_YOUNG) * run->rules->declared.row_size);
-    return evoi_head_of(run, note->row);
-}
 
 static bool sort_notes(settlement *s)
 {
@@ -62,9 +53,10 @@ static size_t hold_lottery(const settlement *s, evoi_verb verb, uint32_t **winne
     size_t count = 0, won = 0;
     for (uint32_t i = 0; listed && i < s->counts[verb]; i++) {
         listed[count] = i;
-        claims[count] = (evo_claim){notes[i].target, notes[i].which,
-                                    s->nths ? s->nths[notes[i].row & ~EVOI_YOUNG] : 0};
-        count += verb != EVOI_CLAIM_AGENT || !evoi_head_of(run, notes[i].target)->fate;
+        claims[count] = s->children ? s->children[notes[i].row & ~EVOI_YOUNG]
+                                    : (evo_claim){.row = evoi_home_of(run, notes[i].row)};
+        claims[count].prize = notes[i].target;
+        count += verb != EVOI_CLAIM_AGENT || !evoi_fates(run, EVOI_FROM)[notes[i].target];
     }
     const bool *lost = evoi_step_losers(run->step, EVOI_DRAW_TICKET + s->phase, claims, count);
     for (size_t i = 0; lost && i < count; i++) {
@@ -92,15 +84,15 @@ static void settle_cells(const settlement *s)
 {
     evoi_run *run = s->run;
     const evoi_note *notes = s->of[EVOI_CLAIM_CELL];
-    uint32_t *winners, *won = s->nths ? NULL : blank_answers(run, &run->kept.won_cells);
+    uint32_t *winners, *won = s->children ? NULL : blank_answers(run, &run->kept.won_cells);
     size_t count = hold_lottery(s, EVOI_CLAIM_CELL, &winners);
     for (size_t i = 0; won && i < count; i++)
         won[notes[winners[i]].row] = notes[winners[i]].target + 1;
-    for (size_t i = 0, next = 0; s->nths && i < s->counts[EVOI_CLAIM_CELL]; i++) {
+    for (size_t i = 0, next = 0; s->children && i < s->counts[EVOI_CLAIM_CELL]; i++) {
         if (next < count && winners[next] == i)
             next++;
         else
-            author_of(s, &notes[i])->fate = EVOI_NOT_BORN;
+            evoi_fates(run, EVOI_CHILD)[notes[i].row & ~EVOI_YOUNG] = EVOI_NOT_BORN;
     }
     run->frame.won_cells = won;
 }
@@ -108,7 +100,8 @@ static void settle_cells(const settlement *s)
 // What a child asks of a cell counts only if it is born.
 static bool counts_for(const settlement *s, const evoi_note *note, size_t layer)
 {
-    return note->which == layer && !(s->nths && author_of(s, note)->fate);
+    return note->which == layer
+           && !(s->children && evoi_fates(s->run, EVOI_CHILD)[note->row & ~EVOI_YOUNG]);
 }
 
 // Most layers are of bytes or floats, and these two are called for each request.
@@ -227,7 +220,7 @@ static void remember(const settlement *s, evoi_verb verb, evoi_wishes *list)
     evoi_wish *items =
         earliness ? evoi_step_take(run->step, list->count + count, sizeof *items) : NULL;
     for (size_t i = 0; items && i < count; i++)
-        earliness[i] = -(double)author_of(s, &s->of[verb][i])->home;
+        earliness[i] = -(double)evoi_home_of(run, s->of[verb][i].row);
     const size_t *order = items ? evo_step_rank(run->step, earliness, count) : NULL;
     if (!order)
         return;
@@ -236,22 +229,25 @@ static void remember(const settlement *s, evoi_verb verb, evoi_wishes *list)
     list->items = items;
     for (size_t i = 0; i < count; i++) {
         const evoi_note *note = &s->of[verb][order[i]];
-        const evoi_head *author = author_of(s, note);
-        evoi_head other =
-            note->target == EVOI_NOBODY ? (evoi_head){0} : *evoi_head_of(run, note->target);
-        items[list->count++] =
-            (evoi_wish){author->id, other.id, author->home, other.home, note->which, note->amount};
+        bool alone = note->target == EVOI_NOBODY;
+        items[list->count++] = (evoi_wish){evoi_id_of(run, note->row),
+                                           alone ? 0 : evoi_id_of(run, note->target),
+                                           evoi_home_of(run, note->row),
+                                           alone ? 0 : evoi_home_of(run, note->target),
+                                           note->which,
+                                           note->amount};
     }
 }
 
 static bool list_children(settlement *s, const evoi_brood *broods, size_t count)
 {
     size_t young = broods[count - 1].first + broods[count - 1].count;
-    s->nths = evoi_step_take(s->run->step, young, sizeof *s->nths);
-    for (const evoi_brood *brood = broods; s->nths && brood < broods + count; brood++)
+    s->children = evoi_step_take(s->run->step, young, sizeof *s->children);
+    for (const evoi_brood *brood = broods; s->children && brood < broods + count; brood++)
         for (uint32_t i = 0; i < brood->count; i++)
-            s->nths[brood->first + i] = brood->nth + i;
-    return s->nths;
+            s->children[brood->first + i] =
+                (evo_claim){0, evoi_home_of(s->run, brood->parent), brood->nth + i};
+    return s->children;
 }
 
 void evoi_run_settle(evoi_run *run, uint32_t phase, const evoi_brood *broods, size_t brood_count)

@@ -102,7 +102,6 @@ static void impair_row(const evoi_run *run, const evoi_impairment *impairment, u
         else if (impairment->ways[i] == MIRRORED && flips)
             senses[i] = twin == i ? -senses[i] : truth[row * stride + twin];
     }
-    run->frame.usual[row] = false; // what was proved of the usual senses may not hold for these
 }
 
 // Rows are listed in id order, so that neither their order nor threads can matter.
@@ -111,15 +110,14 @@ static void impair_kind(evoi_run *run, uint32_t phase, uint8_t kind, const float
     const evoi_knock_out *knock_out = run->step->knock_out;
     uint32_t *rows = evoi_step_take(run->step, run->count, sizeof *rows), count = 0;
     for (size_t home = 0; rows && home < run->count; home++) {
-        const evoi_head *head = evoi_head_of(run, rows[count] = evoi_row_of(run, home));
-        count += head->kind == kind && !head->fate;
+        uint32_t row = rows[count] = evoi_row_of(run, home);
+        count += evoi_kind_of(run, row) == kind && !evoi_fates(run, EVOI_FROM)[row];
     }
     evo_random stream = evo_step_random(run->step, EVOI_DRAW_SCRAMBLE + phase, 0);
     for (uint32_t i = 0; i < count; i++) {
-        const evoi_head *head = evoi_head_of(run, rows[i]);
-        if (!evoi_is_impaired(knock_out, run->state->agents.founder[head->home]))
+        if (!run->sides[evoi_home_of(run, rows[i])])
             continue;
-        evo_random random = evo_random_branch(&stream, head->id);
+        evo_random random = evo_random_branch(&stream, evoi_id_of(run, rows[i]));
         bool flips = evoi_draw(&random) & 1;
         impair_row(run, &knock_out->impairment, rows[i], truth,
                    rows[evo_random_below(&random, count)], flips);

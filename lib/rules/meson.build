@@ -7,6 +7,7 @@ sources += files(
   'land.c',
   'look.c',
   'minds.c',
+  'places.c',
   'rows.c',
   'run.c',
   'trace.c',

@@ -272,11 +272,10 @@ void evoi_run_lend_weights(evoi_run *run)
         blocks ? evoi_step_take(run->step, run->count * blocks, sizeof *lent) : NULL;
     for (size_t block = 0; lent && block < blocks; block++) {
         const evo_networks *weights = run->state->weights[block];
-        static const float none[EVO_DENSE_MAX_UNITS + 1];
         for (size_t i = 0, home = run->first_home; i < run->count; i++, home++)
             lent[evoi_row_of(run, i) * blocks + block] =
                 evoi_networks_has(weights, home) ? evoi_networks_slot(weights, weights->slots[home])
-                                                 : none;
+                                                 : evoi_no_weights;
     }
     run->frame.weights = lent;
 }
@@ -291,7 +290,6 @@ void evoi_run_sense(evoi_run *run, uint32_t phase)
     size_t stride = run->frame.sense_stride = (uint32_t)(sensed + memory);
     float *senses = run->frame.senses = (all_live ? evoi_step_take : evo_step_scratch)(
         run->step, run->count, stride * sizeof *senses);
-    run->frame.usual = evo_step_scratch(run->step, run->count, sizeof *run->frame.usual);
     evoi_run_phase(run, phase, run->count,
                    run->plan.phases[phase].type == EVOI_LOOK ? run->count : 0);
     evoi_run_impair(run, phase);
@@ -313,11 +311,12 @@ static void think_dense(evoi_run *run, float *actions, uint8_t *choices)
     evo_step *step = run->step;
     evoi_signals low, high;
     evoi_thinking thinking = {
-        NULL,           run->frame.senses, actions,    choices,     evoi_kernel_for(step->simd),
-        &step->threads, &step->scratch,    .low = low, .high = high};
+        NULL,           run->frame.senses, actions, choices, evoi_kernel_for(step->simd),
+        &step->threads, &step->scratch,    NULL,    NULL};
     if (choices && run->rules->declared.usual) {
         run->rules->declared.usual(low, high);
-        thinking.usual = run->frame.usual;
+        thinking.low = low;
+        thinking.high = high;
     }
     if (!evo_step_failed(step))
         evoi_networks_think(&by_row, &thinking, &step->error);
@@ -381,7 +380,7 @@ void evoi_run_think(evoi_run *run, bool choosing)
             choices[row] = own[i] >= own[choices[row]] ? (uint8_t)i : choices[row];
     }
     for (size_t row = 0; run->plan.mindless && row < run->count; row++) {
-        if (!(run->plan.mindless >> evoi_head_of(run, row)->kind & 1))
+        if (!(run->plan.mindless >> evoi_kind_of(run, row) & 1))
             continue;
         if (choices)
             choices[row] = 0;

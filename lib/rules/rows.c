@@ -1,175 +1,169 @@
-// Copies agents between the table and the rows, and sorts them by place.
-#include "base/mix.h"
+// Lends the table's columns to phases, or sorted copies of them, and takes back what has changed.
 #include "rules/rules.h"
 
 #include <inttypes.h>
 #include <string.h>
 
-// Fewer rows than this lie in the cache in any order.
-enum { WORTH_SORTING = 2048 };
-
-// About two agents a bin. A search scans whole lines of bins, so narrow ones waste less, and tall
-// ones mean fewer lines. A check takes other sizes, so that neighbours come in another order.
-static evoi_bins bins_for(const evoi_run *run)
+static size_t column_count(const evoi_run *run)
 {
-    double width = (double)run->state->cells.width, height = (double)run->state->cells.height;
-    double tall = sqrt(6 * width * height / (double)(run->count + 1));
-    const evoi_probe *probe = run->step->probe;
-    tall *= probe && probe->shuffle ? 2 + (double)(probe->shuffle % 3) : 1;
-    double most_across = run->rules->declared.on_grid ? width : 32768;
-    double most_down = run->rules->declared.on_grid ? height : 32768;
-    evoi_bins bins = {
-        .down = (uint32_t)EVOI_CLAMP(height / tall, 1, fmin(most_down, (double)run->count))};
-    bins.down += !bins.down;
-    double across = fmin(3 * width / tall, (double)run->count / bins.down);
-    bins.across = (uint32_t)EVOI_CLAMP(across, 1, most_across);
-    bins.per_x = (float)bins.across / (float)width;
-    bins.per_y = (float)bins.down / (float)height;
-    return bins;
+    return EVOI_OWN + run->rules->numbers.count + run->rules->of[EVOI_A_MEMORY].count;
 }
 
-// Turns each item's bin into its place in the sorted order. `starts` has room for two more than the
-// bins, and then holds where each begins.
-static void rank_by_bin(uint32_t *ranks, size_t count, uint32_t *starts, size_t bin_count)
+static const evoi_item *own_item(const evoi_run *run, size_t column)
 {
-    memset(starts, 0, (bin_count + 2) * sizeof *starts);
-    for (size_t i = 0; i < count; i++)
-        starts[ranks[i] + 2]++;
-    for (size_t bin = 2; bin < bin_count + 2; bin++)
-        starts[bin] += starts[bin - 1];
-    for (size_t i = 0; i < count; i++)
-        ranks[i] = starts[ranks[i] + 1]++;
+    evoi_items numbers = run->rules->numbers;
+    return column - EVOI_OWN < numbers.count ? &numbers.items[column - EVOI_OWN]
+                                             : run->rules->of[EVOI_A_MEMORY].items;
 }
 
-static uint32_t *rank_by_place(evoi_run *run)
+size_t evoi_run_width(const evoi_run *run, size_t column)
 {
-    evoi_bins bins = bins_for(run);
-    size_t bin_count = (size_t)bins.across * bins.down, count = run->count;
-    uint32_t *ranks = evoi_step_take(run->step, count, sizeof *ranks);
-    if (!evoi_run_take(run, &run->kept.starts, bin_count + 2, sizeof(uint32_t)))
-        return NULL;
-    const evoi_item *body = run->rules->of[EVOI_A_BODY].items;
-    const void *x = evoi_rules_column(run, &body[0])->data,
-               *y = evoi_rules_column(run, &body[1])->data;
-    if (run->rules->declared.on_grid)
-        for (size_t i = 0; i < count; i++)
-            ranks[i] =
-                evoi_bin_of(bins, (float)((const int32_t *)x)[i], (float)((const int32_t *)y)[i]);
+    static const size_t widths[EVOI_OWN] = {8, 8, 4, 1, 1, 1};
+    if (column < EVOI_OWN)
+        return widths[column];
+    return own_item(run, column)->length * evoi_type_size((evo_type)own_item(run, column)->type);
+}
+
+// From the row `first` on. NULL if the table has no such column.
+static char *in_table(const evoi_run *run, size_t column, size_t first)
+{
+    const evo_agents *agents = &run->state->agents;
+    const void *const engines[EVOI_OWN] = {agents->id, agents->born, agents->children,
+                                           run->sides, NULL,         run->state->kind};
+    char *data;
+    memcpy(&data,
+           column < EVOI_OWN ? (const void *)&engines[column]
+                             : (char *)run->state + own_item(run, column)->at,
+           sizeof data);
+    return data ? data + first * evoi_run_width(run, column) : NULL;
+}
+
+typedef struct gathering {
+    char *to;
+    const char *from;
+    const uint32_t *order;
+    size_t width;
+} gathering;
+
+static inline void gather_sized(gathering job, size_t width, size_t begin, size_t end)
+{
+    for (size_t i = begin; i < end; i++)
+        memcpy(job.to + i * width, job.from + job.order[i] * width, width);
+}
+
+static void gather_range(evo_step *step, size_t begin, size_t end, void *context)
+{
+    (void)step;
+    const gathering job = *(const gathering *)context;
+    if (job.width == 1)
+        gather_sized(job, 1, begin, end);
+    else if (job.width == 4)
+        gather_sized(job, 4, begin, end);
+    else if (job.width == 8)
+        gather_sized(job, 8, begin, end);
     else
-        for (size_t i = 0; i < count; i++)
-            ranks[i] = evoi_bin_of(bins, ((const float *)x)[i], ((const float *)y)[i]);
-    rank_by_bin(ranks, count, run->kept.starts, bin_count);
-    return ranks;
+        gather_sized(job, job.width, begin, end);
 }
 
-static uint32_t *rank_by_chance(evoi_run *run, uint64_t seed)
+// Item `i` of `to` becomes item `order[i]` of `from`, or its item `i` if there is no order.
+static void gather(const evoi_run *run, size_t column, void *to, const void *from,
+                   const uint32_t *order, size_t count)
 {
-    uint32_t *ranks = evo_step_scratch(run->step, run->count, sizeof *ranks);
-    evo_random random = {evoi_key_branch(seed, run->frame.time), 0};
-    for (size_t i = 0; ranks && i < run->count; i++) {
-        size_t other = (size_t)evo_random_below(&random, i + 1);
-        ranks[i] = ranks[other];
-        ranks[other] = (uint32_t)i;
-    }
-    return ranks;
+    gathering job = {to, from, order, evoi_run_width(run, column)};
+    if (!to || !from || to == from || evo_step_failed(run->step))
+        return;
+    if (order)
+        evo_step_parallel(run->step, count, gather_range, &job);
+    else
+        memcpy(to, from, count * job.width);
 }
 
-typedef struct indexing {
-    const evoi_run *run;
-    const uint32_t *places; // of each row's entry; NULL if the rows are in that order
-} indexing;
-
-static void enter_range(evo_step *step, size_t begin, size_t end, void *context)
+static void confine_range(evo_step *step, size_t begin, size_t end, void *context)
 {
     (void)step;
-    const indexing job = *(const indexing *)context;
-    evoi_entry *entries = job.run->kept.entries;
-    for (size_t row = begin; row < end; row++) {
-        const evoi_head *head = evoi_head_of(job.run, row);
-        entries[job.places ? job.places[row] : row] = (evoi_entry){head->x, head->y, (uint32_t)row};
-    }
-}
-
-void evoi_run_index(evoi_run *run)
-{
-    evoi_bins bins = run->frame.bins = bins_for(run);
-    size_t bin_count = (size_t)bins.across * bins.down, count = run->count;
-    run->frame.entries = evoi_run_take(run, &run->kept.entries, count, sizeof(evoi_entry));
-    run->frame.starts = evoi_run_take(run, &run->kept.starts, bin_count + 2, sizeof(uint32_t));
-    evoi_scratch mark = run->step->scratch;
-    uint32_t *places = run->sorted ? NULL : evoi_step_take(run->step, count, sizeof *places);
-    for (size_t row = 0; places && row < count; row++)
-        places[row] = evoi_bin_of(bins, evoi_head_of(run, row)->x, evoi_head_of(run, row)->y);
-    if (places)
-        rank_by_bin(places, count, run->kept.starts, bin_count);
-    evo_step_parallel(run->step, count, enter_range, &(indexing){run, places});
-    evoi_scratch_rewind(&run->step->scratch, &mark);
-}
-
-typedef struct copying {
-    const evoi_run *run;
-    evoi_frame frame;
-} copying;
-
-static void copy_range(evo_step *step, size_t begin, size_t end, void *context)
-{
-    (void)step;
-    const copying *job = context;
-    job->run->rules->declared.run(&job->frame, (uint32_t)begin, (uint32_t)end);
+    const evoi_run *run = context;
+    evoi_frame frame = {.phase = EVOI_DO_CONFINE, .state = run->state};
+    run->rules->declared.run(&frame, (uint32_t)(run->first_home + begin),
+                             (uint32_t)(run->first_home + end));
 }
 
 bool evoi_run_pack(evoi_run *run, size_t first)
 {
+    evo_step *step = run->step;
     if (run->packed)
-        return !evo_step_failed(run->step);
-    const evoi_declarations *declared = &run->rules->declared;
-    const evoi_probe *probe = run->step->probe;
+        return !evo_step_failed(step);
     memset(&run->kept, 0, sizeof run->kept);
     run->frame.starts = run->frame.won_agents = run->frame.won_cells = run->frame.takers = NULL;
     run->frame.granted = NULL;
-    run->count = run->state->agents.count - first;
+    size_t count = run->count = run->state->agents.count - first;
     run->first_home = first;
-    run->rows = evoi_step_take(run->step, run->count, declared->row_size);
-    run->spare = evoi_step_take(run->step, run->count, declared->row_size);
-    bool sorts =
-        (declared->on_grid || declared->on_plane) && first == 0 && run->count > WORTH_SORTING;
-    uint32_t flags = 0;
-    run->ranks = probe && probe->shuffle ? rank_by_chance(run, probe->shuffle)
-                 : sorts                 ? rank_by_place(run)
-                                         : NULL;
-    copying job = {run,
-                   {.time = run->frame.time,
-                    .phase = EVOI_DO_PACK,
-                    .to = run->rows,
-                    .flags = &flags,
-                    .state = run->state,
-                    .ranks = run->ranks,
-                    .sides = evoi_run_sides(run),
-                    .first_home = (uint32_t)first}};
-    evo_step_parallel(run->step, run->count, copy_range, &job);
-    run->sorted = sorts && !(probe && probe->shuffle) && !(flags & EVOI_MOVED);
+    run->unwritten = 0;
+    run->bereaved = false;
+    if (step->call >= EVOI_START)
+        evo_step_parallel(step, count, confine_range, run);
+    evoi_run_sort(run);
+    run->sides = evoi_run_sides(run);
+    void **sets = run->columns =
+        evo_step_scratch(step, column_count(run), EVOI_SETS * sizeof *sets);
+    run->frame.columns = sets;
+    for (size_t column = 0; sets && column < column_count(run); column++, sets += EVOI_SETS) {
+        size_t width = evoi_run_width(run, column);
+        char *own = in_table(run, column, first);
+        sets[EVOI_FROM] = column == EVOI_FATE ? evo_step_scratch(step, count, width)
+                          : own && run->homes ? evoi_step_take(step, count, width)
+                                              : own;
+        gather(run, column, sets[EVOI_FROM], own, run->homes, count);
+        if (column >= EVOI_FATE && sets[EVOI_FROM])
+            sets[EVOI_TO] = evoi_step_take(step, count, width);
+        gather(run, column, sets[EVOI_TO], sets[EVOI_FROM], NULL, count);
+    }
     evoi_run_lend_weights(run);
-    return run->packed = !evo_step_failed(run->step);
+    return run->packed = !evo_step_failed(step);
 }
 
-void evoi_run_write(evoi_run *run, void *rows, const uint32_t *ranks, size_t first, size_t count,
-                    uint8_t *fates)
+void evoi_run_commit(evoi_run *run, int set)
 {
-    copying job = {run,
-                   {.phase = EVOI_DO_UNPACK,
-                    .to = rows,
-                    .young = fates,
-                    .state = run->state,
-                    .ranks = ranks,
-                    .first_home = (uint32_t)first}};
-    evo_step_parallel(run->step, count, copy_range, &job);
+    for (size_t column = EVOI_FATE; run->changes && column < column_count(run); column++)
+        if (run->changes & EVOI_CHANGE(column))
+            gather(run, column, run->columns[EVOI_COLUMN(set, column)],
+                   run->columns[EVOI_COLUMN(EVOI_FROM + EVOI_TO - set, column)], NULL, run->count);
+    if (set == EVOI_FROM && run->changes & (EVOI_CHANGE(EVOI_OWN) | EVOI_CHANGE(EVOI_OWN + 1))) {
+        run->frame.starts = NULL;
+        run->sorted = false;
+    }
+    if (set == EVOI_FROM && run->changes & EVOI_CHANGE(EVOI_FATE)) {
+        run->frame.starts = NULL;
+        run->bereaved = true;
+    }
+    run->unwritten |= run->changes;
+    run->changes = 0;
 }
 
 uint8_t *evoi_run_write_back(evoi_run *run, size_t more)
 {
     uint8_t *fates = evo_step_scratch(run->step, run->count + more, sizeof *fates);
-    evoi_run_write(run, run->rows, run->ranks, 0, run->count, fates);
+    for (size_t column = EVOI_FATE; fates && column < column_count(run); column++)
+        if (column == EVOI_FATE || run->unwritten & EVOI_CHANGE(column))
+            gather(run, column,
+                   column == EVOI_FATE ? (char *)fates : in_table(run, column, run->first_home),
+                   run->columns[EVOI_COLUMN(EVOI_FROM, column)], run->ranks, run->count);
+    run->unwritten = 0;
     return fates;
+}
+
+bool evoi_run_expect(evoi_run *run, size_t count)
+{
+    for (size_t column = EVOI_FATE; column < column_count(run); column++)
+        run->columns[EVOI_COLUMN(EVOI_CHILD, column)] =
+            evoi_step_take(run->step, count, evoi_run_width(run, column));
+    return !evo_step_failed(run->step);
+}
+
+void evoi_run_deliver(evoi_run *run, const uint32_t *children, size_t count)
+{
+    for (size_t column = EVOI_KIND; column < column_count(run); column++)
+        gather(run, column, in_table(run, column, run->state->agents.count - count),
+               run->columns[EVOI_COLUMN(EVOI_CHILD, column)], children, count);
 }
 
 static void tell(evoi_run *run, const evoi_wish *event)

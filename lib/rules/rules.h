@@ -1,9 +1,10 @@
 // The engine's side of <evosim/rules.h>: it makes a model of a world's declarations, and runs its
 // phases.
 //
-// The table stays in id order, for everything else in the library. Phases work on *rows*: a copy of
-// the table with each agent in one piece, sorted by place. Rows are packed when a phase first needs
-// them, and unpacked at births, before host code and at the end of the step.
+// The table stays in id order, for everything else in the library. Phases work on *rows*. In a
+// small world those are the table's own. In a large one they are a copy that is sorted by place,
+// made when a phase first needs it, and written back at births, before host code and at the end of
+// the step. An agent's row in the table is its *home*.
 #ifndef EVOI_RULES_H
 #define EVOI_RULES_H
 
@@ -77,19 +78,22 @@ typedef struct evoi_run {
     evoi_tail *tail;
     evoi_plan plan;
     evoi_frame frame;
-    uint32_t flags;
+    uint32_t flags, changes;
 
     bool packed;
-    bool sorted; // by bin, with `kept.starts` to say where each begins
+    bool bereaved; // some rows may be dead
+    bool sorted;   // by bin, with `kept.starts` to say where each begins
     size_t count, first_home;
-    char *rows, *spare;
-    uint32_t *ranks; // each agent's row; NULL if they are in order
+    void **columns;          // see EVOI_COLUMN()
+    uint32_t *ranks, *homes; // each agent's row, and the reverse; NULL if they are in order
+    uint32_t unwritten;      // the columns that differ from the table's, as for `changes`
+    const uint8_t *sides;    // by home, for EVOI_SIDE; may be NULL
     evoi_wishes births, encounters;
 
     // Taken when first needed, and kept while the rows are.
     struct {
-        uint32_t *starts, *won_agents, *won_cells, *takers;
-        evoi_entry *entries;
+        uint32_t *starts, *won_agents, *won_cells, *takers, *entries;
+        float *entry_x, *entry_y;
         evoi_note *notes;
         evoi_span *spans;
         size_t note_room, span_count;
@@ -103,9 +107,25 @@ static inline bool evoi_is_whole(const evoi_item *item)
     return item->type != EVO_F32 && item->type != EVO_F64 && item->role != EVOI_A_BLOCK;
 }
 
-static inline evoi_head *evoi_head_of(const evoi_run *run, size_t row)
+static inline uint8_t *evoi_fates(const evoi_run *run, int set)
 {
-    return (evoi_head *)(run->rows + row * run->rules->declared.row_size);
+    return run->columns[EVOI_COLUMN(set, EVOI_FATE)];
+}
+
+static inline uint32_t evoi_home_of(const evoi_run *run, size_t row)
+{
+    return run->homes ? run->homes[row] : (uint32_t)row;
+}
+
+static inline uint64_t evoi_id_of(const evoi_run *run, size_t row)
+{
+    return ((const uint64_t *)run->columns[EVOI_COLUMN(EVOI_FROM, EVOI_ID)])[row];
+}
+
+static inline uint8_t evoi_kind_of(const evoi_run *run, size_t row)
+{
+    const uint8_t *kinds = run->columns[EVOI_COLUMN(EVOI_FROM, EVOI_KIND)];
+    return kinds ? kinds[row] : 0;
 }
 
 static inline uint32_t evoi_row_of(const evoi_run *run, size_t home)
@@ -139,14 +159,14 @@ static inline int64_t *evoi_ledgers(const evoi_run *run)
 void evoi_rules_plan(const evoi_rules *rules, void *state, uint64_t time, evoi_plan *plan);
 
 // run.c
+extern const float evoi_no_weights[EVO_DENSE_MAX_UNITS + 1];
 void evoi_run_begin(evoi_run *run, evo_step *step);
 void *evoi_run_take(evoi_run *run, void *kept, size_t count, size_t size); // lazily, into *kept
 // The phase of that type, or EVOI_NOBODY.
 uint32_t evoi_run_hook(const evoi_run *run, evoi_phase_type type);
 // Runs a phase over `count` items, again if it lacked something. `requests` items may leave notes.
 void evoi_run_phase(evoi_run *run, uint32_t phase, size_t count, size_t requests);
-// Makes what a phase wrote the present rows, and applies what was added to them.
-void evoi_run_flip(evoi_run *run);
+// Commits what a phase wrote, and applies what was added to the rows.
 void evoi_run_receive(evoi_run *run);
 // The value of a rule for each row. NULL if the world has no such rule, or on failure.
 const double *evoi_run_ask(evoi_run *run, evoi_phase_type type);
@@ -159,13 +179,22 @@ void evoi_rules_spawn(evo_step *step, size_t count, const char *group);
 // rows.c
 // Packs the agents from `first` on, unless that is done. False on failure.
 bool evoi_run_pack(evoi_run *run, size_t first);
-// Copies rows to the table from `first` on, and their fates to `fates`.
-void evoi_run_write(evoi_run *run, void *rows, const uint32_t *ranks, size_t first, size_t count,
-                    uint8_t *fates);
+// Copies the columns that a phase has changed to a set from the other: EVOI_FROM keeps the changes,
+// and EVOI_TO forgets them.
+void evoi_run_commit(evoi_run *run, int set);
+// Makes room for children; and copies those that are listed to the end of the table.
+bool evoi_run_expect(evoi_run *run, size_t count);
+void evoi_run_deliver(evoi_run *run, const uint32_t *children, size_t count);
+// The bytes that one row has in a column.
+size_t evoi_run_width(const evoi_run *run, size_t column);
 // Brings the table up to date, and returns a fate for each agent and `more`. NULL on failure.
 uint8_t *evoi_run_write_back(evoi_run *run, size_t more);
 // Tells of the encounters and removes the dead. There are then no rows.
 void evoi_run_unpack(evoi_run *run, uint8_t *fates);
+
+// places.c
+// Gives the rows an order by place, or in a check by chance, unless they are too few to gain by it.
+void evoi_run_sort(evoi_run *run);
 void evoi_run_index(evoi_run *run);
 
 // conflicts.c
@@ -213,7 +242,7 @@ static inline bool evoi_is_impaired(const evoi_knock_out *knock_out, uint64_t fo
 void evoi_impairment_read(evo_step *step, const char *blind, const char *scramble,
                           evoi_impairment *impairment);
 void evoi_run_impair(evoi_run *run, uint32_t phase);
-// For frame.sides, of the rows that are being packed. NULL outside a knock-out.
+// For `sides`, of the rows that are being packed. NULL outside a knock-out.
 const uint8_t *evoi_run_sides(const evoi_run *run);
 // A bit for each kind. 0 in any other model.
 uint32_t evoi_rules_mindless(evo_step *step);

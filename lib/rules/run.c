@@ -4,6 +4,8 @@
 
 #include <string.h>
 
+const float evoi_no_weights[EVO_DENSE_MAX_UNITS + 1] = {0};
+
 void evoi_rules_plan(const evoi_rules *rules, void *state, uint64_t time, evoi_plan *plan)
 {
     const evoi_declarations *declared = &rules->declared;
@@ -33,6 +35,8 @@ void evoi_run_begin(evoi_run *run, evo_step *step)
     run->frame.inputs = state + rules->declared.inputs_at;
     run->frame.state = state;
     run->frame.flags = &run->flags;
+    run->frame.changes = &run->changes;
+    run->frame.no_weights = evoi_no_weights;
     evoi_items layers = rules->of[EVOI_A_LAYER];
     for (size_t i = 0; i < layers.count; i++)
         memcpy(&run->frame.layers[i], state + layers.items[i].at, sizeof(void *));
@@ -68,7 +72,7 @@ static void run_range(evo_step *step, size_t begin, size_t end, void *context)
     run->rules->declared.run(&run->frame, (uint32_t)begin, (uint32_t)end);
 }
 
-// Clears all that a phase writes besides rows, so that it can be run a second time.
+// Clears all that a phase writes, so that it can be run a second time.
 static bool prepare(evoi_run *run, uint32_t lacks, size_t count, size_t requests)
 {
     evoi_frame *frame = &run->frame;
@@ -92,6 +96,7 @@ static bool prepare(evoi_run *run, uint32_t lacks, size_t count, size_t requests
         return false;
     if (requests)
         memset(frame->spans, 0, run->kept.span_count * sizeof *frame->spans);
+    evoi_run_commit(run, EVOI_TO);
     run->flags = 0;
     return true;
 }
@@ -103,13 +108,11 @@ void evoi_run_phase(evoi_run *run, uint32_t phase, size_t count, size_t requests
     size_t ledgers = run->rules->of[EVOI_A_LEDGER].count * run->rules->of[EVOI_A_KIND].count;
     frame->phase = phase;
     frame->key = evo_step_random(run->step, EVOI_DRAW_PHASE + phase, 0).key;
-    frame->from = run->rows;
-    frame->to = run->spare;
     frame->ledgers = evoi_step_take(run->step, 2 * ledgers, sizeof *frame->ledgers);
     bool counts = run->step->call >= EVOI_START; // a look at the world, as for a picture, does not
     // Another phase may have had this number in an earlier step, and needed more.
     bool receives = requests && own && run->plan.phases[phase].type != EVOI_FOUND;
-    uint32_t offered = EVOI_LACKS_INDEX | (receives ? EVOI_LACKS_INBOX : 0);
+    uint32_t offered = (run->packed ? EVOI_LACKS_INDEX : 0) | (receives ? EVOI_LACKS_INBOX : 0);
     for (uint32_t lacks = own ? run->tail->lacks[phase] & offered : 0;
          prepare(run, lacks, count, requests);) {
         memset(frame->ledgers, 0, 2 * ledgers * sizeof *frame->ledgers);
@@ -122,7 +125,7 @@ void evoi_run_phase(evoi_run *run, uint32_t phase, size_t count, size_t requests
     if (run->flags & (EVOI_TOO_MANY_NOTES | EVOI_LACKS_INBOX))
         evo_step_fail(run->step, EVO_CALLBACK,
                       "in the rule %s of %s, an agent made more than %d requests, or there was a "
-                      "request or a death where none may be",
+                      "request, a death or a look at a cell where none may be",
                       own ? run->plan.phases[phase].name : "", run->rules->declared.name,
                       EVOI_MOST_NOTES);
     for (size_t i = 0; i < ledgers && counts && !evo_step_failed(run->step); i++)
@@ -134,27 +137,14 @@ void evoi_run_phase(evoi_run *run, uint32_t phase, size_t count, size_t requests
         knock_out->ledgers[i] += evoi_unfixed(frame->ledgers[i]);
 }
 
-void evoi_run_flip(evoi_run *run)
-{
-    char *old = run->rows;
-    run->rows = run->spare;
-    run->spare = old;
-    if (run->flags & EVOI_MOVED) {
-        run->frame.starts = NULL;
-        run->sorted = false;
-    }
-}
-
 void evoi_run_receive(evoi_run *run)
 {
-    if (!run->frame.inbox || evo_step_failed(run->step))
+    evoi_run_commit(run, EVOI_FROM);
+    if (!run->frame.inbox)
         return;
-    run->flags = 0;
     run->frame.phase = EVOI_DO_RECEIVE;
-    run->frame.from = run->rows;
-    run->frame.to = run->spare;
     evo_step_parallel(run->step, run->count, run_range, run);
-    evoi_run_flip(run);
+    evoi_run_commit(run, EVOI_FROM);
     run->frame.inbox = NULL;
 }
 
@@ -168,7 +158,7 @@ const double *evoi_run_ask(evoi_run *run, evoi_phase_type type)
     return evo_step_failed(run->step) ? NULL : run->frame.results;
 }
 
-static void run_agents(evoi_run *run, uint32_t phase, bool writes)
+static void run_agents(evoi_run *run, uint32_t phase)
 {
     if (!evoi_run_pack(run, 0))
         return;
@@ -178,14 +168,11 @@ static void run_agents(evoi_run *run, uint32_t phase, bool writes)
         evoi_run_phase(run, phase, run->count, run->count);
     if (evo_step_failed(run->step))
         return;
-    if (writes)
-        evoi_run_flip(run);
     evoi_run_receive(run);
     evoi_run_settle(run, phase, NULL, 0);
 }
 
-// Unless it is `alone`, a cell may read its neighbours, so the new values are kept aside till the
-// end.
+// Unless it is `alone`, a cell may read its neighbours, so it reads from a copy.
 static void run_cells(const evoi_run *run, uint32_t phase, bool alone)
 {
     evoi_run cells;
@@ -193,15 +180,14 @@ static void run_cells(const evoi_run *run, uint32_t phase, bool alone)
     evoi_scratch mark = run->step->scratch;
     evoi_items layers = run->rules->of[EVOI_A_LAYER];
     size_t count = layers.count ? run->state->cells.width * run->state->cells.height : 0;
-    for (size_t i = 0; i < layers.count; i++)
-        cells.frame.new_layers[i] =
-            alone
-                ? cells.frame.layers[i]
-                : evoi_step_take(run->step, count, evoi_type_size((evo_type)layers.items[i].type));
+    for (size_t i = 0; i < layers.count; i++) {
+        size_t size = evoi_type_size((evo_type)layers.items[i].type);
+        void *copy = alone ? NULL : evoi_step_take(run->step, count, size);
+        cells.frame.new_layers[i] = cells.frame.layers[i];
+        if (copy)
+            cells.frame.layers[i] = memcpy(copy, cells.frame.layers[i], count * size);
+    }
     evoi_run_phase(&cells, phase, count, 0);
-    for (size_t i = 0; !alone && i < layers.count && !evo_step_failed(run->step); i++)
-        memcpy(cells.frame.layers[i], cells.frame.new_layers[i],
-               count * evoi_type_size((evo_type)layers.items[i].type));
     evoi_scratch_rewind(&run->step->scratch, &mark);
 }
 
@@ -212,22 +198,20 @@ void evoi_run_develop(const evoi_run *run, size_t first)
         return;
     evoi_run young;
     evoi_run_begin(&young, run->step);
-    uint8_t *fates = evoi_step_take(run->step, run->state->agents.count - first, 1);
     if (!evoi_run_pack(&young, first))
         return;
     evoi_run_phase(&young, phase, young.count, 0);
-    evoi_run_write(&young, young.spare, young.ranks, first, young.count, fates);
+    evoi_run_commit(&young, EVOI_FROM);
+    evoi_run_write_back(&young, 0);
 }
 
 static float largest_radius(evoi_run *run)
 {
-    evoi_items body = run->rules->of[EVOI_A_BODY];
-    size_t at = body.items[body.count - 1].row_at;
+    size_t last = EVOI_OWN + run->rules->of[EVOI_A_BODY].count - 1;
+    const float *radii = evoi_run_pack(run, 0) ? run->columns[EVOI_COLUMN(EVOI_FROM, last)] : NULL;
     float largest = 0;
-    for (size_t row = evoi_run_pack(run, 0) ? run->count : 0; row-- > 0;) {
-        float radius = *(const float *)((const char *)evoi_head_of(run, row) + at);
-        largest = radius > largest ? radius : largest;
-    }
+    for (size_t row = 0; radii && row < run->count; row++)
+        largest = radii[row] > largest ? radii[row] : largest;
     return largest;
 }
 
@@ -245,11 +229,11 @@ static void run_listed(evoi_run *run, uint32_t phase)
     case EVOI_ACT:
     case EVOI_CHOOSE:
     case EVOI_LOOK:
-        run_agents(run, phase, true);
+        run_agents(run, phase);
         break;
     case EVOI_PAIRS:
         run->frame.largest_radius = largest_radius(run);
-        run_agents(run, phase, false);
+        run_agents(run, phase);
         break;
     case EVOI_SENSE:
         evoi_run_sense(run, phase);
@@ -334,13 +318,12 @@ static size_t found(evo_step *step, int kind, size_t count, size_t *given)
 
     uint32_t phase = evoi_run_hook(&run, EVOI_FOUND);
     run.frame.given = genomes > 0;
-    uint8_t *fates = evoi_step_take(step, count, 1);
     if (!evoi_run_pack(&run, first))
         return EVO_NO_ROW;
     run.frame.weights = NULL;
     evoi_run_phase(&run, phase == EVOI_NOBODY ? EVOI_DO_FOUND : phase, count, count);
-    evoi_run_flip(&run);
-    evoi_run_write(&run, run.rows, run.ranks, first, count, fates);
+    evoi_run_commit(&run, EVOI_FROM);
+    evoi_run_write_back(&run, 0);
     evoi_run_endow(&run, first, NULL);
     evoi_run_settle(&run, EVOI_DO_FOUND, NULL, 0);
     evoi_run_develop(&run, first);

@@ -14,9 +14,15 @@ static uint64_t digest_rows(const evoi_run *run, const void *first, size_t strid
 {
     uint64_t sum = 0;
     for (size_t row = 0; row < run->count; row++)
-        sum +=
-            evoi_hash_bytes(evoi_head_of(run, row)->id, (const char *)first + row * stride, size);
+        sum += evoi_hash_bytes(evoi_id_of(run, row), (const char *)first + row * stride, size);
     return sum;
+}
+
+static void trace_rows(const evoi_run *run, uint32_t phase, const char *name, size_t column)
+{
+    const void *values = run->columns[EVOI_COLUMN(EVOI_FROM, column)];
+    size_t width = evoi_run_width(run, column);
+    note(run, phase, name, values ? digest_rows(run, values, width, width) : 0);
 }
 
 static void trace_column(const evoi_run *run, uint32_t phase, const evoi_item *item)
@@ -33,16 +39,16 @@ void evoi_run_trace(const evoi_run *run, uint32_t phase)
     if (!run->step->probe || evo_step_failed(run->step))
         return;
     const evoi_declarations *declared = &run->rules->declared;
-    size_t stride = declared->row_size, sense = 0;
+    evoi_phase_type type = run->plan.phases[phase].type;
+    size_t column = EVOI_OWN, sense = 0;
     for (const evoi_item *item = declared->items; item < declared->items + declared->item_count;
          item++) {
-        size_t size = item->length * evoi_type_size((evo_type)item->type);
         bool in_rows = item->role >= EVOI_A_BODY && item->role <= EVOI_A_MEMORY;
         if (in_rows && run->packed) {
-            note(run, phase, item->name, digest_rows(run, run->rows + item->row_at, stride, size));
+            trace_rows(run, phase, item->name, column++);
         } else if (in_rows || item->role == EVOI_A_LAYER) {
             trace_column(run, phase, item);
-        } else if (item->role == EVOI_A_SENSE && run->plan.phases[phase].type == EVOI_SENSE) {
+        } else if (item->role == EVOI_A_SENSE && (type == EVOI_SENSE || type == EVOI_LOOK)) {
             note(run, phase, item->name,
                  digest_rows(run, run->frame.senses + sense,
                              run->frame.sense_stride * sizeof(float),
@@ -52,6 +58,6 @@ void evoi_run_trace(const evoi_run *run, uint32_t phase)
     }
     if (!run->packed)
         return;
-    note(run, phase, "kind", digest_rows(run, run->rows + offsetof(evoi_head, kind), stride, 1));
-    note(run, phase, "death", digest_rows(run, run->rows + offsetof(evoi_head, fate), stride, 1));
+    trace_rows(run, phase, "kind", EVOI_KIND);
+    trace_rows(run, phase, "death", EVOI_FATE);
 }

@@ -111,8 +111,8 @@ void evo_step_think(evo_step *step, evo_networks *networks, const bool *resting,
                     const float *inputs, float *outputs, uint8_t *choices)
 {
     evoi_thinking thinking = {
-        resting,        inputs,         outputs,      choices, evoi_kernel_for(step->simd),
-        &step->threads, &step->scratch, .usual = NULL};
+        resting,        inputs,         outputs,    choices, evoi_kernel_for(step->simd),
+        &step->threads, &step->scratch, .low = NULL};
     if (evoi_step_serial(step, __func__))
         evoi_networks_think(networks, &thinking, &step->error);
 }

@@ -38,7 +38,7 @@ START_TEST(networks_choose_alike_with_and_without_their_habits)
 {
     static uint32_t slots[BRAINS];
     static float inputs[BRAINS][INPUTS];
-    static uint8_t usual[BRAINS], first[BRAINS], wavers[BRAINS], choices[2][BRAINS];
+    static uint8_t first[BRAINS], wavers[BRAINS], choices[2][BRAINS];
     evoi_heap heap = {.budget = SIZE_MAX / 2};
     evoi_scratch scratch = {.heap = &heap};
     evoi_threads threads = {.count = 1};
@@ -48,7 +48,6 @@ START_TEST(networks_choose_alike_with_and_without_their_habits)
     assert_ok(evoi_networks_reserve(&networks, BRAINS, &heap, &error));
     for (size_t row = 0; row < BRAINS; row++)
         evoi_networks_add(&networks, row);
-    memset(usual, 1, sizeof usual);
     for (size_t trial = 0; trial < 48; trial++) {
         if (trial % 24 == 0)
             write_brains(&networks, &random);
@@ -60,16 +59,9 @@ START_TEST(networks_choose_alike_with_and_without_their_habits)
                                                            : low[i];
         for (size_t with = 0; with < 2; with++) {
             runs = 0;
-            evoi_thinking thinking = {NULL,
-                                      *inputs,
-                                      NULL,
-                                      choices[with],
-                                      counting_kernel,
-                                      &threads,
-                                      &scratch,
-                                      with ? usual : NULL,
-                                      low,
-                                      high};
+            evoi_thinking thinking = {NULL,          *inputs,           NULL,
+                                      choices[with], counting_kernel,   &threads,
+                                      &scratch,      with ? low : NULL, high};
             assert_ok(evoi_networks_think(&networks, &thinking, &error));
         }
         ck_assert_mem_eq(choices[0], choices[1], BRAINS);

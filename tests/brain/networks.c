@@ -72,7 +72,7 @@ static void check_table(const evo_dense *shape, size_t holes, evoi_simd simd)
     float *inputs = random_floats(ROWS * networks.input_count, 99);
     static float outputs[ROWS * EVO_DENSE_MAX_UNITS];
     evoi_thinking thinking = {resting,  inputs,   outputs,      choices, evoi_kernel_for(simd),
-                              &threads, &scratch, .usual = NULL};
+                              &threads, &scratch, .low = NULL};
     for (size_t pass = 0; pass < 2; pass++) {
         for (size_t row = 0; row < ROWS; row++)
             resting[row] = row % 3 == pass;

@@ -19,7 +19,7 @@ static evoi_declarations on_host;
 static void run_phase(const evoi_frame *frame, uint32_t begin, uint32_t end)
 {
     uint32_t phase = frame->phase;
-    if (!kernel || phase == EVOI_DO_PLAN || phase == EVOI_DO_PACK || phase == EVOI_DO_UNPACK) {
+    if (!kernel || phase == EVOI_DO_PLAN || phase == EVOI_DO_CONFINE) {
         on_host.run(frame, begin, end);
         return;
     }

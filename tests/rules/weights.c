@@ -11,8 +11,8 @@
 static void think(evo_ctx *c, agent *me)
 {
     me->y = evo_weight(c, reflex, 2) + evo_weight(c, habit, 199) + evo_weight(c, habit, 200)
-            + me->memory[1];
-    me->memory[1] += 1;
+            + evo_memory(c)[1];
+    evo_memory(c)[1] += 1;
     evo_breed(c, c->time == 1);
 }
 

@@ -38,12 +38,13 @@ EVOI_INLINE void evoi_direction(float angle, float *ahead, float *left)
 /// The values of `heading` on a grid.
 enum { EVO_UP, EVO_RIGHT, EVO_DOWN, EVO_LEFT };
 
-#define EVOI_HEADING_X(body) (((body)->heading & 1) * (2 - ((body)->heading & 3)))
-#define EVOI_HEADING_Y(body) ((~(body)->heading & 1) * (((body)->heading & 3) - 1))
+static EVOI_CONSTANT int evoi_ways[] = {0, 1, 0, -1, -1, 0, 1, 0};
+#define EVOI_HEADING_X(body) evoi_ways[(body)->heading & 3]
+#define EVOI_HEADING_Y(body) evoi_ways[4 + ((body)->heading & 3)]
 
 EVOI_INLINE int evoi_confine(int place, int side)
 {
-    if ((unsigned)place < (unsigned)side)
+    if (!EVOI_SELDOM((unsigned)place >= (unsigned)side))
         return place;
     return EVOI_WRAPS ? (place % side + side) % side : place < 0 ? 0 : side - 1;
 }
@@ -62,7 +63,7 @@ EVOI_INLINE void evo_turn(evo_ctx *c, int quarters)
 EVOI_INLINE float evoi_confine(float place, int whole_side)
 {
     float side = (float)whole_side;
-    if (place >= 0 && place < side)
+    if (!EVOI_SELDOM(!(place >= 0 && place < side)))
         return place;
     place -= EVOI_WRAPS ? side * floorf(place / side) : 0;
     return EVOI_CLAMP(place, 0, side * (1 - 0x1p-24f));
@@ -107,13 +108,20 @@ EVOI_INLINE void evo_forward(evo_ctx *c, evoi_length distance)
 #endif
 }
 
+EVOI_INLINE bool evoi_is_cell(const evo_ctx *c, evo_cell place)
+{
+    return (unsigned)place < (unsigned)(c->params.width * c->params.height);
+}
+
 /// The cell that holds a place.
 EVOI_INLINE evo_cell evo_cell_at(const evo_ctx *c, evoi_length x, evoi_length y)
 {
     evoi_length within_x = evoi_confine(x, c->params.width);
     evoi_length within_y = evoi_confine(y, c->params.height);
     bool inside = EVOI_WRAPS || (within_x == x && within_y == y);
-    return inside ? (int)within_y * c->params.width + (int)within_x : EVO_OUTSIDE;
+    evo_cell place = (int)within_y * c->params.width + (int)within_x;
+    EVOI_ASSUME(evoi_is_cell(c, place));
+    return inside ? place : EVO_OUTSIDE;
 }
 
 /// The cell that is so far `ahead` of the agent and to its `left`.
@@ -130,11 +138,6 @@ EVOI_INLINE evo_cell evo_here(const evo_ctx *c)
     return evo_cell_at(c, c->me->x, c->me->y);
 }
 
-EVOI_INLINE bool evoi_is_cell(const evo_ctx *c, evo_cell place)
-{
-    return (unsigned)place < (unsigned)(c->params.width * c->params.height);
-}
-
 /// Moves to a cell, or on a plane to its middle.
 EVOI_INLINE void evo_go(evo_ctx *c, evo_cell place)
 {
@@ -148,6 +151,7 @@ EVOI_INLINE void evo_go(evo_ctx *c, evo_cell place)
 #define EVOI_LAYER_READER(type, name, ...)                                                      \
     EVOI_INLINE type evo_read_layer_named_##name(const evo_ctx *c, evo_cell place)              \
     {                                                                                           \
+        ((evo_ctx *)c)->flags |= c->alone ? EVOI_TOO_MANY_NOTES : 0;                            \
         return evoi_is_cell(c, place)                                                           \
                    ? ((EVOI_GLOBAL const type *)c->frame.layers[evo_layer_named_##name])[place] \
                    : (type)0;                                                                   \

@@ -74,19 +74,19 @@ EVOI_INLINE float evo_normal(evo_ctx *c)
 
 /// A sum that is the same in any order, as one over neighbours must be. Start it from `{0}`.
 typedef struct evo_sum {
-    uint64_t units; ///< Private.
+    double total; ///< Private.
 } evo_sum;
 
-/// Adds a term, cut to a whole number of 2^-24. Terms may reach 2^31, and the sum 2^39.
+/// Adds a term, rounded to a whole number of 2^-24. That is exact while the sum is within 5e8.
 EVOI_INLINE void evo_sum_add(evo_sum *sum, double term)
 {
-    sum->units += (uint64_t)evoi_fixed(term);
+    sum->total += (term + 0x1.8p28) - 0x1.8p28;
 }
 
 /// What has been added.
 EVOI_INLINE float evo_total(evo_sum sum)
 {
-    return (float)evoi_unfixed((int64_t)sum.units);
+    return (float)sum.total;
 }
 
 #endif

@@ -6,7 +6,7 @@
 #include <evosim/rules/portable.h>
 
 enum {
-    EVOI_LAYOUT_VERSION = 1,
+    EVOI_LAYOUT_VERSION = 2,
     EVOI_MOST_PHASES = 32,
     EVOI_MOST_KINDS = 16,
     EVOI_MOST_LAYERS = 8,
@@ -15,26 +15,23 @@ enum {
     EVOI_MOST_LITTER = 255,
     EVOI_MOST_NOTES = 6, // that one agent leaves in a phase
     EVOI_CHUNK = 64,     // every range of items starts at a multiple of this
+    EVOI_LANES = 4,
     EVOI_NOT_BORN = 255, // a fate
 };
 
 #define EVOI_NOBODY 0xffffffffu
 #define EVOI_YOUNG 0x80000000u // marks a child's row
 
-// How each agent's row starts. During a step the rows are a copy of the table, sorted by place.
-typedef struct evoi_head {
-    uint64_t id;
-    uint32_t home; // its row in the table
-    uint32_t age, children;
-    float x, y;
-    uint8_t fate, kind;
-    uint8_t side; // 1 if an experiment counts its ledgers a second time, apart
-} evoi_head;
+// Agents lie in columns: these, then the place, body, fields, genes and memory. Only those from
+// EVOI_FATE on can change. EVOI_SIDE is 1 for an agent whose ledgers an experiment counts a second
+// time, apart. It is NULL if there is no experiment, as EVOI_KIND is if there is one kind.
+enum { EVOI_ID, EVOI_BORN, EVOI_CHILDREN, EVOI_SIDE, EVOI_FATE, EVOI_KIND, EVOI_OWN };
 
-typedef struct evoi_entry {
-    float x, y;
-    uint32_t row;
-} evoi_entry;
+// A phase reads the first set of columns. It writes what it changes to the second, which starts as
+// a copy, and children to the third.
+enum { EVOI_FROM, EVOI_TO, EVOI_CHILD, EVOI_SETS };
+#define EVOI_COLUMN(set, column) ((size_t)(column)*EVOI_SETS + (size_t)(set))
+#define EVOI_CHANGE(column) (1u << (column) % 32)
 
 // Space is cut into bins, which are numbered line by line.
 typedef struct evoi_bins {
@@ -64,7 +61,7 @@ typedef enum evoi_verb {
 // A request that the engine settles once the phase is over.
 typedef struct evoi_note {
     uint32_t row, target; // the target is a cell or a row
-    uint32_t verb, which; // which layer or encounter, how many children, or a claimant's home
+    uint32_t verb, which; // which layer or encounter, or how many children
     double amount;
 } evoi_note;
 
@@ -80,12 +77,11 @@ typedef struct evoi_brood {
 } evoi_brood;
 
 // What a phase tells the engine. If it lacked something, the engine runs it again.
-enum { EVOI_LACKS_INDEX = 1, EVOI_LACKS_INBOX = 2, EVOI_MOVED = 4, EVOI_TOO_MANY_NOTES = 8 };
+enum { EVOI_LACKS_INDEX = 1, EVOI_LACKS_INBOX = 2, EVOI_TOO_MANY_NOTES = 4 };
 
 // The phases that every world has, numbered after its own.
 enum {
-    EVOI_DO_PACK = EVOI_MOST_PHASES,
-    EVOI_DO_UNPACK,
+    EVOI_DO_CONFINE = EVOI_MOST_PHASES,
     EVOI_DO_RECEIVE,
     EVOI_DO_FOUND,
     EVOI_DO_LAY,
@@ -96,14 +92,15 @@ enum {
 typedef struct evoi_frame {
     uint64_t key, time;
     uint32_t phase, given; // the founders have genomes from the user
-    EVOI_GLOBAL const void *params, *inputs, *from;
-    EVOI_GLOBAL void *to, *young;
-    EVOI_GLOBAL uint32_t *flags;
+    EVOI_GLOBAL const void *params, *inputs;
+    EVOI_GLOBAL void *EVOI_GLOBAL const *columns;
+    EVOI_GLOBAL uint32_t *flags, *changes; // the latter has EVOI_CHANGE() of each column
 
     evoi_bins bins;
     float largest_radius;
-    EVOI_GLOBAL const uint32_t *starts; // of each bin's entries
-    EVOI_GLOBAL const evoi_entry *entries;
+    EVOI_GLOBAL const uint32_t *starts;         // of each bin's entries
+    EVOI_GLOBAL const uint32_t *entries;        // the rows, bin after bin
+    EVOI_GLOBAL const float *entry_x, *entry_y; // all three may be read EVOI_LANES past their end
     EVOI_GLOBAL void *layers[EVOI_MOST_LAYERS], *new_layers[EVOI_MOST_LAYERS];
 
     EVOI_GLOBAL evoi_note *notes;
@@ -114,19 +111,16 @@ typedef struct evoi_frame {
 
     uint32_t sense_stride, action_stride;
     EVOI_GLOBAL float *senses;
-    EVOI_GLOBAL uint8_t *usual; // whether a row's senses are
     EVOI_GLOBAL const float *actions;
     EVOI_GLOBAL const uint8_t *choices;
     EVOI_GLOBAL const float *EVOI_GLOBAL const *weights; // for each row, each block
+    EVOI_GLOBAL const float *no_weights;
 
     EVOI_GLOBAL const evoi_brood *broods;
     EVOI_GLOBAL double *results;
 
     // For the host alone.
     EVOI_GLOBAL void *state, *plan;
-    EVOI_GLOBAL const uint32_t *ranks; // each table row's place among the rows; NULL for in order
-    EVOI_GLOBAL const uint8_t *sides;  // of each table row; NULL for none
-    uint32_t first_home;
 } evoi_frame;
 
 typedef enum evoi_phase_type {
@@ -213,8 +207,8 @@ typedef enum evoi_role {
 typedef struct evoi_item {
     const char *name;
     evoi_role role;
-    int type;          // an evo_type, or an evo_param_type
-    size_t at, row_at; // in the state, and in a row
+    int type;  // an evo_type, or an evo_param_type
+    size_t at; // in the state
     double initial, min, max;
     size_t length;
     uint32_t colour;
@@ -225,7 +219,7 @@ typedef struct evoi_declarations {
     uint32_t layout_version;
     const char *name, *help;
     const evoi_item *items;
-    size_t item_count, state_size, row_size, params_at, inputs_at;
+    size_t item_count, state_size, params_at, inputs_at;
     bool on_grid, on_plane;
     void (*usual)(float *low, float *high); // the ranges of its senses, or NULL
     void (*bind)(void *state);              // brings its typed parameters up to date

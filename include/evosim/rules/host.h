@@ -1,5 +1,4 @@
-// What only the host needs of a world: its state, its descriptors, and the copying between its
-// table and its rows.
+// What only the host needs of a world: its state and its descriptors.
 #ifndef EVOSIM_RULES_HOST_H
 #define EVOSIM_RULES_HOST_H
 
@@ -60,37 +59,45 @@ static inline void evoi_bind(void *state)
 }
 
 #ifdef USUAL
-static inline void evoi_usual(float *low, float *high)
+#define EVOI_USUAL(name, least, most)                               \
+    for (size_t i = 0; i < sizeof low->name / sizeof(float); i++) { \
+        ((float *)&low->name)[i] = (float)(least);                  \
+        ((float *)&high->name)[i] = (float)(most);                  \
+    }
+
+static inline void evoi_usual(float *least, float *most)
 {
-    evoi_usual_senses((senses *)low, (senses *)high);
+    senses *low = (senses *)least, *high = (senses *)most;
+    *low = *high = evoi_no_senses();
+    USUAL(EVOI_USUAL)
 }
 #else
 #define evoi_usual NULL
 #endif
 
 // clang-format off
-#define EVOI_ITEM(role, name, type, at, row_at, initial, min, max, length, colour, help) \
-    {name, role, (int)(type), at, row_at, (double)(initial), (double)(min), (double)(max), \
+#define EVOI_ITEM(role, name, type, at, initial, min, max, length, colour, help) \
+    {name, role, (int)(type), at, (double)(initial), (double)(min), (double)(max), \
      (size_t)(length), colour, help},
-#define EVOI_NAME_ITEM(role, name, length, help) EVOI_ITEM(role, name, 0, 0, 0, 0, 0, 0, length, 0, help)
+#define EVOI_NAME_ITEM(role, name, length, help) EVOI_ITEM(role, name, 0, 0, 0, 0, 0, length, 0, help)
 #define EVOI_PARAM_ITEM(type, name, initial, min, max, help) EVOI_ITEM(EVOI_A_PARAM, #name, \
-    evo_parameter_of_type_##type, offsetof(world, evoi_settings.name), 0, initial, min, max, 1, 0, help)
+    evo_parameter_of_type_##type, offsetof(world, evoi_settings.name), initial, min, max, 1, 0, help)
 #define EVOI_FIXED_ITEM(type, name, initial, min, max, help) EVOI_ITEM(EVOI_A_FIXED, #name, \
-    evo_parameter_of_type_##type, offsetof(world, evoi_settings.name), 0, initial, min, max, 1, 0, help)
+    evo_parameter_of_type_##type, offsetof(world, evoi_settings.name), initial, min, max, 1, 0, help)
 #define EVOI_INPUT_ITEM(type, name, initial, min, max, help) EVOI_ITEM(EVOI_AN_INPUT, #name, \
-    evo_field_of_type_##type, offsetof(world, inputs.name), 0, initial, min, max, 1, 0, help)
+    evo_field_of_type_##type, offsetof(world, inputs.name), initial, min, max, 1, 0, help)
 #define EVOI_BODY_ITEM(type, name, initial, min, max, help) EVOI_ITEM(EVOI_A_BODY, #name, \
-    evo_field_of_type_##type, offsetof(world, name), offsetof(evoi_row, name), 0, min, max, 1, 0, help)
+    evo_field_of_type_##type, offsetof(world, name), 0, min, max, 1, 0, help)
 #define EVOI_FIELD_ITEM(type, name, initial, min, max, help) EVOI_ITEM(EVOI_A_FIELD, #name, \
-    evo_field_of_type_##type, offsetof(world, name), offsetof(evoi_row, name), 0, min, max, 1, 0, help)
+    evo_field_of_type_##type, offsetof(world, name), 0, min, max, 1, 0, help)
 #define EVOI_GENE_ITEM(type, name, min, max, chance, size, help) EVOI_ITEM(EVOI_A_GENE, #name, \
-    evo_field_of_type_##type, offsetof(world, name), offsetof(evoi_row, name), 0, min, max, 1, 0, help)
+    evo_field_of_type_##type, offsetof(world, name), 0, min, max, 1, 0, help)
 #define EVOI_LAYER_ITEM(type, name, initial, max, colour, help) EVOI_ITEM(EVOI_A_LAYER, #name, \
-    evo_field_of_type_##type, offsetof(world, name), 0, 0, 0, max, 1, colour, help)
+    evo_field_of_type_##type, offsetof(world, name), 0, 0, max, 1, colour, help)
 #define EVOI_BLOCK_ITEM(name, length, limit, spread, chance, size, help) \
-    EVOI_ITEM(EVOI_A_BLOCK, #name, EVO_NETWORKS, 0, 0, 0, -(limit), limit, length, 0, help)
+    EVOI_ITEM(EVOI_A_BLOCK, #name, EVO_NETWORKS, 0, 0, -(limit), limit, length, 0, help)
 #define EVOI_KIND_ITEM(name, founders, lifetime, colour) \
-    EVOI_ITEM(EVOI_A_KIND, #name, 0, 0, 0, 0, 0, 0, 1, colour, #lifetime)
+    EVOI_ITEM(EVOI_A_KIND, #name, 0, 0, 0, 0, 0, 1, colour, #lifetime)
 #define EVOI_SENSE_ITEM(name) EVOI_NAME_ITEM(EVOI_A_SENSE, #name, 1, "")
 #define EVOI_SENSES_ITEM(name, length) EVOI_NAME_ITEM(EVOI_A_SENSE, #name, length, "")
 #define EVOI_ACTION_ITEM(name) EVOI_NAME_ITEM(EVOI_AN_ACTION, #name, 1, "")
@@ -99,7 +106,7 @@ static inline void evoi_usual(float *low, float *high)
 #define EVOI_LEDGER_ITEM(name, help) EVOI_NAME_ITEM(EVOI_A_LEDGER, #name, 1, help)
 #define EVOI_PLACE_ITEM(name, help) EVOI_ITEM(EVOI_A_BODY, #name, \
     EVOI_IS_WHOLE(evoi_length) ? EVO_I32 : EVO_F32, offsetof(world, name), \
-    offsetof(evoi_row, head.name), 0, 0, 32768, 1, 0, help)
+    0, 0, 32768, 1, 0, help)
 
 static const evoi_item evoi_items[] = {
     EVOI_PARAMS(EVOI_PARAM_ITEM, EVOI_FIXED_ITEM)
@@ -113,7 +120,7 @@ static const evoi_item evoi_items[] = {
     FIELDS(EVOI_FIELD_ITEM)
     GENES(EVOI_GENE_ITEM)
 #ifdef MEMORY
-    EVOI_ITEM(EVOI_A_MEMORY, "memory", EVO_F32, offsetof(world, memory), offsetof(evoi_row, memory),
+    EVOI_ITEM(EVOI_A_MEMORY, "memory", EVO_F32, offsetof(world, memory),
               0, 0, 0, MEMORY, 0, "What it remembers")
 #endif
     WEIGHTS(EVOI_BLOCK_ITEM)
@@ -147,62 +154,34 @@ static inline void evo_define_column(evo_model_def *definition, const char *name
     }
 }
 
-#define EVOI_FROM_COLUMN(type, name, ...) row->name = w.name[home];
-#define EVOI_TO_COLUMN(type, name, ...) w.name[home] = row->name;
+// The first loop is quick, and nearly always finds nothing.
+#define EVOI_CONFINE_AS(name, inside, confined)     \
+    outside = 0;                                    \
+    for (size_t i = begin; i < end; i++)            \
+        outside |= !(inside);                       \
+    for (size_t i = begin; outside && i < end; i++) \
+        w->name[i] = (confined);
+#define EVOI_CONFINE(type, name, min, max)                                                      \
+    EVOI_CONFINE_AS(name, (type)EVOI_CLAMP(w->name[i], (type)(min), (type)(max)) == w->name[i], \
+                    (type)EVOI_CLAMP(w->name[i], (type)(min), (type)(max)))
+#define EVOI_CONFINE_FIELD(type, name, initial, min, max, help) EVOI_CONFINE(type, name, min, max)
+#define EVOI_CONFINE_GENE(type, name, min, max, ...) EVOI_CONFINE(type, name, min, max)
+#define EVOI_CONFINE_PLACE(name, side)                                                    \
+    EVOI_CONFINE_AS(name, (w->name[i] >= 0) & (w->name[i] < (evoi_length)w->params.side), \
+                    evoi_confine(w->name[i], w->params.side))
 
-// Both go through the table in its own order, so that each agent costs one jump in memory.
-static inline void evoi_copy_rows(const evoi_frame *frame, uint32_t begin, uint32_t end,
-                                  bool packing)
+// Brings whatever host code has left in the table within its declarations.
+static inline void evoi_confine_table(const world *w, size_t begin, size_t end)
 {
-    enum { AHEAD = 32 };
-    const world w = *(const world *)frame->state;
-    const uint32_t *ranks = frame->ranks, first = frame->first_home;
-    const uint8_t *sides = frame->sides;
-    const uint64_t time = frame->time;
-    evoi_row *rows = (evoi_row *)frame->to;
-    for (uint32_t i = begin; i < end; i++) {
-        size_t home = first + i;
-        evoi_row *row = rows + (ranks ? ranks[i] : i);
-        if (ranks && i + AHEAD < end) {
-            EVOI_PREFETCH(rows + ranks[i + AHEAD]);
-            EVOI_PREFETCH((const char *)(rows + ranks[i + AHEAD] + 1) - 1);
-        }
-        if (packing) {
-            uint64_t age = time > w.agents.born[home] ? time - w.agents.born[home] : 0;
-            evoi_head head = {w.agents.id[home],
-                              (uint32_t)home,
-                              (uint32_t)evo_min(age, 0x7fffffffu),
-                              w.agents.children[home],
-                              0,
-                              0,
-                              EVOI_ALIVE,
-                              (uint8_t)(EVOI_KIND_COUNT > 1 ? w.kind[home] : 0),
-                              (uint8_t)(sides && sides[home] == 1)};
+    int outside = 0;
+    (void)outside;
 #ifdef EVOI_SPACE
-            head.x = (float)evoi_confine(w.x[home], w.params.width);
-            head.y = (float)evoi_confine(w.y[home], w.params.height);
-            if (head.x != (float)w.x[home] || head.y != (float)w.y[home]) // left so by host code
-                EVOI_ATOMIC_OR(frame->flags, EVOI_MOVED);
+    EVOI_CONFINE_PLACE(x, width)
+    EVOI_CONFINE_PLACE(y, height)
 #endif
-            row->head = head;
-            EVOI_NUMBERS(EVOI_FROM_COLUMN)
-#ifdef MEMORY
-            memcpy(row->memory, w.memory + home * MEMORY, sizeof row->memory);
-#endif
-            continue;
-        }
-        ((uint8_t *)frame->young)[i] = row->head.fate;
-        if (EVOI_KIND_COUNT > 1)
-            w.kind[home] = row->head.kind;
-#ifdef EVOI_SPACE
-        w.x[home] = (evoi_length)row->head.x;
-        w.y[home] = (evoi_length)row->head.y;
-#endif
-        EVOI_NUMBERS(EVOI_TO_COLUMN)
-#ifdef MEMORY
-        memcpy(w.memory + home * MEMORY, row->memory, sizeof row->memory);
-#endif
-    }
+    EVOI_BODY(EVOI_CONFINE_FIELD)
+    FIELDS(EVOI_CONFINE_FIELD)
+    GENES(EVOI_CONFINE_GENE)
 }
 
 #define EVOI_PLAN_KIND(name, founders_, lifetime, colour) \

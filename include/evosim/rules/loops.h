@@ -8,26 +8,42 @@
 #define EVOI_NEAREST(type, value, min, max)                               \
     (type)(EVOI_IS_WHOLE(type) ? floor(EVOI_CLAMP(value, min, max) + 0.5) \
                                : EVOI_CLAMP(value, min, max))
+
+#define EVOI_KEEP_AS(type, name, column, value)                         \
+    if (set == EVOI_CHILD || !EVOI_UNTOUCHED(me->name, before->name)) { \
+        EVOI_IN(set, type, column)[row] = (type)(value);                \
+        c->changes |= set == EVOI_CHILD ? 0 : EVOI_CHANGE(column);      \
+    }
 #define EVOI_KEEP(type, name, min, max) \
-    to->name = (type)EVOI_CLAMP(from->name, (type)(min), (type)(max));
+    EVOI_KEEP_AS(type, name, EVOI_COLUMN_OF(name), EVOI_CLAMP(me->name, (type)(min), (type)(max)))
 #define EVOI_KEEP_FIELD(type, name, initial, min, max, help) EVOI_KEEP(type, name, min, max)
 #define EVOI_KEEP_GENE(type, name, min, max, ...) EVOI_KEEP(type, name, min, max)
 
 // Whatever a rule left in its copy, the row is within its declarations.
-EVOI_INLINE void evoi_store(const evo_ctx *c, const agent *from, EVOI_GLOBAL evoi_row *to)
+EVOI_INLINE void evoi_store(evo_ctx *c, const agent *me, const agent *before, int set, uint32_t row)
 {
-    to->head.fate = (uint8_t)c->fate;
-    to->head.kind = from->kind < EVOI_KIND_COUNT ? from->kind : (uint8_t)(EVOI_KIND_COUNT - 1);
+    if (set == EVOI_CHILD || c->fate) {
+        EVOI_IN(set, uint8_t, EVOI_FATE)[row] = (uint8_t)c->fate;
+        c->changes |= EVOI_CHANGE(EVOI_FATE);
+    }
+    if (EVOI_KIND_COUNT > 1) {
+        EVOI_KEEP_AS(uint8_t, kind, EVOI_KIND, evo_min(me->kind, EVOI_KIND_COUNT - 1))
+    }
 #ifdef EVOI_SPACE
-    to->head.x = (float)evoi_confine(from->x, c->params.width);
-    to->head.y = (float)evoi_confine(from->y, c->params.height);
+    EVOI_KEEP_AS(evoi_length, x, EVOI_COLUMN_OF(x), evoi_confine(me->x, c->params.width))
+    EVOI_KEEP_AS(evoi_length, y, EVOI_COLUMN_OF(y), evoi_confine(me->y, c->params.height))
 #endif
     EVOI_BODY(EVOI_KEEP_FIELD)
     FIELDS(EVOI_KEEP_FIELD)
     GENES(EVOI_KEEP_GENE)
 #ifdef MEMORY
-    for (int i = 0; i < MEMORY; i++)
-        to->memory[i] = from->memory[i];
+    if (set == EVOI_CHILD || c->remembers) {
+        EVOI_GLOBAL float *kept = EVOI_IN(set, float, EVOI_MEMORY_COLUMN) + (size_t)row * MEMORY;
+        for (int i = 0; i < MEMORY; i++)
+            kept[i] = c->remembers ? c->memory[i] : 0;
+        c->changes |= set == EVOI_CHILD ? 0 : EVOI_CHANGE(EVOI_MEMORY_COLUMN);
+    }
+    c->remembers = false;
 #endif
 }
 
@@ -40,70 +56,53 @@ EVOI_INLINE void evoi_begin(evo_ctx *c, agent *me, uint64_t key)
     c->own_notes = c->frame.notes ? 0 : EVOI_MOST_NOTES;
     c->prey = EVOI_NOBODY;
     c->cell = 0;
-    c->claims_cell = false;
+    c->claims_cell = c->remembers = false;
+    for (int block = 0; block < EVOI_BLOCK_COUNT; block++)
+        c->weights[block] = c->frame.no_weights;
 }
 
-// The dead claim nothing. A ticket goes by the claimant's home, or by its parent's.
-EVOI_INLINE void evoi_send_claims(evo_ctx *c, uint32_t home)
+// The dead claim nothing.
+EVOI_INLINE void evoi_send_claims(evo_ctx *c, bool young)
 {
-    (void)c, (void)home;
+    (void)c, (void)young;
 #ifdef EVOI_SPACE
-    if (c->claims_cell && c->me->evoi_row & EVOI_YOUNG && !evoi_is_cell(c, c->cell))
+    if (c->claims_cell && young && !evoi_is_cell(c, c->cell))
         evo_decline(c);
     if (c->prey != EVOI_NOBODY && !c->fate)
-        evoi_request(c, EVOI_CLAIM_AGENT, (int)home, c->prey, 0);
+        evoi_request(c, EVOI_CLAIM_AGENT, 0, c->prey, 0);
     if (c->claims_cell && !c->fate)
-        evoi_at_cell(c, EVOI_CLAIM_CELL, (int)home, c->cell, 0);
+        evoi_at_cell(c, EVOI_CLAIM_CELL, 0, c->cell, 0);
 #endif
 }
 
-#define EVOI_FETCH_LAYER(type, name, ...) \
-    EVOI_PREFETCH((EVOI_GLOBAL const type *)c->frame.layers[evo_layer_named_##name] + place);
-
-// Rows are sorted by place, in strips from the top. So the cells that will soon be wanted, and have
-// not been seen yet, lie a little further on and a little below.
-EVOI_INLINE void evoi_fetch_ground(const evo_ctx *c)
+EVOI_INLINE uint32_t evoi_side_of(const evo_ctx *c, uint32_t row)
 {
-#ifdef EVOI_SPACE
-    EVOI_GLOBAL const evoi_head *soon = &evoi_row_at(c, evo_min(c->next + 40, c->end - 1))->head;
-    int place = evo_min((int)soon->y + 4, c->params.height - 1) * c->params.width + (int)soon->x;
-    LAYERS(EVOI_FETCH_LAYER)(void) place;
-#endif
-    (void)c;
+    return EVOI_IN(EVOI_FROM, uint8_t, EVOI_SIDE)
+           && EVOI_IN(EVOI_FROM, uint8_t, EVOI_SIDE)[row] == 1;
 }
 
-// Loads the next living agent. With `carry`, the dead are copied on as they are.
-EVOI_INLINE bool evoi_next_agent(evo_ctx *c, agent *me, bool carry)
+// Loads the next living agent, twice.
+EVOI_INLINE bool evoi_next_agent(evo_ctx *c, agent *me, agent *before)
 {
-    for (; c->next < c->end; c->next++) {
-        EVOI_GLOBAL const evoi_row *row = evoi_row_at(c, c->next);
-        if (row->head.fate == EVOI_ALIVE) {
-            evoi_fetch_ground(c);
-            evoi_load(c, c->next++, me);
-            evoi_begin(c, me, evoi_key_branch(c->frame.key, me->id));
-            c->side = row->head.side;
-            return true;
-        }
-        if (carry)
-            ((EVOI_GLOBAL evoi_row *)c->frame.to)[c->next] = *row;
-    }
-    return false;
+    while (c->next < c->end && !evoi_is_alive(c, c->next))
+        c->next++;
+    if (c->next == c->end)
+        return false;
+    uint32_t row = c->next++;
+    evoi_load(c, row, me);
+    evoi_load(c, row, before);
+    evoi_begin(c, me, evoi_key_branch(c->frame.key, me->id));
+    c->side = evoi_side_of(c, row);
+    for (int block = 0; c->frame.weights && block < EVOI_BLOCK_COUNT; block++)
+        c->weights[block] = c->frame.weights[(size_t)row * EVOI_BLOCK_COUNT + (size_t)block];
+    return true;
 }
 
-EVOI_INLINE void evoi_keep_agent(evo_ctx *c, const agent *me, uint32_t row)
+EVOI_INLINE void evoi_finish_agent(evo_ctx *c, agent *me, const agent *before)
 {
-    evoi_head head = evoi_row_at(c, row)->head;
-    EVOI_GLOBAL evoi_row *to = (EVOI_GLOBAL evoi_row *)c->frame.to + row;
-    to->head = head;
-    evoi_store(c, me, to);
-    c->flags |= (uint32_t)((to->head.x != head.x) | (to->head.y != head.y)) * EVOI_MOVED;
-}
-
-EVOI_INLINE void evoi_finish_agent(evo_ctx *c, agent *me)
-{
-    me->evoi_row = c->next - 1; // in case the rule copied another agent over its own
-    evoi_send_claims(c, evoi_row_at(c, c->next - 1)->head.home);
-    evoi_keep_agent(c, me, c->next - 1);
+    me->evoi_row = before->evoi_row; // in case the rule copied another agent over its own
+    evoi_send_claims(c, false);
+    evoi_store(c, me, before, EVOI_TO, before->evoi_row);
 }
 
 // Nothing of an onlooker is kept, so a death or a claim would be lost.
@@ -112,10 +111,25 @@ EVOI_INLINE void evoi_finish_onlooker(evo_ctx *c)
     c->flags |= c->fate || c->prey != EVOI_NOBODY || c->claims_cell ? EVOI_TOO_MANY_NOTES : 0;
 }
 
-#define EVOI_FOR_AGENTS(me) \
-    for (agent me = evo_nobody(); evoi_next_agent(c, &(me), true); evoi_finish_agent(c, &(me)))
-#define EVOI_FOR_ONLOOKERS(me) \
-    for (agent me = evo_nobody(); evoi_next_agent(c, &(me), false); evoi_finish_onlooker(c))
+#define EVOI_FOR_LIVING(me, finish)                           \
+    for (agent me = evo_nobody(), evoi_before = evo_nobody(); \
+         evoi_next_agent(c, &(me), &evoi_before); finish)
+#define EVOI_FOR_AGENTS(me) EVOI_FOR_LIVING(me, evoi_finish_agent(c, &(me), &evoi_before))
+#define EVOI_FOR_ONLOOKERS(me) EVOI_FOR_LIVING(me, evoi_finish_onlooker(c))
+
+#define EVOI_FETCH_BLOCK(name, length, ...) \
+    for (int i = 0; i < (length); i += 16)  \
+        EVOI_PREFETCH(soon[evo_weights_named_##name] + i);
+
+// Weights are too many to stay in the nearest caches, so those of a later agent are asked for.
+EVOI_INLINE void evoi_fetch_weights(const evo_ctx *c)
+{
+    if (!c->frame.weights || c->next + 2 >= c->end)
+        return;
+    EVOI_GLOBAL const float *EVOI_GLOBAL const *soon =
+        c->frame.weights + (size_t)(c->next + 2) * EVOI_BLOCK_COUNT;
+    WEIGHTS(EVOI_FETCH_BLOCK)(void) soon;
+}
 
 #define EVOI_RECEIVE(type, name, min, max)                                          \
     if (inbox[evo_field_named_##name]) {                                            \
@@ -165,10 +179,11 @@ EVOI_INLINE void evoi_start_founder(evo_ctx *c, agent *me)
     }
 }
 
+#define EVOI_COPY(type, name, ...) to->name = from->name;
+
 // A genome from the user stands, whatever the world's rule for founders says.
-EVOI_INLINE void evoi_end_founder(evo_ctx *c, agent *to)
+EVOI_INLINE void evoi_end_founder(evo_ctx *c, agent *to, const agent *from)
 {
-    EVOI_GLOBAL const evoi_row *from = evoi_row_at(c, c->next - 1);
     (void)from, (void)to;
     c->flags |= c->fate ? EVOI_TOO_MANY_NOTES : 0;
     c->fate = EVOI_ALIVE;
@@ -177,64 +192,59 @@ EVOI_INLINE void evoi_end_founder(evo_ctx *c, agent *to)
     }
 }
 
-#define EVOI_FOR_FOUNDERS(statement)     \
-    EVOI_FOR_AGENTS (evoi_me) {          \
-        evoi_start_founder(c, &evoi_me); \
-        statement;                       \
-        evoi_end_founder(c, &evoi_me);   \
+#define EVOI_FOR_FOUNDERS(statement)                 \
+    EVOI_FOR_AGENTS (evoi_me) {                      \
+        evoi_start_founder(c, &evoi_me);             \
+        statement;                                   \
+        evoi_end_founder(c, &evoi_me, &evoi_before); \
     }
 
-#define EVOI_INHERIT(type, name, min, max, chance, size, help)   \
-    if (mate && evo_bits(c) & 1)                                 \
-        me->name = mate->name;                                   \
-    if (evo_chance(c, (double)(chance)*c->params.mutation)) {    \
-        double step = (double)(size); /* which may draw too */   \
-        double mutant = (double)me->name + step * evo_normal(c); \
-        me->name = EVOI_NEAREST(type, mutant, min, max);         \
+#define EVOI_INHERIT(type, name, min, max, chance, size, help)                 \
+    if (brood.mate != EVOI_NOBODY && evo_bits(c) & 1)                          \
+        me->name = EVOI_IN(EVOI_FROM, type, EVOI_COLUMN_OF(name))[brood.mate]; \
+    if (evo_chance(c, (double)(chance)*c->params.mutation)) {                  \
+        double step = (double)(size); /* which may draw too */                 \
+        double mutant = (double)me->name + step * evo_normal(c);               \
+        me->name = EVOI_NEAREST(type, mutant, min, max);                       \
     }
 
 // A child has its parent's kind and body, mutated genes, and every field as it starts.
 EVOI_INLINE void evoi_conceive(evo_ctx *c, evoi_brood brood, uint32_t nth, agent *me)
 {
-    EVOI_GLOBAL const evoi_row *mate = brood.mate == EVOI_NOBODY ? 0 : evoi_row_at(c, brood.mate);
-    (void)mate;
     evoi_load(c, brood.parent, me);
     evoi_begin(c, me, evoi_key_branch(evoi_key_branch(c->frame.key, me->id), brood.nth + nth));
-    c->side = evoi_row_at(c, brood.parent)->head.side;
+    c->side = evoi_side_of(c, brood.parent);
     me->id = me->evoi_age = me->evoi_children = 0;
     me->evoi_row = EVOI_YOUNG | (brood.first + nth); // no living agent's
     FIELDS(EVOI_INITIAL)
     GENES(EVOI_INHERIT)
-#ifdef MEMORY
-    for (int i = 0; i < MEMORY; i++)
-        me->memory[i] = 0;
-#endif
 }
 
-#define EVOI_FOR_BROODS(rule, keep_parent)                                              \
-    for (; c->next < c->end; c->next++) {                                               \
-        evoi_brood evoi_b = c->frame.broods[c->next];                                   \
-        agent evoi_parent = evo_nobody(), evoi_child = evo_nobody();                    \
-        evoi_load(c, evoi_b.parent, &evoi_parent);                                      \
-        for (uint32_t evoi_n = 0; evoi_n < evoi_b.count; evoi_n++) {                    \
-            evoi_conceive(c, evoi_b, evoi_n, &evoi_child);                              \
-            rule(c, &evoi_child, &evoi_parent);                                         \
-            evoi_child.evoi_row = EVOI_YOUNG | (evoi_b.first + evoi_n);                 \
-            evoi_send_claims(c, evoi_row_at(c, evoi_b.parent)->head.home);              \
-            evoi_store(c, &evoi_child,                                                  \
-                       (EVOI_GLOBAL evoi_row *)c->frame.young + evoi_b.first + evoi_n); \
-            evoi_parent.evoi_children += c->fate == EVOI_ALIVE;                         \
-        }                                                                               \
-        c->fate = EVOI_ALIVE;                                                           \
-        if (keep_parent)                                                                \
-            evoi_keep_agent(c, &evoi_parent, evoi_b.parent);                            \
+#define EVOI_FOR_BROODS(rule, keep_parent)                                                       \
+    for (; c->next < c->end; c->next++) {                                                        \
+        evoi_brood evoi_b = c->frame.broods[c->next];                                            \
+        agent evoi_parent = evo_nobody(), evoi_before = evo_nobody(), evoi_child = evo_nobody(); \
+        evoi_load(c, evoi_b.parent, &evoi_parent);                                               \
+        evoi_load(c, evoi_b.parent, &evoi_before);                                               \
+        for (uint32_t evoi_n = 0; evoi_n < evoi_b.count; evoi_n++) {                             \
+            evoi_conceive(c, evoi_b, evoi_n, &evoi_child);                                       \
+            rule(c, &evoi_child, &evoi_parent);                                                  \
+            evoi_child.evoi_row = EVOI_YOUNG | (evoi_b.first + evoi_n);                          \
+            evoi_send_claims(c, true);                                                           \
+            evoi_store(c, &evoi_child, &evoi_child, EVOI_CHILD, evoi_b.first + evoi_n);          \
+            evoi_parent.evoi_children += c->fate == EVOI_ALIVE;                                  \
+        }                                                                                        \
+        c->fate = EVOI_ALIVE;                                                                    \
+        if (keep_parent)                                                                         \
+            evoi_store(c, &evoi_parent, &evoi_before, EVOI_TO, evoi_b.parent);                   \
     }
 
 #ifdef PLANE
 // Each pair is taken once, from its older member, and has a stream of its own.
-EVOI_INLINE bool evoi_next_touching(evo_ctx *c, agent *other)
+EVOI_INLINE bool evoi_next_touching(evo_ctx *c, evoi_search *s, evoi_batch_found *found,
+                                    agent *other)
 {
-    while (evoi_next_near(c, other)) {
+    while (evoi_next_around(c, s, found, other)) {
         if (other->id > c->me->id && other->distance < c->me->radius + other->radius) {
             c->key = evoi_key_branch(evoi_key_branch(c->frame.key, c->me->id), other->id);
             c->draws = 0;
@@ -256,31 +266,8 @@ EVOI_INLINE senses evoi_no_senses(void)
     return none;
 }
 
-#ifdef USUAL
-#define EVOI_USUAL(name, least, most)                               \
-    for (size_t i = 0; i < sizeof low->name / sizeof(float); i++) { \
-        ((float *)&low->name)[i] = (float)(least);                  \
-        ((float *)&high->name)[i] = (float)(most);                  \
-    }
-
-EVOI_INLINE void evoi_usual_senses(senses *low, senses *high)
-{
-    *low = *high = evoi_no_senses();
-    USUAL(EVOI_USUAL)
-}
-#endif
-
 EVOI_INLINE void evoi_keep_senses(const evo_ctx *c, senses sensed)
 {
-#ifdef USUAL
-    senses low, high;
-    evoi_usual_senses(&low, &high);
-    int within = 0;
-    while (within < EVOI_FLOATS(senses) && ((float *)&sensed)[within] >= ((float *)&low)[within]
-           && ((float *)&sensed)[within] <= ((float *)&high)[within])
-        within++;
-    c->frame.usual[c->next - 1] = within == EVOI_FLOATS(senses);
-#endif
     *(EVOI_GLOBAL senses *)(c->frame.senses + (size_t)(c->next - 1) * c->frame.sense_stride) =
         sensed;
 }
@@ -302,47 +289,52 @@ EVOI_INLINE actions evoi_actions(const evo_ctx *c)
 
 #ifdef EVOI_SPACE
 #define EVOI_LOAD_LAYER(type, name, ...) \
-    here->name = ((EVOI_GLOBAL const type *)c->frame.layers[evo_layer_named_##name])[c->next];
-#define EVOI_KEEP_LAYER(type, name, initial, max, ...)                           \
-    ((EVOI_GLOBAL type *)c->frame.new_layers[evo_layer_named_##name])[c->next] = \
-        (type)EVOI_CLAMP(here->name, (type)0, (type)(max));
+    here->name = ((EVOI_GLOBAL const type *)c->frame.layers[evo_layer_named_##name])[place];
+#define EVOI_KEEP_LAYER(type, name, initial, max, ...)                             \
+    if (!EVOI_UNTOUCHED(here->name, before->name)) {                               \
+        ((EVOI_GLOBAL type *)c->frame.new_layers[evo_layer_named_##name])[place] = \
+            (type)EVOI_CLAMP(here->name, (type)0, (type)(max));                    \
+    }
 
-EVOI_INLINE cell evoi_first_cell(const evo_ctx *c)
+EVOI_INLINE void evoi_load_cell(const evo_ctx *c, size_t place, int x, int y, cell *here)
 {
-    cell here;
-    here.x = (int)c->next % c->params.width;
-    here.y = (int)c->next / c->params.width;
-    return here;
+    here->x = x;
+    here->y = y;
+    LAYERS(EVOI_LOAD_LAYER)
 }
 
 // A rule for cells has no agent. What it calls that needs one finds `nobody`, standing in the cell.
-EVOI_INLINE bool evoi_next_cell(evo_ctx *c, cell *here, agent *nobody)
+EVOI_INLINE void evoi_begin_cell(evo_ctx *c, size_t place, const cell *here, agent *nobody)
 {
-    if (c->next == c->end)
-        return false;
-    LAYERS(EVOI_LOAD_LAYER)
     nobody->x = (evoi_length)here->x;
     nobody->y = (evoi_length)here->y;
     nobody->evoi_row = EVOI_NOBODY;
-    evoi_begin(c, nobody, evoi_key_branch(c->frame.key, c->next));
-    return true;
+    evoi_begin(c, nobody, evoi_key_branch(c->frame.key, place));
 }
 
-EVOI_INLINE void evoi_keep_cell(evo_ctx *c, cell *here, int x, int y)
+EVOI_INLINE void evoi_keep_cell(evo_ctx *c, size_t place, const cell *here, const cell *before)
 {
     LAYERS(EVOI_KEEP_LAYER)
-    c->next++;
-    here->x = x + 1 == c->params.width ? 0 : x + 1;
-    here->y = y + (here->x == 0);
 }
 
-#define EVOI_FOR_CELLS(statement)                         \
-    agent evoi_nobody = evo_nobody();                     \
-    cell evoi_here = evoi_first_cell(c);                  \
-    while (evoi_next_cell(c, &evoi_here, &evoi_nobody)) { \
-        int evoi_x = evoi_here.x, evoi_y = evoi_here.y;   \
-        statement;                                        \
-        evoi_keep_cell(c, &evoi_here, evoi_x, evoi_y);    \
+// Line by line, in a plain loop that a compiler can turn into vector instructions.
+#define EVOI_FOR_CELLS(statement)                                                          \
+    while (c->next < c->end) {                                                             \
+        const int evoi_y = (int)c->next / c->params.width,                                 \
+                  evoi_from = (int)c->next % c->params.width;                              \
+        const int evoi_to = evo_min(evoi_from + (int)(c->end - c->next), c->params.width); \
+        EVOI_INDEPENDENT                                                                   \
+        for (int evoi_x = evoi_from; evoi_x < evoi_to; evoi_x++) {                         \
+            size_t evoi_place = (size_t)evoi_y * (size_t)c->params.width + (size_t)evoi_x; \
+            agent evoi_nobody = evo_nobody();                                              \
+            cell evoi_here, evoi_before;                                                   \
+            evoi_load_cell(c, evoi_place, evoi_x, evoi_y, &evoi_here);                     \
+            evoi_load_cell(c, evoi_place, evoi_x, evoi_y, &evoi_before);                   \
+            evoi_begin_cell(c, evoi_place, &evoi_here, &evoi_nobody);                      \
+            statement;                                                                     \
+            evoi_keep_cell(c, evoi_place, &evoi_here, &evoi_before);                       \
+        }                                                                                  \
+        c->next += (uint32_t)(evoi_to - evoi_from);                                        \
     }
 
 // What a cell gains if each gives `share` of itself to its four neighbours. Walls keep it in.

@@ -23,6 +23,12 @@ typedef ulong uint64_t;
 #define EVOI_ATOMIC_ADD(place, amount) atom_add(place, amount)
 #define EVOI_ATOMIC_OR(place, bits) atomic_or(place, bits)
 #define EVOI_PREFETCH(place) ((void)0)
+#define EVOI_UNTOUCHED(now, before) false
+#define EVOI_SELDOM(condition) (condition)
+#define EVOI_ASSUME(condition) ((void)0)
+#define EVOI_FORGET(variable) ((void)0)
+#define EVOI_KEEP_LOOP
+#define EVOI_INDEPENDENT
 #define sqrtf sqrt
 #define fabsf fabs
 #define floorf floor
@@ -45,6 +51,34 @@ typedef ulong uint64_t;
 #define EVOI_ATOMIC_ADD(place, amount) __atomic_fetch_add(place, amount, __ATOMIC_RELAXED)
 #define EVOI_ATOMIC_OR(place, bits) __atomic_fetch_or(place, bits, __ATOMIC_RELAXED)
 #define EVOI_PREFETCH(place) __builtin_prefetch(place)
+// True only if the compiler can see that a rule has left a number alone, which then costs nothing.
+#define EVOI_UNTOUCHED(now, before) evoi_untouched(&(now), &(before), sizeof(now))
+EVOI_INLINE bool evoi_untouched(const void *now, const void *before, size_t size)
+{
+#define EVOI_SAME_AS(type)                                 \
+    if (size == sizeof(type)) {                            \
+        type new_bits, old_bits;                           \
+        __builtin_memcpy(&new_bits, now, sizeof(type));    \
+        __builtin_memcpy(&old_bits, before, sizeof(type)); \
+        same = new_bits == old_bits;                       \
+    }
+    bool same = false;
+    EVOI_SAME_AS(uint8_t)
+    EVOI_SAME_AS(uint16_t)
+    EVOI_SAME_AS(uint32_t)
+    EVOI_SAME_AS(uint64_t)
+    return __builtin_constant_p(same) && same;
+}
+#define EVOI_SELDOM(condition) __builtin_expect(condition, 0)
+#define EVOI_ASSUME(condition) ((condition) ? (void)0 : __builtin_unreachable())
+// Keeps the compiler from moving what follows from a variable to an earlier, busier place.
+#define EVOI_FORGET(variable) __asm__ volatile("" : "+r"(variable))
+#define EVOI_KEEP_LOOP _Pragma("GCC unroll 1") // so that it becomes vector instructions
+#ifdef __clang__
+#define EVOI_INDEPENDENT
+#else
+#define EVOI_INDEPENDENT _Pragma("GCC ivdep")
+#endif
 #else
 #include <intrin.h>
 #define EVOI_INLINE static inline
@@ -52,6 +86,12 @@ typedef ulong uint64_t;
 #define EVOI_ATOMIC_ADD(place, amount) _InterlockedExchangeAdd64(place, amount)
 #define EVOI_ATOMIC_OR(place, bits) _InterlockedOr((volatile long *)(place), (long)(bits))
 #define EVOI_PREFETCH(place) ((void)0)
+#define EVOI_UNTOUCHED(now, before) false
+#define EVOI_SELDOM(condition) (condition)
+#define EVOI_ASSUME(condition) ((void)0)
+#define EVOI_FORGET(variable) ((void)0)
+#define EVOI_KEEP_LOOP
+#define EVOI_INDEPENDENT
 #endif
 
 #endif

@@ -6,6 +6,23 @@
 
 #include <evosim/rules/body.h>
 
+// A search goes through lines of bins, each of which holds one run of entries, or two across a
+// wrap. It measures them a batch at a time, and lists those within reach, with no branch on any of
+// them.
+enum { EVOI_BATCH_SIZE = 128, EVOI_BATCH_ROOM = EVOI_BATCH_SIZE + EVOI_LANES };
+typedef struct evoi_batch_found {
+    uint32_t listed[EVOI_BATCH_ROOM], within[EVOI_BATCH_ROOM], rows[EVOI_BATCH_ROOM];
+    float dx[EVOI_BATCH_ROOM], dy[EVOI_BATCH_ROOM];
+} evoi_batch_found;
+
+typedef struct evoi_search {
+    float x, y, squared_radius;
+    uint32_t at, end;
+    int first_bin, bins, line, lines_left, wrapped_bins;
+    size_t next, count; // among those within reach
+    bool wraps;         // some may be nearer across an edge
+} evoi_search;
+
 // The bins along one axis that may hold a place within `reach`. Returns how many.
 EVOI_INLINE int evoi_bins_around(float place, float reach, int side, int bins, int *first)
 {
@@ -18,13 +35,12 @@ EVOI_INLINE int evoi_bins_around(float place, float reach, int side, int bins, i
     return evo_min(count, bins);
 }
 
-EVOI_INLINE agent evoi_search_around(evo_ctx *c, evoi_length x, evoi_length y, float radius)
+EVOI_INLINE evoi_search evoi_search_around(evo_ctx *c, evoi_length x, evoi_length y, float radius)
 {
-    agent other = evo_nobody();
-    evoi_search *s = &other.evoi_cursor;
+    evoi_search search = {0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, false}, *s = &search;
     c->flags |= c->frame.starts ? 0 : EVOI_LACKS_INDEX;
     if (!c->frame.starts || !(radius >= 0))
-        return other;
+        return search;
     s->x = (float)evoi_confine(x, c->params.width);
     s->y = (float)evoi_confine(y, c->params.height);
     s->squared_radius = radius * radius;
@@ -33,7 +49,10 @@ EVOI_INLINE agent evoi_search_around(evo_ctx *c, evoi_length x, evoi_length y, f
     s->lines_left =
         evoi_bins_around(s->y, radius, c->params.height, (int)c->frame.bins.down, &s->line);
     s->line--;
-    return other;
+    float inland = evo_min(evo_min(s->x, (float)c->params.width - s->x),
+                           evo_min(s->y, (float)c->params.height - s->y));
+    s->wraps = EVOI_WRAPS && inland <= radius + 1;
+    return search;
 }
 
 EVOI_INLINE bool evoi_next_run(const evo_ctx *c, evoi_search *s)
@@ -56,94 +75,155 @@ EVOI_INLINE bool evoi_next_run(const evo_ctx *c, evoi_search *s)
 EVOI_INLINE float evoi_gap(float from, float to, int whole_side)
 {
     float gap = to - from, side = (float)whole_side;
-    return EVOI_WRAPS && 2 * fabsf(gap) > side ? gap > 0 ? gap - side : gap + side : gap;
+    return EVOI_WRAPS ? gap - (2 * gap > side ? side : 0) + (2 * gap < -side ? side : 0) : gap;
 }
 
-// Says where `other` is, as the agent of this rule sees it.
-EVOI_INLINE void evoi_relate(const evo_ctx *c, agent *other)
+// Says where `other` is in the frame of this rule's agent, from the way to it.
+EVOI_INLINE void evoi_orient(const evo_ctx *c, agent *other, float dx, float dy)
 {
     float hx = (float)EVOI_HEADING_X(c->me), hy = (float)EVOI_HEADING_Y(c->me);
-    other->dx = evoi_gap((float)c->me->x, (float)other->x, c->params.width);
-    other->dy = evoi_gap((float)c->me->y, (float)other->y, c->params.height);
-    other->distance = sqrtf(other->dx * other->dx + other->dy * other->dy);
-    other->ahead = other->dx * hx + other->dy * hy;
-    other->left = other->dx * hy - other->dy * hx;
+    other->dx = dx;
+    other->dy = dy;
+    other->distance = sqrtf(dx * dx + dy * dy);
+    other->ahead = dx * hx + dy * hy;
+    other->left = dx * hy - dy * hx;
 }
 
-// False for the dead, and for the seeker itself.
-EVOI_INLINE bool evoi_meet(const evo_ctx *c, uint32_t row, agent *other)
+EVOI_INLINE void evoi_relate(const evo_ctx *c, agent *other)
 {
-    if (row == c->me->evoi_row || evoi_row_at(c, row)->head.fate != EVOI_ALIVE)
-        return false;
-    evoi_load(c, row, other);
-    evoi_relate(c, other);
+    evoi_orient(c, other, evoi_gap((float)c->me->x, (float)other->x, c->params.width),
+                evoi_gap((float)c->me->y, (float)other->y, c->params.height));
+}
+
+// Measures the next `count` entries, into the batch from `first` on. The seeker is never within
+// reach, nor are the dead, whose entries are NaN.
+EVOI_INLINE void evoi_measure(const evo_ctx *c, const evoi_search *s, evoi_batch_found *found,
+                              size_t first, size_t count, bool wraps)
+{
+    EVOI_GLOBAL const float *x = c->frame.entry_x + s->at, *y = c->frame.entry_y + s->at;
+    EVOI_GLOBAL const uint32_t *rows = c->frame.entries + s->at;
+    for (size_t lanes = 0; lanes < count; lanes += EVOI_LANES) {
+        EVOI_KEEP_LOOP
+        for (size_t lane = 0; lane < EVOI_LANES; lane++) {
+            size_t i = lanes + lane;
+            float dx = found->dx[first + i] =
+                wraps ? evoi_gap(s->x, x[i], c->params.width) : x[i] - s->x;
+            float dy = found->dy[first + i] =
+                wraps ? evoi_gap(s->y, y[i], c->params.height) : y[i] - s->y;
+            uint32_t row = found->rows[first + i] = rows[i];
+            found->within[first + i] =
+                (row != c->me->evoi_row) & (dx * dx + dy * dy <= s->squared_radius);
+        }
+    }
+}
+
+EVOI_INLINE void evoi_gather(const evo_ctx *c, evoi_search *s, evoi_batch_found *found)
+{
+    size_t measured = 0;
+    while (measured < EVOI_BATCH_SIZE && (s->at < s->end || evoi_next_run(c, s))) {
+        size_t count = evo_min(s->end - s->at, EVOI_BATCH_SIZE - measured);
+        if (s->wraps)
+            evoi_measure(c, s, found, measured, count, true);
+        else
+            evoi_measure(c, s, found, measured, count, false);
+        measured += count;
+        s->at += (uint32_t)count;
+    }
+    for (size_t lane = 0; lane < EVOI_LANES; lane++)
+        found->within[measured + lane] = 0;
+    s->next = s->count = 0;
+    for (size_t lanes = 0; lanes < measured; lanes += EVOI_LANES) {
+        for (size_t lane = 0; lane < EVOI_LANES; lane++) {
+            found->listed[s->count] = (uint32_t)(lanes + lane);
+            s->count += found->within[lanes + lane];
+        }
+    }
+}
+
+// With `centred`, the search is around the agent itself.
+EVOI_INLINE bool evoi_next_near(const evo_ctx *c, evoi_search *s, evoi_batch_found *found,
+                                agent *other, bool centred)
+{
+    while (EVOI_SELDOM(s->next == s->count)) {
+        if (s->at >= s->end && s->lines_left <= 0 && !s->wrapped_bins)
+            return false;
+        evoi_gather(c, s, found);
+    }
+    uint32_t at = found->listed[s->next++];
+    evoi_load(c, found->rows[at], other);
+    if (centred)
+        evoi_orient(c, other, found->dx[at], found->dy[at]);
+    else
+        evoi_relate(c, other);
     return true;
 }
 
-EVOI_INLINE bool evoi_next_near(const evo_ctx *c, agent *other)
-{
-    evoi_search *s = &other->evoi_cursor;
-    for (;;) {
-        while (s->at == s->end)
-            if (!evoi_next_run(c, s))
-                return false;
-        evoi_entry entry = c->frame.entries[s->at++];
-        float dx = evoi_gap(s->x, entry.x, c->params.width);
-        float dy = evoi_gap(s->y, entry.y, c->params.height);
-        if (dx * dx + dy * dy <= s->squared_radius && evoi_meet(c, entry.row, other))
-            return true;
-    }
-}
+// The two outer loops only declare, and run once.
+#define EVOI_SEARCH(c, other, start, next)                                                  \
+    for (evoi_search evoi_at_##other = start, *evoi_once_##other = &evoi_at_##other;        \
+         evoi_once_##other;)                                                                \
+        for (evoi_batch_found evoi_found_##other; evoi_once_##other; evoi_once_##other = 0) \
+            for (agent other = evo_nobody();                                                \
+                 next(c, &evoi_at_##other, &evoi_found_##other, &(other));)
+
+#define evoi_next_around(c, search, found, other) evoi_next_near(c, search, found, other, true)
 
 /// A loop over the others within `radius`, which declares `agent other`. Their order is not
-/// promised, so add with an evo_sum, choose with evo_nearer(), and draw nothing inside it.
-#define EVO_NEAR(c, other, radius)                                                     \
-    for (agent other = evoi_search_around(c, (c)->me->x, (c)->me->y, (float)(radius)); \
-         evoi_next_near(c, &(other));)
+/// promised, so add with an evo_sum, choose with evo_keep_nearer(), and draw nothing inside it.
+#define EVO_NEAR(c, other, radius)                                                        \
+    EVOI_SEARCH(c, other, evoi_search_around(c, (c)->me->x, (c)->me->y, (float)(radius)), \
+                evoi_next_around)
 
-EVOI_INLINE agent evoi_search_cell(evo_ctx *c, evo_cell place)
+EVOI_INLINE evoi_search evoi_search_cell(evo_ctx *c, evo_cell place)
 {
     int x = place % c->params.width, y = place / c->params.width;
 #ifdef GRID
-    agent other = evoi_search_around(c, x, y, -1);
+    evoi_search search = evoi_search_around(c, x, y, -1);
     if (c->frame.starts && evoi_is_cell(c, place)) {
         uint32_t bin = evoi_bin_of(c->frame.bins, (float)x, (float)y);
-        evoi_search within = {
-            (float)x, (float)y, 0, c->frame.starts[bin], c->frame.starts[bin + 1], 0, 0, 0, 0, 0};
-        other.evoi_cursor = within;
+        search.x = (float)x;
+        search.y = (float)y;
+        search.at = c->frame.starts[bin];
+        search.end = c->frame.starts[bin + 1];
     }
-    return other;
+    return search;
 #else
     return evoi_search_around(c, (float)x + 0.5f, (float)y + 0.5f, evoi_is_cell(c, place) ? 1 : -1);
 #endif
 }
 
-EVOI_INLINE bool evoi_next_in_cell(const evo_ctx *c, agent *other)
+EVOI_INLINE bool evoi_next_in_cell(const evo_ctx *c, evoi_search *s, evoi_batch_found *found,
+                                   agent *other)
 {
-    evoi_search *s = &other->evoi_cursor;
-#ifdef GRID // where a cell lies within one bin
-    while (s->at < s->end) {
-        evoi_entry entry = c->frame.entries[s->at++];
-        if (fabsf(entry.x - s->x) + fabsf(entry.y - s->y) <= 0 && evoi_meet(c, entry.row, other))
-            return true;
-    }
-#else
-    while (evoi_next_near(c, other))
+    while (evoi_next_near(c, s, found, other, false))
         if ((int)other->x == (int)s->x && (int)other->y == (int)s->y)
             return true;
-#endif
     return false;
 }
 
 /// The same loop, over the others in a cell.
 #define EVO_IN_CELL(c, other, place) \
-    for (agent other = evoi_search_cell(c, place); evoi_next_in_cell(c, &(other));)
+    EVOI_SEARCH(c, other, evoi_search_cell(c, place), evoi_next_in_cell)
 
 /// Whether `other` is nearer than `best`, or `best` is nobody. Of two at one distance the older is.
 EVOI_INLINE bool evo_nearer(const agent *other, const agent *best)
 {
     return !best->id || other->distance < best->distance
            || (other->distance == best->distance && other->id < best->id);
+}
+
+/// Makes `best` a copy of `other`, if that is nearer. Start `best` from evo_nobody().
+EVOI_INLINE void evo_keep_nearer(const evo_ctx *c, agent *best, const agent *other)
+{
+    if (best->id && other->distance > best->distance)
+        return;
+    agent found = evo_nobody();
+    uint32_t row = other->evoi_row;
+    EVOI_FORGET(row); // or every field that is kept would be read for every neighbour
+    evoi_load(c, row, &found);
+    evoi_orient(c, &found, other->dx, other->dy);
+    if (evo_nearer(&found, best))
+        *best = found;
 }
 
 EVOI_INLINE bool evoi_is_of(const agent *other, int kind)
@@ -172,8 +252,8 @@ EVOI_INLINE agent evo_nearest(evo_ctx *c, int kind, float radius)
 {
     agent best = evo_nobody();
     EVO_NEAR (c, other, radius)
-        if (evoi_is_of(&other, kind) && evo_nearer(&other, &best))
-            best = other;
+        if (evoi_is_of(&other, kind))
+            evo_keep_nearer(c, &best, &other);
     return best;
 }
 
@@ -199,32 +279,50 @@ EVOI_INLINE agent evo_spot(const evo_ctx *c, evoi_length x, evoi_length y)
 /// The others around an agent, on average and in its own frame. All 0 if there are none.
 typedef struct evo_crowd {
     int count;           ///< How many.
+    float weight;        ///< What they count for together.
     float ahead;         ///< Where their centre is.
     float left;          ///< Likewise.
     float heading_ahead; ///< Which way they face.
     float heading_left;  ///< Likewise.
 } evo_crowd;
 
+/// A crowd that is being summed up, exactly, so that order cannot matter. Start it from `{0}`.
+typedef struct evo_crowd_sum {
+    int64_t count, weight, dx, dy, heading_x, heading_y; ///< Private.
+} evo_crowd_sum;
+
+/// Adds another agent, which counts for `weight`, from 0 to 256.
+EVOI_INLINE void evo_crowd_add(evo_crowd_sum *sum, const agent *other, float weight)
+{
+    float units = EVOI_SELDOM(!(fabsf(weight) <= 256)) ? 0 : weight * 0x1p24f;
+    sum->count++;
+    sum->weight += (int64_t)units;
+    sum->dx += (int64_t)(units * other->dx);
+    sum->dy += (int64_t)(units * other->dy);
+    sum->heading_x += (int64_t)(units * (float)EVOI_HEADING_X(other));
+    sum->heading_y += (int64_t)(units * (float)EVOI_HEADING_Y(other));
+}
+
+/// The weighted means of those that were added.
+EVOI_INLINE evo_crowd evo_crowd_total(const evo_ctx *c, evo_crowd_sum sum)
+{
+    float weight = (float)sum.weight * 0x1p-24f, share = sum.weight ? 1 / (float)sum.weight : 0;
+    float hx = share * (float)EVOI_HEADING_X(c->me), hy = share * (float)EVOI_HEADING_Y(c->me);
+    float dx = (float)sum.dx, dy = (float)sum.dy, x = (float)sum.heading_x,
+          y = (float)sum.heading_y;
+    evo_crowd crowd = {(int)sum.count,    weight,          dx * hx + dy * hy,
+                       dx * hy - dy * hx, x * hx + y * hy, x * hy - y * hx};
+    return crowd;
+}
+
 /// Sums up those of a kind within `radius`.
 EVOI_INLINE evo_crowd evo_crowd_around(evo_ctx *c, int kind, float radius)
 {
-    evo_sum ahead = {0}, left = {0}, x = {0}, y = {0};
-    int count = 0;
-    EVO_NEAR (c, other, radius) {
-        if (!evoi_is_of(&other, kind))
-            continue;
-        count++;
-        evo_sum_add(&ahead, other.ahead);
-        evo_sum_add(&left, other.left);
-        evo_sum_add(&x, EVOI_HEADING_X(&other));
-        evo_sum_add(&y, EVOI_HEADING_Y(&other));
-    }
-    float hx = (float)EVOI_HEADING_X(c->me), hy = (float)EVOI_HEADING_Y(c->me);
-    float share = 1 / (float)evo_max(count, 1);
-    evo_crowd crowd = {count, share * evo_total(ahead), share * evo_total(left),
-                       share * (evo_total(x) * hx + evo_total(y) * hy),
-                       share * (evo_total(x) * hy - evo_total(y) * hx)};
-    return crowd;
+    evo_crowd_sum sum = {0, 0, 0, 0, 0, 0};
+    EVO_NEAR (c, other, radius)
+        if (evoi_is_of(&other, kind))
+            evo_crowd_add(&sum, &other, 1);
+    return evo_crowd_total(c, sum);
 }
 
 /// The angle from the agent's heading to another, from -pi to pi and within 1e-4. Left is positive.
@@ -293,6 +391,44 @@ EVOI_INLINE evo_cell evoi_on_ray(const evo_ctx *c, float ahead, float left, int 
     return evo_cell_toward(c, ahead * (float)distance, left * (float)distance);
 #endif
 }
+
+// Where the whole ray lies within the edges, its cells are a fixed stride apart.
+#define EVOI_LAYER_SIGHT(type, name, ...)                                                    \
+    EVOI_INLINE int evo_sight_layer_named_##name(const evo_ctx *c, int reach)                \
+    {                                                                                        \
+        int distance = 0, stride = evoi_stride(c, reach);                                    \
+        EVOI_GLOBAL const type *here =                                                       \
+            (EVOI_GLOBAL const type *)c->frame.layers[evo_layer_named_##name] + evo_here(c); \
+        if (stride)                                                                          \
+            for (int far = reach; far > 0; far--)                                            \
+                distance = here[(ptrdiff_t)far * stride] > 0 ? far : distance;               \
+        else                                                                                 \
+            for (int far = reach; far > 0; far--)                                            \
+                distance = evo_layer(c, name, evo_cell_toward(c, (evoi_length)far, 0)) > 0   \
+                               ? far                                                         \
+                               : distance;                                                   \
+        return distance;                                                                     \
+    }
+
+EVOI_INLINE int evoi_stride(const evo_ctx *c, int reach)
+{
+#ifdef GRID
+    int dx = EVOI_HEADING_X(c->me), dy = EVOI_HEADING_Y(c->me);
+    bool inside =
+        ((unsigned)c->me->x < (unsigned)c->params.width)
+        & ((unsigned)c->me->y < (unsigned)c->params.height)
+        & ((unsigned)c->me->x + (unsigned)reach * (unsigned)dx < (unsigned)c->params.width)
+        & ((unsigned)c->me->y + (unsigned)reach * (unsigned)dy < (unsigned)c->params.height);
+    return inside ? dy * c->params.width + dx : 0;
+#else
+    return (void)c, (void)reach, 0;
+#endif
+}
+LAYERS(EVOI_LAYER_SIGHT)
+
+/// How far straight ahead the first cell lies in which a layer is above 0, from 1 to `reach`. It is
+/// 0 if there is none.
+#define evo_sight(c, layer, reach) evo_sight_layer_named_##layer(c, reach)
 
 /// Fills the array `eyes` with the mean of a layer along each of as many rays, at the distances 1
 /// to `reach`. The rays span the angle `fan`, from left to right.

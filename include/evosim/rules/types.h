@@ -124,21 +124,6 @@ typedef struct evoi_inputs {
     uint8_t evoi_end;
 } evoi_inputs;
 
-typedef struct evoi_row {
-    evoi_head head;
-    EVOI_NUMBERS(EVOI_MEMBER)
-#ifdef MEMORY
-    float memory[MEMORY];
-#endif
-} evoi_row;
-
-// How far a search has come. Each row of bins holds one run of entries, or two across a wrap.
-typedef struct evoi_search {
-    float x, y, squared_radius;
-    uint32_t at, end;
-    int first_bin, bins, line, lines_left, wrapped_bins;
-} evoi_search;
-
 /// A private copy of one agent, with each field and gene that the world declares.
 typedef struct agent {
     uint64_t id;  ///< 0 stands for nobody, and a child has none until it is born.
@@ -149,11 +134,7 @@ typedef struct agent {
     float distance, dx, dy, ahead, left;
 #endif
     EVOI_NUMBERS(EVOI_MEMBER)
-#ifdef MEMORY
-    float memory[MEMORY];
-#endif
     uint32_t evoi_row, evoi_age, evoi_children;
-    evoi_search evoi_cursor;
 } agent;
 
 /// A private copy of one cell, with each layer that the world declares.
@@ -191,43 +172,47 @@ typedef struct evo_ctx {
     uint64_t time;
 
     evoi_frame frame;
-    uint32_t phases_passed, next, end, flags;
+    uint32_t phases_passed, next, end, flags, changes;
     agent *me;
+    EVOI_GLOBAL const float *weights[EVOI_BLOCK_COUNT + 1];
     uint64_t key, draws, notes, first_note;
     uint32_t fate, own_notes, prey;
     int cell;
-    bool claims_cell;
+    bool claims_cell, alone; // the latter in a phase whose cells may not look at others
     float prey_distance;
     uint64_t prey_id;
     uint32_t side;
-    int64_t ledgers[2 * EVOI_TALLIES + 1]; // of side 0, and then of side 1
+    bool remembers; // `memory` holds this agent's
+
+    // An array that is indexed at run time would keep all of the above out of registers.
+    float *memory;
+    int64_t *ledgers; // of side 0, and then of side 1
 } evo_ctx;
 
-#define EVOI_COPY(type, name, ...) to->name = from->name;
+#define EVOI_IN(set, type, column) ((EVOI_GLOBAL type *)c->frame.columns[EVOI_COLUMN(set, column)])
+#define EVOI_COLUMN_OF(name) (EVOI_OWN + evo_field_named_##name)
+#define EVOI_MEMORY_COLUMN (EVOI_OWN + EVOI_NUMBER_COUNT)
+#define EVOI_LOAD(type, name, ...) to->name = EVOI_IN(EVOI_FROM, type, EVOI_COLUMN_OF(name))[row];
 
-EVOI_INLINE EVOI_GLOBAL const evoi_row *evoi_row_at(const evo_ctx *c, uint32_t row)
+EVOI_INLINE bool evoi_is_alive(const evo_ctx *c, uint32_t row)
 {
-    return (EVOI_GLOBAL const evoi_row *)c->frame.from + row;
+    return EVOI_IN(EVOI_FROM, uint8_t, EVOI_FATE)[row] == EVOI_ALIVE;
 }
 
-// As it stood when the phase began.
+// As it stood when the phase began. The compiler drops whatever the rule does not use.
 EVOI_INLINE void evoi_load(const evo_ctx *c, uint32_t row, agent *to)
 {
-    EVOI_GLOBAL const evoi_row *from = evoi_row_at(c, row);
-    to->id = from->head.id;
-    to->kind = from->head.kind;
+    uint64_t born = EVOI_IN(EVOI_FROM, uint64_t, EVOI_BORN)[row];
+    to->id = EVOI_IN(EVOI_FROM, uint64_t, EVOI_ID)[row];
+    to->kind = EVOI_KIND_COUNT > 1 ? EVOI_IN(EVOI_FROM, uint8_t, EVOI_KIND)[row] : 0;
     to->evoi_row = row;
-    to->evoi_age = from->head.age;
-    to->evoi_children = from->head.children;
+    to->evoi_age = (uint32_t)EVOI_CLAMP((int64_t)(c->time - born), 0, 0x7fffffff);
+    to->evoi_children = EVOI_IN(EVOI_FROM, uint32_t, EVOI_CHILDREN)[row];
 #ifdef EVOI_SPACE
-    to->x = (evoi_length)from->head.x;
-    to->y = (evoi_length)from->head.y;
+    EVOI_LOAD(evoi_length, x, )
+    EVOI_LOAD(evoi_length, y, )
 #endif
-    EVOI_NUMBERS(EVOI_COPY)
-#ifdef MEMORY
-    for (int i = 0; i < MEMORY; i++)
-        to->memory[i] = from->memory[i];
-#endif
+    EVOI_NUMBERS(EVOI_LOAD)
 }
 
 /// An agent that stands for none: its `id` and every field are 0.

@@ -104,11 +104,23 @@ EVOI_INLINE void evoi_tally(evo_ctx *c, int ledger, double amount)
     evoi_request(c, EVOI_TELL, evo_encounter_named_##encounter, \
                  (other)->id ? (other)->evoi_row : EVOI_NOBODY, amount)
 
+#ifdef MEMORY
+/// The MEMORY floats that this agent keeps from step to step, to read and write. They start as 0.
+EVOI_INLINE float *evo_memory(evo_ctx *c)
+{
+    bool born = c->me->evoi_row < EVOI_YOUNG;
+    for (size_t i = 0; !c->remembers && i < MEMORY; i++)
+        c->memory[i] = born ? EVOI_IN(EVOI_FROM, float,
+                                      EVOI_MEMORY_COLUMN)[(size_t)c->me->evoi_row * MEMORY + i]
+                            : 0;
+    c->remembers = true;
+    return c->memory;
+}
+#endif
+
 EVOI_INLINE float evoi_weight(const evo_ctx *c, int block, int index, int length)
 {
-    if (!c->frame.weights || (unsigned)index >= (unsigned)length)
-        return 0;
-    return c->frame.weights[(size_t)c->me->evoi_row * EVOI_BLOCK_COUNT + (size_t)block][index];
+    return (unsigned)index < (unsigned)length ? c->weights[block][index] : 0;
 }
 
 /// One of this agent's own WEIGHTS. It is 0 past the end, and in the rule for a founder or a child.
@@ -168,7 +180,8 @@ EVOI_INLINE evo_cell evo_won_cell(const evo_ctx *c)
 
 EVOI_INLINE void evoi_at_cell(evo_ctx *c, evoi_verb verb, int layer, evo_cell place, double amount)
 {
-    evoi_request_if(c, evoi_is_cell(c, place), verb, layer, (uint32_t)place, amount);
+    evoi_request_if(c, evoi_is_cell(c, place) & (verb != EVOI_ASK || amount > 0), verb, layer,
+                    (uint32_t)place, amount);
 }
 
 /// Asks for an amount of a layer in a cell. If there is too little, all who ask get the same

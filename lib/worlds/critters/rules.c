@@ -7,13 +7,12 @@
 static void sense(evo_ctx *c, const agent *me, senses *in)
 {
     const int to_edge[] = {me->y, c->params.width - 1 - me->x, c->params.height - 1 - me->y, me->x};
-    const float looks[][3] = {
+    static EVOI_CONSTANT float looks[][3] = {
         {UNSEEN, UNSEEN, UNSEEN}, {40, 255, 40}, {40, 255, 40}, {200, 200, 200}};
-    const float action_codes[] = {0, 2, 3, 4, 5, 10, 11, 15, 20};
-    int here = evo_here(c), stride = evo_cell_toward(c, 1, 0) - here, distance = 0;
-    for (int far = evo_min(to_edge[me->heading], c->params.view_distance); far > 0; far--)
-        distance = evo_layer(c, contents, here + far * stride) ? far : distance;
-    int seen = distance ? evo_layer(c, contents, here + distance * stride) : EMPTY;
+    static EVOI_CONSTANT float action_codes[] = {0, 2, 3, 4, 5, 10, 11, 15, 20};
+    int distance = evo_sight(c, contents, evo_min(to_edge[me->heading], c->params.view_distance));
+    evo_cell place = evo_cell_toward(c, distance, 0);
+    int seen = evo_layer(c, contents, place) * (distance > 0);
     const float *look = looks[seen % CRITTER];
     *in = (senses){(float)me->age,
                    (float)me->energy,
@@ -22,7 +21,7 @@ static void sense(evo_ctx *c, const agent *me, senses *in)
                    (float)(-me->heading & 3),
                    action_codes[me->last_action]};
     if (seen == CRITTER)
-        EVO_IN_CELL (c, other, here + distance * stride)
+        EVO_IN_CELL (c, other, place)
             in->colour[0] = other.red, in->colour[1] = other.green, in->colour[2] = other.blue;
 }
 

@@ -52,23 +52,20 @@ typedef struct urge {
 static urge think(const evo_ctx *c, const senses *sensed, float *neurons)
 {
     const float *in = (const float *)sensed;
-    float turn = 0, push = 0, sided[PAIRS] = {0}, plain[PAIRS] = {0};
-    for (int i = 0; i < SIDED; i++) {
-        turn += in[i] * evo_weight(c, reflexes, i);
-        for (int pair = 0; pair < PAIRS; pair++)
-            sided[pair] += in[i] * evo_weight(c, neurons, i * PAIRS + pair);
-    }
-    for (int i = SIDED; i < SENSE_COUNT; i++) {
-        push += in[i] * evo_weight(c, reflexes, i);
-        for (int pair = 0; pair < PAIRS; pair++)
-            plain[pair] += in[i] * evo_weight(c, neurons, i * PAIRS + pair);
-    }
-    float *left = neurons, *right = neurons + PAIRS;
+    float *left = neurons, *right = neurons + PAIRS, turn = 0, push = 0;
     for (int pair = 0; pair < PAIRS; pair++) {
-        float echo = evo_weight(c, neurons, TO_ITSELF * PAIRS + pair);
-        left[pair] = soft(plain[pair] + sided[pair] + echo * left[pair]);
-        right[pair] = soft(plain[pair] - sided[pair] + echo * right[pair]);
+        float sided = 0, plain = 0, echo = evo_weight(c, neurons, TO_ITSELF * PAIRS + pair);
+        for (int i = 0; i < SIDED; i++)
+            sided += in[i] * evo_weight(c, neurons, i * PAIRS + pair);
+        for (int i = SIDED; i < SENSE_COUNT; i++)
+            plain += in[i] * evo_weight(c, neurons, i * PAIRS + pair);
+        left[pair] = soft(plain + sided + echo * left[pair]);
+        right[pair] = soft(plain - sided + echo * right[pair]);
     }
+    for (int i = 0; i < SIDED; i++)
+        turn += in[i] * evo_weight(c, reflexes, i);
+    for (int i = SIDED; i < SENSE_COUNT; i++)
+        push += in[i] * evo_weight(c, reflexes, i);
     for (int pair = 0; pair < PAIRS; pair++) {
         turn += evo_weight(c, neurons, TO_TURN * PAIRS + pair) * (left[pair] - right[pair]);
         push += evo_weight(c, neurons, TO_PUSH * PAIRS + pair) * (left[pair] + right[pair]);
@@ -165,40 +162,39 @@ static void notice(const agent *me, const agent *other, float *near, float *ahea
 // Every other animal is prey, a threat or a peer. Returns the nearest prey in view.
 static agent watch_others(evo_ctx *c, agent *me, senses *in)
 {
-    const float sight = range(me), herd_radius = c->params.herd_radius;
+    const float sight = range(me), dimming = 1 / (sight * sight),
+                herd_radius = c->params.herd_radius;
     const float rival_radius = me->diet > c->params.margin ? c->params.rival_radius : 0;
     const float rival_diet = evo_max(c->params.margin, me->diet - c->params.margin);
     agent prey = evo_nobody(), threat = evo_nobody();
-    evo_sum company = {0}, ahead = {0}, left = {0}, east = {0}, south = {0};
+    evo_crowd_sum in_view = {0};
     me->crowd = me->rivals = 0;
     EVO_NEAR (c, other, evo_max(sight, evo_max(herd_radius, rival_radius))) {
-        bool seen = other.distance < sight && other.ahead >= me->cone * other.distance;
-        me->rivals += other.distance < rival_radius && other.diet > rival_diet;
+        bool seen = (other.distance < sight) & (other.ahead >= me->cone * other.distance);
+        if (rival_radius > 0)
+            me->rivals += (other.distance < rival_radius) & (other.diet > rival_diet);
         if (can_eat(c, me, &other)) {
-            prey = seen && evo_nearer(&other, &prey) ? other : prey;
+            if (seen)
+                evo_keep_nearer(c, &prey, &other);
         } else if (can_eat(c, &other, me)) {
-            threat = seen && evo_nearer(&other, &threat) ? other : threat;
+            if (seen)
+                evo_keep_nearer(c, &threat, &other);
         } else {
-            float weight = seen ? 1 - other.distance * other.distance / (sight * sight) : 0;
+            float weight = (float)seen * (1 - other.distance * other.distance * dimming);
             me->crowd += other.distance < herd_radius;
-            evo_sum_add(&company, weight);
-            evo_sum_add(&ahead, weight * other.ahead);
-            evo_sum_add(&left, weight * other.left);
-            evo_sum_add(&east, weight * other.heading_x);
-            evo_sum_add(&south, weight * other.heading_y);
+            evo_crowd_add(&in_view, &other, weight);
         }
     }
     notice(me, &prey, &in->prey_near, &in->prey_ahead, &in->prey_left);
     notice(me, &threat, &in->threat_near, &in->threat_ahead, &in->threat_left);
-    me->company = evo_total(company);
-    me->accord = evo_total(east) * me->heading_x + evo_total(south) * me->heading_y;
-    float share = 1 / (1 + me->company);
-    in->peers_near = share * me->company;
-    in->peers_ahead = share * 4 * evo_total(ahead) / sight;
-    in->peers_left = share * 4 * evo_total(left) / sight;
-    in->heading_ahead = share * me->accord;
-    in->heading_left =
-        share * 2 * (evo_total(east) * me->heading_y - evo_total(south) * me->heading_x);
+    evo_crowd peers = evo_crowd_total(c, in_view);
+    in->peers_near = peers.weight / (1 + peers.weight);
+    in->peers_ahead = in->peers_near * 4 * peers.ahead / sight;
+    in->peers_left = in->peers_near * 4 * peers.left / sight;
+    in->heading_ahead = in->peers_near * peers.heading_ahead;
+    in->heading_left = in->peers_near * 2 * peers.heading_left;
+    me->company = peers.weight;
+    me->accord = peers.weight * peers.heading_ahead;
     return prey;
 }
 
@@ -244,7 +240,7 @@ static float toward(float left, float turn)
 
 static void move(evo_ctx *c, agent *me, const senses *in)
 {
-    urge wish = think(c, in, me->memory);
+    urge wish = think(c, in, evo_memory(c));
     bool resting = me->wait > 0 && me->wait <= c->params.recover;
     me->wait -= me->wait > 0;
     float half = c->params.turn_rate * wish.turn / (2 * sqrtf(me->length)); // the tangent of it
@@ -334,7 +330,7 @@ static void grow(evo_ctx *c, cell *here)
 {
     float crop = here->plants;
     here->plants += c->params.growth * here->fertility * (crop + c->params.sprout) * (1 - crop);
-    here->carrion = here->carrion > 1e-6f ? here->carrion * (1 - c->params.rot) : 0;
+    here->carrion *= (float)(here->carrion > 1e-6f) * (1 - c->params.rot);
 }
 
 // ---- The start
@@ -381,5 +377,5 @@ EVO_WORLD(savanna, "Hunters, flight and herds evolve from identical grazers with
     EVO_SENSE(look, act);
     EVO_EACH(feed);
     EVO_BIRTHS(bear);
-    EVO_CELLS(grow);
+    EVO_EACH_CELL(grow);
 }

@@ -1,0 +1,149 @@
+// Sorts rows by place, and indexes them for searches.
+#include "base/mix.h"
+#include "rules/rules.h"
+
+#include <string.h>
+
+// Fewer agents than this lie in the cache in any order.
+enum { WORTH_SORTING = 32768 };
+
+// About two agents a bin. A search scans whole lines of bins, so narrow ones waste less, and tall
+// ones mean fewer lines. A check takes other sizes, so that neighbours come in another order.
+static evoi_bins bins_for(const evoi_run *run)
+{
+    double width = (double)run->state->cells.width, height = (double)run->state->cells.height;
+    double tall = sqrt(6 * width * height / (double)(run->count + 1));
+    const evoi_probe *probe = run->step->probe;
+    tall *= probe && probe->shuffle ? 2 + (double)(probe->shuffle % 3) : 1;
+    double most_across = run->rules->declared.on_grid ? width : 32768;
+    double most_down = run->rules->declared.on_grid ? height : 32768;
+    evoi_bins bins = {
+        .down = (uint32_t)EVOI_CLAMP(height / tall, 1, fmin(most_down, (double)run->count))};
+    bins.down += !bins.down;
+    double across = fmin(3 * width / tall, (double)run->count / bins.down);
+    bins.across = (uint32_t)EVOI_CLAMP(across, 1, most_across);
+    bins.per_x = (float)bins.across / (float)width;
+    bins.per_y = (float)bins.down / (float)height;
+    return bins;
+}
+
+// Places are whole numbers on a grid.
+static void to_floats(const evoi_run *run, const void *places, size_t begin, size_t end,
+                      float *floats)
+{
+    if (run->rules->declared.on_grid)
+        for (size_t i = begin; i < end; i++)
+            *floats++ = (float)((const int32_t *)places)[i];
+    else
+        memcpy(floats, (const float *)places + begin, (end - begin) * sizeof *floats);
+}
+
+typedef struct binning {
+    const evoi_run *run;
+    const void *x, *y;
+    uint32_t *bins;
+} binning;
+
+static void bin_range(evo_step *step, size_t begin, size_t end, void *context)
+{
+    enum { BATCH = 256 };
+    (void)step;
+    const binning job = *(const binning *)context;
+    const evoi_bins bins = job.run->frame.bins;
+    float x[BATCH], y[BATCH];
+    for (size_t count; begin < end; begin += count) {
+        count = end - begin < BATCH ? end - begin : BATCH;
+        to_floats(job.run, job.x, begin, begin + count, x);
+        to_floats(job.run, job.y, begin, begin + count, y);
+        for (size_t i = 0; i < count; i++)
+            job.bins[begin + i] = evoi_bin_of(bins, x[i], y[i]);
+    }
+}
+
+// Lists some places bin after bin in `order`, and gives where each is in that list. `kept.starts`
+// then holds where each bin begins.
+static uint32_t *sort_by_bin(evoi_run *run, const void *x, const void *y, uint32_t *restrict order)
+{
+    evoi_bins bins = run->frame.bins = bins_for(run);
+    size_t bin_count = (size_t)bins.across * bins.down, count = run->count;
+    uint32_t *restrict starts =
+        evoi_run_take(run, &run->kept.starts, bin_count + 2, sizeof *starts);
+    uint32_t *restrict ranks = evoi_step_take(run->step, count, sizeof *ranks);
+    evo_step_parallel(run->step, count, bin_range, &(binning){run, x, y, ranks});
+    if (evo_step_failed(run->step))
+        return NULL;
+    memset(starts, 0, (bin_count + 2) * sizeof *starts);
+    for (size_t i = 0; i < count; i++)
+        starts[ranks[i] + 2]++;
+    for (uint32_t bin = 2, sum = 0; bin < bin_count + 2; bin++)
+        starts[bin] = sum += starts[bin];
+    for (size_t i = 0; i < count; i++)
+        order[ranks[i] = starts[ranks[i] + 1]++] = (uint32_t)i;
+    return ranks;
+}
+
+static void shuffle(evoi_run *run, uint64_t seed)
+{
+    run->ranks = evoi_step_take(run->step, run->count, sizeof *run->ranks);
+    evo_random random = {evoi_key_branch(seed, run->frame.time), 0};
+    for (uint32_t i = 0; run->ranks && i < run->count; i++) {
+        size_t other = (size_t)evo_random_below(&random, i + 1);
+        run->homes[i] = other < i ? run->homes[other] : i;
+        run->homes[other] = i;
+    }
+    for (uint32_t row = 0; run->ranks && row < run->count; row++)
+        run->ranks[run->homes[row]] = row;
+}
+
+void evoi_run_sort(evoi_run *run)
+{
+    const evoi_items body = run->rules->of[EVOI_A_BODY];
+    uint64_t seed = run->step->probe ? run->step->probe->shuffle : 0;
+    run->sorted = !seed && body.count && run->first_home == 0 && run->count > WORTH_SORTING;
+    run->ranks = NULL;
+    run->homes =
+        seed || run->sorted ? evoi_step_take(run->step, run->count, sizeof *run->homes) : NULL;
+    if (seed)
+        shuffle(run, seed);
+    else if (run->sorted)
+        run->ranks = sort_by_bin(run, evoi_rules_column(run, &body.items[0])->data,
+                                 evoi_rules_column(run, &body.items[1])->data, run->homes);
+}
+
+static void enter_range(evo_step *step, size_t begin, size_t end, void *context)
+{
+    (void)step;
+    const evoi_run *run = context;
+    uint32_t *rows = run->kept.entries;
+    for (size_t i = begin; run->sorted && i < end; i++)
+        rows[i] = (uint32_t)i;
+    for (size_t axis = 0; axis < 2; axis++) {
+        const void *places = run->columns[EVOI_COLUMN(EVOI_FROM, EVOI_OWN + axis)];
+        float *entries = axis ? run->kept.entry_y : run->kept.entry_x;
+        if (run->rules->declared.on_grid)
+            for (size_t i = begin; i < end; i++)
+                entries[i] = (float)((const int32_t *)places)[rows[i]];
+        else
+            for (size_t i = begin; i < end; i++)
+                entries[i] = ((const float *)places)[rows[i]];
+    }
+    const uint8_t *fates = evoi_fates(run, EVOI_FROM);
+    for (size_t i = begin; run->bereaved && i < end; i++)
+        if (fates[rows[i]])
+            run->kept.entry_x[i] = NAN;
+}
+
+void evoi_run_index(evoi_run *run)
+{
+    size_t room = run->count + EVOI_LANES;
+    run->frame.entries = evoi_run_take(run, &run->kept.entries, room, sizeof(uint32_t));
+    run->frame.entry_x = evoi_run_take(run, &run->kept.entry_x, room, sizeof(float));
+    run->frame.entry_y = evoi_run_take(run, &run->kept.entry_y, room, sizeof(float));
+    if (!run->sorted)
+        sort_by_bin(run, run->columns[EVOI_COLUMN(EVOI_FROM, EVOI_OWN)],
+                    run->columns[EVOI_COLUMN(EVOI_FROM, EVOI_OWN + 1)], run->kept.entries);
+    for (size_t i = run->count; i < room && !evo_step_failed(run->step); i++)
+        run->kept.entry_x[i] = run->kept.entry_y[i] = (float)(run->kept.entries[i] = 0);
+    evo_step_parallel(run->step, run->count, enter_range, run);
+    run->frame.starts = run->kept.starts;
+}
