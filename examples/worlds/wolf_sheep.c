@@ -58,4 +58,5 @@ EVO_WORLD(wolf_sheep, "Sheep trade grazing against keeping watch for wolves")
     EVO_EACH(digest);
     EVO_BIRTHS(wean);
     EVO_GROW(grass, c->params.growth);
+    EVO_HEADLINES("sheep_count", "wolf_count", "sheep_vigilance_mean");
 }

@@ -66,15 +66,15 @@
 
 // The body of EVO_WORLD is run once to list its phases, and again for each range of each phase.
 #if EVO_ON_HOST
-#define EVOI_PLAN(statement)                            \
+#define EVOI_PLAN(...)                                  \
     do {                                                \
         evoi_plan *evoi_p = (evoi_plan *)c->frame.plan; \
         if (c->frame.phase == EVOI_DO_PLAN) {           \
-            statement;                                  \
+            __VA_ARGS__;                                \
         }                                               \
     } while (0)
 #else
-#define EVOI_PLAN(statement) ((void)0)
+#define EVOI_PLAN(...) ((void)0)
 #endif
 
 #define EVOI_PHASE(type, name, host, kind, amount, ...)                     \
@@ -272,8 +272,48 @@
 /// The version of these rules, if not 1. Raise it when a change alters results.
 #define EVO_RULES_VERSION(version) EVOI_PLAN(evoi_p->rules_version = (version))
 
+/// Parameters for which `holds` is false are refused, with a message that is formed as by printf().
+#define EVO_REQUIRE(holds, ...) \
+    EVOI_PLAN(if (!(holds)) evo_error_set(&evoi_p->refusal, EVO_INVALID, __VA_ARGS__))
+
+/// The steps a second at which the world is good to watch, if not 30.
+#define EVO_PACE(steps) EVOI_PLAN(evoi_p->pace = (steps))
+
+/// The statistics that are shown first, each as a string.
+#define EVO_HEADLINES(...)                                                 \
+    EVOI_PLAN(static const char *const evoi_names[] = {__VA_ARGS__, NULL}; \
+              evoi_p->headlines = evoi_names)
+
+#define EVOI_EXTRA(...)                                       \
+    EVOI_PLAN(static const evoi_extra evoi_e = {__VA_ARGS__}; \
+              evoi_p->extras[evoi_p->extra_count++ % EVOI_MOST_EXTRAS] = &evoi_e)
+
+/// A value of `preset`, which stands for settings such as `"width=512 height=512"`. This and the
+/// next four statements take constants, are read once, and may appear 64 times between them.
+#define EVO_PRESET(name, settings, help) \
+    EVOI_EXTRA(EVOI_PRESET, #name, settings, help, 0, 0, 0, 0, 0, 0)
+
+/// A brush for front ends, which gives the command `paint` settings such as `"grass=1 trees=0"`.
+/// These replace the brushes that each layer has by default.
+#define EVO_BRUSH(name, settings) EVOI_EXTRA(EVOI_BRUSH, #name, settings, 0, 0, 0, 0, 0, 0, 0)
+
+/// Names a layer's next value, from 0 to its `max`, and says how such a cell is drawn. One layer of
+/// `uint8_t` or `bool` may have labels, and `paint` then takes one as `with`. The last values may
+/// have a colour of 0, as for "an agent is here". They are never drawn, painted or painted over.
+#define EVO_LABEL(layer, name, glyph, colour) \
+    EVOI_EXTRA(EVOI_LABEL, #name, 0, 0, evo_layer_named_##layer, 0, 0, glyph, colour, 0)
+
+/// A statistic: how many cells hold from `least` to `most`, in a layer of `uint8_t` or `bool`.
+#define EVO_COUNT(name, layer, least, most, help) \
+    EVOI_EXTRA(EVOI_COUNT, #name, 0, help, evo_layer_named_##layer, least, most, 0, 0, 0)
+
+/// Host code: `void function(evo_step *step, evo_shape style)` draws over the layers and under the
+/// agents. `style` has the `colour`, and the `legend` of a new entry in the picture's key.
+#define EVO_DECORATE(function, name, glyph, colour) \
+    EVOI_EXTRA(EVOI_DECORATION, #name, 0, 0, 0, 0, 0, glyph, colour, function)
+
 /// `void function(evo_model_def *definition)` may add to the model before it is registered:
-/// presets, commands, reports, importers, a picture of its own. What it points to must last. It may
+/// commands, reports, importers, a picture of its own. What it points to must last. It may
 /// write to the descriptors that it finds, and `tables` and `commands` have room for eight more. A
 /// `measure` that it sets runs as well as the engine's.
 #define EVO_DEFINE(function) EVOI_PLAN(evoi_p->define = (function))

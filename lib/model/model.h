@@ -28,8 +28,7 @@ struct evo_model {
     size_t sense_count, action_count;
     evoi_statistic *statistics;
     size_t statistic_count;
-    struct evoi_rules *rules;  // if it was made with rules.h
-    void (*bind)(void *state); // brings the typed parameters of those rules up to date
+    struct evoi_rules *rules; // if it was made with rules.h
     void (*destroy_rules)(struct evoi_rules *rules);
     evoi_heap heap;
     evoi_scratch memory; // holds all of the above

@@ -11,6 +11,7 @@ typedef struct builder {
     evoi_rules *rules;
     evo_model_def *def;
     evoi_plan plan; // under the default parameters
+    evo_array labels;
     evo_error error;
 } builder;
 
@@ -38,6 +39,10 @@ static void append(builder *b, evo_array *array, const void *item, size_t size)
     for (const evoi_item *(item) = b->rules->of[role].items,               \
                          *item##s_end = (item) + b->rules->of[role].count; \
          (item) < item##s_end; (item)++)
+#define EACH_EXTRA(extra, wanted)                                            \
+    for (const evoi_extra *const *at = b->plan.extras, *(extra);             \
+         at < b->plan.extras + b->plan.extra_count && ((extra) = *at); at++) \
+        if ((extra)->type == (wanted))
 
 static const char *text(builder *b, const char *format, ...) EVO_PRINTF(2);
 static const char *text(builder *b, const char *format, ...)
@@ -148,6 +153,11 @@ static void define_params(builder *b)
     }
     b->rules->mind = b->plan.mind;
     require(b, b->plan.count <= EVOI_MOST_PHASES, "it lists more than 32 phases");
+    require(b, b->plan.extra_count <= EVOI_MOST_EXTRAS,
+            "it lists more than 64 presets, brushes, labels, counts and decorations");
+    b->plan.extra_count = b->error.status ? 0 : b->plan.extra_count;
+    EACH_EXTRA(preset, EVOI_PRESET)
+    APPEND(&b->def->presets, evo_preset, preset->name, preset->settings, preset->help);
 }
 
 static evo_column column_of(const evoi_item *item, uint32_t flags)
@@ -238,6 +248,13 @@ static void define_totals(builder *b)
         EACH(ledger, EVOI_A_LEDGER)
         add_total(b, &columns, text(b, "%s_%s", kind, ledger->name), ledger->help);
     }
+    EACH_EXTRA(count, EVOI_COUNT)
+    {
+        require(b, rules->of[EVOI_A_LAYER].items[count->layer].type == EVO_U8,
+                "EVO_COUNT needs a layer of uint8_t or bool");
+        append(b, &rules->counts, count, sizeof *count);
+        add_total(b, &columns, count->name, count->help);
+    }
     size_t ledgers_at =
         rules->tail_at + offsetof(evoi_tail, totals) + rules->total_count * sizeof(double);
     if (ledgers > 0)
@@ -259,11 +276,45 @@ static void define_cells(builder *b)
     evo_array columns = {0};
     EACH(layer, EVOI_A_LAYER)
     {
-        evo_column column = column_of(layer, EVO_STATISTIC);
+        evo_column column = column_of(layer, layer == b->rules->labelled ? 0 : EVO_STATISTIC);
+        column.labels = layer == b->rules->labelled ? b->labels.items : NULL;
         append(b, &columns, &column, sizeof column);
     }
     APPEND(&b->def->tables, evo_table, "cells", EVO_GRID, offsetof(evoi_state, cells), columns,
            "The ground");
+}
+
+static void define_legend(builder *b)
+{
+    evoi_rules *rules = b->rules;
+    evo_array *legend = &b->def->legend;
+    EACH(kind, EVOI_A_KIND)
+    APPEND(legend, evo_legend, kind->name, kind->name[0], kind->colour);
+    EACH_EXTRA(label, EVOI_LABEL)
+    {
+        const evoi_item *layer = &rules->of[EVOI_A_LAYER].items[label->layer];
+        require(b, layer->type == EVO_U8 && (!rules->labelled || rules->labelled == layer),
+                "only one layer may have labels, and it must be of uint8_t or bool");
+        require(b, !label->colour || rules->painted == b->labels.count,
+                "labels with no colour must come last");
+        rules->labelled = layer;
+        APPEND(&b->labels, const char *, label->name);
+        rules->painted += label->colour != 0;
+        if (label->colour)
+            APPEND(legend, evo_legend, label->name, label->glyph, label->colour);
+    }
+    require(b, !rules->labelled || rules->labelled->max + 1 == (double)b->labels.count,
+            "a layer with labels needs one for each value from 0 to its max");
+    APPEND(&b->labels, const char *, NULL);
+    EACH(layer, EVOI_A_LAYER)
+    if (layer != rules->labelled)
+        APPEND(legend, evo_legend, layer->name, '.', layer->colour);
+    EACH_EXTRA(decoration, EVOI_DECORATION)
+    {
+        APPEND(legend, evo_legend, decoration->name, decoration->glyph, decoration->colour);
+        append(b, &rules->decorations, decoration, sizeof *decoration);
+    }
+    rules->legend = *legend;
 }
 
 // Each of `items` is an optional argument, after the `fixed` ones.
@@ -273,44 +324,88 @@ static void define_command(builder *b, evo_command command, const evo_param *fix
     for (size_t i = 0; i < count; i++)
         append(b, &command.arguments, &fixed[i], sizeof *fixed);
     for (size_t i = 0; i < items.count; i++)
-        APPEND(&command.arguments, evo_param, items.items[i].name, EVO_REAL,
-               offsetof(evoi_arguments, values) + i * sizeof(double), NAN, items.items[i].min,
-               items.items[i].max, .help = items.items[i].help);
+        if (&items.items[i] != b->rules->labelled)
+            APPEND(&command.arguments, evo_param, items.items[i].name, EVO_REAL,
+                   offsetof(evoi_arguments, values) + i * sizeof(double), NAN, items.items[i].min,
+                   items.items[i].max, .help = items.items[i].help);
     command.arguments_size = sizeof(evoi_arguments);
     if (items.count > 0)
         append(b, &b->def->commands, &command, sizeof command);
 }
 
+#define AT(field) offsetof(evoi_arguments, field)
+static const evo_param place[] = {
+    {"x", EVO_REAL, AT(x), .max = 32768, .required = true, .help = "Cells from the left"},
+    {"y", EVO_REAL, AT(y), .max = 32768, .required = true, .help = "Cells from the top"},
+};
+
+// The choices of `with` are the labels, by value. Where there are other layers to paint, one more
+// leaves the labelled one alone.
+static void define_paint(builder *b)
+{
+    const evoi_rules *rules = b->rules;
+    evo_array choices = {0}, *controls = &b->def->controls;
+    bool alone = rules->of[EVOI_A_LAYER].count == 1;
+    for (size_t i = 0; i < rules->painted && !b->error.status; i++)
+        APPEND(&choices, const char *, ((const char *const *)b->labels.items)[i]);
+    APPEND(&choices, const char *, alone ? NULL : "same");
+    APPEND(&choices, const char *, NULL);
+    const evo_param brush[] = {
+        place[0],
+        place[1],
+        {"radius", EVO_REAL, AT(radius), .max = 65536, .help = "0 paints one cell"},
+        {"with", EVO_CHOICE, AT(with), alone ? rules->painted > 1 : (double)rules->painted,
+         .choices = choices.items, .help = "What the cells become"},
+    };
+    define_command(
+        b, (evo_command){"paint", evoi_rules_paint, .help = "Sets the cells around a place"}, brush,
+        rules->painted ? 4 : 3, rules->of[EVOI_A_LAYER]);
+
+    EACH_EXTRA(own, EVOI_BRUSH)
+    APPEND(controls, evo_control, own->name, EVO_GESTURE_DRAG, "paint", own->settings);
+    if (controls->count > 0)
+        return;
+    EACH_EXTRA(label, EVOI_LABEL)
+    if (label->colour)
+        APPEND(controls, evo_control, label->name, EVO_GESTURE_DRAG, "paint",
+               text(b, "with=%s", label->name));
+    EACH(layer, EVOI_A_LAYER)
+    if (layer != rules->labelled) {
+        char most[EVOI_NUMBER_MAX];
+        APPEND(controls, evo_control, layer->name, EVO_GESTURE_DRAG, "paint",
+               text(b, "%s=%s", layer->name, evoi_format_double(most, layer->max)));
+        APPEND(controls, evo_control, text(b, "no_%s", layer->name), EVO_GESTURE_DRAG, "paint",
+               text(b, "%s=0", layer->name));
+    }
+}
+
+static void define_reports(builder *b)
+{
+    static const evo_param header[] = {
+        {"header", EVO_FLAG, AT(header), true, .help = "False suits appending to earlier steps"}};
+    if (b->rules->declared.on_grid || b->rules->of[EVOI_A_LAYER].count > 0) {
+        APPEND(&b->def->reports, evo_command, "cell", evoi_rules_cell, EVO_ARRAY(place),
+               sizeof(evoi_arguments), "What a cell holds; on a grid, also who stands there");
+        APPEND(&b->def->controls, evo_control, "cell", EVO_GESTURE_HOVER, "cell", NULL);
+    }
+    if (b->rules->of[EVOI_AN_ACTION].count > 0)
+        APPEND(&b->def->reports, evo_command, "decisions", evoi_rules_decisions, EVO_ARRAY(header),
+               sizeof(evoi_arguments), "CSV of what each agent senses, and what its brain says");
+}
+
 static void define_commands(builder *b)
 {
-#define AT(field) offsetof(evoi_arguments, field)
     static const evo_param who[] = {
         {"id", EVO_INTEGER, AT(id), 1, 1, 0x1p53, .required = true, .help = "A living agent"}};
-    static const evo_param brush[] = {
-        {"x", EVO_REAL, AT(x), .max = 32768, .required = true, .help = "Cells from the left"},
-        {"y", EVO_REAL, AT(y), .max = 32768, .required = true, .help = "Cells from the top"},
-        {"radius", EVO_REAL, AT(radius), .max = 65536, .help = "0 paints one cell"},
-    };
     const evoi_rules *rules = b->rules;
+    define_paint(b);
     define_command(
         b, (evo_command){"edit", evoi_rules_edit, .help = "Sets an agent's place, fields or genes"},
         who, 1, rules->numbers);
-    define_command(
-        b,
-        (evo_command){"paint", evoi_rules_paint, .help = "Sets layers in the cells around a place"},
-        brush, 3, rules->of[EVOI_A_LAYER]);
     define_command(b,
                    (evo_command){"input", evoi_rules_input,
                                  .help = "Sets what the rules read as their inputs"},
                    NULL, 0, rules->of[EVOI_AN_INPUT]);
-    EACH(layer, EVOI_A_LAYER)
-    {
-        char most[EVOI_NUMBER_MAX];
-        APPEND(&b->def->controls, evo_control, layer->name, EVO_GESTURE_DRAG, "paint",
-               text(b, "%s=%s", layer->name, evoi_format_double(most, layer->max)));
-        APPEND(&b->def->controls, evo_control, text(b, "no_%s", layer->name), EVO_GESTURE_DRAG,
-               "paint", text(b, "%s=0", layer->name));
-    }
     size_t axes = 0;
     EACH(input, EVOI_AN_INPUT)
     axes += strcmp(input->name, "x") == 0 || strcmp(input->name, "y") == 0;
@@ -331,24 +426,21 @@ static void define_names(builder *b)
     EACH(kind, EVOI_A_KIND)
     {
         ages |= strcmp(kind->help, "0") != 0;
-        APPEND(&def->legend, evo_legend, kind->name, kind->name[0], kind->colour);
         if (several)
             APPEND(&headlines, const char *, text(b, "%s_count", kind->name));
     }
-    EACH(layer, EVOI_A_LAYER)
-    APPEND(&def->legend, evo_legend, layer->name, '.', layer->colour);
     for (evoi_role role = EVOI_A_GENE; role >= EVOI_A_FIELD; role--)
         EACH(item, role)
     if (headlines.count < 6)
         APPEND(&headlines, const char *, text(b, "%s_mean", item->name));
     APPEND(&headlines, const char *, NULL);
-    def->headlines = headlines.items;
+    def->headlines = b->plan.headlines ? b->plan.headlines : headlines.items;
     rules->old_age = (uint8_t)(rules->of[EVOI_A_CAUSE].count + 1);
     rules->kind_names = names_of(b, EVOI_A_KIND, "", NULL, NULL);
     def->causes = names_of(b, EVOI_A_CAUSE, "", NULL, ages ? "old_age" : NULL);
     def->encounters = names_of(b, EVOI_AN_ENCOUNTER, "", NULL, NULL);
     def->milestones = names_of(b, EVOI_AN_ENCOUNTER, "first_", "first_birth", NULL);
-    def->senses = names_of(b, EVOI_A_SENSE, "", NULL, NULL);
+    def->senses = rules->sense_names = names_of(b, EVOI_A_SENSE, "", NULL, NULL);
     def->actions = names_of(b, EVOI_AN_ACTION, "", NULL, NULL);
     def->group = several ? evoi_rules_group : NULL;
 }
@@ -379,11 +471,14 @@ static void define(builder *b)
     sort_items(b);
     define_params(b);
     define_names(b);
+    define_legend(b);
     define_agents(b);
     if (declared->on_grid || declared->on_plane)
         define_cells(b);
     define_totals(b);
     define_commands(b);
+    define_reports(b);
+    b->def->pace = b->plan.pace;
     b->def->rules_version = b->plan.rules_version;
     if (b->plan.define) {
         leave_room(b, &b->def->tables, sizeof(evo_table));
@@ -393,6 +488,15 @@ static void define(builder *b)
     }
     b->rules->measure = b->def->measure;
     b->def->measure = evoi_rules_measure;
+}
+
+evo_status evoi_rules_bind(const evoi_rules *rules, void *state, evo_error *error)
+{
+    evoi_plan plan;
+    rules->declared.bind(state);
+    evoi_rules_plan(rules, state, 0, &plan);
+    *error = plan.refusal;
+    return error->status;
 }
 
 static void destroy(evoi_rules *rules)
@@ -427,7 +531,6 @@ evo_status evo_registry_add_rules(evo_registry *registry, const evoi_declaration
         return status;
     }
     model->rules = b.rules;
-    model->bind = declarations->bind;
     model->destroy_rules = destroy;
     return EVO_OK;
 }

@@ -40,6 +40,8 @@ static bool mirror(const char *const *senses, size_t left, evoi_impairment *impa
 static void impair_name(evo_step *step, const char *name, bool blinds, evoi_impairment *impairment)
 {
     const char *const *senses = step->model->def.senses;
+    if (evoi_name_index(senses, name) < 0) // EVO_DEFINE may have renamed those of an array
+        senses = step->model->rules->sense_names;
     int exact = evoi_name_index(senses, name);
     bool covered[EVO_DENSE_MAX_UNITS] = {0}, any = false, sided = false;
     for (size_t i = 0; i < step->model->rules->sense_count; i++) {

@@ -1,12 +1,21 @@
-// What users see of any world of rules: statistics by kind, and its picture.
-#include <evosim/render.h>
-
+// What users see of any world of rules: statistics, its picture, and reports.
+#include "base/text.h"
 #include "rules/rules.h"
 
+#include <inttypes.h>
 #include <string.h>
 
-// In the order of the columns that define.c lists: each ledger's total; then for each kind its
-// count, its genes' means and its ledgers.
+static double count_cells(const evoi_run *run, const evoi_extra *wanted)
+{
+    const uint8_t *cells = run->frame.layers[wanted->layer];
+    uint32_t count = 0;
+    for (size_t i = 0; i < run->state->cells.width * run->state->cells.height; i++)
+        count += cells[i] >= wanted->least && cells[i] <= wanted->most;
+    return count;
+}
+
+// In the order of the columns that define.c lists: each ledger's total; for each kind its count,
+// its genes' means and its ledgers; and each count of cells.
 void evoi_rules_measure(evo_step *step)
 {
     evoi_run run;
@@ -18,6 +27,10 @@ void evoi_rules_measure(evo_step *step)
     double *totals = memset(run.tail->totals, 0, run.rules->total_count * sizeof *totals);
     for (size_t i = 0; i < ledgers * kinds; i++)
         totals[i / kinds] += evoi_unfixed(evoi_ledgers(&run)[i]);
+    evo_array counts = run.rules->counts;
+    for (size_t i = 0; i < counts.count; i++)
+        totals[run.rules->total_count - counts.count + i] =
+            count_cells(&run, (const evoi_extra *)counts.items + i);
     size_t stride = 1 + genes.count + ledgers, population = run.state->agents.count;
     double *own = totals + ledgers;
     if (kinds < 2)
@@ -39,15 +52,23 @@ void evoi_rules_measure(evo_step *step)
 
 const char *evoi_rules_group(evo_step *step, size_t row)
 {
-    return step->model->rules->kind_names[((const evoi_state *)evo_step_state(step))->kind[row]];
+    const uint8_t *kinds = ((const evoi_state *)evo_step_state(step))->kind;
+    return step->model->rules->kind_names[kinds ? kinds[row] : 0];
 }
 
-enum { BACKGROUND = 0x10141a, SHADES = 16, TICK_PIXELS = 3, CHART_SIDE = 100 };
+// ---- The picture
+
+enum { BACKGROUND = 0x10141a, SHADES = 16, CHART_SIDE = 100 };
+#define TAIL_PIXELS 1.5 // in a body's radius, and
+#define TICK_PIXELS 6   // across a cell. In fewer, a heading would only smudge the colour
 
 // Layers lie one over another, in a few shades, so that a run of like cells is one shape.
 static void draw_layers(const evoi_run *run)
 {
-    evoi_items layers = run->rules->of[EVOI_A_LAYER];
+    const evoi_rules *rules = run->rules;
+    const evo_legend *key = rules->legend.items;
+    evoi_items layers = rules->of[EVOI_A_LAYER];
+    uint32_t first_label = (uint32_t)rules->of[EVOI_A_KIND].count;
     const evoi_column *columns[EVOI_MOST_LAYERS];
     for (size_t i = 0; i < layers.count; i++)
         columns[i] = evoi_rules_column(run, &layers.items[i]);
@@ -55,12 +76,20 @@ static void draw_layers(const evoi_run *run)
     for (size_t y = 0; layers.count && y < run->state->cells.height; y++) {
         evo_shape stretch = {0, (float)y, 0, (float)y + 1, .colour = BACKGROUND};
         for (size_t x = 0; x <= width; x++) {
-            uint32_t colour = BACKGROUND, legend = 0;
+            uint32_t colour = BACKGROUND, legend = 0,
+                     entry = first_label + (uint32_t)rules->painted;
             for (size_t i = 0; x < width && i < layers.count; i++) {
+                if (&layers.items[i] == rules->labelled) {
+                    uint8_t label = ((const uint8_t *)columns[i]->data)[y * width + x];
+                    if (label < rules->painted)
+                        colour = key[legend = first_label + label].colour;
+                    continue;
+                }
                 double share = evoi_column_number(columns[i], y * width + x) / layers.items[i].max;
                 share = round(EVOI_CLAMP(share, 0, 1) * SHADES) / SHADES;
                 colour = share > 0 ? evoi_blend(colour, layers.items[i].colour, share) : colour;
-                legend = share > 0 ? (uint32_t)(run->rules->of[EVOI_A_KIND].count + i) : legend;
+                legend = share > 0 ? entry : legend;
+                entry++;
             }
             if (colour == stretch.colour && legend == stretch.legend)
                 continue;
@@ -104,6 +133,28 @@ static evo_shape body_of(const evoi_run *run, const evoi_column *const *parts, s
                        .radius = (float)evoi_column_number(parts[5], home)};
 }
 
+// Discs would leave a mesh between agents that fill a grid, so those are tiles.
+static void draw_body(evo_step *step, evo_shape body, uint64_t id, bool as_tile)
+{
+    evo_shape tile = {body.x - 0.5f,         body.y - 0.5f,         body.x + 0.5f, body.y + 0.5f,
+                      .colour = body.colour, .legend = body.legend, .id = id};
+    body.id = id;
+    evo_step_shape(step, as_tile ? EVO_SHAPE_CELL : EVO_SHAPE_DISC, as_tile ? &tile : &body);
+}
+
+static void draw_heading(evo_step *step, evo_shape body, float length, float width)
+{
+    body.x2 = body.x + length * body.x2;
+    body.y2 = body.y + length * body.y2;
+    body.width = width;
+    evo_step_shape(step, EVO_SHAPE_LINE, &body);
+}
+
+static bool is_pale(uint32_t colour)
+{
+    return (colour >> 16) + 2 * (colour >> 8 & 0xff) > 540;
+}
+
 void evoi_rules_draw(evo_step *step)
 {
     evoi_run run;
@@ -115,35 +166,136 @@ void evoi_rules_draw(evo_step *step)
         step, &(evo_frame){0, 0, body.count ? (double)state->cells.width : CHART_SIDE,
                            body.count ? (double)state->cells.height : CHART_SIDE, BACKGROUND});
     draw_layers(&run);
+    evo_array decorations = run.rules->decorations;
+    for (size_t i = 0; i < decorations.count; i++) {
+        const evoi_extra *decoration = (const evoi_extra *)decorations.items + i;
+        uint32_t legend = (uint32_t)(run.rules->legend.count - decorations.count + i);
+        decoration->draw(step, (evo_shape){.colour = decoration->colour, .legend = legend});
+    }
     const evoi_column *parts[6] = {0};
     for (size_t i = 0; i < body.count; i++)
         parts[i] = evoi_rules_column(&run, &body.items[i]);
 
-    // Tails first, under the bodies. Only those that think or move have a heading worth showing.
-    bool steers = run.rules->sense_count > 0 || run.rules->declared.on_plane;
-    bool tiles = run.rules->declared.on_grid && !steers; // discs would leave a mesh between them
-    for (int tails = steers && body.count; tails >= 0; tails--) {
+    // On a plane, tails lie under all the bodies. On a grid, those that think have a tick.
+    bool thinks = run.rules->sense_count > 0, on_grid = run.rules->declared.on_grid;
+    for (int tails = run.rules->declared.on_plane; tails >= 0; tails--) {
         for (size_t home = 0; home < state->agents.count; home++) {
             evo_shape shape = body_of(&run, parts, home);
             shape.legend = evoi_kind_at(&run, home);
             shape.colour = colours
                                ? (uint32_t)EVOI_CLAMP(colours[evoi_row_of(&run, home)], 0, 0xffffff)
                                : kinds.items[shape.legend].colour;
-            float length = shape.radius * (run.rules->declared.on_grid ? 1.3f : 2.4f);
-            bool moves = !parts[4] || evoi_column_number(parts[4], home) != 0;
-            if (tails && (shape.radius * scale < TICK_PIXELS / 2.0 || !moves))
-                continue;
-            shape.x2 = tails ? shape.x - length * shape.x2 : shape.x + 0.5f;
-            shape.y2 = tails ? shape.y - length * shape.y2 : shape.y + 0.5f;
-            shape.x -= tiles ? 0.5f : 0;
-            shape.y -= tiles ? 0.5f : 0;
-            shape.width = tails ? 0.7f * shape.radius : 0;
-            shape.id = tails ? 0 : state->agents.id[home];
-            evo_step_shape(step,
-                           tails   ? EVO_SHAPE_LINE
-                           : tiles ? EVO_SHAPE_CELL
-                                   : EVO_SHAPE_DISC,
-                           &shape);
+            if (!tails)
+                draw_body(step, shape, state->agents.id[home], on_grid && !thinks);
+            if (tails && shape.radius * scale >= TAIL_PIXELS
+                && evoi_column_number(parts[4], home) != 0)
+                draw_heading(step, shape, -2.4f * shape.radius, 0.7f * shape.radius);
+            shape.colour = is_pale(shape.colour) ? BACKGROUND : 0xffffff;
+            if (on_grid && thinks && scale >= TICK_PIXELS)
+                draw_heading(step, shape, 0.4f, 0.18f);
         }
+    }
+}
+
+// ---- Reports
+
+static void print_value(const evoi_run *run, const evoi_item *item, size_t index)
+{
+    const evoi_column *column = evoi_rules_column(run, item);
+    double value = evoi_column_number(column, index), least, most;
+    evo_buffer *output = evo_step_output(run->step);
+    const char *const *labels = column->def.labels;
+    if (item == run->rules->labelled) {
+        if (value < (double)run->rules->painted)
+            evo_buffer_print(output, "%s\n", labels[(size_t)value]);
+    } else if (labels && evoi_column_range(&column->def, &least, &most) && value <= most) {
+        evo_buffer_print(output, "%s %s\n", item->name, labels[(size_t)value]);
+    } else if (!(column->def.flags & EVO_HIDDEN)) {
+        evo_buffer_print(output, "%s %.*g\n", item->name, evoi_is_whole(item) ? 17 : 4, value);
+    }
+}
+
+void evoi_rules_cell(evo_step *step, const void *arguments)
+{
+    const evoi_arguments *given = arguments;
+    evoi_run run;
+    evoi_run_begin(&run, step);
+    if (!evoi_run_require_inside(&run, given->x, given->y))
+        return;
+    evoi_items layers = run.rules->of[EVOI_A_LAYER], numbers = run.rules->numbers;
+    size_t x = (size_t)given->x, y = (size_t)given->y;
+    for (size_t i = 0; i < layers.count; i++)
+        print_value(&run, &layers.items[i], y * run.state->cells.width + x);
+    if (!run.rules->declared.on_grid)
+        return;
+    const int32_t *xs = evoi_rules_column(&run, &numbers.items[0])->data;
+    const int32_t *ys = evoi_rules_column(&run, &numbers.items[1])->data;
+    const float *senses = NULL;
+    for (size_t home = 0; home < run.state->agents.count; home++) {
+        if ((size_t)xs[home] != x || (size_t)ys[home] != y)
+            continue;
+        evo_buffer_print(evo_step_output(step), "%s %" PRIu64 "\n", evoi_rules_group(step, home),
+                         run.state->agents.id[home]);
+        for (size_t i = 2; i < numbers.count; i++)
+            print_value(&run, &numbers.items[i], home);
+        senses = senses ? senses : evo_step_senses(step);
+        for (size_t i = 0; senses && i < run.rules->sense_count; i++)
+            evo_buffer_print(evo_step_output(step), "senses %s %.7g\n", step->model->def.senses[i],
+                             senses[home * run.rules->sense_count + i]);
+    }
+}
+
+// Thinking changes what brains carry into the next step, so that is put back.
+static void think_aside(evoi_run *run, uint32_t phase, bool chooses)
+{
+    const evoi_column *carried =
+        evoi_table_column(&run->step->tables[EVOI_AGENTS_TABLE], "signals");
+    size_t bytes = carried && carried->data == run->tail->signals
+                       ? run->state->agents.count * carried->def.length * sizeof(float)
+                       : 0;
+    void *kept = bytes ? evoi_step_take(run->step, bytes, 1) : NULL;
+    if (kept)
+        memcpy(kept, run->tail->signals, bytes);
+    evoi_run_sense(run, phase);
+    evoi_run_think(run, chooses);
+    if (kept)
+        memcpy(run->tail->signals, kept, bytes);
+}
+
+void evoi_rules_decisions(evo_step *step, const void *arguments)
+{
+    (void)arguments;
+    evoi_run run;
+    evoi_run_begin(&run, step);
+    const evo_model_def *def = &step->model->def;
+    uint32_t phase = evoi_run_hook(&run, EVOI_SENSE);
+    bool chooses = evoi_run_hook(&run, EVOI_CHOOSE) != EVOI_NOBODY;
+    size_t senses = run.rules->sense_count;
+    size_t outputs = chooses ? 0 : run.rules->of[EVOI_AN_ACTION].count;
+    evo_step_report_columns(step, EVO_I64, "step id");
+    for (size_t i = 0; i < senses; i++)
+        evo_step_report_columns(step, EVO_F64, def->senses[i]);
+    for (size_t i = 0; i < outputs; i++) {
+        char name[128];
+        evoi_format(name, sizeof name, "out_%s", def->actions[i]);
+        evo_step_report_columns(step, EVO_F64, name);
+    }
+    evo_step_report_columns(step, EVO_STRING, chooses ? "choice" : "");
+    if (phase == EVOI_NOBODY)
+        return;
+    think_aside(&run, phase, chooses);
+    const evoi_frame *frame = &run.frame;
+    for (size_t home = 0; !evo_step_failed(step) && home < run.count; home++) {
+        size_t row = evoi_row_of(&run, home);
+        if (run.plan.mindless >> evoi_kind_at(&run, home) & 1)
+            continue;
+        evo_step_report_number(step, (double)evo_step_time(step));
+        evo_step_report_number(step, (double)run.state->agents.id[home]);
+        for (size_t i = 0; i < senses; i++)
+            evo_step_report_number(step, frame->senses[row * frame->sense_stride + i]);
+        for (size_t i = 0; i < outputs; i++)
+            evo_step_report_number(step, frame->actions[row * frame->action_stride + i]);
+        if (chooses)
+            evo_step_report_text(step, def->actions[frame->choices[row]]);
     }
 }

@@ -52,7 +52,11 @@ typedef struct evoi_rules {
     size_t tail_at, total_count, sense_count;
     evoi_mind mind;
     uint8_t old_age; // a fate; that of the removed, if the world has no such cause
-    const char *const *kind_names;
+    const char *const *kind_names, *const *sense_names;
+    evo_array counts, decorations;   // of evoi_extra
+    evo_array legend;                // the kinds, labels, other layers and decorations, in turn
+    const evoi_item *labelled;       // the layer that has labels, or NULL
+    size_t painted;                  // how many of those have a colour
     void (*measure)(evo_step *step); // the world's own, or NULL
     evoi_heap heap;
     evoi_scratch memory; // for the model's descriptors
@@ -247,6 +251,9 @@ const uint8_t *evoi_run_sides(const evoi_run *run);
 // A bit for each kind. 0 in any other model.
 uint32_t evoi_rules_mindless(evo_step *step);
 
+// define.c: brings the typed parameters up to date, and checks them.
+evo_status evoi_rules_bind(const evoi_rules *rules, void *state, evo_error *error);
+
 // look.c and edit.c
 void evoi_rules_measure(evo_step *step);
 void evoi_rules_draw(evo_step *step);
@@ -255,8 +262,13 @@ const char *evoi_rules_group(evo_step *step, size_t row);
 enum { EVOI_MOST_ARGUMENTS = 128 };
 typedef struct evoi_arguments {
     int64_t id;
+    int with;
+    bool header;
     double x, y, radius, values[EVOI_MOST_ARGUMENTS];
 } evoi_arguments;
+bool evoi_run_require_inside(const evoi_run *run, double x, double y);
+void evoi_rules_cell(evo_step *step, const void *arguments);
+void evoi_rules_decisions(evo_step *step, const void *arguments);
 void evoi_rules_edit(evo_step *step, const void *arguments);
 void evoi_rules_paint(evo_step *step, const void *arguments);
 void evoi_rules_input(evo_step *step, const void *arguments);

@@ -1,6 +1,7 @@
 // Changing a running world's parameters, seed and selector.
 #include "base/error.h"
 #include "base/system.h"
+#include "rules/rules.h"
 #include "run/world.h"
 
 #include <string.h>
@@ -20,12 +21,13 @@ evo_status evoi_world_bind(evo_world *world, evo_error *error)
     const evo_model_def *def = &world->step.model->def;
     size_t declared = world->step.values.count - 1;
     evoi_values_bind(&world->step.values, declared, world->step.state);
-    if (world->step.model->bind)
-        world->step.model->bind(world->step.state);
 
     evo_error reported = {0};
     evoi_float_mode mode = evoi_float_enter();
-    evo_status status = def->check ? def->check(world->step.state, &reported) : EVO_OK;
+    const evoi_rules *rules = world->step.model->rules;
+    evo_status status = rules ? evoi_rules_bind(rules, world->step.state, &reported) : EVO_OK;
+    if (!status && def->check)
+        status = def->check(world->step.state, &reported);
     evoi_float_leave(mode);
     if (status)
         return EVOI_FAIL(error, status, "%s",

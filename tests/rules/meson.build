@@ -3,6 +3,7 @@ programs += [
   {'name': 'rules/develop'},
   {'name': 'rules/host'},
   {'name': 'rules/lives'},
+  {'name': 'rules/look'},
   {'name': 'rules/minds'},
   {'name': 'rules/mixtures'},
   {'name': 'rules/senses'},

@@ -8,6 +8,7 @@
 enum {
     EVOI_LAYOUT_VERSION = 2,
     EVOI_MOST_PHASES = 32,
+    EVOI_MOST_EXTRAS = 64,
     EVOI_MOST_KINDS = 16,
     EVOI_MOST_LAYERS = 8,
     EVOI_MOST_CAUSES = 32,
@@ -149,6 +150,7 @@ typedef enum evoi_phase_type {
 #if EVO_ON_HOST
 
 #include <evosim/registry.h>
+#include <evosim/render.h>
 #include <evosim/step.h>
 
 typedef struct evoi_phase {
@@ -166,6 +168,17 @@ typedef struct evoi_heredity {
 
 typedef enum evoi_mind { EVOI_DENSE, EVOI_RECURRENT, EVOI_SPARSE, EVOI_GRAPH } evoi_mind;
 
+// A statement that adds to what users see of a world.
+typedef enum { EVOI_PRESET, EVOI_BRUSH, EVOI_LABEL, EVOI_COUNT, EVOI_DECORATION } evoi_extra_type;
+typedef struct evoi_extra {
+    evoi_extra_type type;
+    const char *name, *settings, *help;
+    uint8_t layer, least, most;
+    char glyph;
+    uint32_t colour;
+    void (*draw)(evo_step *step, evo_shape style);
+} evoi_extra;
+
 // What the body of EVO_WORLD says, under the present parameters.
 typedef struct evoi_plan {
     uint32_t count;
@@ -182,6 +195,11 @@ typedef struct evoi_plan {
     evoi_heredity brain, blocks[EVOI_MOST_BLOCKS];
     void (*undertakers[EVOI_MOST_CAUSES + 1])(evo_step *step, size_t row); // by fate
     void (*define)(evo_model_def *definition);
+    evo_error refusal;
+    double pace;
+    const char *const *headlines;
+    uint32_t extra_count;
+    const evoi_extra *extras[EVOI_MOST_EXTRAS];
 } evoi_plan;
 
 typedef enum evoi_role {

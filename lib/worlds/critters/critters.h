@@ -3,7 +3,7 @@
 #define CRITTERS_H
 
 enum { MAX_SIDE = 10000, MAX_ENERGY = 10000, MAX_AGE = 1000000, MAX_WEIGHT = 1000, HIDDEN = 10 };
-enum { EMPTY, FOOD, CORPSE, WALL, CRITTER, MARK }; // also the legend's indices
+enum { EMPTY, FOOD, CORPSE, WALL, CRITTER };
 enum { CRITTERS, CELLS, MARKS };
 enum { UNSEEN = -1000000 }; // the distance and colour of nothing
 
@@ -53,10 +53,9 @@ enum { UNSEEN = -1000000 }; // the distance and colour of nothing
 // clang-format on
 #define CAUSES(CAUSE) CAUSE(natural) CAUSE(killed)
 #define ENCOUNTERS(ENCOUNTER) ENCOUNTER(kill)
-#define STATE                                   \
-    evo_rows marks;                             \
-    int32_t *mark_x, *mark_y, *mark_steps_left; \
-    int64_t food, walls;
+#define STATE       \
+    evo_rows marks; \
+    int32_t *mark_x, *mark_y, *mark_steps_left;
 #include <evosim/rules/portable.h>
 
 #if EVO_ON_HOST
@@ -68,10 +67,17 @@ static inline uint8_t *cell_at(const world *w, int64_t x, int64_t y)
     return inside ? &w->contents[y * w->params.width + x] : NULL;
 }
 
-size_t evoi_critters_count(const world *w, uint8_t content);
+static inline size_t count_empty(const world *w)
+{
+    uint32_t count = 0;
+    for (size_t cell = 0; cell < w->cells.width * w->cells.height; cell++)
+        count += w->contents[cell] == EMPTY;
+    return count;
+}
+
+// There must be room for all of them.
 void evoi_critters_stock(evo_step *step, int walls, int food, int founders);
 void evoi_critters_mark(evo_step *step, int x, int y, int steps);
-void evoi_critters_show(evo_model_def *def);
 extern const evo_importer evoi_critters_importers[1];
 #endif
 #endif

@@ -330,9 +330,17 @@ static void start(evo_step *step, const evo_source *source)
         read_creatures(step, root);
     if (source->parts != TAKE_PARAMETERS)
         read_grid(step, evo_node_get(root, "positions"), parts | (source->parts & TAKE_CREATURES));
-    evoi_critters_stock(step, parts & TAKE_WALLS ? 0 : r->start_walls,
-                        parts & TAKE_FOOD ? 0 : r->start_food,
-                        parts & TAKE_CREATURES ? 0 : r->founders);
+    int walls = parts & TAKE_WALLS ? 0 : r->start_walls;
+    int food = parts & TAKE_FOOD ? 0 : r->start_food;
+    int founders = parts & TAKE_CREATURES ? 0 : r->founders;
+    size_t room = count_empty(evo_step_state(step));
+    if ((size_t)walls + (size_t)food + (size_t)founders > room)
+        evo_step_fail(
+            step, EVO_INVALID,
+            "founders (%d), start_food (%d) and start_walls (%d) do not fit in the %zu empty cells",
+            founders, food, walls, room);
+    // First, so that a world too big for memory is refused before any work is done on it.
+    evoi_critters_stock(step, walls, food, founders);
 }
 
 const evo_importer evoi_critters_importers[] = {

@@ -1,1 +1,1 @@
-worlds += files('import.c', 'look.c', 'rules.c')
+worlds += files('import.c', 'rules.c')

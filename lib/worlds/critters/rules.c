@@ -118,6 +118,11 @@ static double merit(evo_ctx *c, const agent *me)
     return me->energy + (double)c->params.start_energy * evo_children(me);
 }
 
+static uint32_t colour_of(evo_ctx *c, const agent *me)
+{
+    return (uint32_t)(me->red << 16 | me->green << 8 | me->blue);
+}
+
 #if EVO_ON_HOST
 enum { DRAW_TERRAIN, DRAW_FOOD, DRAW_PLACES };
 
@@ -161,7 +166,7 @@ static int lay_strand(const world *w, int length, evo_random *random)
 static void spawn(evo_step *step, size_t count, const char *group)
 {
     const world *w = evo_step_state(step);
-    size_t room = evoi_critters_count(w, EMPTY);
+    size_t room = count_empty(w);
     if (group)
         evo_step_fail(step, EVO_INVALID, "critters has no group \"%s\"; all are of one kind",
                       group);
@@ -179,13 +184,6 @@ static void spawn(evo_step *step, size_t count, const char *group)
 void evoi_critters_stock(evo_step *step, int walls, int food, int founders)
 {
     const world *w = evo_step_state(step);
-    size_t room = evoi_critters_count(w, EMPTY);
-    if ((size_t)walls + (size_t)food + (size_t)founders > room)
-        evo_step_fail(
-            step, EVO_INVALID,
-            "founders (%d), start_food (%d) and start_walls (%d) do not fit in the %zu empty cells",
-            founders, food, walls, room);
-    // First, so that a world too big for memory is refused before any work is done on it.
     if (!evo_step_reserve(step, CRITTERS, w->agents.count + (size_t)founders))
         return;
     evo_random random = evo_step_random(step, DRAW_TERRAIN, 0);
@@ -217,7 +215,7 @@ static void grow_food(evo_step *step)
         if (*cell == EMPTY)
             *cell = FOOD, pieces--;
         else if (patience >= 0 && patience-- == 0)
-            pieces = fmin(pieces, (double)evoi_critters_count(w, EMPTY));
+            pieces = fmin(pieces, (double)count_empty(w));
     }
 }
 
@@ -244,6 +242,17 @@ static void fade_marks(evo_step *step)
     evo_step_remove(step, MARKS, gone);
 }
 
+static void draw_marks(evo_step *step, evo_shape mark)
+{
+    const world *w = evo_step_state(step);
+    for (size_t i = 0; i < w->marks.count; i++) {
+        mark.x2 = (mark.x = (float)w->mark_x[i]) + 1;
+        mark.y2 = (mark.y = (float)w->mark_y[i]) + 1;
+        if (is_empty(cell_at(w, w->mark_x[i], w->mark_y[i])))
+            evo_step_shape(step, EVO_SHAPE_CELL, &mark);
+    }
+}
+
 // The table says where the critters are, since a user may have killed some.
 static void rebuild(evo_step *step)
 {
@@ -264,44 +273,51 @@ static void verify(evo_step *step)
             evo_step_fail(step, EVO_BAD_FILE, "critter %llu is not alone in its cell (%d, %d)",
                           (unsigned long long)w->agents.id[row], w->x[row], w->y[row]);
     }
-    for (size_t i = 0; i < w->marks.count; i++)
-        if (!cell_at(w, w->mark_x[i], w->mark_y[i]))
-            evo_step_fail(step, EVO_BAD_FILE, "a mark is outside the grid, at (%d, %d)",
-                          w->mark_x[i], w->mark_y[i]);
-}
-
-static evo_status check(const void *state, evo_error *error)
-{
-    const evoi_params *p = &((const world *)state)->params;
-    int cells = p->width * p->height;
-    if (p->founders + p->start_food + p->start_walls > cells)
-        return evo_error_set(error, EVO_INVALID,
-                             "founders (%d), start_food (%d) and start_walls (%d) do not fit in "
-                             "the %d cells of width by height",
-                             p->founders, p->start_food, p->start_walls, cells);
-    if (p->food_per_step > cells)
-        return evo_error_set(error, EVO_INVALID, "food_per_step is %g, but there are %d cells",
-                             p->food_per_step, cells);
-    if (p->start_energy > p->max_energy)
-        return evo_error_set(error, EVO_INVALID,
-                             "start_energy is %d, which is above max_energy (%d)", p->start_energy,
-                             p->max_energy);
-    return EVO_OK;
 }
 
 static void define(evo_model_def *def)
 {
-    def->check = check;
+    static const evo_column marks[] = {
+        {"x", EVO_I32, offsetof(world, mark_x), .max = MAX_SIDE, .help = "Cells from the left"},
+        {"y", EVO_I32, offsetof(world, mark_y), .max = MAX_SIDE, .help = "Cells from the top"},
+        {"steps_left", EVO_I32, offsetof(world, mark_steps_left), .min = 1, .max = 1000,
+         .help = "Until it is gone"},
+    };
+    static const char *const inputs[] = {"age",  "energy",  "distance",    "red", "green",
+                                         "blue", "heading", "last_action", NULL};
+    evo_param *sides = (evo_param *)def->params.items;
+    sides[0].min = sides[1].min = 4;
+    sides[0].max = sides[1].max = MAX_SIDE;
+    evo_table *tables = (evo_table *)def->tables.items;
+    tables[CRITTERS].name = "critters";
+    tables[def->tables.count++] = tables[MARKS]; // the totals stay last
+    tables[MARKS] = (evo_table){"marks", EVO_ROWS, offsetof(world, marks), EVO_ARRAY(marks),
+                                "Where kills took place"};
+    evo_define_column(def, "last_action", 0, def->actions);
+    evo_define_column(def, "red", EVO_HERITABLE, NULL);
+    evo_define_column(def, "green", EVO_HERITABLE, NULL);
+    evo_define_column(def, "blue", EVO_HERITABLE, NULL);
+    ((evo_legend *)def->legend.items)[critter].glyph = 'o';
+    def->commands.count = 1; // only paint, since edit could put two critters in one cell
+    def->senses = inputs;
     def->spawn = spawn;
     def->rebuild = rebuild;
     def->verify = verify;
     def->importers = (evo_array)EVO_ARRAY(evoi_critters_importers);
-    evoi_critters_show(def);
 }
 #endif
 
+#define AREA (c->params.width * c->params.height)
 EVO_WORLD(critters, "Creatures with small neural networks forage, fight and breed on a grid")
 {
+    EVO_REQUIRE(c->params.founders + c->params.start_food + c->params.start_walls <= AREA,
+                "founders (%d), start_food (%d) and start_walls (%d) do not fit in the %d cells",
+                c->params.founders, c->params.start_food, c->params.start_walls, AREA);
+    EVO_REQUIRE(c->params.food_per_step <= AREA, "food_per_step is %g, but there are %d cells",
+                c->params.food_per_step, AREA);
+    EVO_REQUIRE(c->params.start_energy <= c->params.max_energy,
+                "start_energy is %d, which is above max_energy (%d)", c->params.start_energy,
+                c->params.max_energy);
     EVO_RULES_VERSION(2);
     EVO_DEFINE(define);
     EVO_DENSE(HIDDEN, HIDDEN);
@@ -317,4 +333,25 @@ EVO_WORLD(critters, "Creatures with small neural networks forage, fight and bree
     EVO_BIRTHS(bear);
     EVO_HOST(grow_food);
     EVO_HOST(fade_marks);
+
+    EVO_COLOUR(colour_of);
+    EVO_LABEL(contents, empty, 0, 0x10141a);
+    EVO_LABEL(contents, food, '*', 0x2fb344);
+    EVO_LABEL(contents, corpse, '*', 0x2fb344);
+    EVO_LABEL(contents, wall, '#', 0xd8dce0);
+    EVO_LABEL(contents, critter, 0, 0);
+    EVO_DECORATE(draw_marks, kill, 'x', 0x7a1f24);
+    EVO_COUNT(food, contents, FOOD, CORPSE, "Pieces, corpses included");
+    EVO_COUNT(walls, contents, WALL, WALL, "Cells of wall");
+    EVO_HEADLINES("population", "food", "energy_mean", "age_mean", "deaths_killed");
+    EVO_PACE(10);
+    EVO_BRUSH(food, "with=food");
+    EVO_BRUSH(wall, "with=wall");
+    EVO_BRUSH(erase, "with=empty");
+    EVO_PRESET(classic, "corpse_energy=0 start_walls=350",
+               "As evolution-sim runs: no food from corpses, and more walls. Most runs die out");
+    EVO_PRESET(
+        large,
+        "width=512 height=512 founders=9600 start_food=12800 start_walls=9600 food_per_step=64",
+        "The default densities on 512 by 512 cells: about 10,000 critters");
 }

@@ -42,7 +42,7 @@ START_TEST(turns_are_quarters_and_each_action_has_its_cost)
                      4 * sizeof(double));
     ck_assert_mem_eq(column_of(world, NULL, "energy"), ((double[]){18, 18, 17, 16}),
                      4 * sizeof(double));
-    assert_contains(report_of(world, "cell", "x=2 y=2"), "last action kill"); // nine equal outputs
+    assert_contains(report_of(world, "cell", "x=2 y=2"), "last_action kill"); // nine equal outputs
 }
 END_TEST
 
@@ -138,7 +138,7 @@ START_TEST(sight_finds_the_first_thing_within_reach_and_within_the_edge)
                      "50,5,0,20,-1000000,-1000000,-1000000,-1000000,2,0,stay\n"
                      "50,6,0,20,2,3,20,250,0,0,stay\n"
                      "50,7,0,20,-1000000,-1000000,-1000000,-1000000,3,0,stay\n");
-    assert_contains(report_of(world, "cell", "x=0 y=0"), "sees food at 3");
+    assert_contains(report_of(world, "cell", "x=0 y=0"), "senses distance 3\nsenses red 40\n");
 }
 END_TEST
 
@@ -261,7 +261,7 @@ START_TEST(paint_spares_critters_and_keeps_the_counts)
     world = scene("1*../..../...#/....", ACTORS(DOES("Stay")), "", 1);
     assert_ok(try_command(world, "paint", "x=1 y=0 with=wall radius=1"));
     assert_ok(try_command(world, "paint", "x=3 y=2"));
-    assert_fails(try_command(world, "paint", "x=4 y=0"), EVO_INVALID, "outside the 4 by 4 grid");
+    assert_fails(try_command(world, "paint", "x=4 y=0"), EVO_INVALID, "outside the 4 by 4 cells");
     assert_fails(try_command(world, "paint", "x=1"), EVO_INVALID, "paint needs a value for y");
     ck_assert_str_eq(map_of(world), "1##./.#../...*/....");
     ck_assert(statistic_of(world, "walls") == 3 && statistic_of(world, "food") == 1);
