@@ -38,8 +38,8 @@ static bool can_eat(const evo_ctx *c, const agent *eater, const agent *eaten)
 static float fit(const evo_ctx *c, const agent *me, evo_cell place)
 {
     float height = c->params.low + (c->params.tall - c->params.low) * evo_layer(c, woodland, place);
-    float x = me->length / height, reach = evo_min(x, 1);
-    return reach * reach * reach / (1 + c->params.crop * (x - reach));
+    float reach = evo_min(me->length, height), stoop = c->params.crop * (me->length - reach);
+    return reach * reach * reach / (height * height * (height + stoop));
 }
 
 // ---- The brain
