@@ -14,7 +14,7 @@ evo_status end_run(runner *runner, evo_status status, evo_error *error);
 
 void append_json_value(evo_buffer *text, const evo_param *param, const char *value);
 
-// The verbs: run.c, watch.c, describe.c, inspect.c, check.c
+// The verbs: run.c, watch.c, describe.c, inspect.c, check.c, evidence.c
 
 evo_status run(runner *runner, evo_error *error);
 evo_status watch(runner *runner, evo_error *error);
@@ -22,5 +22,6 @@ evo_status list(runner *runner, evo_error *error);
 evo_status params(runner *runner, evo_error *error);
 evo_status inspect(runner *runner, evo_error *error);
 evo_status check(runner *runner, evo_error *error);
+evo_status find_evidence(runner *runner, evo_error *error);
 
 #endif

@@ -6,15 +6,18 @@ enum { EXIT_SIGNALLED = 128 };
 
 static void print_usage(FILE *file, const options *options)
 {
-    fputs("usage: evosim list                      the worlds\n"
-          "       evosim params WORLD              its parameters, presets, commands and reports\n"
-          "       evosim run SOURCE [options]      as fast as it goes\n"
-          "       evosim watch SOURCE [options]    live, in the terminal\n"
-          "       evosim inspect FILE [options]    what a snapshot holds\n"
-          "       evosim check SOURCE [options]    whether one seed always gives one history\n\n"
-          "SOURCE is a world's name, a scenario, a snapshot, or a file or folder that a world "
-          "imports.\n",
-          file);
+    fputs(
+        "usage: evosim list                        the worlds\n"
+        "       evosim params WORLD                its parameters, presets, commands and reports\n"
+        "       evosim run SOURCE [options]        as fast as it goes\n"
+        "       evosim watch SOURCE [options]      live, in the terminal\n"
+        "       evosim inspect FILE [options]      what a snapshot holds\n"
+        "       evosim check SOURCE [options]      whether one seed always gives one history\n"
+        "       evosim contest SOURCE [options]    whether later genomes beat earlier ones\n"
+        "       evosim knock-out SOURCE [options]  what a sense is worth\n\n"
+        "SOURCE is a world's name, a scenario, a snapshot, or a file or folder that a world "
+        "imports.\n",
+        file);
     print_flags(file, options);
     fputs(
         "\nExit status: 0 done, 1 bad file or failed run, 2 bad usage or parameter, 130 Ctrl-C.\n",
@@ -28,10 +31,11 @@ static evo_status dispatch(runner *runner, evo_error *error)
         return (verb == RUN ? run : watch)(runner, error);
     evo_status status = open_config(runner, error);
     return status ? status
-                  : (verb == LIST     ? list
-                     : verb == PARAMS ? params
-                     : verb == CHECK  ? check
-                                      : inspect)(runner, error);
+                  : (verb == LIST                   ? list
+                     : verb == PARAMS               ? params
+                     : verb == CHECK                ? check
+                     : verb & (CONTEST | KNOCK_OUT) ? find_evidence
+                                                    : inspect)(runner, error);
 }
 
 int main(int argc, char **argv)

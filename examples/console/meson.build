@@ -9,6 +9,7 @@ console = executable(
   'evosim',
   'check.c',
   'describe.c',
+  'evidence.c',
   'inspect.c',
   'keys.c',
   'main.c',

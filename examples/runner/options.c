@@ -7,22 +7,24 @@
 
 typedef enum kind { FLAG, TEXT, TEXTS, COUNT, REAL, EXTENT } kind;
 
-static const char *const verbs[] = {"list", "params", "run", "watch", "inspect", "check"};
+static const char *const verbs[] = {"list",    "params", "run",     "watch",
+                                    "inspect", "check",  "contest", "knock-out"};
 enum {
     RUNS = RUN | WATCH,
     FRONTS = RUNS | WINDOW,
-    COMMAND = LIST | PARAMS | RUNS | INSPECT | CHECK,
+    TRIALS = CONTEST | KNOCK_OUT,
+    COMMAND = LIST | PARAMS | RUNS | INSPECT | CHECK | TRIALS,
     ALL = COMMAND | WINDOW | LED,
-    STARTS = FRONTS | CHECK | LED, // all that start a world as they are told
+    STARTS = FRONTS | CHECK | TRIALS | LED, // all that start a world as they are told
 };
 
 // More about a flag, in the bits after its verbs.
 enum {
-    DEFINES = 1 << 8,    // another value makes another run
-    PRESENCE = 1 << 9,   // so does leaving it out, though its file may have any name
-    ONE_WORLD = 1 << 10, // it writes about one world
-    OF_SOURCE = 1 << 11, // it means nothing without a source
-    IS_KEY = 1 << 12,    // --set reaches it too
+    DEFINES = 1 << 10,   // another value makes another run
+    PRESENCE = 1 << 11,  // so does leaving it out, though its file may have any name
+    ONE_WORLD = 1 << 12, // it writes about one world
+    OF_SOURCE = 1 << 13, // it means nothing without a source
+    IS_KEY = 1 << 14,    // --set reaches it too
     SHAPES = DEFINES | OF_SOURCE,
     RESULT = ONE_WORLD | OF_SOURCE,
 };
@@ -40,7 +42,7 @@ static const struct known {
     double least, most;
 } known[] = {
     {.help = "The run"},
-    {"steps", "N", COUNT, AT(steps), RUNS | CHECK | DEFINES,
+    {"steps", "N", COUNT, AT(steps), RUNS | CHECK | TRIALS | DEFINES,
      "steps from where SOURCE stands (its own, or 1000); 0 only loads", .most = MOST},
     {"steps", "N", COUNT, AT(steps), WINDOW | DEFINES, "pause after this many steps", .most = MOST},
     {"seed", "N", TEXT, AT(seed), STARTS | SHAPES | IS_KEY,
@@ -50,13 +52,13 @@ static const struct known {
      .help = "named settings, applied before any --set"},
     {"parts", "LIST", TEXT, AT(parts), STARTS | INSPECT | SHAPES,
      .help = "what to take from an imported file, as in walls,food"},
-    {"founder-genomes", "FILE", TEXT, AT(founder_genomes), RUNS | CHECK | PRESENCE,
+    {"founder-genomes", "FILE", TEXT, AT(founder_genomes), RUNS | CHECK | TRIALS | PRESENCE,
      .help = "genomes for the founders, as --genomes writes them"},
     {"command", "TEXT", TEXTS, AT(commands), RUNS | DEFINES,
      .help = "a command before the first step: 'NAME KEY=VALUE ...'"},
     {"plugin", "FILE", TEXTS, AT(plugins), ALL,
      .help = "more worlds, selectors or controllers; repeatable"},
-    {"threads", "N", TEXT, AT(threads), FRONTS | LED | IS_KEY,
+    {"threads", "N", TEXT, AT(threads), FRONTS | TRIALS | LED | IS_KEY,
      .help = "default: one a core; never changes the result"},
     {"memory-limit", "BYTES", TEXT, AT(memory_limit), STARTS | INSPECT | IS_KEY,
      .help = "default: all that the machine has"},
@@ -132,6 +134,25 @@ static const struct known {
     {"font", "FILE", TEXT, AT(font), WINDOW, .help = "a TrueType font; default: DejaVu Sans"},
     {"transcript", "FILE", TEXT, AT(transcript), WINDOW,
      .help = "keep the window's texts and their places in a file"},
+    {.help = "For contest and knock-out, whose --steps are a replicate's (1000 and 600)"},
+    {"after", "N", COUNT, AT(after), TRIALS,
+     "steps to evolve first (SOURCE's own; 0 for a snapshot, else 1000)", .most = MOST},
+    {"replicates", "N", COUNT, AT(replicates), TRIALS, "how many (8)", NULL, 1, 1e6},
+    {"trial-seed", "N", COUNT, AT(trial_seed), TRIALS, "another gives other replicates (0)",
+     .most = MOST},
+    {"weight", "COLUMN", TEXT, AT(weight), TRIALS,
+     .help = "what agents count by (mass, if they have one); '' counts heads"},
+    {"sample", "WHICH", TEXTS, AT(samples), CONTEST,
+     .help = "a step, a snapshot or genomes.json; one alone meets the living"},
+    {"dates", "N", COUNT, AT(dates), CONTEST, "or N dates, from the living to the founders (2)",
+     NULL, 2, 1000},
+    {"stock", "GROUP[=N]", TEXTS, AT(stock), CONTEST,
+     .help = "sow only these groups, and this weight of each; repeatable"},
+    {"keep-ground", NULL, FLAG, AT(keep_ground), CONTEST,
+     .help = "meet in a copy of the world, and not in a new one"},
+    {"blind", "LIST", TEXT, AT(blind), KNOCK_OUT, .help = "senses that read 0 in half of a group"},
+    {"scramble", "LIST", TEXT, AT(scramble), KNOCK_OUT, .help = "senses that mislead that half"},
+    {"group", "NAME", TEXT, AT(group), KNOCK_OUT, .help = "default: each that has senses"},
     {.help = "The panel"},
     {"host", "HOST", TEXT, AT(host), LED, .help = "send each frame to a Flaschen Taschen server"},
     {"port", "N", COUNT, AT(port), LED, "its UDP port (1337)", NULL, 1, UINT16_MAX},
@@ -332,6 +353,8 @@ static const char *find_clash(const options *options)
         return "--json and --report both want standard output";
     if (options->agent && options->reports.count)
         return "--agent and --report both want standard output";
+    if (options->dates && options->samples.count)
+        return "--dates and --sample both say who meets; give one of them";
     if (options->first_parents && !has_table)
         return "--first-parents needs --phylogeny FILE.csv";
     if (options->lineage_traits && !has_table && !may_save)
@@ -370,9 +393,10 @@ static evo_status take_verb(const char *word, options *options, evo_error *error
     for (size_t i = 0; i < sizeof verbs / sizeof *verbs; i++)
         options->verb |= strcmp(verbs[i], word) == 0 ? 1u << i : 0;
     if (!options->verb)
-        return evo_error_set(
-            error, EVO_INVALID,
-            "unknown command \"%s\"; choose from list, params, run, watch, inspect, check", word);
+        return evo_error_set(error, EVO_INVALID,
+                             "unknown command \"%s\"; choose from list, params, run, watch, "
+                             "inspect, check, contest, knock-out",
+                             word);
     if ((options->verb == LIST) != !options->source)
         return evo_error_set(error, EVO_INVALID, "%s %s", word,
                              options->verb == LIST

@@ -16,8 +16,10 @@ typedef enum verb {
     WATCH = 8,
     INSPECT = 16,
     CHECK = 32,
-    WINDOW = 64,
-    LED = 128,
+    CONTEST = 64,
+    KNOCK_OUT = 128,
+    WINDOW = 256,
+    LED = 512,
 } verb;
 
 typedef struct texts {
@@ -37,12 +39,14 @@ typedef struct options {
     const char *stats, *events, *life_histories;
     const char *agents, *genomes, *save, *phylogeny, *species, *fossils, *scenario;
     const char *image, *video, *font, *transcript, *host;
-    texts settings, plugins, commands, reports;
+    const char *weight, *group, *blind, *scramble;
+    texts settings, plugins, commands, reports, samples, stock;
     extent size, window_size, panel;
     uint64_t steps, every, checkpoint_every, report_every, frame_every;
     uint64_t agent, fossil_date, frame_rate, restart_after, rewind_memory, port, frames;
+    uint64_t after, replicates, trial_seed, dates;
     double speed, scale;
-    bool json, first_parents, paused, restart, raw, help, version;
+    bool json, first_parents, paused, restart, keep_ground, raw, help, version;
     bool given[MOST_FLAGS];
 } options;
 

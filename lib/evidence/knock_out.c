@@ -154,7 +154,7 @@ evo_status evo_world_knock_out(evo_world *world, const char *group, const char *
     if (t.error.status)
         return evoi_trial_end(&t, evidence, error);
     const evo_model *model = world->step.model;
-    evoi_knock_out knock_out = {0};
+    evoi_knock_out knock_out = {blind, scramble, .kinds = 0};
     evo_step *step = evoi_world_enter(world, EVOI_OBSERVE);
     if (!model->rules || model->rules->sense_count == 0) {
         evo_step_fail(step, EVO_INVALID,
@@ -164,7 +164,7 @@ evo_status evo_world_knock_out(evo_world *world, const char *group, const char *
         evo_step_fail(step, EVO_INVALID, "a knock-out takes no stock; it starts from the living");
     } else {
         knock_out.kinds = kinds_named(step, group);
-        evoi_impairment_read(step, blind, scramble, &knock_out.impairment);
+        evoi_rules_check_senses(step, blind, scramble);
     }
     evo_world *ground = NULL;
     if (evoi_world_leave(world, &t.error) || evo_world_clone(world, &ground, &t.error))

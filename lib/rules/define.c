@@ -147,6 +147,14 @@ static void define_params(builder *b)
                 &(evoi_values){&param, 1, .items = &(evoi_value){.number = param.initial}}, 1,
                 state);
     }
+    if (b->rules->sense_count > 0) {
+        APPEND(&b->def->params, evo_param, "blind", EVO_TEXT,
+               b->rules->tail_at + offsetof(evoi_tail, blind), .live = true, .text = "",
+               .help = "Senses that read 0, with commas between; KIND:SENSE is for one kind");
+        APPEND(&b->def->params, evo_param, "scramble", EVO_TEXT,
+               b->rules->tail_at + offsetof(evoi_tail, scramble), .live = true, .text = "",
+               .help = "Likewise, senses that swap left and right or are another agent's");
+    }
     if (state && !b->error.status) {
         b->rules->declared.bind(state);
         evoi_rules_plan(b->rules, state, 0, &b->plan);

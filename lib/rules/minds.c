@@ -120,6 +120,7 @@ void evoi_rules_rebuild(evo_step *step)
     for (size_t home = 0; has_mind(&run, EVOI_GRAPH) && home < run.state->agents.count; home++)
         if (tail->graphs[home] && !tail->brains[home] && !evo_step_failed(step))
             evo_brain_create(tail->graphs[home], &tail->brains[home], evo_step_error(step));
+    evoi_rules_check_senses(step, tail->blind, tail->scramble);
     evoi_run_develop(&run, 0);
 }
 

@@ -36,6 +36,7 @@ typedef struct evoi_tail {
     evo_brain **brains;
     double sizes[2]; // of the brains, as they were laid out
     evo_activation activation;
+    const char *blind, *scramble;    // the parameters; NULL in a world without senses
     uint8_t lacks[EVOI_MOST_PHASES]; // what each phase has had to ask for. Only speed depends on it
     double totals[];                 // the statistics; then the ledgers, as int64_t
 } evoi_tail;
@@ -225,16 +226,11 @@ evo_brain *evoi_rules_brain(evo_step *step, size_t row);
 
 // impair.c
 
-// What is done to each sense, and which takes its place in a mirror.
-typedef struct evoi_impairment {
-    uint8_t ways[EVO_DENSE_MAX_UNITS], twins[EVO_DENSE_MAX_UNITS];
-} evoi_impairment;
-
 typedef struct evoi_knock_out {
-    evoi_impairment impairment;
-    uint32_t kinds;  // a bit for each that it applies to
-    uint64_t key;    // of the lot that divides the founders into halves
-    double *ledgers; // unless NULL, these gain what a frame's do
+    const char *blind, *scramble; // lists of senses, or NULL
+    uint32_t kinds;               // a bit for each that it applies to
+    uint64_t key;                 // of the lot that divides the founders into halves
+    double *ledgers;              // unless NULL, these gain what a frame's do
 } evoi_knock_out;
 
 static inline bool evoi_is_impaired(const evoi_knock_out *knock_out, uint64_t founder)
@@ -242,9 +238,8 @@ static inline bool evoi_is_impaired(const evoi_knock_out *knock_out, uint64_t fo
     return evoi_key_branch(knock_out->key, founder) >> 63;
 }
 
-// Adds the senses that two lists name. Either may be NULL.
-void evoi_impairment_read(evo_step *step, const char *blind, const char *scramble,
-                          evoi_impairment *impairment);
+// Fails the step unless all that two lists name are senses. Either may be NULL.
+void evoi_rules_check_senses(evo_step *step, const char *blind, const char *scramble);
 void evoi_run_impair(evoi_run *run, uint32_t phase);
 // For `sides`, of the rows that are being packed. NULL outside a knock-out.
 const uint8_t *evoi_run_sides(const evoi_run *run);

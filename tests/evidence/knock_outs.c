@@ -3,19 +3,26 @@
 #define PARAMS(PARAM, FIXED)                           \
     FIXED(int, founders, 1000, 0, 1e6, "Of each kind") \
     PARAM(float, fertility, 0, 0, 1, "Chance of a child")
+// clang-format off
 #define KINDS(KIND)                             \
     KIND(prey, c->params.founders, 0, 0xffffff) \
-    KIND(bird, c->params.founders, 0, 0xffff) KIND(stone, 2, 0, 0x808080) KIND(ghost, 0, 0, 0)
+    KIND(bird, c->params.founders, 0, 0x00ffff) \
+    KIND(stone, 2, 0, 0x808080)                 \
+    KIND(ghost, 0, 0, 0)
 #define FIELDS(FIELD) FIELD(float, danger, 1, -1, 1, "The side of the threat")
 #define GENES(GENE) GENE(float, marked, 0, 1, 1, 1, "Founders have 0")
 #define SENSES(SENSE, ARRAY) \
     SENSE(threat_left) SENSE(threat_near) SENSE(wall_left) SENSE(wall_right) ARRAY(smell, 2)
 #define CAUSES(CAUSE) CAUSE(killed) CAUSE(struck)
-#define LEDGERS(LEDGER)                                                               \
-    LEDGER(dodges, "Steps with the right side")                                       \
-    LEDGER(alarms, "Sum of threat_near") LEDGER(room, "Sum of wall_left")             \
-        LEDGER(walls, "Sum of both walls") LEDGER(scents, "Steps with its own smell") \
-            LEDGER(blends, "Steps with a whole smell") LEDGER(mutants, "Sum of the gene")
+#define LEDGERS(LEDGER)                         \
+    LEDGER(dodges, "Steps with the right side") \
+    LEDGER(alarms, "Sum of threat_near")        \
+    LEDGER(room, "Sum of wall_left")            \
+    LEDGER(walls, "Sum of both walls")          \
+    LEDGER(scents, "Steps with its own smell")  \
+    LEDGER(blends, "Steps with a whole smell")  \
+    LEDGER(mutants, "Sum of the gene")
+// clang-format on
 #include <evosim/rules.h>
 
 static void found_one(evo_ctx *c, agent *me)
@@ -167,6 +174,23 @@ START_TEST(interval_holds_the_true_ratio_19_times_in_20)
 }
 END_TEST
 
+START_TEST(parameters_impair_a_whole_kind_until_they_are_cleared)
+{
+    evo_world *made = stage("blind=prey:threat scramble=bird:threat,smell", 1);
+    ck_assert(statistic_of(made, "prey_dodges") == 0 && statistic_of(made, "prey_alarms") == 0);
+    ck_assert_double_eq(statistic_of(made, "bird_alarms"), 1000);
+    ck_assert_double_eq_tol(statistic_of(made, "bird_dodges"), 500, 4 * sqrt(250));
+    ck_assert_double_eq_tol(statistic_of(made, "prey_scents"), 250, 4 * sqrt(187.5));
+    assert_fails(evo_world_set(made, "blind", "pray:threat", &error), EVO_INVALID, "no kind");
+    assert_fails(evo_world_set(made, "blind", "prey:treat", &error), EVO_INVALID, "no sense");
+    assert_ok(evo_world_set(made, "blind", "", &error));
+    double living = statistic_of(made, "prey_count");
+    assert_ok(evo_world_step(made, 1, &error));
+    ck_assert_double_eq(statistic_of(made, "prey_dodges"), living);
+    assert_ok(check_stage("founders=100 fertility=0.05 blind=wall scramble=threat,smell", 20));
+}
+END_TEST
+
 START_TEST(what_cannot_be_knocked_out_is_refused)
 {
     evo_world *made = stage("", 0);
@@ -190,4 +214,4 @@ TESTS(sham_leaves_the_halves_alike, blind_senses_read_nothing,
       offspring_keep_their_half_and_do_not_mutate,
       halves_are_drawn_from_the_living_and_not_from_their_founders,
       without_a_group_each_kind_with_senses_is_tried, interval_holds_the_true_ratio_19_times_in_20,
-      what_cannot_be_knocked_out_is_refused)
+      parameters_impair_a_whole_kind_until_they_are_cleared, what_cannot_be_knocked_out_is_refused)

@@ -114,7 +114,6 @@ START_TEST(ground_is_new_unless_it_is_kept)
 }
 END_TEST
 
-// Critters skip brains whose senses are as usual, which a blinded one's are not.
 START_TEST(evolved_critters_need_their_eyes)
 {
     evo_world *world = run_world("critters", "", 1, 3000);

@@ -91,7 +91,8 @@ static bool has_an_effect(const struct setting *setting, const evo_param *param,
                        formatted("%s=%.*s", name, (int)strcspn(param->text, ","), param->text),
                        usual);
     if (param->type == EVO_TEXT)
-        return differs(setting, formatted("%s=truncation:0", name), usual);
+        return differs(setting, formatted("%s=truncation:0", name), usual)
+               || differs(setting, formatted("%s=energy", name), usual);
     if (param->type == EVO_FLAG)
         return differs(setting, formatted("%s=on", name), usual)
                || differs(setting, formatted("%s=off", name), usual);
