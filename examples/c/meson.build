@@ -4,6 +4,7 @@ race_example = executable('race', 'race.c', dependencies: evosim)
 embed_example = executable('embed', 'embed.c', dependencies: evosim)
 executable('first', 'first.c', dependencies: evosim)
 executable('callbacks', 'callbacks.c', dependencies: evosim)
+executable('contest', 'contest.c', dependencies: evosim)
 executable('measure', 'measure.c', dependencies: evosim)
 executable('optimise', 'optimise.c', dependencies: [evosim, maths])
 shark_example = executable(

@@ -50,8 +50,11 @@ static evo_status open_sample(const runner *runner, const char *text, evo_contes
     evo_error problem;
     evo_status status = evo_config_open(runner->registry, text, NULL, &config, &problem);
     if (status && evo_genomes_load(text, (evo_genome ***)&sample->genomes, &sample->count, error))
-        return evo_error_set(error, status, "--sample is no world (%s), and no genomes (%s)",
-                             problem.message, error->message);
+        return strcmp(problem.message, error->message) == 0
+                   ? status
+                   : evo_error_set(error, status,
+                                   "--sample is neither a world (%s) nor genomes (%s)",
+                                   problem.message, error->message);
     if (status)
         return EVO_OK;
     uint64_t seed = evo_world_seed(runner->world);

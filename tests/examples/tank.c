@@ -1,40 +1,10 @@
-// A common garden for the tank: fish from different pasts meet the same sharks, and do not mutate.
+// What the fish of the tank learn, and why.
 #include "estimate.h"
 #include "examples.h"
 
 #include <stdio.h>
 
-enum { FISH = 200, PAST = 1500, TRIAL = 300 };
-
-// Three sharks do in a second what one does in several.
-static const char sharks[] = "3";
-
-// How many are eaten in a fresh tank that is stocked with the fish of `source`.
-static double eaten_in_trial(evo_world *source, const char *sight, uint64_t seed)
-{
-    evo_genome *genomes[FISH];
-    size_t count = 0;
-    const double *ids = column_of(source, NULL, "id"), *kinds = column_of(source, NULL, "kind");
-    for (size_t row = 0; row < evo_world_population(source); row++)
-        if (kinds[row] == 0)
-            assert_ok(evo_world_genome(source, (uint64_t)ids[row], &genomes[count++], &error));
-
-    evo_config *config;
-    evo_world *world;
-    assert_ok(evo_config_open(built_ins(), "tank", NULL, &config, &error));
-    assert_ok(evo_config_set(config, "sharks", sharks, &error));
-    assert_ok(evo_config_set(config, "sight", sight, &error));
-    assert_ok(evo_config_set(config, "mutation", "0", &error));
-    assert_ok(evo_config_set_founder_genomes(config, (const evo_genome **)genomes, count, &error));
-    assert_ok(evo_world_create(config, 1000 + seed, &world, &error));
-    assert_ok(evo_world_step(world, TRIAL, &error));
-    double eaten = statistic_of(world, "deaths_eaten");
-    evo_world_destroy(world);
-    evo_config_destroy(config);
-    while (count > 0)
-        evo_genome_destroy(genomes[--count]);
-    return eaten;
-}
+enum { PAST = 1500, TRIAL = 300 };
 
 // A tank with no shark, in which as many fish die by lot.
 static evo_world *drift(uint64_t seed, double deaths)
@@ -52,34 +22,46 @@ static evo_world *drift(uint64_t seed, double deaths)
     return world;
 }
 
-static void report(const char *who, const sample *eaten)
+// How many times as often the blinded half is eaten.
+static double risk_of_blindness(evo_world *world)
 {
-    estimate mean = estimate_mean(eaten);
-    printf("# %s fish: %.0f eaten (%.0f to %.0f)\n", who, mean.size, mean.low, mean.high);
+    evo_trial trial = {sizeof trial, TRIAL, .replicates = 1};
+    evo_evidence *evidence;
+    assert_ok(evo_world_knock_out(world, "fish", "danger", NULL, &trial, &evidence, &error));
+    evo_finding risk = *evo_evidence_finding(evidence, 1);
+    ck_assert_str_eq(risk.measure, "deaths_eaten");
+    evo_evidence_destroy(evidence);
+    return risk.value;
 }
 
+static estimate report(const char *what, const sample *values)
+{
+    estimate mean = estimate_mean(values);
+    printf("# %s: %.2f (%.2f to %.2f)\n", what, mean.size, mean.low, mean.high);
+    return mean;
+}
+
+// Three sharks do in a second what one does in several.
 START_TEST(late_fish_beat_early_ones_because_they_were_hunted_and_can_see)
 {
     load_example("tank");
-    sample early = {0}, late = {0}, blinded = {0}, unhunted = {0};
+    sample early = {0}, unhunted = {0}, blind_early = {0}, blind_late = {0};
     for (uint64_t seed = 1; seed <= (full_size() ? 20 : 6); seed++) {
-        evo_world *world = make_world("tank", formatted("sharks=%s", sharks), seed);
-        sample_add(&early, eaten_in_trial(world, "16", seed));
+        evo_world *world = make_world("tank", "sharks=3", seed);
+        sample_add(&blind_early, risk_of_blindness(world));
         assert_ok(evo_world_step(world, PAST, &error));
-        sample_add(&late, eaten_in_trial(world, "16", seed));
-        sample_add(&blinded, eaten_in_trial(world, "0", seed));
+        sample_add(&blind_late, risk_of_blindness(world));
+        sample_add(&early, share_against(world, NULL, TRIAL, 1));
         evo_world *control = drift(seed, statistic_of(world, "deaths_eaten"));
-        sample_add(&unhunted, eaten_in_trial(control, "16", seed));
+        sample_add(&unhunted, share_against(world, control, TRIAL, 1));
         evo_world_destroy(control);
         evo_world_destroy(world);
     }
-    report("early", &early);
-    report("late", &late);
-    report("late but blinded", &blinded);
-    report("late but never hunted", &unhunted);
-    ck_assert_double_gt(estimate_difference(&early, &late).low, 0);
-    ck_assert_double_gt(estimate_difference(&blinded, &late).low, 0);
-    ck_assert_double_gt(estimate_difference(&unhunted, &late).low, 0);
+    ck_assert_double_gt(report("share against the founders", &early).low, 0.5);
+    ck_assert_double_gt(report("share against the never hunted", &unhunted).low, 0.5);
+    report("risk of blinded founders", &blind_early);
+    ck_assert_double_gt(report("risk of blinded descendants", &blind_late).low, 1);
+    ck_assert_double_gt(estimate_difference(&blind_late, &blind_early).low, 0);
 }
 END_TEST
 

@@ -61,10 +61,12 @@ EVO_WORLD(stage, "Choosers")
 
 #include "stage.h"
 
+// Blindness makes a usual sense unusual.
 START_TEST(choice_is_the_brains_whichever_sense_is_unusual)
 {
     evo_world *made = stage("", 0);
-    for (size_t step = 0; step < 6; step++) {
+    for (size_t step = 0; step < 12; step++) {
+        assert_ok(evo_world_set(made, "blind", step < 6 ? "" : "dark_0", &error));
         assert_ok(evo_world_step(made, 1, &error));
         ck_assert_mem_eq(column_of(made, NULL, "choice"), column_of(made, NULL, "expected"),
                          evo_world_population(made) * sizeof(double));

@@ -141,6 +141,18 @@ double statistic_of(evo_world *world, const char *name)
     return values[index];
 }
 
+double share_against(evo_world *world, evo_world *rival, uint64_t steps, size_t replicates)
+{
+    const evo_contestant samples[] = {{.step = evo_world_time(world)},
+                                      {rival ? evo_world_time(rival) : 0, .world = rival}};
+    evo_trial trial = {sizeof trial, steps, .replicates = replicates};
+    evo_evidence *evidence;
+    assert_ok(evo_world_contest(world, samples, 2, &trial, &evidence, &error));
+    double share = evo_evidence_finding(evidence, 0)->value;
+    evo_evidence_destroy(evidence);
+    return share;
+}
+
 double mean_of(const evo_world *world, const char *column)
 {
     const double *values = column_of(world, NULL, column);

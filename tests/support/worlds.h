@@ -30,6 +30,10 @@ const char *formatted(const char *format, ...) EVO_PRINTF(1);
 
 double statistic_of(evo_world *world, const char *name);
 
+// The first group's share in a contest of the living against those of `rival`, or against the
+// founders if that is NULL.
+double share_against(evo_world *world, evo_world *rival, uint64_t steps, size_t replicates);
+
 // The mean of one of the agents' columns.
 double mean_of(const evo_world *world, const char *column);
 

@@ -91,52 +91,30 @@ START_TEST(with_nothing_to_eat_all_are_dead_by_step_200)
 }
 END_TEST
 
-// A common garden: 50 founders from the donor's living, in a fresh world without mutation.
-// Returns the children born in 100 steps, per founder.
-static double fertility(evo_world *donor, uint64_t seed)
-{
-    enum { FOUNDERS = 50 };
-    evo_genome *genomes[FOUNDERS];
-    evo_random random = evo_random_seed(seed);
-    const double *ids = column_of(donor, NULL, "id");
-    for (size_t i = 0; i < FOUNDERS; i++)
-        assert_ok(evo_world_genome(
-            donor, (uint64_t)ids[evo_random_below(&random, evo_world_population(donor))],
-            &genomes[i], &error));
-    evo_world *garden = make_world("critters", "founders=0 mutation_rate=0", seed);
-    assert_ok(evo_world_spawn(garden, NULL, (const evo_genome *const *)genomes, FOUNDERS, &error));
-    assert_ok(evo_world_step(garden, 100, &error));
-    double children = statistic_of(garden, "births_total") - FOUNDERS;
-    for (size_t i = 0; i < FOUNDERS; i++)
-        evo_genome_destroy(genomes[i]);
-    evo_world_destroy(garden);
-    evo_world_destroy(donor);
-    return children / FOUNDERS;
-}
-
-// The control compares random brains with other random brains.
+// The control has random brains meet other random brains.
 START_TEST(late_brains_beat_random_ones_in_a_fresh_world)
 {
-    sample late = {0}, random = {0}, gain = {0}, control = {0};
+    sample gain = {0}, control = {0};
     double wins = 0;
     for (uint64_t seed = 1; seed <= 30; seed++) {
-        double evolved = fertility(run_world("critters", "", seed, 3000), 1000 + seed);
-        double unevolved = fertility(make_world("critters", "", seed), 1000 + seed);
-        sample_add(&late, evolved);
-        sample_add(&random, unevolved);
-        sample_add(&gain, evolved - unevolved);
-        sample_add(&control,
-                   fertility(make_world("critters", "", 100 + seed), 1000 + seed) - unevolved);
-        wins += evolved > unevolved;
+        evo_world *world = make_world("critters", "", seed);
+        evo_world *other = make_world("critters", "", 100 + seed);
+        sample_add(&control, share_against(world, other, 100, 4) - 0.5);
+        assert_ok(evo_world_step(world, 3000, &error));
+        double share = share_against(world, NULL, 100, 4);
+        sample_add(&gain, share - 0.5);
+        wins += share > 0.5;
+        evo_world_destroy(other);
+        evo_world_destroy(world);
     }
-    printf("# children a founder: late %.2f, random %.2f; gain %.2f +- %.2f (95%%), in %.0f of 30 "
-           "seeds; control %.2f +- %.2f\n",
-           late.mean, random.mean, gain.mean, 2.05 * sample_error(&gain), wins, control.mean,
+    printf("# share of the late %.2f +- %.2f (95%%), above half in %.0f of 30 seeds; control %.2f "
+           "+- %.2f\n",
+           0.5 + gain.mean, 2.05 * sample_error(&gain), wins, 0.5 + control.mean,
            2.05 * sample_error(&control));
     fflush(stdout);
     ck_assert_double_gt(gain.mean, 4 * sample_error(&gain));
-    // The margin is half of what a random founder has.
-    assert_negligible(estimate_mean(&control), 3.3, estimate_mean(&gain));
+    // The margin is the share of a side that leaves half as many descendants again.
+    assert_negligible(estimate_mean(&control), 0.1, estimate_mean(&gain));
 }
 END_TEST
 
