@@ -105,9 +105,9 @@ START_TEST(each_agent_with_a_genome_is_counted_in_one_species)
     const char *name;
     for (size_t i = 0; (name = world_name(i)); i++) {
         evo_world *world = two_clones(name, RECORDS, STEPS - 1);
-        const evo_column *last = NULL;
-        for (size_t c = 0; evo_world_column(world, NULL, c); c++)
-            last = evo_world_column(world, NULL, c);
+        const evo_column *last = evo_world_column(world, NULL, 0), *next;
+        for (size_t c = 1; (next = evo_world_column(world, NULL, c)); c++)
+            last = next;
         size_t known = evo_world_rows(world, EVO_SPECIES_TABLE), count;
         size_t *members = calloc(known + 1, sizeof *members);
         const double *species = column_of(world, NULL, last->name);
