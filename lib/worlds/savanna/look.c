@@ -316,6 +316,7 @@ static const evo_control controls[] = {
     {"add_grazers", EVO_GESTURE_CLICK, "add", "kind=grazer"},
     {"add_hunters", EVO_GESTURE_CLICK, "add", "kind=hunter"},
     {"cull_hunters", EVO_GESTURE_DRAG, "cull", "kind=hunter"},
+    {"cell", EVO_GESTURE_HOVER, "cell", NULL},
 };
 static const evo_preset presets[] = {
     {"calm", "rival=0.25 quarrel=0.0015 strike=1.6 lunge=0.2",

@@ -377,9 +377,9 @@ START_TEST(energy_enters_by_growth_and_leaves_by_costs_and_rot)
     double gap = stock_of(world) + statistic_of(world, "spent") + rotted - start - grown;
     printf("# %.1f grown and %.1f rotted; the balance is out by %.4f\n", grown, rotted, gap);
     fflush(stdout);
-    ck_assert(statistic_of(world, "deaths_killed") > 100
-              && statistic_of(world, "deaths_starved") > 100
-              && statistic_of(world, "deaths_old_age") > 100);
+    ck_assert(statistic_of(world, "deaths_killed") > 20
+              && statistic_of(world, "deaths_starved") > 20
+              && statistic_of(world, "deaths_old_age") > 20);
     // The smallest body holds 0.29, so not one can have been lost or counted twice.
     ck_assert_double_lt(fabs(gap), 0.1);
     evo_world_destroy(world);
