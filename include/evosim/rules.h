@@ -87,68 +87,49 @@
 #define EVOI_RULE(type, name, ...) EVOI_PHASE(type, name, 0, 0, 0, __VA_ARGS__)
 
 /// A phase: `void rule(evo_ctx *c, agent *me)` for each living agent.
-#define EVO_EACH(rule) EVOI_RULE(EVOI_EACH, #rule, EVOI_FOR_AGENTS (evoi_me) rule(c, &evoi_me);)
+#define EVO_EACH(rule) EVOI_RULE(EVOI_EACH, #rule, EVOI_FOR_AGENTS(rule(c, &evoi_me)))
 
-#define EVOI_SENSING(sense)                                  \
-    EVOI_RULE(                                               \
-        EVOI_SENSE, #sense, EVOI_FOR_ONLOOKERS (evoi_me) {   \
-            senses evoi_sensed = evoi_no_senses();           \
-            sense(c, (const agent *)&evoi_me, &evoi_sensed); \
-            evoi_keep_senses(c, evoi_sensed);                \
-        })
+#define EVOI_SENSING(type, loop, sense, me)                                   \
+    EVOI_RULE(type, #sense,                                                   \
+              loop(senses evoi_in = evoi_no_senses(); sense(c, me, &evoi_in); \
+                   evoi_keep_senses(c, evoi_in)))
+#define EVOI_ACTING(type, act, ...) EVOI_RULE(type, #act, EVOI_FOR_AGENTS(__VA_ARGS__))
 
 /// A phase: `void sense(evo_ctx *c, const agent *me, senses *in)`, then every brain, then
 /// `void act(evo_ctx *c, agent *me, const actions *out)`.
-#define EVO_THINK(sense, act)                             \
-    do {                                                  \
-        EVOI_SENSING(sense);                              \
-        EVOI_RULE(                                        \
-            EVOI_ACT, #act, EVOI_FOR_AGENTS (evoi_me) {   \
-                const actions evoi_out = evoi_actions(c); \
-                act(c, &evoi_me, &evoi_out);              \
-            });                                           \
+#define EVO_THINK(sense, act)                                                         \
+    do {                                                                              \
+        EVOI_SENSING(EVOI_SENSE, EVOI_FOR_ONLOOKERS, sense, (const agent *)&evoi_me); \
+        EVOI_ACTING(EVOI_ACT, act, const actions evoi_out = evoi_actions(c);          \
+                    act(c, &evoi_me, &evoi_out));                                     \
     } while (0)
 
 /// The same, for `void act(evo_ctx *c, agent *me, int choice)`. The choice is the EVO_ACTION() with
 /// the highest output, and of equal ones the last.
-#define EVO_CHOOSE(sense, act)                                                \
-    do {                                                                      \
-        EVOI_SENSING(sense);                                                  \
-        EVOI_RULE(EVOI_CHOOSE, #act,                                          \
-                  EVOI_FOR_AGENTS (evoi_me)                                   \
-                      act(c, &evoi_me, (int)c->frame.choices[c->next - 1]);); \
+#define EVO_CHOOSE(sense, act)                                                               \
+    do {                                                                                     \
+        EVOI_SENSING(EVOI_SENSE, EVOI_FOR_ONLOOKERS, sense, (const agent *)&evoi_me);        \
+        EVOI_ACTING(EVOI_CHOOSE, act, act(c, &evoi_me, (int)c->frame.choices[c->next - 1])); \
     } while (0)
 
 /// The same, for a brain of your own over WEIGHTS, in a world with no ACTIONS. It is two phases:
 /// `void sense(evo_ctx *c, agent *me, senses *in)`, which may change its agent and make requests,
 /// and `void act(evo_ctx *c, agent *me, const senses *in)`, which has the answers.
-#define EVO_SENSE(sense, act)                                   \
-    do {                                                        \
-        EVOI_RULE(                                              \
-            EVOI_LOOK, #sense, EVOI_FOR_AGENTS (evoi_me) {      \
-                senses evoi_sensed = evoi_no_senses();          \
-                sense(c, &evoi_me, &evoi_sensed);               \
-                evoi_keep_senses(c, evoi_sensed);               \
-            });                                                 \
-        EVOI_RULE(                                              \
-            EVOI_EACH, #act, EVOI_FOR_AGENTS (evoi_me) {        \
-                evoi_fetch_weights(c);                          \
-                const senses evoi_sensed = evoi_kept_senses(c); \
-                act(c, &evoi_me, &evoi_sensed);                 \
-            });                                                 \
+#define EVO_SENSE(sense, act)                                                                \
+    do {                                                                                     \
+        EVOI_SENSING(EVOI_LOOK, EVOI_FOR_AGENTS, sense, &evoi_me);                           \
+        EVOI_ACTING(EVOI_EACH, act, evoi_fetch_weights(c);                                   \
+                    const senses evoi_in = evoi_kept_senses(c); act(c, &evoi_me, &evoi_in)); \
     } while (0)
 
 /// A phase on a plane: `void rule(evo_ctx *c, const agent *older, const agent *younger)` once for
 /// each two bodies that overlap. It works through evo_add(), and may not die or claim. `younger` is
 /// seen from `older`.
-#define EVO_PAIRS(rule)                                                                         \
-    EVOI_RULE(                                                                                  \
-        EVOI_PAIRS, #rule, EVOI_FOR_ONLOOKERS (evoi_me) {                                       \
-            float evoi_reach = (evoi_me.radius + c->frame.largest_radius) * 1.001f;             \
-            EVOI_SEARCH(c, evoi_other, evoi_search_around(c, evoi_me.x, evoi_me.y, evoi_reach), \
-                        evoi_next_touching)                                                     \
-            rule(c, (const agent *)&evoi_me, (const agent *)&evoi_other);                       \
-        })
+#define EVO_PAIRS(rule)                                                                            \
+    EVOI_RULE(                                                                                     \
+        EVOI_PAIRS, #rule,                                                                         \
+        EVOI_FOR_ONLOOKERS(EVOI_SEARCH(c, evoi_other, evoi_search_touching(c), evoi_next_touching) \
+                               rule(c, (const agent *)&evoi_me, (const agent *)&evoi_other)))
 
 /// A phase: `void rule(evo_ctx *c, agent *child, agent *parent)` for each child that was asked for
 /// with evo_breed(), that the selector allows and that fits under the cap. The child has its
@@ -221,13 +202,12 @@
 /// `void rule(evo_ctx *c, agent *me)` works out the fields that follow from an agent's genes, its
 /// WEIGHTS and the parameters alone, so that no other rule has to. It runs for each founder and
 /// newborn, and again whenever any of those may have changed. It makes no requests.
-#define EVO_DEVELOP(rule) \
-    EVOI_RULE(EVOI_DEVELOP, #rule, EVOI_FOR_AGENTS (evoi_me) rule(c, &evoi_me);)
+#define EVO_DEVELOP(rule) EVOI_RULE(EVOI_DEVELOP, #rule, EVOI_FOR_AGENTS(rule(c, &evoi_me)))
 
-#define EVOI_ASKING(type, rule)                                            \
-    EVOI_RULE(type, #rule,                                                 \
-              EVOI_FOR_ONLOOKERS (evoi_me) c->frame.results[c->next - 1] = \
-                  (double)rule(c, (const agent *)&evoi_me);)
+#define EVOI_ASKING(type, rule)                                  \
+    EVOI_RULE(type, #rule,                                       \
+              EVOI_FOR_ONLOOKERS(c->frame.results[c->next - 1] = \
+                                     (double)rule(c, (const agent *)&evoi_me)))
 
 /// `float rule(evo_ctx *c, const agent *me)` scores an agent for selectors. Without it, the score
 /// is the first of FIELDS, or else the agent's age.
@@ -352,7 +332,7 @@ EVOI_FLATTEN static void evoi_run(const evoi_frame *frame, uint32_t begin, uint3
 
     EVOI_PLAN(evoi_plan_declarations(c, evoi_p));
     if (frame->phase == EVOI_DO_RECEIVE) {
-        evoi_receive(c);
+        EVOI_FOR_AGENTS(evoi_receive(c, &evoi_me))
     } else if (frame->phase == EVOI_DO_FOUND) {
         EVOI_FOR_FOUNDERS((void)c)
 #ifdef EVOI_SPACE

@@ -16,4 +16,8 @@ static inline double evoi_draw_unit(evo_random *random)
     return (double)(int64_t)(evoi_draw(random) >> 11) * 0x1p-53;
 }
 
+// evo_random_gap() in two parts, for many gaps with one chance.
+double evoi_gap_rate(double chance);
+uint64_t evoi_draw_gap(evo_random *random, double rate);
+
 #endif

@@ -96,15 +96,25 @@ double evo_random_gamma(evo_random *random, double shape)
     }
 }
 
+// For a small chance, 1 - chance has lost the digits that matter; the series keeps them.
+double evoi_gap_rate(double chance)
+{
+    if (!(chance > 0) || chance >= 1)
+        return chance >= 1 ? INFINITY : 0;
+    return chance < 1e-4 ? chance * (1 + chance * (0.5 + chance / 3)) : -evo_log(1 - chance);
+}
+
+uint64_t evoi_draw_gap(evo_random *random, double rate)
+{
+    double gap = rate == 0          ? INFINITY
+                 : rate == INFINITY ? 0
+                                    : evo_random_exponential(random) / rate;
+    return gap < 0x1p62 ? (uint64_t)gap : UINT64_C(1) << 62;
+}
+
 uint64_t evo_random_gap(evo_random *random, double chance)
 {
-    const uint64_t never = UINT64_C(1) << 62;
-    if (!(chance > 0) || chance >= 1)
-        return chance >= 1 ? 0 : never;
-    // For a small chance, 1 - chance has lost the digits that matter; the series keeps them.
-    double rate = chance < 1e-4 ? chance * (1 + chance * (0.5 + chance / 3)) : -evo_log(1 - chance);
-    double gap = evo_random_exponential(random) / rate;
-    return gap < (double)never ? (uint64_t)gap : never;
+    return evoi_draw_gap(random, evoi_gap_rate(chance));
 }
 
 uint64_t evo_random_binomial(evo_random *random, uint64_t trials, double chance)

@@ -177,8 +177,5 @@ void evoi_networks_confine(evo_networks *networks, size_t row, float min, float 
     if (evoi_networks_has(networks, row))
         networks->known[networks->slots[row]] = EVOI_WRITTEN;
     float *stored = evoi_networks_slot(networks, networks->slots[row]);
-    for (size_t i = 0; i < networks->weight_count; i++) {
-        float raised = stored[i] < min ? min : stored[i];
-        stored[i] = raised > max ? max : raised;
-    }
+    evoi_confine_weights(stored, stored, networks->weight_count, min, max);
 }

@@ -44,6 +44,16 @@ void evoi_networks_shrink(evo_networks *networks, size_t rows, evoi_heap *heap);
 
 void evoi_networks_copy(evo_networks *copy, const evo_networks *networks, size_t rows);
 
+// Copies weights, or leaves them where they are, with each that lies outside a range at its end.
+static inline void evoi_confine_weights(float *to, const float *from, size_t count, float min,
+                                        float max)
+{
+    for (size_t i = 0; i < count; i++) {
+        float raised = from[i] > min ? from[i] : min;
+        to[i] = raised < max ? raised : max;
+    }
+}
+
 // Moves each of a row's weights that lies outside a range to its nearer end.
 void evoi_networks_confine(evo_networks *networks, size_t row, float min, float max);
 

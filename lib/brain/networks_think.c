@@ -29,15 +29,12 @@ typedef uint64_t two_pairs __attribute__((vector_size(16)));
 // The last four overlap those before them, if need be.
 static inline bool is_usual(const float *inputs, const float *low, const float *high, size_t count)
 {
-    two_pairs within = {UINT64_MAX, UINT64_MAX};
-    for (size_t i = 0; count < 4 && i < count; i++)
-        within[0] *= inputs[i] >= low[i] && inputs[i] <= high[i];
-    for (size_t next = 0; count >= 4 && next < count; next += 4) {
-        size_t i = next < count - 4 ? next : count - 4;
-        four some = *(const four *)(inputs + i);
-        within &=
-            (two_pairs)((some >= *(const four *)(low + i)) & (some <= *(const four *)(high + i)));
-    }
+#define WITHIN(i)                                                  \
+    ((*(const four *)(inputs + (i)) >= *(const four *)(low + (i))) \
+     & (*(const four *)(inputs + (i)) <= *(const four *)(high + (i))))
+    two_pairs within = (two_pairs)(WITHIN(0) & WITHIN(count - 4));
+    for (size_t i = 4; i + 4 < count; i += 4)
+        within &= (two_pairs)WITHIN(i);
     return (within[0] & within[1]) == UINT64_MAX;
 }
 
@@ -48,9 +45,10 @@ static void note_rows(void *context, size_t begin, size_t end)
     const evoi_thinking thinking = *pass->thinking;
     uint32_t *restrict rows = pass->rows;
     size_t count = pass->networks->input_count;
-    for (size_t row = begin; !thinking.low && row < end; row++)
+    bool skips = thinking.low && count >= 4; // a smaller network is as soon run
+    for (size_t row = begin; !skips && row < end; row++)
         rows[slots[row]] = (uint32_t)(row + 1) * !(thinking.resting && thinking.resting[row]);
-    for (size_t row = begin; thinking.low && row < end; row++)
+    for (size_t row = begin; skips && row < end; row++)
         rows[slots[row]] =
             (uint32_t)(row + 1)
             | is_usual(thinking.inputs + row * count, thinking.low, thinking.high, count) * USUAL;

@@ -156,23 +156,27 @@ static void endow_weights(const evoi_run *run, evo_networks *networks,
     size_t count = networks->weight_count;
     float *weights = evoi_networks_slot(networks, networks->slots[d->home]);
     networks->known[networks->slots[d->home]] = EVOI_WRITTEN;
+    float limit = (float)heredity->limit;
     if (d->parent == EVO_NO_ROW || !evoi_networks_has(networks, d->parent)) {
         for (size_t i = 0; i < count; i++)
             weights[i] = fresh_weight(heredity, &d->random);
-    } else {
-        memcpy(weights, evoi_networks_slot(networks, networks->slots[d->parent]),
-               count * sizeof *weights);
-        if (d->mate != EVO_NO_ROW && evoi_networks_has(networks, d->mate))
-            cross(weights, evoi_networks_slot(networks, networks->slots[d->mate]), count,
-                  &d->random);
-        double chance = heredity->chance * run->plan.mutation;
-        for (uint64_t i = evo_random_gap(&d->random, chance); i < count;
-             i += 1 + evo_random_gap(&d->random, chance))
-            weights[i] = heredity->size > 0
-                             ? (float)(weights[i] + heredity->size * evo_random_normal(&d->random))
-                             : fresh_weight(heredity, &d->random);
+        evoi_confine_weights(weights, weights, count, -limit, limit);
+        return;
     }
-    evoi_networks_confine(networks, d->home, (float)-heredity->limit, (float)heredity->limit);
+    evoi_confine_weights(weights, evoi_networks_slot(networks, networks->slots[d->parent]), count,
+                         -limit, limit);
+    if (d->mate != EVO_NO_ROW && evoi_networks_has(networks, d->mate)) {
+        cross(weights, evoi_networks_slot(networks, networks->slots[d->mate]), count, &d->random);
+        evoi_confine_weights(weights, weights, count, -limit, limit);
+    }
+    double rate = evoi_gap_rate(heredity->chance * run->plan.mutation);
+    for (uint64_t i = evoi_draw_gap(&d->random, rate); i < count;
+         i += 1 + evoi_draw_gap(&d->random, rate)) {
+        float mutant = heredity->size > 0
+                           ? (float)(weights[i] + heredity->size * evo_random_normal(&d->random))
+                           : fresh_weight(heredity, &d->random);
+        weights[i] = EVOI_CLAMP(mutant, -limit, limit);
+    }
 }
 
 static void endow_links(const evoi_run *run, descent *d)

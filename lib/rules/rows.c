@@ -18,7 +18,7 @@ static const evoi_item *own_item(const evoi_run *run, size_t column)
 
 size_t evoi_run_width(const evoi_run *run, size_t column)
 {
-    static const size_t widths[EVOI_OWN] = {8, 8, 4, 1, 1, 1};
+    static const size_t widths[EVOI_OWN] = {8, 4, 8, 1, 1, 1};
     if (column < EVOI_OWN)
         return widths[column];
     return own_item(run, column)->length * evoi_type_size((evo_type)own_item(run, column)->type);
@@ -28,8 +28,8 @@ size_t evoi_run_width(const evoi_run *run, size_t column)
 static char *in_table(const evoi_run *run, size_t column, size_t first)
 {
     const evo_agents *agents = &run->state->agents;
-    const void *const engines[EVOI_OWN] = {agents->id, agents->born, agents->children,
-                                           run->sides, NULL,         run->state->kind};
+    const void *const engines[EVOI_OWN] = {agents->born, agents->children, agents->id, run->sides,
+                                           NULL,         run->state->kind};
     char *data;
     memcpy(&data,
            column < EVOI_OWN ? (const void *)&engines[column]
@@ -106,12 +106,14 @@ bool evoi_run_pack(evoi_run *run, size_t first)
     void **sets = run->columns =
         evo_step_scratch(step, column_count(run), EVOI_SETS * sizeof *sets);
     run->frame.columns = sets;
+    run->frame.homes = run->homes;
     for (size_t column = 0; sets && column < column_count(run); column++, sets += EVOI_SETS) {
         size_t width = evoi_run_width(run, column);
         char *own = in_table(run, column, first);
         sets[EVOI_FROM] = column == EVOI_FATE ? evo_step_scratch(step, count, width)
-                          : own && run->homes ? evoi_step_take(step, count, width)
-                                              : own;
+                          : own && run->homes && column >= EVOI_ID
+                              ? evoi_step_take(step, count, width)
+                              : own;
         gather(run, column, sets[EVOI_FROM], own, run->homes, count);
         if (column >= EVOI_FATE && sets[EVOI_FROM])
             sets[EVOI_TO] = evoi_step_take(step, count, width);

@@ -26,7 +26,8 @@ enum {
 // Agents lie in columns: these, then the place, body, fields, genes and memory. Only those from
 // EVOI_FATE on can change. EVOI_SIDE is 1 for an agent whose ledgers an experiment counts a second
 // time, apart. It is NULL if there is no experiment, as EVOI_KIND is if there is one kind.
-enum { EVOI_ID, EVOI_BORN, EVOI_CHILDREN, EVOI_SIDE, EVOI_FATE, EVOI_KIND, EVOI_OWN };
+// Few rules read the first two, which are left in the table's order.
+enum { EVOI_BORN, EVOI_CHILDREN, EVOI_ID, EVOI_SIDE, EVOI_FATE, EVOI_KIND, EVOI_OWN };
 
 // A phase reads the first set of columns. It writes what it changes to the second, which starts as
 // a copy, and children to the third.
@@ -95,6 +96,7 @@ typedef struct evoi_frame {
     uint32_t phase, given; // the founders have genomes from the user
     EVOI_GLOBAL const void *params, *inputs;
     EVOI_GLOBAL void *EVOI_GLOBAL const *columns;
+    EVOI_GLOBAL const uint32_t *homes;     // each row's in the table; NULL if they are the same
     EVOI_GLOBAL uint32_t *flags, *changes; // the latter has EVOI_CHANGE() of each column
 
     evoi_bins bins;

@@ -81,21 +81,13 @@ EVOI_INLINE uint32_t evoi_side_of(const evo_ctx *c, uint32_t row)
            && EVOI_IN(EVOI_FROM, uint8_t, EVOI_SIDE)[row] == 1;
 }
 
-// Loads the next living agent, twice.
-EVOI_INLINE bool evoi_next_agent(evo_ctx *c, agent *me, agent *before)
+EVOI_INLINE void evoi_start_agent(evo_ctx *c, uint32_t row, agent *me)
 {
-    while (c->next < c->end && !evoi_is_alive(c, c->next))
-        c->next++;
-    if (c->next == c->end)
-        return false;
-    uint32_t row = c->next++;
     evoi_load(c, row, me);
-    evoi_load(c, row, before);
     evoi_begin(c, me, evoi_key_branch(c->frame.key, me->id));
     c->side = evoi_side_of(c, row);
     for (int block = 0; c->frame.weights && block < EVOI_BLOCK_COUNT; block++)
         c->weights[block] = c->frame.weights[(size_t)row * EVOI_BLOCK_COUNT + (size_t)block];
-    return true;
 }
 
 EVOI_INLINE void evoi_finish_agent(evo_ctx *c, agent *me, const agent *before)
@@ -106,16 +98,25 @@ EVOI_INLINE void evoi_finish_agent(evo_ctx *c, agent *me, const agent *before)
 }
 
 // Nothing of an onlooker is kept, so a death or a claim would be lost.
-EVOI_INLINE void evoi_finish_onlooker(evo_ctx *c)
+EVOI_INLINE void evoi_finish_onlooker(evo_ctx *c, const agent *me, const agent *before)
 {
+    (void)me, (void)before;
     c->flags |= c->fate || c->prey != EVOI_NOBODY || c->claims_cell ? EVOI_TOO_MANY_NOTES : 0;
 }
 
-#define EVOI_FOR_LIVING(me, finish)                           \
-    for (agent me = evo_nobody(), evoi_before = evo_nobody(); \
-         evoi_next_agent(c, &(me), &evoi_before); finish)
-#define EVOI_FOR_AGENTS(me) EVOI_FOR_LIVING(me, evoi_finish_agent(c, &(me), &evoi_before))
-#define EVOI_FOR_ONLOOKERS(me) EVOI_FOR_LIVING(me, evoi_finish_onlooker(c))
+// The statements see the agent as `evoi_me`, and `evoi_before` tells what they have changed.
+#define EVOI_FOR_LIVING(finish, ...)                   \
+    while (c->next < c->end) {                         \
+        if (EVOI_SELDOM(!evoi_is_alive(c, c->next++))) \
+            continue;                                  \
+        agent evoi_me = evo_nobody();                  \
+        evoi_start_agent(c, c->next - 1, &evoi_me);    \
+        const agent evoi_before = evoi_me;             \
+        __VA_ARGS__;                                   \
+        finish(c, &evoi_me, &evoi_before);             \
+    }
+#define EVOI_FOR_AGENTS(...) EVOI_FOR_LIVING(evoi_finish_agent, __VA_ARGS__)
+#define EVOI_FOR_ONLOOKERS(...) EVOI_FOR_LIVING(evoi_finish_onlooker, __VA_ARGS__)
 
 #define EVOI_FETCH_BLOCK(name, length, ...) \
     for (int i = 0; i < (length); i += 16)  \
@@ -131,27 +132,25 @@ EVOI_INLINE void evoi_fetch_weights(const evo_ctx *c)
     WEIGHTS(EVOI_FETCH_BLOCK)(void) soon;
 }
 
-#define EVOI_RECEIVE(type, name, min, max)                                          \
-    if (inbox[evo_field_named_##name]) {                                            \
-        double sum = (double)me.name + evoi_unfixed(inbox[evo_field_named_##name]); \
-        me.name = EVOI_NEAREST(type, sum, min, max);                                \
+#define EVOI_RECEIVE(type, name, min, max)                                           \
+    if (inbox[evo_field_named_##name]) {                                             \
+        double sum = (double)me->name + evoi_unfixed(inbox[evo_field_named_##name]); \
+        me->name = EVOI_NEAREST(type, sum, min, max);                                \
     }
 #define EVOI_RECEIVE_FIELD(type, name, initial, min, max, help) EVOI_RECEIVE(type, name, min, max)
 #define EVOI_RECEIVE_GENE(type, name, min, max, ...) EVOI_RECEIVE(type, name, min, max)
 
-EVOI_INLINE void evoi_receive(evo_ctx *c)
+EVOI_INLINE void evoi_receive(const evo_ctx *c, agent *me)
 {
-    EVOI_FOR_AGENTS (me) {
-        EVOI_GLOBAL const int64_t *inbox = c->frame.inbox + (size_t)me.evoi_row * EVOI_NUMBER_COUNT;
-        (void)inbox;
+    EVOI_GLOBAL const int64_t *inbox = c->frame.inbox + (size_t)me->evoi_row * EVOI_NUMBER_COUNT;
+    (void)inbox;
 #ifdef EVOI_SPACE
-        EVOI_RECEIVE(evoi_length, x, -1e9, 1e9)
-        EVOI_RECEIVE(evoi_length, y, -1e9, 1e9)
+    EVOI_RECEIVE(evoi_length, x, -1e9, 1e9)
+    EVOI_RECEIVE(evoi_length, y, -1e9, 1e9)
 #endif
-        EVOI_BODY(EVOI_RECEIVE_FIELD)
-        FIELDS(EVOI_RECEIVE_FIELD)
-        GENES(EVOI_RECEIVE_GENE)
-    }
+    EVOI_BODY(EVOI_RECEIVE_FIELD)
+    FIELDS(EVOI_RECEIVE_FIELD)
+    GENES(EVOI_RECEIVE_GENE)
 }
 
 #define EVOI_INITIAL(type, name, initial, ...) me->name = (type)(initial);
@@ -192,12 +191,9 @@ EVOI_INLINE void evoi_end_founder(evo_ctx *c, agent *to, const agent *from)
     }
 }
 
-#define EVOI_FOR_FOUNDERS(statement)                 \
-    EVOI_FOR_AGENTS (evoi_me) {                      \
-        evoi_start_founder(c, &evoi_me);             \
-        statement;                                   \
-        evoi_end_founder(c, &evoi_me, &evoi_before); \
-    }
+#define EVOI_FOR_FOUNDERS(statement)                            \
+    EVOI_FOR_AGENTS(evoi_start_founder(c, &evoi_me); statement; \
+                    evoi_end_founder(c, &evoi_me, &evoi_before))
 
 #define EVOI_INHERIT(type, name, min, max, chance, size, help)                 \
     if (brood.mate != EVOI_NOBODY && evo_bits(c) & 1)                          \
@@ -225,7 +221,7 @@ EVOI_INLINE void evoi_conceive(evo_ctx *c, evoi_brood brood, uint32_t nth, agent
         evoi_brood evoi_b = c->frame.broods[c->next];                                            \
         agent evoi_parent = evo_nobody(), evoi_before = evo_nobody(), evoi_child = evo_nobody(); \
         evoi_load(c, evoi_b.parent, &evoi_parent);                                               \
-        evoi_load(c, evoi_b.parent, &evoi_before);                                               \
+        evoi_before = evoi_parent;                                                               \
         for (uint32_t evoi_n = 0; evoi_n < evoi_b.count; evoi_n++) {                             \
             evoi_conceive(c, evoi_b, evoi_n, &evoi_child);                                       \
             rule(c, &evoi_child, &evoi_parent);                                                  \
@@ -240,6 +236,12 @@ EVOI_INLINE void evoi_conceive(evo_ctx *c, evoi_brood brood, uint32_t nth, agent
     }
 
 #ifdef PLANE
+EVOI_INLINE evoi_search evoi_search_touching(evo_ctx *c)
+{
+    return evoi_search_around(c, c->me->x, c->me->y,
+                              (c->me->radius + c->frame.largest_radius) * 1.001f);
+}
+
 // Each pair is taken once, from its older member, and has a stream of its own.
 EVOI_INLINE bool evoi_next_touching(evo_ctx *c, evoi_search *s, evoi_batch_found *found,
                                     agent *other)

@@ -11,7 +11,8 @@
 // them.
 enum { EVOI_BATCH_SIZE = 128, EVOI_BATCH_ROOM = EVOI_BATCH_SIZE + EVOI_LANES };
 typedef struct evoi_batch_found {
-    uint32_t listed[EVOI_BATCH_ROOM], within[EVOI_BATCH_ROOM], rows[EVOI_BATCH_ROOM];
+    uint32_t listed[EVOI_BATCH_ROOM];
+    uint32_t rows[EVOI_BATCH_ROOM]; // each plus 1, or 0 if it is out of reach
     float dx[EVOI_BATCH_ROOM], dy[EVOI_BATCH_ROOM];
 } evoi_batch_found;
 
@@ -110,9 +111,9 @@ EVOI_INLINE void evoi_measure(const evo_ctx *c, const evoi_search *s, evoi_batch
                 wraps ? evoi_gap(s->x, x[i], c->params.width) : x[i] - s->x;
             float dy = found->dy[first + i] =
                 wraps ? evoi_gap(s->y, y[i], c->params.height) : y[i] - s->y;
-            uint32_t row = found->rows[first + i] = rows[i];
-            found->within[first + i] =
-                (row != c->me->evoi_row) & (dx * dx + dy * dy <= s->squared_radius);
+            uint32_t within =
+                (rows[i] != c->me->evoi_row) & (dx * dx + dy * dy <= s->squared_radius);
+            found->rows[first + i] = (rows[i] + 1) & (0 - within);
         }
     }
 }
@@ -130,12 +131,12 @@ EVOI_INLINE void evoi_gather(const evo_ctx *c, evoi_search *s, evoi_batch_found 
         s->at += (uint32_t)count;
     }
     for (size_t lane = 0; lane < EVOI_LANES; lane++)
-        found->within[measured + lane] = 0;
+        found->rows[measured + lane] = 0;
     s->next = s->count = 0;
     for (size_t lanes = 0; lanes < measured; lanes += EVOI_LANES) {
         for (size_t lane = 0; lane < EVOI_LANES; lane++) {
             found->listed[s->count] = (uint32_t)(lanes + lane);
-            s->count += found->within[lanes + lane];
+            s->count += found->rows[lanes + lane] != 0;
         }
     }
 }
@@ -150,7 +151,7 @@ EVOI_INLINE bool evoi_next_near(const evo_ctx *c, evoi_search *s, evoi_batch_fou
         evoi_gather(c, s, found);
     }
     uint32_t at = found->listed[s->next++];
-    evoi_load(c, found->rows[at], other);
+    evoi_load(c, found->rows[at] - 1, other);
     if (centred)
         evoi_orient(c, other, found->dx[at], found->dy[at]);
     else
@@ -195,9 +196,21 @@ EVOI_INLINE evoi_search evoi_search_cell(evo_ctx *c, evo_cell place)
 EVOI_INLINE bool evoi_next_in_cell(const evo_ctx *c, evoi_search *s, evoi_batch_found *found,
                                    agent *other)
 {
+#ifdef GRID // where a cell lies within one bin
+    (void)found;
+    for (; s->at < s->end; s->at++) {
+        if (fabsf(c->frame.entry_x[s->at] - s->x) + fabsf(c->frame.entry_y[s->at] - s->y) <= 0
+            && c->frame.entries[s->at] != c->me->evoi_row) {
+            evoi_load(c, c->frame.entries[s->at++], other);
+            evoi_relate(c, other);
+            return true;
+        }
+    }
+#else
     while (evoi_next_near(c, s, found, other, false))
         if ((int)other->x == (int)s->x && (int)other->y == (int)s->y)
             return true;
+#endif
     return false;
 }
 

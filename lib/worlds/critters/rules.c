@@ -16,7 +16,7 @@ static void sense(evo_ctx *c, const agent *me, senses *in)
     const float *look = looks[seen % CRITTER];
     *in = (senses){(float)me->age,
                    (float)me->energy,
-                   (float)(distance ? distance : UNSEEN),
+                   (float)(distance + UNSEEN * !distance),
                    {look[0], look[1], look[2]},
                    (float)(-me->heading & 3),
                    action_codes[me->last_action]};
@@ -41,14 +41,15 @@ static void act(evo_ctx *c, agent *me, int choice)
     }
     me->last_action = (uint8_t)choice;
     me->energy -= costs[choice];
-    int ahead = (choice == EVO_ACTION(step_forward)) - (choice == EVO_ACTION(step_back));
-    int left = (choice == EVO_ACTION(step_left)) - (choice == EVO_ACTION(step_right));
-    evo_cell target = evo_cell_toward(c, ahead + (choice == EVO_ACTION(kill)), left);
+    static EVOI_CONSTANT int ahead[] = {0, 1, -1, 0, 0, 0, 0, 0, 1},
+                             left[] = {0, 0, 0, 1, -1, 0, 0, 0, 0};
+    static EVOI_CONSTANT int turns[] = {0, 0, 0, 0, 0, 1, -1, 0, 0};
+    evo_cell target = evo_cell_toward(c, ahead[choice], left[choice]);
     if (me->energy <= 0 || me->age >= c->params.max_age) {
         evo_die(c, natural);
         evo_put(c, contents, evo_here(c), c->params.corpse_energy > 0 ? CORPSE : EMPTY);
     } else if (choice != EVO_ACTION(kill)) {
-        evo_turn(c, (choice == EVO_ACTION(turn_left)) - (choice == EVO_ACTION(turn_right)));
+        evo_turn(c, turns[choice]);
         evo_claim_cell(c, evo_layer(c, contents, target) < WALL ? target : EVO_OUTSIDE);
     } else if (evo_layer(c, contents, target) == CRITTER) {
         EVO_IN_CELL (c, other, target)
