@@ -1,6 +1,7 @@
 // Genomes of bounded real numbers.
 #include <evosim/maths.h>
 
+#include "base/clamp.h"
 #include "base/cpu.h"
 #include "base/error.h"
 #include "base/hash.h"
@@ -22,11 +23,6 @@ static evo_bounds bounds_at(const evo_genome *genome, size_t locus)
     const evoi_reals *reals = reals_of(genome);
     return (
         (const evo_bounds *)(reals->values + genome->length))[reals->bounds_count == 1 ? 0 : locus];
-}
-
-static double clamp(double value, double low, double high)
-{
-    return value < low ? low : value > high ? high : value;
 }
 
 static size_t number_count(const evo_genome *genome)
@@ -79,7 +75,7 @@ static void randomize(evo_genome *genome, evo_random *random)
     for (size_t i = 0; i < genome->length; i++) {
         evo_bounds bounds = bounds_at(genome, i);
         double value = evo_random_uniform(random, bounds.low, bounds.high);
-        ((evoi_reals *)genome)->values[i] = clamp(value, bounds.low, bounds.high);
+        ((evoi_reals *)genome)->values[i] = evoi_clamp(value, bounds.low, bounds.high);
     }
 }
 
@@ -109,13 +105,13 @@ static double step_within(evo_bounds bounds, double value, double share)
         else if (value < bounds.low)
             value = bounds.low + (bounds.low - value);
     }
-    return clamp(value, bounds.low, bounds.high);
+    return evoi_clamp(value, bounds.low, bounds.high);
 }
 
 static double adapt(double own, double initial, double least, double adaptation, evo_random *random)
 {
     double factor = evo_exp(adaptation * evo_random_normal(random));
-    return clamp((own > 0 ? own : initial) * factor, fmin(initial, least), 1);
+    return evoi_clamp((own > 0 ? own : initial) * factor, fmin(initial, least), 1);
 }
 
 static evo_status mutate(evo_genome *genome, const evo_mutation *mutation, evo_random *random,

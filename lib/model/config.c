@@ -202,17 +202,6 @@ static evo_status set_parameter(evo_config *config, const char *key, const char 
     return status;
 }
 
-static evo_status parse_choice(const char *key, const char *text, const char *const *choices,
-                               int *choice, evo_error *error)
-{
-    evoi_value value;
-    evo_status status = evoi_value_parse(&(evo_param){key, EVO_CHOICE, .choices = choices}, text,
-                                         NULL, &value, error);
-    *choice = status ? 0 : (int)value.number;
-    evoi_value_free(&value);
-    return status;
-}
-
 static evo_status set_traits(evoi_lineage_options *options, const evo_model *model,
                              const char *text, evo_error *error)
 {
@@ -252,7 +241,6 @@ evo_status evo_config_set(evo_config *config, const char *key, const char *value
         return EVOI_NULL_ARGUMENT(error);
     uint64_t count;
     int choice;
-    evo_status status;
     switch (evoi_name_index(evoi_reserved_keys, key)) {
     case PRESET:
         return set_preset(config, value, error);
@@ -274,19 +262,19 @@ evo_status evo_config_set(evo_config *config, const char *key, const char *value
         config->options.memory_limit = (size_t)count;
         return EVO_OK;
     case LINEAGE:
-        if (!(status = parse_choice(key, value, evoi_lineage_modes, &choice, error)))
+        if ((choice = evoi_find_choice(key, value, evoi_lineage_modes, error)) >= 0)
             config->options.lineage.mode = (evoi_lineage_mode)choice;
-        return status;
+        return choice < 0 ? EVO_INVALID : EVO_OK;
     case LINEAGE_TRAITS:
         return set_traits(&config->options.lineage, config->model, value, error);
     case REPLAY:
-        if (!(status = parse_choice(key, value, replay_modes, &choice, error)))
+        if ((choice = evoi_find_choice(key, value, replay_modes, error)) >= 0)
             config->options.full_replay = choice;
-        return status;
+        return choice < 0 ? EVO_INVALID : EVO_OK;
     case ROLLBACK:
-        if (!(status = parse_choice(key, value, rollback_modes, &choice, error)))
+        if ((choice = evoi_find_choice(key, value, rollback_modes, error)) >= 0)
             config->options.rollback = (evoi_rollback)choice;
-        return status;
+        return choice < 0 ? EVO_INVALID : EVO_OK;
     default:
         return set_parameter(config, key, value, error);
     }

@@ -58,12 +58,13 @@ static evo_status parse_flag(const evo_param *param, const char *text, evoi_valu
     return EVOI_FAIL(error, EVO_INVALID, "%s is \"%s\"; expected true or false", param->name, text);
 }
 
-static int find_choice(const evo_param *param, const char *text, evo_error *error)
+int evoi_find_choice(const char *key, const char *text, const char *const *choices,
+                     evo_error *error)
 {
-    int index = evoi_name_index(param->choices, text);
+    int index = evoi_name_index(choices, text);
     if (index < 0)
-        evo_error_set(error, EVO_INVALID, "%s cannot be \"%s\"%s", param->name, text,
-                      EVOI_HINT(text, param->choices));
+        evo_error_set(error, EVO_INVALID, "%s cannot be \"%s\"%s", key, text,
+                      EVOI_HINT(text, choices));
     return index;
 }
 
@@ -100,7 +101,7 @@ static evo_status parse_list(const evo_param *param, const char *text, evoi_valu
         if (!items[i][0])
             return EVOI_FAIL(error, EVO_INVALID, "%s is \"%s\"; an item is empty", param->name,
                              text);
-        if (param->choices && find_choice(param, items[i], error) < 0)
+        if (param->choices && evoi_find_choice(param->name, items[i], param->choices, error) < 0)
             return EVO_INVALID;
     }
     evo_buffer joined = {0};
@@ -121,7 +122,7 @@ evo_status evoi_value_parse(const evo_param *param, const char *text, evoi_heap 
     case EVO_FLAG:
         return parse_flag(param, text, value, error);
     case EVO_CHOICE:
-        value->number = find_choice(param, text, error);
+        value->number = evoi_find_choice(param->name, text, param->choices, error);
         return value->number < 0 ? EVO_INVALID : keep_text(value, text, error);
     case EVO_LIST:
         return parse_list(param, text, value, error);

@@ -26,6 +26,10 @@ typedef struct evoi_values {
 // The size of the field that holds such a parameter, or 0 for an unknown type.
 size_t evoi_param_size(evo_param_type type);
 
+// The index of `text` among the choices of a key. If it is none, returns -1 with EVO_INVALID.
+int evoi_find_choice(const char *key, const char *text, const char *const *choices,
+                     evo_error *error);
+
 // `*value` must be freed, even after a failure.
 evo_status evoi_value_parse(const evo_param *param, const char *text, evoi_heap *heap,
                             evoi_value *value, evo_error *error);

@@ -375,11 +375,8 @@ void evoi_rules_spawn(evo_step *step, size_t count, const char *group)
     const char *const *names = run.rules->kind_names;
     int kind = group ? evoi_name_index(names, group) : 0;
     if (kind < 0) {
-        evoi_hint hint = {.wanted = group};
-        for (; *names; names++)
-            evoi_hint_offer(&hint, *names);
         evo_step_fail(step, EVO_INVALID, "%s has no kind \"%s\"%s", run.rules->declared.name, group,
-                      evoi_hint_text(&hint));
+                      EVOI_HINT(group, names));
     } else if ((double)(run.state->agents.count + count) > run.plan.cap) {
         evo_step_fail(step, EVO_INVALID, "%zu more would pass the %.0f agents that %s allows",
                       count, run.plan.cap, run.rules->declared.name);

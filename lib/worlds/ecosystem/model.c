@@ -204,9 +204,10 @@ static const evo_command commands[] = {
 
 #define RULE(name, type) #name, type, offsetof(world, rules.name)
 #define AT(field) offsetof(world, field)
-#define GENE(trait, name) [trait] = {name, EVO_F64, AT(traits[trait]), .max = LARGEST_VALUE
-#define BODY(trait, name) \
-    [trait] = {name, EVO_F64, AT(traits[trait]), .min = -LARGEST_TRAIT, .max = LARGEST_TRAIT
+#define GENE(trait, name, flags, text) \
+    {name, EVO_F64, AT(traits[trait]), flags, .max = LARGEST_VALUE, .help = (text)},
+#define BODY(trait, name, flags, text) \
+    {name, EVO_F64, AT(traits[trait]), flags, 0, -LARGEST_TRAIT, LARGEST_TRAIT, .help = (text)},
 
 enum { USUAL_FOUNDERS = 500, USUAL_CAPACITY = 2000 };
 
@@ -248,28 +249,7 @@ const char *const evoi_ecosystem_sexes[] = {[MALE] = "male", [FEMALE] = "female"
 
 // The traits come first, so that a trait is an index here.
 static const evo_column organism_columns[] = {
-    GENE(BASE_VITALITY, "base_vitality"),             .help = "Gene bv"},
-    GENE(VITALITY_MULTIPLIER, "vitality_multiplier"), .help = "Gene vm: vitality's rise in mid-life"},
-    GENE(BASE_HEIGHT, "base_height"),                 .help = "Gene bh"},
-    GENE(BASE_WEIGHT, "base_weight"),                 .help = "Gene bw"},
-    GENE(MAX_HEIGHT, "max_height"),                   .help = "Gene mh"},
-    GENE(MAX_WEIGHT, "max_weight"),                   .help = "Gene mw"},
-    GENE(HEIGHT_MULTIPLIER, "height_multiplier"),     .help = "Gene hm: how fast height grows"},
-    GENE(WEIGHT_MULTIPLIER, "weight_multiplier"),     .help = "Gene wm: how fast weight grows"},
-    GENE(IMMUNITY, "immunity"), .flags = EVO_STATISTIC, .help = "Gene im: multiplies fitness"},
-    GENE(BASE_STAMINA, "base_stamina"),               .help = "Gene bs; 0 in plants"},
-    GENE(STAMINA_MULTIPLIER, "stamina_multiplier"),   .help = "Gene sm; 0 in plants"},
-    GENE(BASE_SPEED, "base_speed"),                   .help = "Gene bp; 0 in plants"},
-    GENE(SPEED_MULTIPLIER, "speed_multiplier"),       .help = "Gene pm; 0 in plants"},
-    GENE(BASE_APPETITE, "base_appetite"),             .help = "Gene ba; 0 in plants"},
-    BODY(HEIGHT, "height"),                           .help = "At its age"},
-    BODY(WEIGHT, "weight"),                           .help = "At its age"},
-    BODY(VITALITY, "vitality"),                       .help = "Peaks in mid-life"},
-    BODY(FITNESS, "fitness"), .flags = EVO_STATISTIC, .help = "Its score as a parent"},
-    BODY(DEATH_FACTOR, "death_factor"),               .help = "High in the old and the unfit"},
-    BODY(STAMINA, "stamina"),                         .help = "Peaks in mid-life; 0 in plants"},
-    BODY(SPEED, "speed"),                             .help = "Decides a chase; 0 in plants"},
-    BODY(APPETITE, "appetite"),                       .help = "No rule reads it; 0 in plants"},
+    EACH_TRAIT(GENE, BODY)
     {"species", EVO_U16, AT(species_of), .labels_from = "species.label",
      .help = "Its row in the table of species"},
     {"sex", EVO_U8, AT(sex), .labels = evoi_ecosystem_sexes, .help = "The first bit of gene gn"},

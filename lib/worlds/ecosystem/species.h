@@ -17,32 +17,34 @@ enum { NOT_SET = -1 };
 typedef enum kingdom { PLANT, ANIMAL } kingdom;
 
 // An organism's decoded genes, then its body. Within each, those that only animals have come last.
-typedef enum trait {
-    BASE_VITALITY,
-    VITALITY_MULTIPLIER,
-    BASE_HEIGHT,
-    BASE_WEIGHT,
-    MAX_HEIGHT,
-    MAX_WEIGHT,
-    HEIGHT_MULTIPLIER,
-    WEIGHT_MULTIPLIER,
-    IMMUNITY,
-    BASE_STAMINA,
-    STAMINA_MULTIPLIER,
-    BASE_SPEED,
-    SPEED_MULTIPLIER,
-    BASE_APPETITE,
+// clang-format off
+#define EACH_TRAIT(GENE, BODY) \
+    GENE(BASE_VITALITY, "base_vitality", 0, "Gene bv") \
+    GENE(VITALITY_MULTIPLIER, "vitality_multiplier", 0, "Gene vm: vitality's rise in mid-life") \
+    GENE(BASE_HEIGHT, "base_height", 0, "Gene bh") \
+    GENE(BASE_WEIGHT, "base_weight", 0, "Gene bw") \
+    GENE(MAX_HEIGHT, "max_height", 0, "Gene mh") \
+    GENE(MAX_WEIGHT, "max_weight", 0, "Gene mw") \
+    GENE(HEIGHT_MULTIPLIER, "height_multiplier", 0, "Gene hm: how fast height grows") \
+    GENE(WEIGHT_MULTIPLIER, "weight_multiplier", 0, "Gene wm: how fast weight grows") \
+    GENE(IMMUNITY, "immunity", EVO_STATISTIC, "Gene im: multiplies fitness") \
+    GENE(BASE_STAMINA, "base_stamina", 0, "Gene bs; 0 in plants") \
+    GENE(STAMINA_MULTIPLIER, "stamina_multiplier", 0, "Gene sm; 0 in plants") \
+    GENE(BASE_SPEED, "base_speed", 0, "Gene bp; 0 in plants") \
+    GENE(SPEED_MULTIPLIER, "speed_multiplier", 0, "Gene pm; 0 in plants") \
+    GENE(BASE_APPETITE, "base_appetite", 0, "Gene ba; 0 in plants") \
+    BODY(HEIGHT, "height", 0, "At its age") \
+    BODY(WEIGHT, "weight", 0, "At its age") \
+    BODY(VITALITY, "vitality", 0, "Peaks in mid-life") \
+    BODY(FITNESS, "fitness", EVO_STATISTIC, "Its score as a parent") \
+    BODY(DEATH_FACTOR, "death_factor", 0, "High in the old and the unfit") \
+    BODY(STAMINA, "stamina", 0, "Peaks in mid-life; 0 in plants") \
+    BODY(SPEED, "speed", 0, "Decides a chase; 0 in plants") \
+    BODY(APPETITE, "appetite", 0, "No rule reads it; 0 in plants")
+// clang-format on
 
-    HEIGHT,
-    WEIGHT,
-    VITALITY,
-    FITNESS,
-    DEATH_FACTOR,
-    STAMINA,
-    SPEED,
-    APPETITE,
-    TRAITS,
-} trait;
+#define INDEX_OF(index, ...) index,
+typedef enum trait { EACH_TRAIT(INDEX_OF, INDEX_OF) TRAITS } trait;
 
 // A chromosome has a locus for each gene, and one for the sex.
 enum { GENES = HEIGHT, SEX_LOCUS = GENES, LOCI };
@@ -104,8 +106,7 @@ typedef struct locus {
     X(SCATTER, "scatter")
 // clang-format on
 
-#define KEY_INDEX(index, name) index,
-typedef enum key { EACH_KEY(KEY_INDEX) KEYS } key;
+typedef enum key { EACH_KEY(INDEX_OF) KEYS } key;
 
 enum { DRIFTING_KEYS = CHROMOSOME_BITS };
 
