@@ -1,7 +1,7 @@
 // The system calls that read and replace files.
-#include "base/buffer.h"
 #include "base/error.h"
 #include "base/system.h"
+#include "base/text.h"
 
 #include <dirent.h>
 #include <errno.h>

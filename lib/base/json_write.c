@@ -1,5 +1,5 @@
-#include "base/buffer.h"
 #include "base/json.h"
+#include "base/text.h"
 
 #include <inttypes.h>
 #include <string.h>

@@ -1,8 +1,5 @@
 sources += files(
   'buffer.c',
-  'cgroups.c',
-  'cpu.c',
-  'error.c',
   'files.c',
   'hash.c',
   'heap.c',
@@ -10,7 +7,6 @@ sources += files(
   'json_write.c',
   'maths.c',
   'random.c',
-  'scratch.c',
   'sort.c',
   'system.c',
   'text.c',

@@ -1,4 +1,4 @@
-// Draws from a random stream, inline for the loops that need it.
+// Mixes bits: draws from a random stream, inline for the loops that need it, and digests.
 #ifndef EVOI_MIX_H
 #define EVOI_MIX_H
 
@@ -19,5 +19,16 @@ static inline double evoi_draw_unit(evo_random *random)
 // evo_random_gap() in two parts, for many gaps with one chance.
 double evoi_gap_rate(double chance);
 uint64_t evoi_draw_gap(evo_random *random, double rate);
+
+// A 64-bit digest of state. It tells histories apart; it does not resist an attacker.
+
+// Each takes the digest so far, starting from any constant, and returns the next.
+uint64_t evoi_hash_word(uint64_t hash, uint64_t word);
+uint64_t evoi_hash_bytes(uint64_t hash, const void *bytes, size_t size);
+uint64_t evoi_hash_text(uint64_t hash, const char *text);
+
+// Processors differ in the NaN that they make, so these count every NaN as the same.
+uint64_t evoi_hash_floats(uint64_t hash, const float *values, size_t count);
+uint64_t evoi_hash_doubles(uint64_t hash, const double *values, size_t count);
 
 #endif

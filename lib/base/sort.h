@@ -1,7 +1,7 @@
 #ifndef EVOI_SORT_H
 #define EVOI_SORT_H
 
-#include "base/scratch.h"
+#include "base/heap.h"
 #include "base/threads.h"
 
 #include <string.h>

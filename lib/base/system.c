@@ -1,16 +1,23 @@
+// What the library asks of the operating system and the processor, apart from files and threads.
 #include "base/system.h"
 
-#include "base/buffer.h"
 #include "base/error.h"
+#include "base/text.h"
 
+#include <fcntl.h>
+#include <fenv.h>
 #include <iconv.h>
+#include <limits.h>
 #include <locale.h>
 #include <math.h>
 #include <sched.h>
+#include <stdio.h>
+#include <stdlib.h>
 #include <string.h>
 #include <sys/mman.h>
 #include <time.h>
 #include <unistd.h>
+
 #if EVOI_PLUGINS
 #include <dlfcn.h>
 #endif
@@ -149,3 +156,189 @@ void evoi_library_close(void *library)
 }
 
 #endif
+
+#ifdef __x86_64__
+#include <xmmintrin.h>
+#endif
+
+static const char *const names[] = {"scalar", "sse2", "avx2", "neon", NULL};
+
+static bool supported(evoi_simd simd)
+{
+#if defined(__x86_64__)
+    return simd == EVOI_AVX2 ? __builtin_cpu_supports("avx2") : simd != EVOI_NEON;
+#elif defined(__aarch64__)
+    return simd == EVOI_SCALAR || simd == EVOI_NEON;
+#else
+    return simd == EVOI_SCALAR;
+#endif
+}
+
+evo_status evoi_simd_choose(evoi_simd *simd, evo_error *error)
+{
+    const char *forced = getenv("EVOSIM_SIMD");
+    int wanted = forced && *forced ? evoi_name_index(names, forced) : -1;
+    evoi_hint hint = {.wanted = ""};
+    *simd = EVOI_SCALAR;
+    for (int i = 0; names[i]; i++) {
+        if (!supported((evoi_simd)i))
+            continue;
+        *simd = (evoi_simd)i;
+        if (i == wanted)
+            return EVO_OK;
+        evoi_hint_offer(&hint, names[i]);
+    }
+    if (forced && *forced)
+        return EVOI_FAIL(error, EVO_INVALID, "EVOSIM_SIMD is \"%s\", which this processor lacks%s",
+                         forced, evoi_hint_text(&hint));
+    return EVO_OK;
+}
+
+const char *evoi_simd_name(evoi_simd simd)
+{
+    return names[simd];
+}
+
+#if defined(__x86_64__)
+
+enum { STANDARD_MODE = 0x1f80, EXCEPTION_FLAGS = 0x3f };
+
+// The x87 unit has a rounding mode of its own, and that is the one that strtod and printf obey.
+static evoi_float_mode current_mode(void)
+{
+    return (evoi_float_mode)fegetround() << 32 | (_mm_getcsr() & ~(unsigned)EXCEPTION_FLAGS);
+}
+
+static void set_mode(evoi_float_mode mode)
+{
+    fesetround((int)(mode >> 32));
+    _mm_setcsr((unsigned)mode);
+}
+
+#elif defined(__aarch64__)
+
+enum { STANDARD_MODE = 0 };
+
+static evoi_float_mode current_mode(void)
+{
+    evoi_float_mode mode;
+    __asm__ volatile("mrs %0, fpcr" : "=r"(mode));
+    return mode;
+}
+
+static void set_mode(evoi_float_mode mode)
+{
+    __asm__ volatile("msr fpcr, %0" : : "r"(mode));
+}
+
+#else
+
+enum { STANDARD_MODE = FE_TONEAREST };
+
+static evoi_float_mode current_mode(void)
+{
+    return (evoi_float_mode)fegetround();
+}
+
+static void set_mode(evoi_float_mode mode)
+{
+    fesetround((int)mode);
+}
+
+#endif
+
+evoi_float_mode evoi_float_enter(void)
+{
+    evoi_float_mode previous = current_mode();
+    if (previous != STANDARD_MODE)
+        set_mode(STANDARD_MODE);
+    return previous;
+}
+
+void evoi_float_leave(evoi_float_mode previous)
+{
+    if (previous != STANDARD_MODE)
+        set_mode(previous);
+}
+
+// The limits that Linux's control groups put on this process, as a container or a batch job does.
+// Each group on the way from the process's own up to the root may set one, and the least binds.
+
+// An empty text if the file cannot be read.
+static void read_small(const char *folder, const char *name, char *text, size_t room)
+{
+    char path[PATH_MAX + 64];
+    snprintf(path, sizeof path, "%s/%s", folder, name);
+    int file = open(path, O_RDONLY | O_CLOEXEC);
+    ssize_t size = file < 0 ? 0 : read(file, text, room - 1);
+    text[size < 0 ? 0 : size] = '\0';
+    if (file >= 0)
+        close(file);
+}
+
+// The first number in a file, or the second. "max", -1 and a missing file all mean no limit.
+static double number_in(const char *folder, const char *name, bool second)
+{
+    char text[64];
+    read_small(folder, name, text, sizeof text);
+    long long number = strtoll(second ? text + strcspn(text, " ") : text, NULL, 10);
+    return number > 0 ? (double)number : INFINITY;
+}
+
+static double memory_in(const char *folder, bool unified)
+{
+    return number_in(folder, unified ? "memory.max" : "memory.limit_in_bytes", false);
+}
+
+static double cores_in(const char *folder, bool unified)
+{
+    double quota = number_in(folder, unified ? "cpu.max" : "cpu.cfs_quota_us", false);
+    return isinf(quota)
+               ? quota
+               : quota / number_in(folder, unified ? "cpu.max" : "cpu.cfs_period_us", unified);
+}
+
+static bool lists(const char *names, const char *controller)
+{
+    for (size_t length;; names += length + 1) {
+        length = strcspn(names, ",");
+        if (length == strlen(controller) && strncmp(names, controller, length) == 0)
+            return true;
+        if (!names[length])
+            return false;
+    }
+}
+
+// A line of /proc/self/cgroup is NUMBER:CONTROLLERS:PATH. That of version 2 has no controllers.
+static double least_limit(const char *root, const char *controller,
+                          double (*limit_in)(const char *folder, bool unified))
+{
+    char lines[8192], folder[PATH_MAX], *rest;
+    read_small(root, "proc/self/cgroup", lines, sizeof lines);
+    double least = INFINITY;
+    for (char *line = strtok_r(lines, "\n", &rest); line; line = strtok_r(NULL, "\n", &rest)) {
+        char *names = strchr(line, ':'), *path = names ? strchr(++names, ':') : NULL;
+        if (!path)
+            continue;
+        *path++ = '\0';
+        bool unified = !*names;
+        for (char *end = path + strlen(path); end && (unified || lists(names, controller));
+             end = strrchr(path, '/')) {
+            *end = '\0';
+            snprintf(folder, sizeof folder, "%s/sys/fs/cgroup/%s%s", root,
+                     unified ? "" : controller, path);
+            least = fmin(least, limit_in(folder, unified));
+        }
+    }
+    return least;
+}
+
+double evoi_cgroup_memory(const char *root)
+{
+    return least_limit(root, "memory", memory_in);
+}
+
+double evoi_cgroup_cores(const char *root)
+{
+    return least_limit(root, "cpu", cores_in);
+}

@@ -1,9 +1,23 @@
 // All that the library asks of the operating system, apart from threads. A port replaces
-// system.c, files.c and cgroups.c.
+// system.c and files.c.
 #ifndef EVOI_SYSTEM_H
 #define EVOI_SYSTEM_H
 
-#include "base/cpu.h"
+#include <evosim/status.h>
+
+// The processor's vector instructions and its floating-point mode.
+
+typedef enum evoi_simd { EVOI_SCALAR, EVOI_SSE2, EVOI_AVX2, EVOI_NEON } evoi_simd;
+
+// The widest set that this processor has, or the one that EVOSIM_SIMD names.
+evo_status evoi_simd_choose(evoi_simd *simd, evo_error *error);
+const char *evoi_simd_name(evoi_simd simd);
+
+// Sets the calling thread to round to nearest, keep subnormals and raise no traps. A host may have
+// changed any of them: loading one library built with fast-math is enough.
+typedef uint64_t evoi_float_mode;
+evoi_float_mode evoi_float_enter(void);
+void evoi_float_leave(evoi_float_mode previous);
 
 // The memory that this process can hope to use: the machine's, or its job's if that is less.
 size_t evoi_memory_size(void);

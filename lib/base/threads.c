@@ -2,7 +2,6 @@
 
 #if EVOI_THREADS
 
-#include "base/cpu.h"
 #include "base/system.h"
 
 #include <pthread.h>

@@ -4,7 +4,7 @@
 
 #include <evosim/brain.h>
 
-#include "genetics/graph.h"
+#include "genetics/genome.h"
 
 // Works out one neuron, from the links that are `first` up to `end` in the graph.
 typedef struct evoi_instruction {

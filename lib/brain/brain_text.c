@@ -1,6 +1,6 @@
 // Writes a brain for people to read: as a table, and for Graphviz.
-#include "base/buffer.h"
 #include "base/error.h"
+#include "base/text.h"
 #include "brain/brain.h"
 
 static const char *const titles[] = {

@@ -5,7 +5,7 @@
 
 #include <evosim/dense.h>
 
-#include "base/cpu.h"
+#include "base/system.h"
 
 enum {
     EVOI_BATCH = 4, // a sum is one long chain of additions, so this many run side by side

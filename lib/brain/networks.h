@@ -3,7 +3,7 @@
 #ifndef EVOI_NETWORKS_H
 #define EVOI_NETWORKS_H
 
-#include "base/scratch.h"
+#include "base/heap.h"
 #include "base/threads.h"
 #include "brain/kernel.h"
 

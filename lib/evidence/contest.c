@@ -4,7 +4,6 @@
 
 #include <math.h>
 #include <stdlib.h>
-#include <string.h>
 
 enum { USUAL_STEPS = 1000, SIDES = 2 };
 

@@ -1,8 +1,7 @@
 // Genomes of bits. Each is one object of 8 bytes plus its bits.
-#include "base/buffer.h"
 #include "base/error.h"
-#include "base/hash.h"
 #include "base/mix.h"
+#include "base/text.h"
 #include "genetics/genome.h"
 
 static size_t word_count(const evo_genome *genome)

@@ -4,8 +4,8 @@
 //   graph  u32 inputs, outputs, neurons other than inputs, links;
 //          each neuron: u32 id, u8 activation, f32 bias
 //          each link: u32 from, u32 to, u8 recurrent, f32 weight
-#include "base/buffer.h"
 #include "base/error.h"
+#include "base/text.h"
 #include "genetics/genome.h"
 
 #include <stdlib.h>

@@ -1,11 +1,9 @@
 // Genomes as JSON, one or a set. A graph is written with a line for each neuron and link.
-#include "base/buffer.h"
-#include "base/cpu.h"
 #include "base/error.h"
 #include "base/json.h"
+#include "base/system.h"
 #include "base/text.h"
 #include "genetics/genome.h"
-#include "genetics/graph.h"
 
 #include <float.h>
 #include <math.h>

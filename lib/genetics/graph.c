@@ -1,11 +1,10 @@
 // Graph genomes: building one from lists, mutating it, and comparing and crossing two.
-#include "genetics/graph.h"
+#include "genetics/genome.h"
 
-#include "base/cpu.h"
 #include "base/error.h"
-#include "base/hash.h"
 #include "base/mix.h"
 #include "base/sort.h"
+#include "base/system.h"
 
 #include <math.h>
 #include <stdlib.h>

@@ -1,10 +1,10 @@
 // Measures of a set of genomes: its loci, their alleles, and how much it varies.
 #include <evosim/measure.h>
 
-#include "base/cpu.h"
 #include "base/error.h"
 #include "base/mix.h"
-#include "genetics/graph.h"
+#include "base/system.h"
+#include "genetics/genome.h"
 
 #include <math.h>
 #include <stdlib.h>

@@ -6,7 +6,6 @@ sources += files(
   'graph.c',
   'measure.c',
   'pool.c',
-  'pool_binary.c',
   'pool_breed.c',
   'reals.c',
   'selector.c',

@@ -56,17 +56,11 @@ void evoi_pool_encode(const evo_pool *pool, evo_buffer *bytes);
 evo_status evoi_pool_decode(evoi_unpacker *from, const evo_selector *selector, evo_pool **pool,
                             evo_error *error);
 
-// Checks the options, and makes a pool without members.
-evo_status evoi_pool_allocate(const evo_pool_options *options, const evo_genome *like,
-                              evo_pool **pool, evo_error *error);
-
 // Makes room for `count` members in all.
 evo_status evoi_pool_reserve(evo_pool *pool, size_t count, evo_error *error);
 
 // After the members have changed: counts the stages again, and forgets species that are empty.
 void evoi_pool_recount(evo_pool *pool);
-
-evo_member evoi_member_view(const evoi_member *member);
 
 // Adds `count` members without parents. The first are the founders, unless the options randomize.
 // Without founders, the members stand in for them.

@@ -2,10 +2,9 @@
 #include <evosim/maths.h>
 
 #include "base/clamp.h"
-#include "base/cpu.h"
 #include "base/error.h"
-#include "base/hash.h"
 #include "base/mix.h"
+#include "base/system.h"
 #include "genetics/genome.h"
 
 #include <math.h>

@@ -3,11 +3,11 @@
 
 #include <evosim/maths.h>
 
-#include "base/cpu.h"
 #include "base/error.h"
 #include "base/mix.h"
 #include "base/sized.h"
 #include "base/sort.h"
+#include "base/system.h"
 #include "base/text.h"
 
 #include <math.h>

@@ -4,7 +4,7 @@
 
 #include <evosim/select.h>
 
-#include "base/scratch.h"
+#include "base/heap.h"
 #include "base/threads.h"
 
 typedef enum evoi_rule {

@@ -1,12 +1,11 @@
 // Runs a world several ways side by side, and names the first place where they part.
 #include <evosim/snapshot.h>
 
-#include "base/buffer.h"
 #include "base/error.h"
+#include "base/text.h"
 #include "run/world.h"
 
 #include <inttypes.h>
-#include <string.h>
 
 typedef enum way { PLAINLY, AGAIN, SHUFFLED, RESHUFFLED, THREADED, SCALAR, RESUMED, WAYS } way;
 

@@ -1,9 +1,9 @@
 #include "io/container.h"
 
-#include "base/buffer.h"
 #include "base/error.h"
-#include "base/hash.h"
+#include "base/mix.h"
 #include "base/system.h"
+#include "base/text.h"
 
 #include <string.h>
 #include <zstd_errors.h>

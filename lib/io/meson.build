@@ -1,7 +1,6 @@
 sources += files(
   'check.c',
   'container.c',
-  'import.c',
   'snapshot_pool.c',
   'snapshot_read.c',
   'snapshot_tables.c',

@@ -1,5 +1,4 @@
 // Reads a world's snapshot: its description when it is opened, and the rest when a world is made.
-#include "base/buffer.h"
 #include "base/error.h"
 #include "base/json.h"
 #include "base/text.h"

@@ -2,7 +2,6 @@
 // since, stays zero. One that the model lacks is refused, so that nothing is silently lost.
 #include <evosim/species.h>
 
-#include "base/error.h"
 #include "genetics/genome.h"
 #include "io/snapshot.h"
 

@@ -1,9 +1,9 @@
 // Writes a world: a description in JSON, then the columns that it lists.
 #include <evosim/snapshot.h>
 
-#include "base/buffer.h"
 #include "base/error.h"
 #include "base/json.h"
+#include "base/text.h"
 #include "genetics/genome.h"
 #include "io/container.h"
 #include "io/snapshot.h"

@@ -2,8 +2,8 @@
 // a ladder with one rung for each child, and its own name stands at the end.
 #include <evosim/species.h>
 
-#include "base/buffer.h"
 #include "base/error.h"
+#include "base/text.h"
 #include "run/world.h"
 
 #include <math.h>

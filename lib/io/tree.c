@@ -1,6 +1,6 @@
 // A family tree as CSV, in the ALife community's standard for phylogenies, or as Newick.
-#include "base/buffer.h"
 #include "base/error.h"
+#include "base/text.h"
 #include "observe/observe.h"
 
 #include <inttypes.h>

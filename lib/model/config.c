@@ -2,7 +2,6 @@
 
 #include <evosim/genome.h>
 
-#include "base/buffer.h"
 #include "base/error.h"
 #include "base/sized.h"
 #include "base/system.h"

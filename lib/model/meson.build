@@ -1,7 +1,6 @@
 sources += files(
   'config.c',
   'model.c',
-  'query.c',
   'registry.c',
   'values.c',
 )

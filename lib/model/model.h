@@ -5,7 +5,7 @@
 
 #include <evosim/model.h>
 
-#include "base/scratch.h"
+#include "base/heap.h"
 
 enum { EVOI_MAX_NAMES = 32, EVOI_PEDIGREE_COLUMNS = 6 };
 

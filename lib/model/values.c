@@ -1,6 +1,5 @@
-#include "model/values.h"
+#include "model/config.h"
 
-#include "base/buffer.h"
 #include "base/error.h"
 #include "base/text.h"
 #include "model/model.h"

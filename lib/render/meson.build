@@ -1,4 +1,3 @@
 sources += files(
-  'raster.c',
   'renderer.c',
 )

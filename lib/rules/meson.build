@@ -2,7 +2,6 @@ sources += files(
   'births.c',
   'conflicts.c',
   'define.c',
-  'edit.c',
   'impair.c',
   'land.c',
   'look.c',

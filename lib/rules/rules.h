@@ -249,7 +249,7 @@ uint32_t evoi_rules_mindless(evo_step *step);
 // define.c: brings the typed parameters up to date, and checks them.
 evo_status evoi_rules_bind(const evoi_rules *rules, void *state, evo_error *error);
 
-// look.c and edit.c
+// look.c
 void evoi_rules_measure(evo_step *step);
 void evoi_rules_draw(evo_step *step);
 const char *evoi_rules_group(evo_step *step, size_t row);
@@ -261,7 +261,6 @@ typedef struct evoi_arguments {
     bool header;
     double x, y, radius, values[EVOI_MOST_ARGUMENTS];
 } evoi_arguments;
-bool evoi_run_require_inside(const evoi_run *run, double x, double y);
 void evoi_rules_cell(evo_step *step, const void *arguments);
 void evoi_rules_decisions(evo_step *step, const void *arguments);
 void evoi_rules_edit(evo_step *step, const void *arguments);

@@ -1,6 +1,6 @@
 // While a world is being checked, notes a digest of each thing that a phase may have changed.
 // Digests are sums over agents, so that they do not depend on the order of the rows.
-#include "base/hash.h"
+#include "base/mix.h"
 #include "rules/rules.h"
 
 static void note(const evoi_run *run, uint32_t phase, const char *field, uint64_t digest)

@@ -1,10 +1,11 @@
-// Calling the model: the way in, the way out, and the step itself.
+// Calling the model: the way in, the way out, the step itself, and taking one back.
 #include "base/error.h"
 #include "base/mix.h"
 #include "observe/observe.h"
 #include "run/world.h"
 
 #include <inttypes.h>
+#include <math.h>
 
 evo_status evoi_world_ready(const evo_world *world, bool to_change, evo_error *error)
 {
@@ -133,6 +134,206 @@ evo_status evoi_world_tell(evo_world *world, evo_error *error)
     return status ? evoi_callback_failed(error, status, &reported, "the observer") : EVO_OK;
 }
 
+// Takes back a step or command that failed, so that the world keeps all that it had finished.
+//
+// New rows and counters can always be taken back. Anything else needs a copy of the state. That
+// costs a good part of a step, so it is made only where a user's callback might fail.
+
+static bool undo_copies(const evo_world *world)
+{
+    if (world->options.rollback != EVOI_ROLLBACK_AUTO)
+        return world->options.rollback == EVOI_ROLLBACK_ON;
+    return world->step.model->def.rollback || world->step.controller_count > 0
+           || (!world->step.natural && world->step.selector.custom);
+}
+
+void evoi_undo_free(evo_world *world)
+{
+    evoi_undo *undo = &world->undo;
+    for (size_t i = 0; undo->tables && i < world->step.table_count; i++)
+        if (undo->tables[i].heap)
+            evoi_table_free(&undo->tables[i]);
+    evoi_heap_give(world->step.heap, undo->tables);
+    evoi_heap_give(world->step.heap, undo->state);
+    undo->tables = undo->state = NULL;
+    undo->copied = false;
+}
+
+static evo_status lay_out_copy(evo_world *world, evo_error *error)
+{
+    evoi_undo *undo = &world->undo;
+    if (!(undo->state =
+              evoi_heap_take(world->step.heap, 1, world->step.model->def.state_size, error))
+        || !(undo->tables = evoi_heap_take(world->step.heap, world->step.table_count,
+                                           sizeof *undo->tables, error)))
+        return EVO_NO_MEMORY;
+    for (size_t i = 0; i < world->step.table_count; i++) {
+        evoi_table *table = &undo->tables[i];
+        if (evoi_table_init(table, evo_model_table(world->step.model, i), world->step.heap,
+                            undo->state, error))
+            return EVO_NO_MEMORY;
+        for (size_t j = 0; j < world->step.tables[i].column_count; j++) {
+            const evo_column *column = &world->step.tables[i].columns[j].def;
+            if (j == table->column_count && evoi_table_add_column(table, column, error))
+                return EVO_NO_MEMORY;
+            if (column->type == EVO_NETWORKS)
+                evoi_column_set_shape(&table->columns[j], &column->network);
+            else if (evoi_type_is_number(column->type))
+                evoi_column_set_length(&table->columns[j],
+                                       evoi_column_is_copied(column) ? column->length : 0);
+        }
+    }
+    return EVO_OK;
+}
+
+evo_status evoi_undo_prepare(evo_world *world, evo_error *error)
+{
+    evoi_undo *undo = &world->undo;
+    undo->counters = world->step.counters;
+    undo->events = world->step.observer.count;
+    undo->life_histories = world->step.observer.dead.count;
+    undo->ancestors = world->step.lineage.count;
+    undo->copied = undo_copies(world);
+    evo_status status = undo->copied && !undo->tables ? lay_out_copy(world, error) : EVO_OK;
+    for (size_t i = 0; undo->copied && i < world->step.table_count && !status; i++)
+        status = evoi_table_copy(&undo->tables[i], &world->step.tables[i], error);
+    if (status || !undo->copied)
+        evoi_undo_free(world);
+    return status;
+}
+
+void evoi_undo_apply(evo_world *world)
+{
+    const evoi_undo *undo = &world->undo;
+    world->step.counters = undo->counters;
+    world->step.observer.count = undo->events;
+    world->step.observer.dead.count = undo->life_histories;
+    world->step.lineage.count = undo->ancestors;
+    evoi_scratch_free(&world->step.scratch);
+    world->failed = false;
+    for (size_t i = 0; i < world->step.table_count; i++) {
+        evoi_table *table = &world->step.tables[i];
+        if (evoi_table_has_ids(table)) {
+            evoi_table_truncate(table, undo->copied ? 0 : evoi_table_first_new(table));
+            table->next_id = table->first_new_id;
+        }
+        if (undo->copied && evoi_table_copy(table, &undo->tables[i], NULL))
+            world->failed = true;
+    }
+    world->step.observer.next_birth = world->step.tables[0].next_id;
+    if (world->failed)
+        return;
+    evoi_species_count(&world->step);
+    evoi_world_rebuild(world, NULL);
+}
+
+// Sets memory aside for a world's steps.
+
+// Room for a step's working memory, and for other tables to fill.
+enum { ALLOWANCE = 8 << 20, ALLOWANCE_PER_AGENT = 1024 };
+
+// The record of the dead grows to some five nodes an agent, and pruning makes a tree of them all.
+enum { NODES_PER_AGENT = 24, EVENTS_PER_AGENT = 12 };
+
+// Every date of the fossils, for four groups.
+enum { FOSSIL_SAMPLES = 4 * 26 };
+
+// A table keeps its room until it is this many times too large, so that one which swings does not
+// keep moving.
+enum { SPARSENESS = 4, LEAST_WORTH_SHRINKING = 256 };
+
+double evoi_world_state_bytes(const evo_world *world)
+{
+    double bytes = 0;
+    for (size_t i = 0; i < world->step.table_count; i++)
+        bytes += (double)world->step.tables[i].count * evoi_table_row_bytes(&world->step.tables[i]);
+    return bytes;
+}
+
+// Before a step: gives back the room that tables have long ceased to need, and takes what they soon
+// will. If this fails, the world is as it was.
+// Memory that runs out inside a step costs the run, and before one costs nothing. So a table gets
+// ahead of time as many more rows as the last step needed, and some more.
+static evo_status fit_tables(evo_world *world, evo_error *error)
+{
+    if (world->step.heap->reserve.regions)
+        return EVO_OK;
+    bool shrunk = false;
+    evo_status status = EVO_OK;
+    for (size_t i = 0; i < world->step.table_count && !status; i++) {
+        evoi_table *table = &world->step.tables[i];
+        size_t rise = table->step_peak - table->step_start, rows = table->count;
+        if (evoi_table_has_ids(table) && table->step_peak > 0)
+            rows += rise + rise / 2 + rows / 32 + 16;
+        if (table->capacity > SPARSENESS * rows + LEAST_WORTH_SHRINKING) {
+            evoi_table_shrink(table, rows + rows / 4 + 16);
+            shrunk = true;
+        }
+        status = evoi_table_reserve(table, rows, error);
+    }
+    // Working memory grows with the population.
+    const evoi_table *agents = &world->step.tables[0];
+    if (!status && agents->step_peak > agents->step_start)
+        status =
+            evoi_heap_afford(world->step.heap, evoi_scratch_appetite(&world->step.scratch), error);
+    if (!shrunk)
+        return status;
+    evoi_scratch_free(&world->step.scratch);
+    evoi_undo_free(world);
+    evo_status rebuilt = evoi_world_rebuild(world, status ? NULL : error);
+    return status ? status : rebuilt;
+}
+
+static double observing_bytes(const evo_world *world)
+{
+    double bytes = 0;
+    if (world->options.lineage.mode != EVOI_OFF)
+        bytes +=
+            NODES_PER_AGENT
+            * (double)(sizeof(evo_tree_node) + world->options.lineage.trait_count * sizeof(double));
+    if (world->step.observer.types)
+        bytes += EVENTS_PER_AGENT * sizeof(evo_event);
+    return bytes + 3 * evoi_table_row_bytes(&world->step.observer.dead);
+}
+
+// What the world holds now is the best guide to what it will. Twice as much lets a generation
+// stand beside its parents, or a table move as it grows.
+static double allowance(const evo_world *world, size_t agents)
+{
+    double held = (double)world->step.heap->object_bytes;
+    for (size_t i = 1; i < world->step.table_count; i++)
+        if (world->step.tables[i].kind == EVO_ROWS)
+            held +=
+                (double)world->step.tables[i].count * evoi_table_row_bytes(&world->step.tables[i]);
+    double sample = fmin(world->options.records.of[EVOI_FOSSILS], (double)agents);
+    double fossils = FOSSIL_SAMPLES * sample * evoi_table_row_bytes(&world->step.records.fossils);
+    double population = (double)evo_world_population(world), growth = 1;
+    if (world->step.tables[0].has_objects && population > 0 && (double)agents > population)
+        growth = (double)agents / population;
+    return ALLOWANCE + fossils + 2 * held * growth
+           + (double)agents * (ALLOWANCE_PER_AGENT + observing_bytes(world));
+}
+
+evo_status evo_world_reserve(evo_world *world, size_t agents, size_t extra, evo_error *error)
+{
+    evo_status status = evoi_world_ready(world, true, error);
+    if (status)
+        return status;
+    evoi_table *table = &world->step.tables[0];
+    agents = agents > table->count ? agents : table->count;
+    double spare = allowance(world, agents) + (double)extra;
+    if (undo_copies(world))
+        spare += 2 * (evoi_world_state_bytes(world) + (double)agents * evoi_table_row_bytes(table));
+    double rows = agents > table->capacity ? (double)(agents - table->capacity) : 0;
+    if ((status =
+             evoi_heap_afford(world->step.heap, rows * evoi_table_row_bytes(table) + spare, error))
+        || (status = evoi_table_reserve(table, agents, error))
+        || (status = evoi_heap_reserve(world->step.heap, spare, error)))
+        return status;
+    evoi_threads_start(&world->step.threads);
+    return EVO_OK;
+}
+
 static evo_status check_selector(const evo_world *world, evo_error *error)
 {
     if (world->awaits_selector)
@@ -153,8 +354,8 @@ static evo_status step_once(evo_world *world, evo_error *error)
     // A record or an entry of the schedule is still due here if it failed for want of memory.
     if ((status = check_selector(world, error))
         || (status = evoi_world_record(world, EVOI_BEFORE_A_STEP, error))
-        || (status = evoi_script_play(world, NULL, error))
-        || (status = evoi_world_fit(world, error)) || (status = evoi_undo_prepare(world, error)))
+        || (status = evoi_script_play(world, NULL, error)) || (status = fit_tables(world, error))
+        || (status = evoi_undo_prepare(world, error)))
         return status;
     size_t population = evo_world_population(world);
     world->step.counters.births_before = world->step.counters.births;

@@ -1,12 +1,8 @@
 sources += files(
   'calls.c',
-  'commands.c',
+  'changes.c',
   'inspect.c',
-  'memory.c',
   'read.c',
-  'schedule.c',
   'script.c',
-  'settings.c',
-  'undo.c',
   'world.c',
 )

@@ -1,6 +1,5 @@
 // A world's tables for its user: copies of columns, and CSV with one line a row and one field for
 // each number of an array.
-#include "base/buffer.h"
 #include "base/error.h"
 #include "base/text.h"
 #include "run/world.h"

@@ -1,9 +1,10 @@
-// Writes down how a world starts and what is done to it.
+// Writes down how a world starts, and reads and plays what is due.
 #include <evosim/snapshot.h>
 
-#include "base/buffer.h"
 #include "base/error.h"
 #include "base/json.h"
+#include "base/sort.h"
+#include "base/text.h"
 #include "genetics/genome.h"
 #include "run/world.h"
 
@@ -23,14 +24,13 @@ enum {
 
 const char *const evoi_loss_names[] = {"none", "selector", "length", "source", NULL};
 
-// The most bytes of changes that are kept, and of founders' genomes.
-static size_t record_limit(const evo_world *world)
+size_t evoi_script_limit(const evo_world *world)
 {
     double limit = SHORT_RECORD + evoi_world_state_bytes(world) / SHARE_OF_STATE;
     return world->options.full_replay || limit > FULL_RECORD ? FULL_RECORD : (size_t)limit;
 }
 
-void evoi_script_empty(evo_world *world, evoi_text *text)
+static void script_empty(evo_world *world, evoi_text *text)
 {
     evoi_heap_give(world->step.heap, text->data);
     *text = (evoi_text){0};
@@ -39,8 +39,8 @@ void evoi_script_empty(evo_world *world, evoi_text *text)
 void evoi_script_drop_record(evo_world *world, evoi_loss loss)
 {
     evoi_script *script = &world->script;
-    evoi_script_empty(world, &script->opening);
-    evoi_script_empty(world, &script->done);
+    script_empty(world, &script->opening);
+    script_empty(world, &script->done);
     script->settled = 0;
     script->loss = script->loss ? script->loss : loss;
 }
@@ -61,9 +61,8 @@ void evoi_write_params(const evoi_values *values, evo_buffer *output)
     evoi_buffer_text(output, "\n  }");
 }
 
-// Gives up once they take more than `most` bytes, and says whether they all fitted.
-static bool write_genomes(evo_buffer *output, const char *key, const evo_genome *const *genomes,
-                          size_t count, size_t most)
+bool evoi_write_genomes(evo_buffer *output, const char *key, const evo_genome *const *genomes,
+                        size_t count, size_t most)
 {
     evoi_json_raw(output, key, "[");
     size_t start = output->size - 1;
@@ -104,7 +103,7 @@ static evoi_loss draft_opening(const evo_world *world, const evo_config *config,
                                evo_buffer *opening)
 {
     const evoi_origin *origin = config->origin;
-    size_t most = record_limit(world);
+    size_t most = evoi_script_limit(world);
     if (origin && (origin->copy_size == 0 || origin->copy_size > most + SHORT_SOURCE))
         return origin->copy_size ? EVOI_TOO_LONG : EVOI_UNCOPIED_SOURCE;
     evoi_buffer_text(opening, "  ");
@@ -126,8 +125,9 @@ static evoi_loss draft_opening(const evo_world *world, const evo_config *config,
     if (config->founder_count == 0)
         return EVOI_NO_LOSS;
     evoi_json_line(opening, 2);
-    return write_genomes(opening, "founder_genomes", (const evo_genome *const *)config->founders,
-                         config->founder_count, most)
+    return evoi_write_genomes(opening, "founder_genomes",
+                              (const evo_genome *const *)config->founders, config->founder_count,
+                              most)
                ? EVOI_NO_LOSS
                : EVOI_TOO_LONG;
 }
@@ -180,125 +180,7 @@ evo_status evoi_script_copy(evo_world *copy, const evoi_script *script, evo_erro
 void evoi_script_free(evo_world *world)
 {
     evoi_script_drop_record(world, EVOI_NO_LOSS);
-    evoi_script_empty(world, &world->script.due);
-}
-
-static evo_buffer begin_note(const evo_world *world, evo_buffer note)
-{
-    evoi_buffer_text(&note, "    {");
-    evoi_json_whole(&note, "step", world->step.counters.time);
-    return note;
-}
-
-static evo_status keep_note(evo_world *world, evo_buffer *note, evo_error *error)
-{
-    evoi_script *script = &world->script;
-    evoi_buffer_text(note, "},\n");
-    if (note->incomplete)
-        return EVOI_NO_MEMORY(error);
-    script->overflowing = script->loss || script->done.size + note->size > record_limit(world);
-    return script->overflowing ? EVO_OK
-                               : evoi_script_append(world, &script->done, note->data, error);
-}
-
-static evo_status end_note(evo_world *world, evo_buffer *note, evo_error *error)
-{
-    evo_status status = keep_note(world, note, error);
-    evo_buffer_free(note);
-    return status;
-}
-
-evo_status evoi_script_settle(evo_world *world, evo_status status)
-{
-    evoi_script *script = &world->script;
-    if (!status) {
-        script->settled = script->done.size;
-        script->has_hash &= script->playing;
-        if (script->overflowing)
-            evoi_script_drop_record(world, EVOI_TOO_LONG);
-    } else if (script->done.data) {
-        script->done.size = script->settled;
-        script->done.data[script->settled] = '\0';
-    }
-    return status;
-}
-
-static void write_settings(evo_buffer *note, const char *key, const evo_setting *settings,
-                           size_t count)
-{
-    evoi_json_raw(note, key, "{");
-    for (size_t i = 0; i < count; i++) {
-        // Of two values for one key the last counts, and JSON may hold only one.
-        size_t later = i + 1;
-        while (later < count && strcmp(settings[later].key, settings[i].key) != 0)
-            later++;
-        if (later == count)
-            evoi_json_text(note, settings[i].key, settings[i].value);
-    }
-    evoi_buffer_text(note, "}");
-}
-
-evo_status evoi_script_note_set(evo_world *world, const evo_setting *settings, size_t count,
-                                evo_error *error)
-{
-    evo_buffer note = begin_note(world, (evo_buffer){0});
-    write_settings(&note, "set", settings, count);
-    return end_note(world, &note, error);
-}
-
-evo_status evoi_script_note_seed(evo_world *world, uint64_t seed, evo_error *error)
-{
-    evo_buffer note = begin_note(world, (evo_buffer){0});
-    evoi_json_wide(&note, "seed", seed, false);
-    return end_note(world, &note, error);
-}
-
-evo_status evoi_script_note_command(evo_world *world, const char *name,
-                                    const evo_setting *arguments, size_t count, evo_error *error)
-{
-    evo_buffer note = begin_note(world, (evo_buffer){0});
-    evoi_json_text(&note, "command", name);
-    write_settings(&note, "arguments", arguments, count);
-    return end_note(world, &note, error);
-}
-
-// Allocates nothing: a name has at most 63 letters, so the buffer never outgrows its room.
-evo_status evoi_script_note_input(evo_world *world, const char *name, double value,
-                                  evo_error *error)
-{
-    if (world->script.loss)
-        return EVO_OK;
-    char room[512] = "";
-    evo_buffer note = begin_note(world, (evo_buffer){.data = room, .capacity = sizeof room});
-    evoi_json_text(&note, "command", "input");
-    evoi_json_raw(&note, "arguments", "{");
-    evoi_json_number(&note, name, value);
-    evoi_buffer_text(&note, "}");
-    return keep_note(world, &note, error);
-}
-
-evo_status evoi_script_note_spawn(evo_world *world, const char *group,
-                                  const evo_genome *const *genomes, size_t count, evo_error *error)
-{
-    evo_buffer note = begin_note(world, (evo_buffer){0});
-    if (genomes)
-        write_genomes(&note, "spawn", genomes, count, world->script.loss ? 0 : record_limit(world));
-    else
-        evoi_json_whole(&note, "spawn", count);
-    if (group)
-        evoi_json_text(&note, "group", group);
-    return end_note(world, &note, error);
-}
-
-evo_status evoi_script_note_kill(evo_world *world, const uint64_t *ids, size_t count,
-                                 evo_error *error)
-{
-    evo_buffer note = begin_note(world, (evo_buffer){0});
-    evoi_json_raw(&note, "kill", "[");
-    for (size_t i = 0, most = record_limit(world); i < count && note.size <= most; i++)
-        evoi_json_whole(&note, NULL, ids[i]);
-    evoi_buffer_text(&note, "]");
-    return end_note(world, &note, error);
+    script_empty(world, &world->script.due);
 }
 
 evo_status evo_world_can_replay(const evo_world *world, evo_error *error)
@@ -341,4 +223,285 @@ evo_status evo_world_write_scenario(const evo_world *world, evo_buffer *output, 
     evoi_json_wide(output, "hash", evo_world_hash(world), true);
     evoi_buffer_text(output, "\n}\n");
     return evoi_buffer_status(output, error);
+}
+
+// Reads and plays a schedule. The same code does both: with no world, it only checks, so that a
+// mistake is reported with its line when the file is read and not a week into the run.
+
+typedef struct stage {
+    evo_world *world; // NULL to check alone
+    const evo_registry *registry;
+    const evoi_values *values;
+    const evo_model *model;
+    const evo_config *start; // at the world's first step, what the user chose
+    bool keeps_seed;         // the user chose that too
+} stage;
+
+static evo_status check_setting(const stage *stage, const char *key, const char *text,
+                                evo_error *error)
+{
+    size_t index;
+    evoi_value value;
+    evo_selector selector;
+    bool natural;
+    evo_status status =
+        evoi_values_parse_change(stage->values, (evo_setting){key, text}, &index, &value, error);
+    if (!status && strcmp(key, "selection") == 0)
+        status = evoi_registry_selector(stage->registry, text, &selector, &natural, error);
+    evoi_value_free(&value);
+    return status;
+}
+
+// An object stands for its own text, so that an argument that is JSON needs no escapes.
+static const char *spell_argument(evo_node node, evo_buffer *text)
+{
+    if (evo_node_type_of(node) != EVO_NODE_OBJECT)
+        return evoi_node_spell(node, text);
+    evoi_node_write(node, text);
+    return evoi_buffer_status(text, node.error) ? NULL : text->data;
+}
+
+// An object's members as text. An absent object has none.
+typedef struct members {
+    evo_setting *items;
+    evo_buffer *texts;
+    size_t count;
+} members;
+
+static bool is_chosen(const evo_config *start, const char *key)
+{
+    size_t index = start ? evoi_values_find(&start->values, key, NULL) : SIZE_MAX;
+    return index != SIZE_MAX && start->values.items[index].chosen;
+}
+
+// Leaves out the parameters that the user chose in `start`, which may be NULL.
+static members read_members(evo_node object, const evo_config *start)
+{
+    size_t most = json_object_size(object.value) + 1;
+    members members = {calloc(most, sizeof *members.items), calloc(most, sizeof *members.texts), 0};
+    if ((!members.items || !members.texts) && !object.error->status)
+        evo_error_set(object.error, EVO_NO_MEMORY, "out of memory");
+    for (evo_node node = evo_node_type_of(object) ? evo_node_first(object) : object;
+         members.items && members.texts && evo_node_type_of(node); node = evo_node_next(node)) {
+        if (is_chosen(start, node.key))
+            continue;
+        members.items[members.count] =
+            (evo_setting){node.key, spell_argument(node, &members.texts[members.count])};
+        members.count++;
+    }
+    return members;
+}
+
+static void free_members(members *members)
+{
+    for (size_t i = 0; i < members->count; i++)
+        evo_buffer_free(&members->texts[i]);
+    free(members->texts);
+    free(members->items);
+}
+
+static void play_set(const stage *stage, evo_node entry, evo_node object)
+{
+    members settings = read_members(object, stage->start);
+    if (stage->world && !entry.error->status)
+        evo_world_set_together(stage->world, settings.items, settings.count, entry.error);
+    for (size_t i = 0; !stage->world && i < settings.count && !entry.error->status; i++) {
+        evo_node node = evo_node_get(object, settings.items[i].key);
+        if (check_setting(stage, node.key, settings.items[i].value, entry.error))
+            evoi_node_blame(node);
+    }
+    free_members(&settings);
+}
+
+static void run_command(const stage *stage, evo_node name, const evo_setting *arguments,
+                        size_t count)
+{
+    if (stage->world) {
+        evo_world_command(stage->world, evo_node_text(name), arguments, count, name.error);
+        return;
+    }
+    evo_array commands = stage->model->def.commands;
+    size_t index =
+        evoi_model_find(stage->model, commands, "command", evo_node_text(name), name.error);
+    evoi_values values = {0};
+    if (index == SIZE_MAX
+        || evoi_values_of_arguments(&values, evo_model_command(stage->model, index), arguments,
+                                    count, name.error))
+        evoi_node_blame(name);
+    evoi_values_free(&values);
+}
+
+static void play_command(const stage *stage, evo_node entry, evo_node name)
+{
+    evo_node_text(name);
+    members arguments = read_members(evo_node_get(entry, "arguments"), NULL);
+    if (!entry.error->status)
+        run_command(stage, name, arguments.items, arguments.count);
+    free_members(&arguments);
+}
+
+static void play_spawn(const stage *stage, evo_node entry, evo_node what)
+{
+    evo_node group = evo_node_get(entry, "group");
+    const char *name = evo_node_type_of(group) ? evo_node_text(group) : NULL;
+    size_t count;
+    evo_genome **genomes = NULL;
+    if (evo_node_type_of(what) == EVO_NODE_ARRAY)
+        genomes = evoi_node_genomes(what, &count);
+    else
+        count = (size_t)evo_node_integer(what, 0, (int64_t)EVOI_MAX_ROWS);
+    if (stage->world && !entry.error->status)
+        evo_world_spawn(stage->world, name, (const evo_genome *const *)genomes, count, entry.error);
+    evo_genomes_destroy(genomes, count);
+}
+
+static void play_kill(const stage *stage, evo_node entry, evo_node list)
+{
+    size_t count = evo_node_length(list, 0, SIZE_MAX);
+    uint64_t *ids = calloc(count + 1, sizeof *ids);
+    for (size_t i = 0; ids && i < count; i++)
+        ids[i] = (uint64_t)evo_node_integer(evo_node_at(list, i), 1, EVOI_MAX_COUNT);
+    if (!ids)
+        evo_error_set(entry.error, EVO_NO_MEMORY, "out of memory");
+    else if (stage->world && !entry.error->status)
+        evo_world_kill(stage->world, ids, count, entry.error);
+    free(ids);
+}
+
+static void play_seed(const stage *stage, evo_node entry, evo_node node)
+{
+    evo_buffer text = {0};
+    uint64_t seed;
+    if (evoi_node_spell(node, &text)) {
+        if (evoi_parse_count("seed", text.data, UINT64_MAX, &seed, entry.error))
+            evoi_node_blame(node);
+        else if (stage->world && !stage->keeps_seed)
+            evo_world_reseed(stage->world, seed, entry.error);
+    }
+    evo_buffer_free(&text);
+}
+
+static void play_entry(const stage *stage, evo_node entry)
+{
+    static const struct {
+        const char *key, *extra;
+        void (*play)(const struct stage *, evo_node, evo_node);
+    } kinds[] = {
+        {"set", NULL, play_set},        {"command", "arguments", play_command},
+        {"spawn", "group", play_spawn}, {"kill", NULL, play_kill},
+        {"seed", NULL, play_seed},
+    };
+    for (size_t i = 0; i < sizeof kinds / sizeof *kinds; i++) {
+        if (!evo_node_type_of(evo_node_get(entry, kinds[i].key)))
+            continue;
+        evoi_node_refuse_unknown(entry,
+                                 (const char *const[]){"step", kinds[i].key, kinds[i].extra, NULL});
+        kinds[i].play(stage, entry, evo_node_get(entry, kinds[i].key));
+        return;
+    }
+    evo_node_fail(entry, "it needs one of \"set\", \"command\", \"spawn\", \"kill\" or \"seed\"");
+}
+
+void evoi_schedule_read(evo_node schedule, evo_config *config)
+{
+    const stage stage = {NULL, config->registry, &config->values, .model = config->model};
+    evoi_heap heap = {.budget = SIZE_MAX / 2};
+    evoi_scratch scratch = {.heap = &heap};
+    size_t count = evo_node_length(schedule, 0, SIZE_MAX);
+    double *earliness = evoi_scratch_take(&scratch, count, sizeof *earliness, schedule.error);
+    for (size_t i = 0; earliness && i < count; i++) {
+        evo_node entry = evo_node_at(schedule, i);
+        earliness[i] = -(double)evo_node_integer(evo_node_get(entry, "step"), 0, EVOI_MAX_COUNT);
+        play_entry(&stage, entry);
+    }
+    const size_t *order =
+        schedule.error->status ? NULL : evoi_rank(NULL, earliness, count, &scratch, schedule.error);
+
+    evo_buffer *lines = &config->schedule;
+    evo_buffer_free(lines);
+    config->schedule_end = order && earliness && count ? (uint64_t)-earliness[order[count - 1]] : 0;
+    config->has_schedule_seed = config->has_seed;
+    config->schedule_seed = config->seed;
+    for (size_t i = 0; i < config->values.count; i++)
+        config->values.items[i].chosen = false;
+    for (size_t i = 0; order && earliness && i < count; i++) {
+        evo_buffer_print(lines, "%.0f ", fabs(earliness[order[i]]));
+        evoi_node_write(evo_node_at(schedule, order[i]), lines);
+        evoi_buffer_text(lines, "\n");
+    }
+    if (order)
+        evoi_buffer_status(lines, schedule.error);
+    evoi_scratch_free(&scratch);
+}
+
+// The entry of the line at `*at`, which moves on to the next line.
+static const char *take_line(const evoi_text *lines, size_t *at, size_t *size)
+{
+    const char *entry = strchr(lines->data + *at, ' ') + 1;
+    *size = strcspn(entry, "\n");
+    *at = (size_t)(entry - lines->data) + *size + 1;
+    return entry;
+}
+
+void evoi_schedule_write(const evoi_script *script, evo_buffer *output)
+{
+    for (size_t at = script->next, size; at < script->due.size;) {
+        evoi_json_line(output, 4);
+        const char *entry = take_line(&script->due, &at, &size);
+        evo_buffer_append(output, entry, size);
+    }
+}
+
+// An entry that is wrong is passed over, so that the world can go on. One that fails for any other
+// reason stays due, since it might yet succeed.
+static evo_status play_next(const stage *stage, evo_error *error)
+{
+    evo_world *world = stage->world;
+    evoi_script *script = &world->script;
+    size_t size, after = script->next;
+    const char *text = take_line(&script->due, &after, &size);
+    evo_error problem = {0};
+    evo_json *json;
+    if (!evo_json_parse(text, size, "the schedule", &json, &problem)) {
+        script->playing = true;
+        play_entry(stage, evo_json_root(json, &problem));
+        script->playing = false;
+    }
+    evo_json_destroy(json);
+    if (problem.status == EVO_OK || problem.status == EVO_INVALID)
+        script->next = after;
+    if (!problem.status)
+        return EVO_OK;
+    return EVOI_FAIL(error, problem.status, "the schedule, at step %" PRIu64 ": %s",
+                     world->step.counters.time, problem.message);
+}
+
+evo_status evoi_script_play(evo_world *world, const evo_config *config, evo_error *error)
+{
+    const stage stage = {world, .model = world->step.model, .start = config,
+                         .keeps_seed = config && config->has_schedule_seed
+                                       && world->step.counters.seed != config->schedule_seed};
+    evoi_script *script = &world->script;
+    evo_status status = EVO_OK;
+    while (script->next < script->due.size && !world->failed
+           && strtoull(script->due.data + script->next, NULL, 10) <= world->step.counters.time) {
+        evo_status played = play_next(&stage, status ? NULL : error);
+        status = status ? status : played;
+        if (played && played != EVO_INVALID)
+            break;
+    }
+    if (script->next > 0 && script->next == script->due.size) {
+        script_empty(world, &script->due);
+        script->next = 0;
+    }
+    if (status || !script->has_hash || world->step.counters.time != script->hash_time)
+        return status;
+    script->has_hash = false;
+    uint64_t hash = evo_world_hash(world);
+    if (hash == script->hash)
+        return EVO_OK;
+    return EVOI_FAIL(error, EVO_BAD_FILE,
+                     "the replay differs: the hash at step %" PRIu64 " is %016" PRIx64
+                     ", and the scenario has %016" PRIx64 "; if you edited it, remove its \"hash\"",
+                     world->step.counters.time, hash, script->hash);
 }

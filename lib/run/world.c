@@ -2,8 +2,48 @@
 #include "run/world.h"
 
 #include "base/error.h"
-#include "base/hash.h"
+#include "base/mix.h"
 #include "base/system.h"
+#include "rules/rules.h"
+
+void evoi_world_use_threads(evo_world *world, unsigned threads)
+{
+    evoi_threads_stop(&world->step.threads);
+    world->options.threads = threads;
+    threads = !EVOI_THREADS ? 1 : threads ? threads : evoi_core_count();
+    world->step.threads.count = threads < EVOI_MAX_THREADS ? threads : EVOI_MAX_THREADS;
+    if (world->step.heap->reserve.regions)
+        evoi_threads_start(&world->step.threads);
+}
+
+evo_status evoi_world_bind(evo_world *world, evo_error *error)
+{
+    const evo_model_def *def = &world->step.model->def;
+    size_t declared = world->step.values.count - 1;
+    evoi_values_bind(&world->step.values, declared, world->step.state);
+
+    evo_error reported = {0};
+    evoi_float_mode mode = evoi_float_enter();
+    const evoi_rules *rules = world->step.model->rules;
+    evo_status status = rules ? evoi_rules_bind(rules, world->step.state, &reported) : EVO_OK;
+    if (!status && def->check)
+        status = def->check(world->step.state, &reported);
+    evoi_float_leave(mode);
+    if (status)
+        return EVOI_FAIL(error, status, "%s",
+                         reported.message[0] ? reported.message
+                                             : "the parameters do not go together");
+
+    evo_selector named = {0};
+    bool natural;
+    status = evoi_registry_selector(world->step.registry, world->step.values.items[declared].text,
+                                    &named, &natural, error);
+    if (!status && !world->selector_given) {
+        world->step.selector = named;
+        world->step.natural = natural;
+    }
+    return status;
+}
 
 static evo_status lay_out(evo_world *world, evo_error *error)
 {

@@ -1,5 +1,5 @@
 #include "base/clamp.h"
-#include "space/neighbours_crowd.h"
+#include "space/neighbours_grid.h"
 
 #include <math.h>
 

@@ -3,7 +3,7 @@
 #ifndef EVOI_NEIGHBOURS_H
 #define EVOI_NEIGHBOURS_H
 
-#include "base/scratch.h"
+#include "base/heap.h"
 #include "base/threads.h"
 
 #include <evosim/space.h>

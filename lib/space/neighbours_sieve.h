@@ -9,6 +9,8 @@
 
 #include "space/neighbours_grid.h"
 
+#include <evosim/rules/portable.h>
+
 #ifdef __SSE2__
 #include <emmintrin.h>
 #endif
@@ -102,8 +104,6 @@ static inline bool evoi_sieve_is_done(const evoi_sieve *sieve)
 {
     return !(evoi_sieve_backlog(sieve) | sieve->window.rows | sieve->window.wrapped);
 }
-
-#define EVOI_INLINE __attribute__((always_inline)) static inline
 
 // Sifts the next slots, and returns a bit for each that passes.
 EVOI_INLINE uint32_t evoi_sieve_shake(evoi_sieve *sieve)

@@ -4,8 +4,9 @@
 #ifndef EVOI_PILES_H
 #define EVOI_PILES_H
 
-#include "base/scratch.h"
+#include "base/heap.h"
 
+#include <math.h>
 #include <string.h>
 
 typedef struct evoi_piles {
@@ -26,8 +27,27 @@ typedef uint32_t evoi_key_fn(const void *pack, size_t card);
 typedef void evoi_move_fn(const void *pack, size_t from, size_t to);
 
 // `starts` has room for `key_count` + 1, and there is at least one key. False on failure.
-bool evoi_piles_plan(evoi_piles *piles, size_t card_count, size_t key_count, uint32_t *starts,
-                     evoi_scratch *scratch, evo_error *error);
+static inline bool evoi_piles_plan(evoi_piles *piles, size_t card_count, size_t key_count,
+                                   uint32_t *starts, evoi_scratch *scratch, evo_error *error)
+{
+    enum {
+        FITS_IN_CACHE = 8192, // up to this many cards make one hand and one pile
+        USUAL_RUN = 64,       // the cards that a hand gives to a pile
+        MOST_PILES = 256,
+    };
+    size_t parts = card_count > FITS_IN_CACHE ? (size_t)sqrt((double)card_count / USUAL_RUN) : 1;
+    parts = parts < MOST_PILES ? parts : MOST_PILES;
+    *piles = (evoi_piles){card_count, key_count, .hand_size = card_count / parts + 1};
+    piles->hand_count = (card_count + piles->hand_size - 1) / piles->hand_size;
+    while ((key_count - 1) >> piles->shift > parts - 1 + parts / 2)
+        piles->shift++;
+    piles->pile_count = ((key_count - 1) >> piles->shift) + 1;
+    piles->starts = starts;
+    starts[0] = 0;
+    piles->bounds = evoi_scratch_take(scratch, piles->hand_count * (piles->pile_count + 1),
+                                      sizeof *piles->bounds, error);
+    return piles->bounds;
+}
 
 static inline evoi_span evoi_span_of(size_t part, size_t size, size_t total)
 {

@@ -1,6 +1,5 @@
 sources += files(
   'brains.c',
-  'contest.c',
   'events.c',
   'heredity.c',
   'lineage.c',
@@ -8,7 +7,6 @@ sources += files(
   'records.c',
   'report.c',
   'selection.c',
-  'space.c',
   'step.c',
   'tables.c',
 )

@@ -2,7 +2,6 @@
 #include <evosim/fossils.h>
 #include <evosim/species.h>
 
-#include "base/error.h"
 #include "base/text.h"
 #include "step/step.h"
 

@@ -1,5 +1,3 @@
 sources += files(
-  'column.c',
-  'hash.c',
   'table.c',
 )

@@ -1,11 +1,151 @@
+// Tables of columns, and a column's values as doubles, as text or as a digest.
 #include "store/table.h"
 
 #include "base/error.h"
+#include "base/mix.h"
 #include "brain/brain.h"
 #include "genetics/genome.h"
 #include "model/model.h"
 
+#include <math.h>
 #include <string.h>
+
+double evoi_column_number(const evoi_column *column, size_t index)
+{
+    const void *data = column->data;
+    switch (column->def.type) {
+    case EVO_U8:
+        return ((const uint8_t *)data)[index];
+    case EVO_U16:
+        return ((const uint16_t *)data)[index];
+    case EVO_I32:
+        return ((const int32_t *)data)[index];
+    case EVO_U32:
+        return ((const uint32_t *)data)[index];
+    case EVO_I64:
+        return (double)((const int64_t *)data)[index];
+    case EVO_U64:
+        return (double)((const uint64_t *)data)[index];
+    case EVO_F32:
+        return ((const float *)data)[index];
+    default:
+        return ((const double *)data)[index];
+    }
+}
+
+const evoi_column *evoi_table_coordinate(const evoi_table *table, const char *name)
+{
+    const evoi_column *column = evoi_table_column(table, name);
+    return column && evoi_type_is_number(column->def.type) && column->def.length == 1 ? column
+                                                                                      : NULL;
+}
+
+void evoi_column_set_number(evoi_column *column, size_t index, double value)
+{
+    void *data = column->data;
+    switch (column->def.type) {
+    case EVO_U8:
+        ((uint8_t *)data)[index] = (uint8_t)round(value);
+        break;
+    case EVO_U16:
+        ((uint16_t *)data)[index] = (uint16_t)round(value);
+        break;
+    case EVO_I32:
+        ((int32_t *)data)[index] = (int32_t)round(value);
+        break;
+    case EVO_U32:
+        ((uint32_t *)data)[index] = (uint32_t)round(value);
+        break;
+    case EVO_I64:
+        ((int64_t *)data)[index] = (int64_t)round(value);
+        break;
+    case EVO_U64:
+        ((uint64_t *)data)[index] = (uint64_t)round(value);
+        break;
+    case EVO_F32:
+        ((float *)data)[index] = (float)value;
+        break;
+    default:
+        ((double *)data)[index] = value;
+    }
+}
+
+bool evoi_column_range(const evo_column *column, double *min, double *max)
+{
+    size_t labels = 0;
+    while (column->labels && column->labels[labels])
+        labels++;
+    *min = labels ? 0 : column->min;
+    *max = labels ? (double)labels - 1 : column->max;
+    // A bound such as 0.05 is not a float, and the nearest one may lie outside it.
+    if (column->type == EVO_F32 || column->type == EVO_NETWORKS) {
+        *min = fmin(*min, (float)*min);
+        *max = fmax(*max, (float)*max);
+    }
+    return labels > 0 || *min != 0 || *max != 0;
+}
+
+const char *evoi_column_text(const evoi_column *column, size_t row)
+{
+    const char *text = ((const char *const *)column->data)[row];
+    return text ? text : "";
+}
+
+enum { WEIGHTS_AT_A_TIME = 512 };
+
+static uint64_t hash_networks(uint64_t hash, const evo_networks *networks, size_t rows)
+{
+    float weights[WEIGHTS_AT_A_TIME];
+    for (size_t row = 0; row < rows; row++) {
+        size_t total = evoi_networks_has(networks, row) ? networks->weight_count : 0;
+        hash = evoi_hash_word(hash, total);
+        for (size_t first = 0; first < total; first += WEIGHTS_AT_A_TIME) {
+            size_t count = total - first < WEIGHTS_AT_A_TIME ? total - first : WEIGHTS_AT_A_TIME;
+            evoi_networks_read_part(networks, row, first, count, weights);
+            hash = evoi_hash_floats(hash, weights, count);
+        }
+    }
+    return hash;
+}
+
+static uint64_t hash_objects(uint64_t hash, const evoi_column *column, size_t rows)
+{
+    for (size_t row = 0; row < rows; row++) {
+        const void *object = ((void *const *)column->data)[row];
+        hash = !object                          ? evoi_hash_word(hash, 0)
+               : column->def.type == EVO_STRING ? evoi_hash_text(hash, object)
+                                                : evoi_genome_hash(hash, object);
+    }
+    return hash;
+}
+
+uint64_t evoi_hash_column(uint64_t hash, const evoi_column *column, size_t rows)
+{
+    switch (column->def.type) {
+    case EVO_F32:
+        return evoi_hash_floats(hash, column->data, rows * column->def.length);
+    case EVO_F64:
+        return evoi_hash_doubles(hash, column->data, rows * column->def.length);
+    case EVO_STRING:
+    case EVO_GENOME:
+        return hash_objects(hash, column, rows);
+    case EVO_NETWORKS:
+        return hash_networks(hash, &column->networks, rows);
+    default:
+        return evoi_hash_bytes(hash, column->data, rows * column->row_size);
+    }
+}
+
+uint64_t evoi_hash_tables(uint64_t hash, const evoi_table *tables, size_t count)
+{
+    for (const evoi_table *table = tables; table < tables + count; table++) {
+        hash = evoi_hash_word(hash, table->next_id);
+        for (size_t i = 0; i < table->column_count; i++)
+            if (evoi_column_is_state(&table->columns[i].def))
+                hash = evoi_hash_column(hash, &table->columns[i], table->count);
+    }
+    return hash;
+}
 
 bool evoi_table_has_ids(const evoi_table *table)
 {

@@ -1,6 +1,6 @@
 #include "support.h"
 
-#include "base/scratch.h"
+#include "base/heap.h"
 
 START_TEST(what_fitted_the_budget_once_fits_again)
 {

@@ -1,7 +1,7 @@
 #include "drift.h"
 #include "worlds.h"
 
-#include "base/hash.h"
+#include "base/mix.h"
 
 #include <signal.h>
 #include <stdlib.h>
