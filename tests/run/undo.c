@@ -181,7 +181,7 @@ START_TEST(world_gives_back_the_memory_of_a_crowd_that_has_gone)
     static uint64_t ids[CROWD];
     evo_world *worlds[2];
     for (int reserved = 0; reserved < 2; reserved++) {
-        evo_world *world = worlds[reserved] = run_world("critters", "width=256 height=256", 1, 1);
+        evo_world *world = worlds[reserved] = run_world("critters", "width=256 height=256", 1, 4);
         size_t before = evo_world_memory(world), natives = evo_world_population(world);
         if (reserved)
             assert_ok(evo_world_reserve(world, CROWD + natives, 0, &error));
