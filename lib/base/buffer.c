@@ -1,6 +1,5 @@
 // The calls of status.h: errors and buffers.
 
-#include "base/error.h"
 #include "base/text.h"
 
 #include <math.h>

@@ -1,5 +1,4 @@
 // The system calls that read and replace files.
-#include "base/error.h"
 #include "base/system.h"
 #include "base/text.h"
 

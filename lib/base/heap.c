@@ -1,8 +1,8 @@
 // Blocks and objects that are counted against a budget, and the scratch that is cut from blocks.
 #include "base/heap.h"
 
-#include "base/error.h"
 #include "base/system.h"
+#include "base/text.h"
 
 #include <stdlib.h>
 #include <string.h>

@@ -1,7 +1,6 @@
 // Reads JSON, and says where in its file a mistake stands and what probably caused it.
 #include "base/json.h"
 
-#include "base/error.h"
 #include "base/system.h"
 #include "base/text.h"
 

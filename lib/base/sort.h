@@ -2,7 +2,7 @@
 #define EVOI_SORT_H
 
 #include "base/heap.h"
-#include "base/threads.h"
+#include "base/system.h"
 
 #include <string.h>
 

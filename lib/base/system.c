@@ -1,7 +1,6 @@
 // What the library asks of the operating system and the processor, apart from files and threads.
 #include "base/system.h"
 
-#include "base/error.h"
 #include "base/text.h"
 
 #include <fcntl.h>

@@ -1,4 +1,3 @@
-#include "base/threads.h"
 
 #if EVOI_THREADS
 

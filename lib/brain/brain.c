@@ -1,8 +1,8 @@
 // Compiles graphs and evaluates them.
 #include "brain/brain.h"
 
-#include "base/error.h"
 #include "base/system.h"
+#include "base/text.h"
 #include "brain/lanes.h"
 
 static evo_brain *allocate(const evoi_graph *graph, const char **names, evoi_heap *heap,

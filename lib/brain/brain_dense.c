@@ -1,6 +1,6 @@
 // A dense network as a brain. Ids ascend within a layer, so sums run in the kernels' order.
-#include "base/error.h"
 #include "base/system.h"
+#include "base/text.h"
 #include "brain/brain.h"
 #include "brain/kernel.h"
 

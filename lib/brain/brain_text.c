@@ -1,5 +1,4 @@
 // Writes a brain for people to read: as a table, and for Graphviz.
-#include "base/error.h"
 #include "base/text.h"
 #include "brain/brain.h"
 

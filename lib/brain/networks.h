@@ -4,7 +4,7 @@
 #define EVOI_NETWORKS_H
 
 #include "base/heap.h"
-#include "base/threads.h"
+#include "base/system.h"
 #include "brain/kernel.h"
 
 // What is known of a slot. EVOI_ALWAYS plus a choice is its habit: what it is sure to choose when

@@ -1,5 +1,5 @@
 // Sows two samples in a fresh world, and follows their descendants.
-#include "base/error.h"
+#include "base/text.h"
 #include "evidence/evidence.h"
 
 #include <math.h>

@@ -1,5 +1,4 @@
 // Impairs half of a group in copies of a world, and keeps the accounts of both halves.
-#include "base/error.h"
 #include "base/text.h"
 #include "evidence/evidence.h"
 #include "rules/rules.h"

@@ -1,5 +1,4 @@
 // Replicates in copies of a world, without mutation.
-#include "base/error.h"
 #include "base/sized.h"
 #include "base/text.h"
 #include "evidence/evidence.h"

@@ -1,5 +1,4 @@
 // Genomes of bits. Each is one object of 8 bytes plus its bits.
-#include "base/error.h"
 #include "base/mix.h"
 #include "base/text.h"
 #include "genetics/genome.h"

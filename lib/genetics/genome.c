@@ -1,10 +1,10 @@
 // The calls that work on every kind of genome, and the settings of mutation.
 #include "genetics/genome.h"
 
-#include "base/error.h"
 #include "base/mix.h"
 #include "base/sized.h"
 #include "base/system.h"
+#include "base/text.h"
 
 #include <math.h>
 #include <stdlib.h>

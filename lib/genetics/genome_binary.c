@@ -4,7 +4,6 @@
 //   graph  u32 inputs, outputs, neurons other than inputs, links;
 //          each neuron: u32 id, u8 activation, f32 bias
 //          each link: u32 from, u32 to, u8 recurrent, f32 weight
-#include "base/error.h"
 #include "base/text.h"
 #include "genetics/genome.h"
 

@@ -1,5 +1,4 @@
 // Genomes as JSON, one or a set. A graph is written with a line for each neuron and link.
-#include "base/error.h"
 #include "base/json.h"
 #include "base/system.h"
 #include "base/text.h"

@@ -1,10 +1,10 @@
 // Graph genomes: building one from lists, mutating it, and comparing and crossing two.
 #include "genetics/genome.h"
 
-#include "base/error.h"
 #include "base/mix.h"
 #include "base/sort.h"
 #include "base/system.h"
+#include "base/text.h"
 
 #include <math.h>
 #include <stdlib.h>

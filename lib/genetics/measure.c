@@ -1,9 +1,9 @@
 // Measures of a set of genomes: its loci, their alleles, and how much it varies.
 #include <evosim/measure.h>
 
-#include "base/error.h"
 #include "base/mix.h"
 #include "base/system.h"
+#include "base/text.h"
 #include "genetics/genome.h"
 
 #include <math.h>

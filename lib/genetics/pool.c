@@ -1,7 +1,6 @@
 // A pool as its user drives it: options, asking for members, telling their scores, reading it.
 #include "genetics/pool.h"
 
-#include "base/error.h"
 #include "base/sized.h"
 #include "base/system.h"
 #include "base/text.h"

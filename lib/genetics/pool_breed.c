@@ -2,9 +2,9 @@
 //
 // Species have no threshold of distance, which would need tuning for each problem. There is a set
 // number of places, and one that falls free goes to the newcomer least like any species.
-#include "base/error.h"
 #include "base/mix.h"
 #include "base/sort.h"
+#include "base/text.h"
 #include "genetics/pool.h"
 
 #include <math.h>

@@ -1,10 +1,9 @@
 // Genomes of bounded real numbers.
 #include <evosim/maths.h>
 
-#include "base/clamp.h"
-#include "base/error.h"
 #include "base/mix.h"
 #include "base/system.h"
+#include "base/text.h"
 #include "genetics/genome.h"
 
 #include <math.h>

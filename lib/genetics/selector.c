@@ -3,7 +3,6 @@
 
 #include <evosim/maths.h>
 
-#include "base/error.h"
 #include "base/mix.h"
 #include "base/sized.h"
 #include "base/sort.h"

@@ -5,7 +5,7 @@
 #include <evosim/select.h>
 
 #include "base/heap.h"
-#include "base/threads.h"
+#include "base/system.h"
 
 typedef enum evoi_rule {
     EVOI_UNIFORM,

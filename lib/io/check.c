@@ -1,7 +1,6 @@
 // Runs a world several ways side by side, and names the first place where they part.
 #include <evosim/snapshot.h>
 
-#include "base/error.h"
 #include "base/text.h"
 #include "run/world.h"
 

@@ -1,6 +1,5 @@
 #include "io/container.h"
 
-#include "base/error.h"
 #include "base/mix.h"
 #include "base/system.h"
 #include "base/text.h"

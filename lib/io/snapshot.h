@@ -28,4 +28,8 @@ void evoi_snapshot_read_tables(evo_step *step, evo_node tables, evoi_reader *rea
 // Fossils and species. Those that the world is not to keep are read, checked and dropped.
 void evoi_snapshot_read_records(evo_step *step, evo_node records, evoi_reader *reader);
 
+// For evo_config_open(). The configuration takes the bytes over; after a failure, destroy it.
+evo_status evoi_snapshot_open(evo_registry *registry, evo_buffer *bytes, const char *name,
+                              evo_config **config, evo_error *error);
+
 #endif

@@ -1,8 +1,8 @@
 // A gene pool's snapshot: its own binary form, in the container that worlds have.
 #include <evosim/snapshot.h>
 
-#include "base/error.h"
 #include "base/system.h"
+#include "base/text.h"
 #include "genetics/pool.h"
 #include "io/container.h"
 

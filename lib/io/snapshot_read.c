@@ -1,10 +1,8 @@
 // Reads a world's snapshot: its description when it is opened, and the rest when a world is made.
-#include "base/error.h"
 #include "base/json.h"
 #include "base/text.h"
 #include "io/container.h"
 #include "io/snapshot.h"
-#include "io/source.h"
 
 #include <stdlib.h>
 #include <string.h>

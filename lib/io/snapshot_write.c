@@ -1,7 +1,6 @@
 // Writes a world: a description in JSON, then the columns that it lists.
 #include <evosim/snapshot.h>
 
-#include "base/error.h"
 #include "base/json.h"
 #include "base/text.h"
 #include "genetics/genome.h"

@@ -1,10 +1,9 @@
 // Opens what a run starts from, unless that is a snapshot.
-#include "io/source.h"
+#include "io/snapshot.h"
 
 #include <evosim/snapshot.h>
 #include <evosim/step.h>
 
-#include "base/error.h"
 #include "base/json.h"
 #include "base/system.h"
 #include "base/text.h"
@@ -12,7 +11,6 @@
 #include "io/container.h"
 #include "model/config.h"
 #include "model/model.h"
-#include "model/registry.h"
 #include "run/world.h"
 
 #include <stddef.h>

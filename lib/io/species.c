@@ -2,7 +2,6 @@
 // a ladder with one rung for each child, and its own name stands at the end.
 #include <evosim/species.h>
 
-#include "base/error.h"
 #include "base/text.h"
 #include "run/world.h"
 

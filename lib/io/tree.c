@@ -1,5 +1,4 @@
 // A family tree as CSV, in the ALife community's standard for phylogenies, or as Newick.
-#include "base/error.h"
 #include "base/text.h"
 #include "observe/observe.h"
 

@@ -2,13 +2,10 @@
 
 #include <evosim/genome.h>
 
-#include "base/error.h"
 #include "base/sized.h"
 #include "base/system.h"
 #include "base/text.h"
-#include "base/threads.h"
 #include "model/model.h"
-#include "model/registry.h"
 
 #include <inttypes.h>
 #include <stdlib.h>

@@ -2,7 +2,6 @@
 // would otherwise show as corrupt memory. The first error sticks, and nothing is done after it.
 #include "model/model.h"
 
-#include "base/error.h"
 #include "base/sized.h"
 #include "base/text.h"
 #include "model/config.h"

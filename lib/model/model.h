@@ -1,11 +1,11 @@
 // A model as the engine holds it: a checked copy of its definition, in which every array has this
-// version's item size, and which includes what the engine adds.
+// version's item size, and which includes what the engine adds. And the registry of models.
 #ifndef EVOI_MODEL_H
 #define EVOI_MODEL_H
 
-#include <evosim/model.h>
+#include <evosim/registry.h>
 
-#include "base/heap.h"
+#include "genetics/selector.h"
 
 enum { EVOI_MAX_NAMES = 32, EVOI_PEDIGREE_COLUMNS = 6 };
 
@@ -58,5 +58,41 @@ const evo_column *evoi_model_label_column(const evo_model *model, const char *pa
 
 // Item `value` of a list that ends with NULL, or NULL if there is no such item or list.
 const char *evoi_label_in(const char *const *labels, double value);
+
+// A selector or a controller.
+typedef struct evoi_extension {
+    const char *model; // NULL for a selector
+    const char *name;
+    uint32_t version;
+    const void *definition;
+    size_t size;
+} evoi_extension;
+
+// Defined in worlds/. Adds the built-in world of that name, if there is one, or for NULL them all.
+evo_status evoi_add_builtins(evo_registry *registry, const char *only, evo_error *error);
+
+// A registry that no user will see. Checking a model takes time, so if `name` is that of a built-in
+// one, it holds no other. Otherwise, or for NULL, it holds them all.
+evo_status evoi_registry_create_for(const char *name, evo_registry **registry, evo_error *error);
+
+// evo_registry_add_model(), which also gives the model.
+evo_status evoi_registry_add(evo_registry *registry, const evo_model_def *definition,
+                             evo_model **added, evo_error *error);
+
+// Takes a share, which evo_registry_destroy() gives up.
+evo_registry *evoi_registry_share(evo_registry *registry);
+
+// NULL if there is none.
+const evo_model *evoi_registry_find_model(const evo_registry *registry, const char *name);
+const evoi_extension *evoi_registry_find_extension(const evo_registry *registry, const char *model,
+                                                   const char *name);
+
+// Fails with `what`, the name and a suggestion among the models.
+evo_status evoi_registry_no_model(const evo_registry *registry, const char *what, const char *name,
+                                  evo_error *error);
+
+// Reads a value of the `selection` parameter. For "natural", `*natural` is set instead.
+evo_status evoi_registry_selector(const evo_registry *registry, const char *text,
+                                  evo_selector *selector, bool *natural, evo_error *error);
 
 #endif

@@ -1,6 +1,4 @@
-#include "model/registry.h"
 
-#include "base/error.h"
 #include "base/system.h"
 #include "base/text.h"
 #include "model/model.h"

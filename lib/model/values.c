@@ -1,6 +1,5 @@
 #include "model/config.h"
 
-#include "base/error.h"
 #include "base/text.h"
 #include "model/model.h"
 

@@ -1,7 +1,6 @@
 // Takes samples of genomes as a run goes on, thins the old ones out, and hands them back.
 #include <evosim/fossils.h>
 
-#include "base/error.h"
 #include "base/sort.h"
 #include "base/text.h"
 #include "genetics/genome.h"

@@ -1,6 +1,5 @@
 // Makes a family tree from the living and the record of the dead, and answers questions about it.
 // Ids rise from parent to child, so one sweep down the nodes and one sweep up do all the work.
-#include "base/error.h"
 #include "base/sort.h"
 #include "base/text.h"
 #include "observe/observe.h"

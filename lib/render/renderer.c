@@ -1,9 +1,8 @@
 // Renderers: the built-in one that fills an image, and the batches in which any gets its shapes.
 #include "render/renderer.h"
 
-#include "base/clamp.h"
-#include "base/error.h"
 #include "base/mix.h"
+#include "base/text.h"
 #include "step/step.h"
 
 #include <float.h>

@@ -1,6 +1,5 @@
 // Makes a model of a world's declarations. The first error sticks; what is built after it is
 // dropped.
-#include "base/error.h"
 #include "base/text.h"
 #include "rules/rules.h"
 

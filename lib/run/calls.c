@@ -1,6 +1,6 @@
 // Calling the model: the way in, the way out, the step itself, and taking one back.
-#include "base/error.h"
 #include "base/mix.h"
+#include "base/text.h"
 #include "observe/observe.h"
 #include "run/world.h"
 

@@ -1,6 +1,5 @@
 // What a user does to a world between steps: commands and reports, spawning, killing, input, and
 // new parameters, seeds and selectors.
-#include "base/error.h"
 #include "base/json.h"
 #include "base/text.h"
 #include "rules/rules.h"

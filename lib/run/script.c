@@ -1,7 +1,6 @@
 // Writes down how a world starts, and reads and plays what is due.
 #include <evosim/snapshot.h>
 
-#include "base/error.h"
 #include "base/json.h"
 #include "base/sort.h"
 #include "base/text.h"

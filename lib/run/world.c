@@ -1,9 +1,9 @@
 // A world's life: creating, cloning and destroying it.
 #include "run/world.h"
 
-#include "base/error.h"
 #include "base/mix.h"
 #include "base/system.h"
+#include "base/text.h"
 #include "rules/rules.h"
 
 void evoi_world_use_threads(evo_world *world, unsigned threads)

@@ -1,4 +1,4 @@
-#include "base/clamp.h"
+#include "base/mix.h"
 #include "space/neighbours_grid.h"
 
 #include <math.h>

@@ -4,7 +4,7 @@
 #define EVOI_NEIGHBOURS_H
 
 #include "base/heap.h"
-#include "base/threads.h"
+#include "base/system.h"
 
 #include <evosim/space.h>
 

@@ -1,6 +1,6 @@
 // Each pair is found once. Of two ordinary discs, the one in the earlier slot finds the other. A
 // large disc finds all that are smaller, so that the rest need not search as far as its radius.
-#include "space/neighbours_sieve.h"
+#include "space/neighbours_grid.h"
 
 #include <math.h>
 #include <stdatomic.h>

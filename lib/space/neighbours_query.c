@@ -2,7 +2,6 @@
 #include "base/mix.h"
 #include "base/sort.h"
 #include "space/neighbours_grid.h"
-#include "space/neighbours_sieve.h"
 
 // The nearest so far. Once there are enough they are a heap, whose root is the furthest.
 typedef struct search {

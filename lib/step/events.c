@@ -1,4 +1,4 @@
-#include "base/error.h"
+#include "base/text.h"
 #include "step/step.h"
 
 #include <math.h>

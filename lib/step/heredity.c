@@ -1,6 +1,5 @@
 // An agent's heritable columns as one genome, and back. Columns of numbers and networks give the
 // loci of a genome of reals, in the order of their declaration.
-#include "base/error.h"
 #include "base/text.h"
 #include "genetics/genome.h"
 #include "step/step.h"

@@ -1,7 +1,7 @@
 // Puts a model's candidates before the world's selector.
-#include "base/error.h"
 #include "base/mix.h"
 #include "base/sized.h"
+#include "base/text.h"
 #include "step/step.h"
 
 #include <math.h>

@@ -1,9 +1,9 @@
 // The calls of step.h that concern the callback itself: its state, streams, failure and memory.
 #include "step/step.h"
 
-#include "base/error.h"
 #include "base/mix.h"
 #include "base/sort.h"
+#include "base/text.h"
 #include "space/neighbours.h"
 
 #include <string.h>

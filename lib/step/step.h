@@ -5,7 +5,6 @@
 #include <evosim/step.h>
 
 #include "model/model.h"
-#include "model/registry.h"
 #include "step/events.h"
 #include "step/lineage.h"
 #include "step/records.h"

@@ -1,8 +1,8 @@
 // Tables of columns, and a column's values as doubles, as text or as a digest.
 #include "store/table.h"
 
-#include "base/error.h"
 #include "base/mix.h"
+#include "base/text.h"
 #include "brain/brain.h"
 #include "genetics/genome.h"
 #include "model/model.h"

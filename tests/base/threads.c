@@ -1,6 +1,6 @@
 #include "support.h"
 
-#include "base/threads.h"
+#include "base/system.h"
 
 #include <pthread.h>
 #include <stdlib.h>

@@ -4,7 +4,7 @@
 #include "timing.h"
 #include "workloads.h"
 
-#include "base/threads.h"
+#include "base/system.h"
 
 #include <stdio.h>
 #include <string.h>

@@ -117,6 +117,24 @@ EVOI_INLINE uint64_t evoi_key_branch(uint64_t key, uint64_t label)
 // NaN gives `min`.
 #define EVOI_CLAMP(value, min, max) ((value) > (min) ? (value) < (max) ? (value) : (max) : (min))
 
+// Comparisons, because fmin and fmax are calls unless the compiler may ignore NaN.
+// Both give `b` if either is NaN.
+EVOI_INLINE double evoi_min(double a, double b)
+{
+    return a < b ? a : b;
+}
+
+EVOI_INLINE double evoi_max(double a, double b)
+{
+    return a > b ? a : b;
+}
+
+// NaN gives `low`.
+EVOI_INLINE double evoi_clamp(double value, double low, double high)
+{
+    return evoi_min(evoi_max(value, low), high);
+}
+
 EVOI_INLINE uint32_t evoi_blend(uint32_t from, uint32_t to, double share)
 {
     uint32_t mixed = 0;

@@ -3,6 +3,7 @@
 #define ARENA_H
 
 #include <evosim/evosim.h>
+#include <evosim/rules/portable.h>
 
 #include <math.h>
 
@@ -127,12 +128,6 @@ typedef struct point {
 
 extern const evo_model_def evoi_arena;
 extern const char *const evoi_arena_kinds[];
-
-static inline double clamp(double value, double min, double max)
-{
-    value = value > min ? value : min;
-    return value < max ? value : max;
-}
 
 // A quotient, so that 6 steps at 60 a second are exactly the 0.1 that a user writes.
 static inline double seconds_of(const world *w, int64_t steps)

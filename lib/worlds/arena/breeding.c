@@ -541,7 +541,7 @@ static void breed_flea(evo_step *step, point place, const size_t *entries, evo_r
     double genes[GENES];
     for (size_t gene = 0; gene < GENES; gene++) {
         double change = w->rules.flea_mutation_sd * evo_random_normal(&random);
-        genes[gene] = clamp(w->flea_pool.genes[gene][parent] + change, -MAX_GENE, MAX_GENE);
+        genes[gene] = evoi_clamp(w->flea_pool.genes[gene][parent] + change, -MAX_GENE, MAX_GENE);
     }
     size_t row = evoi_arena_add_flea(step, place, genes);
     if (row != EVO_NO_ROW)
@@ -570,7 +570,7 @@ void evoi_arena_spawn_fleas(evo_step *step)
     const world *w = evo_step_state(step);
     const rules *r = &w->rules;
     double doublings = seconds_of(w, w->attempt.steps) / r->spawn_doubling_time;
-    double growth = evo_exp(LN_2 * clamp(doublings, 0, MOST_DOUBLINGS));
+    double growth = evo_exp(LN_2 * evoi_clamp(doublings, 0, MOST_DOUBLINGS));
     evo_random random = evo_step_random(step, DRAW_PLACES, 0);
     uint64_t tries = evo_random_poisson(&random, seconds_of(w, 1) * r->spawn_rate * growth);
     const size_t *entries = tries ? every_row(step, w->flea_pool.rows.count) : NULL;

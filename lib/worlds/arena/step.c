@@ -18,7 +18,7 @@ typedef struct path {
 static bool touches(const path *path, uint32_t flea)
 {
     point gap = from_to(path->start, place_of(path->w, FLEA + flea));
-    double flown = clamp(dot(gap, path->along), 0, path->length);
+    double flown = evoi_clamp(dot(gap, path->along), 0, path->length);
     point miss = {gap.x - flown * path->along.x, gap.y - flown * path->along.y};
     return dot(miss, miss) <= path->reach * path->reach;
 }
@@ -189,7 +189,7 @@ void evoi_arena_think(const world *w, evo_brain *brain, float outputs[OUTPUTS])
 
 static double within_reason(float output)
 {
-    return isnan(output) ? 0 : clamp(output, -1, 1);
+    return isnan(output) ? 0 : evoi_clamp(output, -1, 1);
 }
 
 static orders ask_brain(const world *w)
@@ -233,7 +233,7 @@ static void chase_together(const world *w, size_t first, size_t count)
                       + w->genes[TURN_BIAS][row];
         w->x[row] += stride * facing[i].x;
         w->y[row] += stride * facing[i].y;
-        w->heading[row] = wrap(w->heading[row] + clamp(rate, -limit, limit) * tick);
+        w->heading[row] = wrap(w->heading[row] + evoi_clamp(rate, -limit, limit) * tick);
     }
 }
 
@@ -268,8 +268,8 @@ static void move_shooter(const world *w, const orders *orders)
     double tick = seconds_of(w, 1), stride = r->shooter_speed * orders->walk * tick;
     double edge = r->arena_size / 2;
     point facing = direction_of(w->heading[SHOOTER]);
-    w->x[SHOOTER] = clamp(w->x[SHOOTER] + stride * facing.x, -edge, edge);
-    w->y[SHOOTER] = clamp(w->y[SHOOTER] + stride * facing.y, -edge, edge);
+    w->x[SHOOTER] = evoi_clamp(w->x[SHOOTER] + stride * facing.x, -edge, edge);
+    w->y[SHOOTER] = evoi_clamp(w->y[SHOOTER] + stride * facing.y, -edge, edge);
     w->heading[SHOOTER] = wrap(w->heading[SHOOTER] + r->shooter_turn_rate * orders->turn * tick);
 }
 

@@ -85,7 +85,7 @@ static void recombine(const evo_step *step, size_t child, size_t mother, size_t 
 static double reflect(double value, const range *range)
 {
     double width = range->max - range->min, past = fmod(fabs(value - range->min), 2 * width);
-    return clamp(range->min + least(past, 2 * width - past), range->min, range->max);
+    return evoi_clamp(range->min + evoi_min(past, 2 * width - past), range->min, range->max);
 }
 
 static void mutate(const evo_step *step, size_t child, size_t mother)
@@ -251,8 +251,8 @@ static void place_child(const evo_step *step, size_t child, size_t mother)
     double away = w->has[SHOOT][mother] ? w->rules.shoot_range
                                         : evo_random_uniform(&random, 0, w->radius[mother]);
     span room = evoi_blobs_room(&w->rules, w->x[mother]);
-    w->x[child] = clamp(w->x[mother] + away * evo_cos(heading), room.left, room.right);
-    w->y[child] = clamp(w->y[mother] + away * evo_sin(heading), 0, w->rules.height);
+    w->x[child] = evoi_clamp(w->x[mother] + away * evo_cos(heading), room.left, room.right);
+    w->y[child] = evoi_clamp(w->y[mother] + away * evo_sin(heading), 0, w->rules.height);
     begin_life(step, child, heading, NULL);
 }
 

@@ -4,6 +4,7 @@
 #define BLOBS_H
 
 #include <evosim/evosim.h>
+#include <evosim/rules/portable.h>
 
 #include <math.h>
 
@@ -189,21 +190,6 @@ typedef struct name {
     char text[128];
 } name;
 
-static inline double least(double a, double b)
-{
-    return a < b ? a : b;
-}
-
-static inline double most(double a, double b)
-{
-    return a > b ? a : b;
-}
-
-static inline double clamp(double value, double min, double max)
-{
-    return least(most(value, min), max);
-}
-
 // The power at which a blob is ready to have a child, and the most that it holds.
 static inline double threshold_of(const world *w, size_t row)
 {
@@ -243,7 +229,7 @@ static inline uint32_t colour_of(const world *w, size_t row)
 
 static inline int64_t room_at(const rules *r, double x)
 {
-    return (int64_t)least(x / r->width * (double)(r->barriers + 1), (double)r->barriers);
+    return (int64_t)evoi_min(x / r->width * (double)(r->barriers + 1), (double)r->barriers);
 }
 
 static inline bool are_walled_off(const world *w, size_t a, size_t b)

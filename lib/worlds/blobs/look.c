@@ -60,7 +60,7 @@ const evo_legend evoi_blobs_legend[] = {
 
 static uint32_t with_opacity(uint32_t colour, double opacity)
 {
-    return colour | (uint32_t)lrint(255 * (1 - clamp(opacity, 0, 1))) << 24;
+    return colour | (uint32_t)lrint(255 * (1 - evoi_clamp(opacity, 0, 1))) << 24;
 }
 
 static evo_shape in_own_colour(evo_shape shape, uint32_t legend, double opacity)
@@ -116,7 +116,8 @@ static evo_shape circle_of(const world *w, size_t row)
 static void draw_body(evo_step *step, const world *w, size_t row)
 {
     evo_shape body = circle_of(w, row);
-    body.colour = with_opacity(colour_of(w, row), most(0.8, w->power[row] / threshold_of(w, row)));
+    body.colour =
+        with_opacity(colour_of(w, row), evoi_max(0.8, w->power[row] / threshold_of(w, row)));
     body.id = w->blobs.id[row];
     evo_step_shape(step, EVO_SHAPE_DISC, &body);
 }
@@ -161,7 +162,7 @@ static void draw_barriers(evo_step *step, double scale)
     float height = (float)r->height, solid = (float)((1 - r->barrier_gap) * r->height / 2);
     for (int64_t barrier = 1; barrier <= r->barriers && solid > 0; barrier++) {
         float x = (float)(r->width * (double)barrier / (double)(r->barriers + 1));
-        evo_shape part = {x, 0, x, solid, .width = (float)clamp(1 / scale, 4, MAX_SIDE)};
+        evo_shape part = {x, 0, x, solid, .width = (float)evoi_clamp(1 / scale, 4, MAX_SIDE)};
         part = in_own_colour(part, BARRIER, 1);
         evo_step_shape(step, EVO_SHAPE_LINE, &part);
         part.y = height - solid;

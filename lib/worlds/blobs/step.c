@@ -319,7 +319,7 @@ static void pay_gifts(evo_step *step, const tally *tallies, const gifts *gifts)
 {
     world *w = evo_step_state(step);
     for (gift *gift = gifts->items; gift < gifts->items + gifts->count; gift++)
-        gift->cost *= w->power[gift->giver] / most(1, 2 * tallies[gift->giver].giving);
+        gift->cost *= w->power[gift->giver] / evoi_max(1, 2 * tallies[gift->giver].giving);
     for (const gift *gift = gifts->items; gift < gifts->items + gifts->count; gift++) {
         double worth = gift->cost * w->rules.gift_gain;
         w->power[gift->giver] -= gift->cost;
@@ -416,7 +416,7 @@ static inline float upkeep_of(const world *w, size_t row, float speed)
         w->has[REPAIR][row] + w->has[SHOOT][row] + w->has[STALK][row] + w->has[BEARD][row];
     return (float)(r->base_cost + r->move_cost * w->radius[row] * speed + r->attack_cost * attack
                    + r->defence_cost * defence
-                   + r->arms_clash * most(0, attack * defence - r->arms_free)
+                   + r->arms_clash * evoi_max(0, attack * defence - r->arms_free)
                    + r->ability_cost * abilities);
 }
 
@@ -433,8 +433,8 @@ static void claim_light(evo_step *step, size_t begin, size_t end, void *context)
     const float diets[] = {1, (float)r->carnivore_light};
     float drag = (float)(1 / (r->half_speed * r->half_speed));
     for (size_t row = begin; row < end; row++) {
-        uint32_t column = (uint32_t)least(w->x[row] * across, columns - 1);
-        uint32_t depth = (uint32_t)least(w->y[row] * down, rows - 1);
+        uint32_t column = (uint32_t)evoi_min(w->x[row] * across, columns - 1);
+        uint32_t depth = (uint32_t)evoi_min(w->y[row] * down, rows - 1);
         float speed = wanted_speed(w, row);
         claims[row] = (claim){
             .patch = depth * (uint32_t)w->patches.width + column,
@@ -458,17 +458,17 @@ static void sum_claims(const world *w, const claim *claims)
 static inline void settle(const world *w, size_t row, const claim *claim, account *account)
 {
     // Never quite 0, since a dark patch that nobody claims would give 0 / 0.
-    double wanted = most(w->claimed[claim->patch], DBL_MIN);
-    double light = claim->light * least(1, claim->supply / wanted);
+    double wanted = evoi_max(w->claimed[claim->patch], DBL_MIN);
+    double light = claim->light * evoi_min(1, claim->supply / wanted);
     double threshold = threshold_of(w, row), gained = w->power[row] + light - claim->upkeep;
-    double power = least(gained, threshold), reserve = least(w->reserve[row], threshold);
+    double power = evoi_min(gained, threshold), reserve = evoi_min(w->reserve[row], threshold);
     account->light += light;
     account->upkeep += claim->upkeep;
     account->overflow += (gained - power) + (w->reserve[row] - reserve);
 
-    double digestible = least(reserve, w->rules.digest_rate);
-    w->reserve[row] = reserve - least(digestible, threshold - power);
-    w->power[row] = least(power + digestible, threshold);
+    double digestible = evoi_min(reserve, w->rules.digest_rate);
+    w->reserve[row] = reserve - evoi_min(digestible, threshold - power);
+    w->power[row] = evoi_min(power + digestible, threshold);
 }
 
 // Takes each block that starts among its rows.
@@ -528,23 +528,25 @@ static inline void grow(const world *w, size_t row, const tally *tally)
 {
     const rules *r = &w->rules;
     const double healing[] = {r->heal_rate, r->heal_rate * r->repair_factor};
-    w->damage[row] = (float)most(0, w->damage[row] - healing[w->has[REPAIR][row]]) + tally->blows;
+    w->damage[row] =
+        (float)evoi_max(0, w->damage[row] - healing[w->has[REPAIR][row]]) + tally->blows;
     if (tally->teachers > 0) {
         double own = w->trait[CULTURE][row], met = tally->customs / (double)tally->teachers;
-        w->trait[CULTURE][row] = (float)clamp(own + r->culture_rate * (met - own), 0, 1);
+        w->trait[CULTURE][row] = (float)evoi_clamp(own + r->culture_rate * (met - own), 0, 1);
     }
     w->old_x[row] = w->x[row];
     w->old_y[row] = w->y[row];
     w->old_radius[row] = (float)w->radius[row];
     double earned = 4 * w->power[row] / threshold_of(w, row) - 1;
-    w->maturity[row] = (float)clamp(earned, w->maturity[row], 1);
+    w->maturity[row] = (float)evoi_clamp(earned, w->maturity[row], 1);
     w->radius[row] = radius_of(w, row);
 }
 
 static inline velocity relax(const evo_step *step, const world *w, size_t row, velocity v)
 {
     double speed = sqrt((double)v.x * v.x + (double)v.y * v.y);
-    double next = least(speed + w->rules.speed_relax * (wanted_speed(w, row) - speed), MAX_SPEED);
+    double next =
+        evoi_min(speed + w->rules.speed_relax * (wanted_speed(w, row) - speed), MAX_SPEED);
     if (speed > 0)
         return (velocity){(float)(v.x * (next / speed)), (float)(v.y * (next / speed))};
     if (next == 0)
@@ -579,14 +581,14 @@ static inline void advance(const evo_step *step, const world *w, size_t row, vel
                            double pace)
 {
     const rules *r = &w->rules;
-    double x = w->x[row] + pace * v.x, y = clamp(w->y[row] + pace * v.y, 0, r->height);
+    double x = w->x[row] + pace * v.x, y = evoi_clamp(w->y[row] + pace * v.y, 0, r->height);
     span sides = walls_beside(r, w->x[row], y);
     double radius = w->radius[row];
-    if (least(least(x - sides.left, sides.right - x), least(y, r->height - y)) < radius) {
+    if (evoi_min(evoi_min(x - sides.left, sides.right - x), evoi_min(y, r->height - y)) < radius) {
         evo_random random = evo_step_random(step, DRAW_WALL, w->blobs.id[row]);
         turn_at(r, sides, x, radius, &v.x, &v.y, &random);
         turn_at(r, (span){0, r->height}, y, radius, &v.y, &v.x, &random);
-        x = clamp(x, sides.left, sides.right);
+        x = evoi_clamp(x, sides.left, sides.right);
     }
     w->x[row] = x;
     w->y[row] = y;
@@ -688,7 +690,7 @@ static void claim_kill(evo_step *step, const turn *turn, size_t killer, size_t v
     const rules *r = &w->rules;
     double meal = 0;
     if (w->has[CARNIVORE][killer] && turn->fates[killer] == LIVES) {
-        double flesh = clamp(w->power[victim], 0, r->meal_per_radius * w->radius[victim]);
+        double flesh = evoi_clamp(w->power[victim], 0, r->meal_per_radius * w->radius[victim]);
         meal = r->meal_efficiency * flesh * blow / turn->tallies[victim].blows;
     }
     w->reserve[killer] += meal;
@@ -756,7 +758,7 @@ static bool begin_turn(evo_step *step, turn *turn)
 {
     const world *w = evo_step_state(step);
     // A mother that touches too many must still be seen to.
-    double met = most(MOST_MET, (double)w->rules.spawn_max_overlaps + 1);
+    double met = evoi_max(MOST_MET, (double)w->rules.spawn_max_overlaps + 1);
     turn->pairs = evo_step_nearest_contacts(step, w->x, w->y, w->radius, w->blobs.count,
                                             (size_t)met, &turn->pair_count);
     turn->meetings = evo_step_scratch(step, turn->pair_count, sizeof *turn->meetings);

@@ -1,6 +1,5 @@
 // Starts a world from a folder of species.
 #include "ecosystem.h"
-#include "species.h"
 
 #include <stdio.h>
 #include <stdlib.h>

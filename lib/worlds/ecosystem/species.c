@@ -1,6 +1,6 @@
 // What defines a species: the names and ranges of its values, the built-in ones, and its JSON
 // files.
-#include "species.h"
+#include "ecosystem.h"
 
 #include <math.h>
 #include <string.h>
