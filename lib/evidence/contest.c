@@ -82,7 +82,7 @@ static void spawn_mixed(match *m, const char *group, lot lots[SIDES], const size
     for (size_t i = 0; i < count && !t->error.status; i++) {
         lots[sides[i]].sown++;
         lots[sides[i]].weight += evoi_weight_of(weights, first + i);
-        add_descent(m, (descent){ids[first + i], {!sides[i], sides[i]}});
+        add_descent(m, (descent){ids[first + i], {(float)!sides[i], (float)sides[i]}});
     }
 }
 

@@ -61,8 +61,8 @@ static void play(evoi_trial *t, evo_world *copy, accounts *a)
 
 static evoi_outcome rates_of(const double agent_steps[2], double impaired, double spared)
 {
-    return (evoi_outcome){agent_steps[IMPAIRED] ? impaired / agent_steps[IMPAIRED] : NAN,
-                          agent_steps[SPARED] ? spared / agent_steps[SPARED] : NAN};
+    return (evoi_outcome){agent_steps[IMPAIRED] > 0 ? impaired / agent_steps[IMPAIRED] : NAN,
+                          agent_steps[SPARED] > 0 ? spared / agent_steps[SPARED] : NAN};
 }
 
 // A kind's measures are its share, each cause but "removed", and each ledger.

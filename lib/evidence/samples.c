@@ -36,7 +36,7 @@ static size_t enrol_group(evoi_field *field, const char *name)
     char *copy =
         group < evoi_group_count(field) ? NULL : evoi_trial_take(field->trial, strlen(name) + 1, 1);
     if (copy)
-        append(field->trial, &field->groups, &(evo_stock){memcpy(copy, name, strlen(name)), 0},
+        append(field->trial, &field->groups, &(evo_stock){memcpy(copy, name, strlen(name) + 1), 0},
                sizeof(evo_stock));
     return group;
 }
@@ -114,13 +114,20 @@ static void weigh_groups(evoi_field *field, evo_world *world)
             evoi_group_at(field, group)->amount = sums[group];
 }
 
+// Whether its record shows that its parameters alone made its founders.
+static bool began_plainly(const evo_world *world)
+{
+    const char *opening = world->script.opening.data;
+    return opening && !strstr(opening, "\"founder_genomes\":") && !strstr(opening, "\"source\":");
+}
+
 static uint64_t distance(uint64_t one, uint64_t other)
 {
     return one > other ? one - other : other - one;
 }
 
 // The date nearest to `step` of which a world has genomes: its own time, or one of its fossils'.
-// Without fossils, new founders stand for those of step 0.
+// Step 0 needs no fossils if the founders can be made again.
 static uint64_t nearest_date(const evo_world *world, uint64_t step)
 {
     const evoi_table *fossils = &world->step.records.fossils;
@@ -129,7 +136,7 @@ static uint64_t nearest_date(const evo_world *world, uint64_t step)
         uint64_t date = ((const uint64_t *)fossils->columns[EVOI_FOSSIL_STEP].data)[row];
         nearest = distance(date, step) < distance(nearest, step) ? date : nearest;
     }
-    return fossils->count > 0 && step > 0 ? nearest : step;
+    return fossils->count > 0 && (step > 0 || !began_plainly(world)) ? nearest : step;
 }
 
 static evoi_sample take_fossils(evoi_field *field, evo_world *world, uint64_t date)
@@ -140,7 +147,7 @@ static evoi_sample take_fossils(evoi_field *field, evo_world *world, uint64_t da
     evoi_sample sample = {
         date, evoi_trial_take(t, world->step.records.fossils.count, sizeof *sample.entrants), 0};
     evo_world_samples(world, kept, kept ? count : 0);
-    for (size_t i = 0; i < count && !t->error.status; i++) {
+    for (size_t i = 0; kept && i < count && !t->error.status; i++) {
         evo_genome **genomes;
         size_t found;
         if (kept[i].step != date
@@ -151,14 +158,6 @@ static evoi_sample take_fossils(evoi_field *field, evo_world *world, uint64_t da
         evo_genomes_destroy(genomes, 0);
     }
     return sample;
-}
-
-// Whether its parameters alone made its founders, as far as its record shows.
-static bool began_plainly(const evo_world *world)
-{
-    const char *opening = world->script.opening.data;
-    return opening ? !strstr(opening, "\"founder_genomes\":") && !strstr(opening, "\"source\":")
-                   : world->script.loss == EVOI_UNNAMED_SELECTOR;
 }
 
 static evoi_sample take_dated(evoi_field *field, evo_world *world, uint64_t step,
@@ -187,6 +186,11 @@ static evoi_sample take_dated(evoi_field *field, evo_world *world, uint64_t step
     return *founders;
 }
 
+static void refuse_absent(evoi_trial *t, const char *group)
+{
+    evoi_trial_fail(t, EVO_INVALID, "no \"%s\" lives here; give its amount in the stock", group);
+}
+
 // The one group that has genomes.
 static size_t only_group(evoi_field *field)
 {
@@ -210,8 +214,7 @@ static evoi_sample take_given(evoi_field *field, const evo_contestant *given)
         size_t group = given->groups ? enrol_group(field, given->groups[i]) : only;
         sample.entrants[sample.count++] = (evoi_entrant){given->genomes[i], group};
         if (!t->error.status && !t->asked.stock_count && evoi_group_at(field, group)->amount == 0)
-            evoi_trial_fail(t, EVO_INVALID, "no \"%s\" lives here; give its amount in the stock",
-                            evoi_group_at(field, group)->group);
+            refuse_absent(t, evoi_group_at(field, group)->group);
     }
     return sample;
 }
@@ -234,10 +237,10 @@ static void follow_stock(evoi_field *field)
         else if (!(stock.amount >= 0 && isfinite(stock.amount)))
             evoi_trial_fail(t, EVO_INVALID, "the amount of %s is %s; expected a number above 0",
                             stock.group, evoi_format_double(text, stock.amount));
-        else if (!(amounts[group] =
-                       stock.amount ? stock.amount : evoi_group_at(field, group)->amount))
-            evoi_trial_fail(t, EVO_INVALID, "no \"%s\" lives here; give its amount in the stock",
-                            stock.group);
+        else if (stock.amount == 0 && evoi_group_at(field, group)->amount == 0)
+            refuse_absent(t, stock.group);
+        else
+            amounts[group] = stock.amount > 0 ? stock.amount : evoi_group_at(field, group)->amount;
     }
     for (size_t group = 0; amounts && t->asked.stock_count && group < count; group++)
         evoi_group_at(field, group)->amount = amounts[group];

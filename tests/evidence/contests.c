@@ -219,7 +219,7 @@ END_TEST
 
 START_TEST(groups_are_reported_apart_and_may_be_left_out)
 {
-    evo_world *made = stage("weeds=50 period=1000", 0), *other;
+    evo_world *made = stage("weeds=50 period=1000", 0), *other = NULL;
     share(made, NULL, TRIAL(.steps = 1));
     ck_assert(finding_count() == 2 && found("weed", "share").own == 25);
     evo_stock seeds = {.group = "seed"};

@@ -33,7 +33,7 @@ static void found_one(evo_ctx *c, agent *me)
 static void look(evo_ctx *c, agent *me, senses *in)
 {
     me->danger = evo_chance(c, 0.5) ? 1 : -1;
-    float smell = (float)(me->id % 4) + (me->kind == bird ? 10 : 0);
+    float smell = (float)(me->id % 4) + (me->kind == bird ? 10.0f : 0);
     *in = (senses){me->danger, 1, 1, 3, {smell, -smell}};
 }
 

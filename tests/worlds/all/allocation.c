@@ -162,6 +162,25 @@ static evo_status dig(const subject *subject, uint64_t *result)
     return status;
 }
 
+static evo_status compare(const subject *subject, uint64_t *result)
+{
+    *result = 0;
+    if (!evo_model_sense(evo_world_model(subject->world), 0))
+        return EVO_OK;
+    evo_world *world;
+    evo_evidence *shares = NULL, *halves = NULL;
+    evo_trial trial = {sizeof trial, .steps = 2, .replicates = 1};
+    evo_status status = evo_world_clone(subject->world, &world, &error);
+    if (!status && !(status = evo_world_contest(world, NULL, 0, &trial, &shares, &error))
+        && !(status = evo_world_knock_out(world, NULL, NULL, "energy", &trial, &halves, &error)))
+        *result = (uint64_t)(1e6 * evo_evidence_finding(shares, 0)->own
+                             + 1e3 * evo_evidence_finding(halves, 0)->own);
+    evo_evidence_destroy(shares);
+    evo_evidence_destroy(halves);
+    evo_world_destroy(world);
+    return status;
+}
+
 static evo_status make_registry(const subject *subject, uint64_t *result)
 {
     (void)subject;
@@ -226,7 +245,7 @@ START_TEST(each_failed_allocation_is_an_error_with_no_leak)
         assert_ok(try_world(registry, subject->name, subject->settings, 1, &subject->world));
         assert_ok(evo_world_step(subject->world, subject->steps, &error));
         assert_ok(evo_world_write_snapshot(subject->world, &subject->snapshot, &error));
-        attempt_fn *const attempts[] = {create, clone_and_step, save, load, tabulate, dig};
+        attempt_fn *const attempts[] = {create, clone_and_step, save, load, tabulate, dig, compare};
         for (size_t i = 0; i < COUNT(attempts); i++)
             failures += fail_each(attempts[i], subject);
         evo_world_destroy(subject->world);
