@@ -63,6 +63,10 @@ static const evo_param params[] = {
     {"mutation_rate", EVO_REAL, AT(mutation_rate), 0.001, 0, 1, true, .help = "For each gene"},
 };
 
+static const evo_preset presets[] = {
+    {"no_mutation", "mutation_rate=0", "Nothing mutates, as in a contest"},
+};
+
 static const evo_column agent_columns[] = {
     {"x", EVO_I32, AT(x), .help = "Cells from the left"},
     {"y", EVO_I32, AT(y), .help = "Cells from the top"},
@@ -565,6 +569,7 @@ evo_status evo_plugin_v1(evo_registry *registry, evo_error *error)
         .verify = verify,
         .rebuild = rebuild,
         .draw = draw,
+        .presets = EVO_ARRAY(presets),
         .spawn = spawn,
         .brain = brain,
         .headlines = headlines,

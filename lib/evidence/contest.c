@@ -74,7 +74,8 @@ static void spawn_mixed(match *m, const char *group, lot lots[SIDES], const size
     const evo_model_def *def = &m->world->step.model->def;
     evo_error problem;
     if (evo_world_spawn(m->world, def->group ? group : NULL, genomes, count, &problem))
-        evoi_trial_fail(t, problem.status, "the contest cannot be sown: %s", problem.message);
+        evoi_trial_fail(t, problem.status, "the contest cannot be sown%s: %s",
+                        t->asked.keep_ground ? "" : " in a new world", problem.message);
     else if (evo_world_population(m->world) != first + count)
         evoi_trial_fail(t, EVO_INVALID, "%s does not spawn one agent for each genome", def->name);
     const evoi_column *weights = evoi_trial_weights(t, m->world);
@@ -257,10 +258,11 @@ evo_status evo_world_contest(evo_world *world, const evo_contestant *samples, si
         for (size_t rival = sample + 1; rival < field.sample_count && !t.error.status; rival++)
             hold(&field, ground, sample, rival);
     if (!t.evidence)
-        evoi_trial_fail(&t, EVO_INVALID,
-                        "there is nothing to contest: no group is in two samples, and either lives "
-                        "in this %s or has an amount in the stock",
-                        world->step.model->def.name);
+        evoi_trial_fail(&t, EVO_INVALID, "there is nothing to contest in this %s: %s",
+                        world->step.model->def.name,
+                        evoi_group_count(&field) == 0
+                            ? "none of its agents has a genome"
+                            : "no two samples share a group that is to be sown");
     evoi_field_free(&field);
     evo_world_destroy(ground);
     return evoi_trial_end(&t, evidence, error);
