@@ -129,10 +129,7 @@ size_t *evoi_rank(evoi_threads *threads, const double *keys, size_t count, evoi_
         return NULL;
     r.spare = r.entries + count;
     split(&r, keys, count, digits);
-    if (threads)
-        evoi_threads_run(threads, count, ENTRIES_PER_RANGE, finish_runs, &r);
-    else
-        finish_runs(&r, 0, count);
+    evoi_threads_run(threads, count, ENTRIES_PER_RANGE, finish_runs, &r);
     evoi_scratch_rewind(scratch, &mark);
     return r.order;
 }

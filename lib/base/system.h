@@ -89,7 +89,8 @@ typedef struct evoi_threads {
 typedef void evoi_loop_fn(void *context, size_t begin, size_t end);
 
 // Calls `loop` on ranges that together cover 0 to `count` once, and returns when all are done.
-// Each range begins at a multiple of `grain`. If threads cannot be had, the caller does it all.
+// Each range begins at a multiple of `grain`. If `threads` is NULL or none can be had, the caller
+// does it all.
 void evoi_threads_run(evoi_threads *threads, size_t count, size_t grain, evoi_loop_fn *loop,
                       void *context);
 

@@ -166,7 +166,7 @@ static void finish(evoi_threads *threads, job *job, uint64_t ns)
 void evoi_threads_run(evoi_threads *threads, size_t count, size_t grain, evoi_loop_fn *loop,
                       void *context)
 {
-    if (threads->count < 2 || count < 4 * grain) {
+    if (!threads || threads->count < 2 || count < 4 * grain) {
         loop(context, 0, count);
         return;
     }

@@ -113,12 +113,12 @@ void evoi_networks_read_part(const evo_networks *networks, size_t row, size_t fi
     }
 }
 
-void evoi_networks_read(const evo_networks *networks, size_t row, float *weights)
+void evo_networks_read(const evo_networks *networks, size_t row, float *weights)
 {
     evoi_networks_read_part(networks, row, 0, networks->weight_count, weights);
 }
 
-void evoi_networks_write(evo_networks *networks, size_t row, const float *weights)
+void evo_networks_write(evo_networks *networks, size_t row, const float *weights)
 {
     evoi_dense_store(&networks->shape, weights, evoi_networks_fetch(networks, row));
     networks->known[networks->slots[row]] = EVOI_WRITTEN;

@@ -3,6 +3,8 @@
 #ifndef EVOI_NETWORKS_H
 #define EVOI_NETWORKS_H
 
+#include <evosim/step.h>
+
 #include "base/heap.h"
 #include "base/system.h"
 #include "brain/kernel.h"
@@ -72,10 +74,8 @@ bool evoi_networks_has(const evo_networks *networks, size_t row);
 // Whether all of a row's weights, if it has any, lie from `min` to `max`.
 bool evoi_networks_within(const evo_networks *networks, size_t row, double min, double max);
 
-void evoi_networks_read(const evo_networks *networks, size_t row, float *weights);
 void evoi_networks_read_part(const evo_networks *networks, size_t row, size_t first, size_t count,
                              float *weights);
-void evoi_networks_write(evo_networks *networks, size_t row, const float *weights);
 
 // See evo_step_think().
 typedef struct evoi_thinking {

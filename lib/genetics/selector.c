@@ -209,10 +209,7 @@ static evo_status draw_without_repeats(const drawing *drawing, double *weights, 
 {
     const evo_selection *selection = drawing->selection;
     race race = {*selection->random, weights};
-    if (drawing->threads)
-        evoi_threads_run(drawing->threads, selection->count, RUNNERS_PER_RANGE, run_race, &race);
-    else
-        run_race(&race, 0, selection->count);
+    evoi_threads_run(drawing->threads, selection->count, RUNNERS_PER_RANGE, run_race, &race);
     selection->random->draws += selection->count;
     const size_t *order = rank(drawing, weights, selection->count);
     if (!order)

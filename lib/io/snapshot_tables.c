@@ -16,7 +16,7 @@ static void take_networks(evoi_reader *reader, evo_networks *networks, size_t ro
     for (size_t row = 0;
          weights && row < rows && evoi_reader_take(reader, &present, sizeof present); row++)
         if (present && evoi_reader_take(reader, weights, networks->weight_count * sizeof *weights))
-            evoi_networks_write(networks, row, weights);
+            evo_networks_write(networks, row, weights);
     free(weights);
 }
 

@@ -132,7 +132,7 @@ static void put_networks(evoi_packer *packer, const evo_networks *networks, size
     for (size_t row = 0; weights && row < rows && !packer->failed; row++) {
         uint8_t present = evoi_networks_has(networks, row);
         evoi_packer_put(packer, &present, sizeof present);
-        evoi_networks_read(networks, row, weights);
+        evo_networks_read(networks, row, weights);
         evoi_packer_put(packer, weights, present ? networks->weight_count * sizeof *weights : 0);
     }
     free(weights);

@@ -387,6 +387,8 @@ static evo_status read_scenario(evo_registry *registry, const evo_json *json, co
     evo_node root = evo_json_root(json, &problem), params = evo_node_get(root, "params");
     evoi_node_refuse_unknown(root, keys);
     open_world(registry, root, path, config);
+    if (!*config)
+        return evoi_error_pass(&problem, error);
     set(*config, evo_node_get(root, "seed"));
     set(*config, evo_node_get(root, "preset"));
     if (evo_node_type_of(params)) {
@@ -471,7 +473,7 @@ static evo_status open_path(evo_registry *registry, const char *path, const char
     if (!status)
         status = read_bytes(registry, &bytes, path, parts, in_scenario, config, error);
     evo_buffer_free(&bytes);
-    return status ? status : note_input(*config, path, error);
+    return status || !*config ? status : note_input(*config, path, error);
 }
 
 // `*registry` becomes one that the caller must give up, whether or not this succeeds.

@@ -102,8 +102,8 @@ static bool copy_genome(evo_step *step, size_t row, size_t fossil)
             float *weights = evoi_step_take(step, from->def.length, sizeof *weights);
             if (!weights)
                 return false;
-            evoi_networks_read(&from->networks, row, weights);
-            evoi_networks_write(&to->networks, fossil, weights);
+            evo_networks_read(&from->networks, row, weights);
+            evo_networks_write(&to->networks, fossil, weights);
         } else if (to->row_size > 0) {
             memcpy((char *)to->data + fossil * to->row_size,
                    (const char *)from->data + row * to->row_size, to->row_size);

@@ -87,7 +87,7 @@ static size_t place_column(const evoi_space *space, const evoi_column *column, s
 {
     size_t length = column->def.length;
     if (column->def.type == EVO_NETWORKS) {
-        evoi_networks_read(&column->networks, row, space->weights);
+        evo_networks_read(&column->networks, row, space->weights);
         for (size_t i = 0; i < length; i++)
             add(space, point, locus++, space->weight_scale * space->weights[i]);
     } else if (holds_bits(&column->def)) {

@@ -250,7 +250,7 @@ evo_status evo_world_read(const evo_world *world, const char *table, const char 
 
     if (networks) {
         for (size_t row = 0; row < rows; row++)
-            evoi_networks_read(&found->networks, row, (float *)values + row * found->def.length);
+            evo_networks_read(&found->networks, row, (float *)values + row * found->def.length);
     } else if (type == found->def.type && count > 0) {
         memcpy(values, found->data, rows * found->row_size);
     } else {

@@ -97,16 +97,6 @@ evo_brain *evo_step_sparse_brain(evo_step *step, const evo_sparse *shape, const 
     return brain;
 }
 
-void evo_networks_read(const evo_networks *networks, size_t row, float *weights)
-{
-    evoi_networks_read(networks, row, weights);
-}
-
-void evo_networks_write(evo_networks *networks, size_t row, const float *weights)
-{
-    evoi_networks_write(networks, row, weights);
-}
-
 void evo_step_think(evo_step *step, evo_networks *networks, const bool *resting,
                     const float *inputs, float *outputs, uint8_t *choices)
 {
@@ -123,7 +113,7 @@ evo_brain *evo_step_brain(evo_step *step, const evo_networks *networks, size_t r
     float *weights = evo_step_scratch(step, networks->weight_count, sizeof *weights);
     if (!weights || !evoi_networks_has(networks, row))
         return NULL;
-    evoi_networks_read(networks, row, weights);
+    evo_networks_read(networks, row, weights);
     evo_brain *brain;
     float outputs[EVO_DENSE_MAX_UNITS];
     if (!evo_brain_create_dense(&networks->shape, weights, networks->weight_count, &brain,

@@ -159,7 +159,7 @@ static void write_loci(const evo_step *step, size_t row, const loci *loci)
                 evoi_column_set_number(column, row * length + i, *value);
         }
         if (column->def.type == EVO_NETWORKS)
-            evoi_networks_write(&column->networks, row, loci->weights);
+            evo_networks_write(&column->networks, row, loci->weights);
     }
 }
 
@@ -199,7 +199,7 @@ evo_genome *evoi_gather_genome(evo_step *step, const evoi_table *table, size_t r
         size_t length = column->def.length;
         bool networks = column->def.type == EVO_NETWORKS;
         if (networks)
-            evoi_networks_read(&column->networks, row, loci.weights);
+            evo_networks_read(&column->networks, row, loci.weights);
         evo_bounds bounds;
         evoi_column_range(&column->def, &bounds.low, &bounds.high);
         for (size_t i = 0; i < length; i++, locus++) {

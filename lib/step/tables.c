@@ -280,7 +280,7 @@ static void check_range(evo_step *step, const evoi_table *table, const evoi_colu
         if (networks && evoi_networks_within(&column->networks, row, min, max))
             continue;
         if (networks)
-            evoi_networks_read(&column->networks, row, weights);
+            evo_networks_read(&column->networks, row, weights);
         for (size_t i = 0; i < length; i++) {
             double value = networks ? weights[i] : evoi_column_number(column, row * length + i);
             if (!(value >= min && value <= max))

@@ -28,7 +28,7 @@ static void write_brains(evo_networks *networks, evo_random *random)
             weights[k] =
                 (float)(evo_random_uniform(random, -50, 50) / pow(10, large * (double)(row % 6)));
         }
-        evoi_networks_write(networks, row, weights);
+        evo_networks_write(networks, row, weights);
     }
 }
 

@@ -30,7 +30,7 @@ static void fill(evo_networks *networks, size_t holes, evoi_heap *heap)
     for (size_t row = 0; row < ROWS; row++) {
         float *weights = random_floats(networks->weight_count, row);
         if (row % 5)
-            evoi_networks_write(networks, row, weights);
+            evo_networks_write(networks, row, weights);
         free(weights);
     }
 }
@@ -71,7 +71,7 @@ static void check_table(const evo_dense *shape, size_t holes, evoi_simd simd)
     uint8_t choices[ROWS];
     float *inputs = random_floats(ROWS * networks.input_count, 99);
     static float outputs[ROWS * EVO_DENSE_MAX_UNITS];
-    evoi_thinking thinking = {resting,  inputs,   outputs,      choices, evoi_kernel_for(simd),
+    evoi_thinking thinking = {resting,  inputs,   outputs,    choices, evoi_kernel_for(simd),
                               &threads, &scratch, .low = NULL};
     for (size_t pass = 0; pass < 2; pass++) {
         for (size_t row = 0; row < ROWS; row++)

@@ -69,12 +69,7 @@ static void draw_history(evo_step *step)
 static uint32_t colour_of(double signal)
 {
     double strength = isnan(signal) ? 0 : 1 - 1 / (1 + fabs(signal));
-    uint32_t full = signal > 0 ? YELLOW : BLUE, colour = 0;
-    for (int shift = 0; shift < 24; shift += 8) {
-        double from = GREY >> shift & 0xff, to = full >> shift & 0xff;
-        colour |= (uint32_t)round(from + strength * (to - from)) << shift;
-    }
-    return colour;
+    return evoi_blend(GREY, signal > 0 ? YELLOW : BLUE, strength);
 }
 
 // The place after a layer's last neuron is that of its bias.

@@ -234,10 +234,10 @@ static void grow_batch(const world *w, size_t first, size_t count, stage *latest
     body bodies[BATCH];
     stage stages[BATCH + 1], *stage = stages;
     *stage = *latest;
-    for (size_t row = first; row < first + count; row++) {
+    for (size_t i = 0, row = first; i < count; i++, row++) {
         if (stage->age != w->age[row] || stage->life_span != w->life_span[row])
             *++stage = stage_at(w->age[row], w->life_span[row]);
-        body *b = &bodies[row - first];
+        body *b = &bodies[i];
         b->kingdom = w->kingdom[w->species_of[row]];
         b->values = w->current[w->species_of[row]];
         b->stage = stage;

@@ -93,7 +93,7 @@ roster evoi_ecosystem_roster(evo_step *step, size_t groups, classify_fn *classif
     size_t *starts = find_starts(step, &s);
     s.rows = evo_step_scratch(step, count, sizeof *s.rows);
     evo_step_parallel(step, count, place_blocks, &s);
-    return (roster){s.rows, starts};
+    return (roster){starts ? s.rows : NULL, starts};
 }
 
 typedef struct summing {

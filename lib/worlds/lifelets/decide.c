@@ -436,7 +436,7 @@ static void look_around(evo_step *step, size_t begin, size_t end, void *context)
             __builtin_prefetch(poll->inputs + soon * INPUTS);
             __builtin_prefetch(poll->inputs + soon * INPUTS + INPUTS - 1);
         }
-        if (is_evolver(w, row))
+        if (poll->inputs && is_evolver(w, row))
             sense_around(&turn->scene, row, &turn->outlooks[row], poll->inputs + row * INPUTS);
         else if (breed_of(w, row) != USERS_OWN)
             ask_scripted(step, turn, row);
