@@ -105,8 +105,8 @@ static double count_cells(const evoi_run *run, const evoi_extra *wanted)
 {
     const uint8_t *cells = run->frame.layers[wanted->layer];
     uint32_t count = 0;
-    for (size_t i = 0; i < run->state->cells.width * run->state->cells.height; i++)
-        count += cells[i] >= wanted->least && cells[i] <= wanted->most;
+    for (size_t i = 0, end = run->state->cells.width * run->state->cells.height; i < end; i++)
+        count += (cells[i] >= wanted->least) & (cells[i] <= wanted->most);
     return count;
 }
 
@@ -168,17 +168,21 @@ static void draw_layers(const evoi_run *run)
     const evoi_column *columns[EVOI_MOST_LAYERS];
     for (size_t i = 0; i < layers.count; i++)
         columns[i] = evoi_rules_column(run, &layers.items[i]);
+    const uint8_t *all_labels =
+        rules->labelled ? columns[rules->labelled - layers.items]->data : NULL;
     size_t width = run->state->cells.width;
     for (size_t y = 0; layers.count && y < run->state->cells.height; y++) {
+        const uint8_t *labels = all_labels ? all_labels + y * width : NULL;
         evo_shape stretch = {0, (float)y, 0, (float)y + 1, .colour = BACKGROUND};
         for (size_t x = 0; x <= width; x++) {
+            while (labels && layers.count == 1 && x > 0 && x < width && labels[x] == labels[x - 1])
+                x++;
             uint32_t colour = BACKGROUND, legend = 0,
                      entry = first_label + (uint32_t)rules->painted;
             for (size_t i = 0; x < width && i < layers.count; i++) {
-                if (&layers.items[i] == rules->labelled) {
-                    uint8_t label = ((const uint8_t *)columns[i]->data)[y * width + x];
-                    if (label < rules->painted)
-                        colour = key[legend = first_label + label].colour;
+                if (labels && &layers.items[i] == rules->labelled) {
+                    if (labels[x] < rules->painted)
+                        colour = key[legend = first_label + labels[x]].colour;
                     continue;
                 }
                 double share = evoi_column_number(columns[i], y * width + x) / layers.items[i].max;
