@@ -144,6 +144,31 @@ void evoi_networks_pack(evo_networks *networks)
     networks->hole_count = 0;
 }
 
+void evoi_networks_arrange(evo_networks *networks, const uint32_t *rows, uint32_t *owners)
+{
+    evoi_networks_pack(networks);
+    uint32_t *slots = networks->slots;
+    for (uint32_t row = 0; row < networks->used; row++)
+        owners[slots[row]] = row;
+    for (uint32_t to = 0; to < networks->used; to++) {
+        if (to + 4 < networks->used)
+            evoi_networks_fetch(networks, rows[to + 4]);
+        uint32_t from = slots[rows[to]];
+        float *wanted = evoi_networks_slot(networks, from),
+              *held = evoi_networks_slot(networks, to);
+        for (size_t i = 0; from != to && i < networks->weight_count; i++) {
+            float weight = wanted[i];
+            wanted[i] = held[i];
+            held[i] = weight;
+        }
+        uint8_t known = networks->known[from];
+        networks->known[from] = networks->known[to];
+        networks->known[to] = known;
+        slots[owners[from] = owners[to]] = from;
+        slots[rows[to]] = to;
+    }
+}
+
 void evoi_networks_shrink(evo_networks *networks, size_t rows, evoi_heap *heap)
 {
     if (rows >= networks->capacity)

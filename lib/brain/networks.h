@@ -41,6 +41,9 @@ void evoi_networks_drop(evo_networks *networks, size_t row);
 // Moves the networks in the last slots into the holes.
 void evoi_networks_pack(evo_networks *networks);
 
+// Puts the network of row `rows[i]` in slot `i`, for every row. `owners` has room for `used`.
+void evoi_networks_arrange(evo_networks *networks, const uint32_t *rows, uint32_t *owners);
+
 // Gives back the room that `rows` networks do not need.
 void evoi_networks_shrink(evo_networks *networks, size_t rows, evoi_heap *heap);
 

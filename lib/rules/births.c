@@ -210,8 +210,7 @@ static void bear(evoi_run *run, uint32_t phase, broods list, bool replaces)
         const float *const *weights = run->frame.weights;
         run->frame.broods = list.items;
         run->frame.weights = NULL;
-        run->frame.won_agents = run->frame.won_cells = run->frame.takers = NULL;
-        run->frame.granted = NULL;
+        evoi_run_forget_answers(run);
         evoi_run_phase(run, phase, list.count, count);
         run->frame.broods = NULL;
         run->frame.weights = weights;

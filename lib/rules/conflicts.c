@@ -9,7 +9,7 @@ enum { AHEAD = 32 }; // how many requests ahead a cell is asked for
 typedef struct settlement {
     evoi_run *run;
     uint32_t phase;
-    const evoi_note *of[EVOI_VERBS];
+    evoi_note *of[EVOI_VERBS];
     size_t counts[EVOI_VERBS];
     evo_claim *children; // in a phase of births, each one's parent's home, and which of its it is
 } settlement;
@@ -97,13 +97,6 @@ static void settle_cells(const settlement *s)
     run->frame.won_cells = won;
 }
 
-// What a child asks of a cell counts only if it is born.
-static bool counts_for(const settlement *s, const evoi_note *note, size_t layer)
-{
-    return note->which == layer
-           && !(s->children && evoi_fates(s->run, EVOI_CHILD)[note->row & ~EVOI_YOUNG]);
-}
-
 // Most layers are of bytes or floats, and these two are called for each request.
 static inline double cell_of(const evoi_column *layer, size_t cell)
 {
@@ -128,86 +121,115 @@ static int64_t saturated(int64_t sum, int64_t more)
     return sum < INT64_MAX - more ? sum + more : INT64_MAX;
 }
 
-// Leaves in each asker's note what is to be deposited: the negative of what it got.
-static void grant(const settlement *s, size_t index, const evoi_column *layer, int64_t *sums)
+// The notes of one verb for one layer.
+typedef struct requests {
+    evoi_note *notes;
+    size_t count;
+    evoi_column layer; // a copy, which no write to a cell can change
+} requests;
+
+// What a child asks of a cell counts only if it is born.
+static requests requests_of(const settlement *s, size_t verb, size_t layer)
 {
-    evoi_note *asks = (evoi_note *)s->of[EVOI_ASK], *end = asks + s->counts[EVOI_ASK];
-    double grain = layer->def.type == EVO_F32 || layer->def.type == EVO_F64 ? 1 : 0x1p24;
-    size_t layers = s->run->rules->of[EVOI_A_LAYER].count;
-    for (evoi_note *ask = asks; ask < end; ask++)
-        if (ask->which == index && ask->amount > 0)
-            sums[ask->target] = saturated(sums[ask->target], evoi_fixed(ask->amount));
-    for (evoi_note *ask = asks; ask < end; ask++) {
-        if (ask->which != index)
-            continue;
-        double wanted = ask->amount > 0 ? (double)evoi_fixed(ask->amount) : 0;
-        double stock = (double)evoi_fixed(cell_of(layer, ask->target));
-        double demand = (double)sums[ask->target];
-        double given = demand > stock ? wanted * stock / demand : wanted;
-        ask->amount = -evoi_unfixed((int64_t)(given / grain) * (int64_t)grain);
-        s->run->kept.granted[ask->row * layers + index] -= ask->amount;
+    evoi_note *notes = s->of[verb + layer];
+    size_t count = s->children ? 0 : s->counts[verb + layer];
+    for (size_t i = 0; s->children && i < s->counts[verb + layer]; i++) {
+        notes[count] = notes[i];
+        count += !evoi_fates(s->run, EVOI_CHILD)[notes[i].row & ~EVOI_YOUNG];
     }
-    for (const evoi_note *ask = asks; ask < end; ask++)
-        sums[ask->target] = 0;
+    return (requests){notes, count,
+                      *evoi_rules_column(s->run, &s->run->rules->of[EVOI_A_LAYER].items[layer])};
 }
 
-// The `sums` of these cells are zero before and after.
-static void deposit(const settlement *s, evoi_verb verb, size_t index, evoi_column *layer,
-                    int64_t *sums)
+static void fetch_cell(const requests *r, size_t note, const void *cells, size_t size)
 {
-    const evoi_note *notes = s->of[verb], *end = notes + s->counts[verb];
-    for (const evoi_note *note = notes; note < end; note++)
-        if (counts_for(s, note, index))
-            sums[note->target] =
-                (int64_t)((uint64_t)sums[note->target] + (uint64_t)evoi_fixed(note->amount));
-    for (const evoi_note *note = notes; note < end; note++) {
-        if (sums[note->target])
-            set_cell(layer, note->target,
-                     cell_of(layer, note->target) + evoi_unfixed(sums[note->target]));
-        sums[note->target] = 0;
+    if (note + AHEAD < r->count)
+        __builtin_prefetch((const char *)cells + r->notes[note + AHEAD].target * size);
+}
+
+// Gives all the notes for one cell the same `which`, an index into the zeroed sums that it returns.
+// So the work follows the requests, however many cells there are.
+static int64_t *group_by_cell(evoi_run *run, const requests *r)
+{
+    size_t cells = run->state->cells.width * run->state->cells.height;
+    uint32_t *last =
+        r->count ? evoi_run_take(run, &run->kept.cell_notes, cells, sizeof *last) : NULL;
+    for (size_t i = 0; last && i < r->count; i++) {
+        fetch_cell(r, i, last, sizeof *last);
+        last[r->notes[i].target] = (uint32_t)i;
+    }
+    for (size_t i = 0; last && i < r->count; i++) {
+        fetch_cell(r, i, last, sizeof *last);
+        r->notes[i].which = last[r->notes[i].target];
+    }
+    return last ? evo_step_scratch(run->step, r->count, sizeof(int64_t)) : NULL;
+}
+
+static void add_sums(requests *r, const int64_t *sums)
+{
+    for (size_t i = 0; i < r->count; i++) {
+        size_t cell = r->notes[i].target;
+        fetch_cell(r, i, r->layer.data, r->layer.row_size);
+        if (sums[i])
+            set_cell(&r->layer, cell, cell_of(&r->layer, cell) + evoi_unfixed(sums[i]));
     }
 }
 
-static double greater(double a, double b)
+static void grant(evoi_run *run, size_t layer, requests r)
 {
-    return a > b ? a : b;
+    int64_t *demands = group_by_cell(run, &r);
+    int64_t *sums = demands ? evo_step_scratch(run->step, r.count, sizeof *sums) : NULL;
+    double *granted =
+        sums ? evoi_run_take(run, &run->kept.granted[layer], run->count, sizeof *granted) : NULL;
+    if (!granted)
+        return;
+    run->frame.granted[layer] = memset(granted, 0, run->count * sizeof *granted);
+    int64_t whole = r.layer.def.type == EVO_F32 || r.layer.def.type == EVO_F64 ? -1 : -(1 << 24);
+    for (const evoi_note *ask = r.notes; ask < r.notes + r.count; ask++)
+        demands[ask->which] = saturated(demands[ask->which], evoi_fixed(ask->amount));
+    for (size_t i = 0; i < r.count; i++) {
+        const evoi_note *ask = &r.notes[i];
+        fetch_cell(&r, i, r.layer.data, r.layer.row_size);
+        double wanted = (double)evoi_fixed(ask->amount), demand = (double)demands[ask->which];
+        double stock = (double)evoi_fixed(cell_of(&r.layer, ask->target));
+        int64_t given = (int64_t)(demand > stock ? wanted * stock / demand : wanted) & whole;
+        granted[ask->row] += evoi_unfixed(given);
+        sums[ask->which] -= given;
+    }
+    add_sums(&r, sums);
 }
 
-static void put(const settlement *s, size_t index, evoi_column *layer)
+static void deposit(evoi_run *run, requests r)
 {
-    const evoi_note *notes = s->of[EVOI_PUT], *end = notes + s->counts[EVOI_PUT];
-    for (const evoi_note *note = notes; note < end; note++) {
-        if (note + AHEAD < end)
-            __builtin_prefetch((char *)layer->data + note[AHEAD].target * layer->row_size);
-        if (counts_for(s, note, index))
-            set_cell(layer, note->target, 0);
+    int64_t *sums = group_by_cell(run, &r);
+    if (!sums)
+        return;
+    for (const evoi_note *note = r.notes; note < r.notes + r.count; note++)
+        sums[note->which] =
+            (int64_t)((uint64_t)sums[note->which] + (uint64_t)evoi_fixed(note->amount));
+    add_sums(&r, sums);
+}
+
+static void put(requests r)
+{
+    for (size_t i = 0; i < r.count; i++) {
+        fetch_cell(&r, i, r.layer.data, r.layer.row_size);
+        set_cell(&r.layer, r.notes[i].target, 0);
     }
-    for (const evoi_note *note = notes; note < end; note++)
-        if (counts_for(s, note, index))
-            set_cell(layer, note->target, greater(note->amount, cell_of(layer, note->target)));
+    for (size_t i = 0; i < r.count; i++) {
+        fetch_cell(&r, i, r.layer.data, r.layer.row_size);
+        double held = cell_of(&r.layer, r.notes[i].target);
+        set_cell(&r.layer, r.notes[i].target, r.notes[i].amount > held ? r.notes[i].amount : held);
+    }
 }
 
 static void settle_layers(const settlement *s)
 {
     evoi_run *run = s->run;
-    evoi_items layers = run->rules->of[EVOI_A_LAYER];
-    // Only the sums that will be used are cleared, since cells may far outnumber requests.
-    for (evoi_verb verb = EVOI_ASK; verb <= EVOI_DEPOSIT; verb++) {
-        size_t cells = run->state->cells.width * run->state->cells.height;
-        int64_t *sums =
-            s->counts[verb] ? evoi_run_take(run, &run->kept.cell_sums, cells, sizeof *sums) : NULL;
-        for (size_t i = 0; sums && i < s->counts[verb]; i++)
-            sums[s->of[verb][i].target] = 0;
-    }
-    size_t answers = run->count * layers.count;
-    if (s->counts[EVOI_ASK] > 0 && evoi_run_take(run, &run->kept.granted, answers, sizeof(double)))
-        run->frame.granted = memset(run->kept.granted, 0, answers * sizeof(double));
-    for (size_t i = 0; i < layers.count && !evo_step_failed(run->step); i++) {
-        evoi_column *layer = evoi_rules_column(run, &layers.items[i]);
-        grant(s, i, layer, run->kept.cell_sums);
-        deposit(s, EVOI_ASK, i, layer, run->kept.cell_sums);
-        deposit(s, EVOI_DEPOSIT, i, layer, run->kept.cell_sums);
-        put(s, i, layer);
+    for (size_t layer = 0; layer < run->rules->of[EVOI_A_LAYER].count; layer++) {
+        grant(run, layer, requests_of(s, EVOI_ASK, layer));
+        deposit(run, requests_of(s, EVOI_DEPOSIT, layer));
+        put(requests_of(s, EVOI_PUT, layer));
     }
 }
 
@@ -250,16 +272,20 @@ static bool list_children(settlement *s, const evoi_brood *broods, size_t count)
     return s->children;
 }
 
-void evoi_run_settle(evoi_run *run, uint32_t phase, const evoi_brood *broods, size_t brood_count)
+void evoi_run_forget_answers(evoi_run *run)
 {
     run->frame.won_agents = run->frame.won_cells = run->frame.takers = NULL;
-    run->frame.granted = NULL;
+    memset(run->frame.granted, 0, sizeof run->frame.granted);
+}
+
+void evoi_run_settle(evoi_run *run, uint32_t phase, const evoi_brood *broods, size_t brood_count)
+{
+    evoi_run_forget_answers(run);
     settlement s = {.run = run, .phase = phase};
     if (evo_step_failed(run->step) || !sort_notes(&s))
         return;
     bool newborn = broods || phase >= EVOI_MOST_PHASES;
-    size_t refused = s.counts[EVOI_CLAIM_AGENT] + s.counts[EVOI_ASK] + s.counts[EVOI_BREED]
-                     + s.counts[EVOI_TELL];
+    size_t refused = s.counts[EVOI_CLAIM_AGENT] + (size_t)(s.of[EVOI_DEPOSIT] - s.of[EVOI_BREED]);
     if (newborn && refused + (broods ? 0 : s.counts[EVOI_CLAIM_CELL]) > 0) {
         evo_step_fail(run->step, EVO_CALLBACK,
                       "in %s, a founder or a child made a request that it may not; each may only "

@@ -270,17 +270,38 @@ void evoi_run_endow(evoi_run *run, size_t first, const size_t *parents)
                           &(endowing){run, first, parents});
 }
 
+// Sorted rows drift away from the order of their weights, which then come from memory at half the
+// speed. Returns each row's slot.
+static const uint32_t *slots_by_row(evoi_run *run, evo_networks *weights)
+{
+    uint32_t *slots = run->homes ? evoi_step_take(run->step, weights->used, sizeof *slots) : NULL;
+    if (!slots)
+        return weights->slots + run->first_home;
+    size_t jumps = 0;
+    for (size_t row = 0; row < run->count; row++)
+        slots[row] = weights->slots[run->first_home + run->homes[row]];
+    for (size_t row = 1; row < run->count; row++)
+        jumps += slots[row] - slots[row - 1] + 64 > 128;
+    if (run->sorted && run->step->call == EVOI_STEP && jumps > run->count / 4 * 3) {
+        evoi_networks_arrange(weights, run->homes, slots);
+        for (uint32_t row = 0; row < run->count; row++)
+            slots[row] = row;
+    }
+    return slots;
+}
+
 void evoi_run_lend_weights(evoi_run *run)
 {
     size_t blocks = run->rules->of[EVOI_A_BLOCK].count;
     const float **lent =
         blocks ? evoi_step_take(run->step, run->count * blocks, sizeof *lent) : NULL;
-    for (size_t block = 0; lent && block < blocks; block++) {
-        const evo_networks *weights = run->state->weights[block];
-        for (size_t i = 0, home = run->first_home; i < run->count; i++, home++)
-            lent[evoi_row_of(run, i) * blocks + block] =
-                evoi_networks_has(weights, home) ? evoi_networks_slot(weights, weights->slots[home])
-                                                 : evoi_no_weights;
+    for (size_t block = 0; lent && run->count > 0 && block < blocks; block++) {
+        evo_networks *weights = run->state->weights[block];
+        const uint32_t *slots = slots_by_row(run, weights);
+        for (size_t row = 0; row < run->count; row++)
+            lent[row * blocks + block] = weights->known[slots[row]]
+                                             ? evoi_networks_slot(weights, slots[row])
+                                             : evoi_no_weights;
     }
     run->frame.weights = lent;
 }

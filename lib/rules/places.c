@@ -147,3 +147,41 @@ void evoi_run_index(evoi_run *run)
     evo_step_parallel(run->step, run->count, enter_range, run);
     run->frame.starts = run->kept.starts;
 }
+
+// The cells from `*first` up to the result hold some rows along one axis, with a margin.
+static size_t extent(const evoi_run *run, size_t axis, size_t begin, size_t end, size_t side,
+                     size_t *first)
+{
+    enum { MARGIN = 4 };
+    const void *places = run->columns[EVOI_COLUMN(EVOI_FROM, EVOI_OWN + axis)];
+    int least = run->homes ? INT32_MAX : 0, most = run->homes ? 0 : (int)side;
+    for (size_t row = begin; run->homes && row < end; row++) {
+        int place = run->rules->declared.on_grid ? ((const int32_t *)places)[row]
+                                                 : (int)((const float *)places)[row];
+        least = place < least ? place : least;
+        most = place > most ? place : most;
+    }
+    *first = least > MARGIN ? (size_t)least - MARGIN : 0;
+    return (size_t)most + MARGIN < side ? (size_t)most + MARGIN + 1 : side;
+}
+
+// Sorted rows lie along a strip, and others all over the map. Its cells reach the cache far sooner
+// in order than as rules want them. They are read, since a processor drops prefetches in such
+// numbers.
+void evoi_run_fetch_ground(const evoi_run *run, size_t begin, size_t end)
+{
+    enum { CACHE_LINE = 64, CELLS_PER_ROW = 64 };
+    evo_grid cells = run->state->cells;
+    size_t left, right = extent(run, 0, begin, end, cells.width, &left);
+    size_t top, bottom = extent(run, 1, begin, end, cells.height, &top);
+    if ((right - left) * (bottom - top) > CELLS_PER_ROW * (end - begin))
+        return; // most of it would never be read
+    evoi_items layers = run->rules->of[EVOI_A_LAYER];
+    for (size_t i = 0; i < layers.count; i++) {
+        size_t size = evoi_type_size((evo_type)layers.items[i].type);
+        for (size_t y = top; y < bottom; y++)
+            for (size_t at = (y * cells.width + left) * size; at < (y * cells.width + right) * size;
+                 at += CACHE_LINE)
+                (void)((const volatile char *)run->frame.layers[i])[at];
+    }
+}

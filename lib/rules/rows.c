@@ -18,7 +18,7 @@ static const evoi_item *own_item(const evoi_run *run, size_t column)
 
 size_t evoi_run_width(const evoi_run *run, size_t column)
 {
-    static const size_t widths[EVOI_OWN] = {8, 4, 8, 1, 1, 1};
+    static const size_t widths[EVOI_OWN] = {4, 8, 8, 1, 1, 1};
     if (column < EVOI_OWN)
         return widths[column];
     return own_item(run, column)->length * evoi_type_size((evo_type)own_item(run, column)->type);
@@ -28,8 +28,8 @@ size_t evoi_run_width(const evoi_run *run, size_t column)
 static char *in_table(const evoi_run *run, size_t column, size_t first)
 {
     const evo_agents *agents = &run->state->agents;
-    const void *const engines[EVOI_OWN] = {agents->born, agents->children, agents->id, run->sides,
-                                           NULL,         run->state->kind};
+    const void *const engines[EVOI_OWN] = {agents->children, agents->born, agents->id,
+                                           run->sides,       NULL,         run->state->kind};
     char *data;
     memcpy(&data,
            column < EVOI_OWN ? (const void *)&engines[column]
@@ -62,7 +62,12 @@ static void gather_range(evo_step *step, size_t begin, size_t end, void *context
     else if (job.width == 8)
         gather_sized(job, 8, begin, end);
     else
-        gather_sized(job, job.width, begin, end);
+        for (size_t i = begin; i < end; i++) {
+            const char *soon = job.from + job.order[i + 16 < end ? i + 16 : i] * job.width;
+            __builtin_prefetch(soon);
+            __builtin_prefetch(soon + job.width - 1);
+            gather_sized(job, job.width, i, i + 1);
+        }
 }
 
 // Item `i` of `to` becomes item `order[i]` of `from`, or its item `i` if there is no order.
@@ -93,8 +98,8 @@ bool evoi_run_pack(evoi_run *run, size_t first)
     if (run->packed)
         return !evo_step_failed(step);
     memset(&run->kept, 0, sizeof run->kept);
-    run->frame.starts = run->frame.won_agents = run->frame.won_cells = run->frame.takers = NULL;
-    run->frame.granted = NULL;
+    run->frame.starts = NULL;
+    evoi_run_forget_answers(run);
     size_t count = run->count = run->state->agents.count - first;
     run->first_home = first;
     run->unwritten = 0;
@@ -111,7 +116,7 @@ bool evoi_run_pack(evoi_run *run, size_t first)
         size_t width = evoi_run_width(run, column);
         char *own = in_table(run, column, first);
         sets[EVOI_FROM] = column == EVOI_FATE ? evo_step_scratch(step, count, width)
-                          : own && run->homes && column >= EVOI_ID
+                          : own && run->homes && column != EVOI_CHILDREN
                               ? evoi_step_take(step, count, width)
                               : own;
         gather(run, column, sets[EVOI_FROM], own, run->homes, count);

@@ -102,8 +102,9 @@ typedef struct evoi_run {
         evoi_note *notes;
         evoi_span *spans;
         size_t note_room, span_count;
-        int64_t *inbox, *cell_sums;
-        double *granted;
+        int64_t *inbox;
+        uint32_t *cell_notes;
+        double *granted[EVOI_MOST_LAYERS];
     } kept;
 } evoi_run;
 
@@ -201,8 +202,11 @@ void evoi_run_unpack(evoi_run *run, uint8_t *fates);
 // Gives the rows an order by place, or in a check by chance, unless they are too few to gain by it.
 void evoi_run_sort(evoi_run *run);
 void evoi_run_index(evoi_run *run);
+// Asks for the cells around some sorted rows.
+void evoi_run_fetch_ground(const evoi_run *run, size_t begin, size_t end);
 
 // conflicts.c
+void evoi_run_forget_answers(evoi_run *run);
 void evoi_run_settle(evoi_run *run, uint32_t phase, const evoi_brood *broods, size_t brood_count);
 
 // births.c

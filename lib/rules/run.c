@@ -69,7 +69,15 @@ static void run_range(evo_step *step, size_t begin, size_t end, void *context)
 {
     (void)step;
     const evoi_run *run = context;
-    run->rules->declared.run(&run->frame, (uint32_t)begin, (uint32_t)end);
+    uint32_t phase = run->frame.phase;
+    bool fetches = run->packed && run->frame.layers[0] && !run->frame.broods
+                   && phase < EVOI_MOST_PHASES && run->tail->lacks[phase] & EVOI_READS_LAYERS;
+    for (size_t stop; begin < end; begin = stop) {
+        stop = fetches && run->homes && end - begin > 2 * EVOI_CHUNK ? begin + 2 * EVOI_CHUNK : end;
+        if (fetches)
+            evoi_run_fetch_ground(run, begin, stop);
+        run->rules->declared.run(&run->frame, (uint32_t)begin, (uint32_t)stop);
+    }
 }
 
 // Clears all that a phase writes, so that it can be run a second time.
@@ -118,9 +126,11 @@ void evoi_run_phase(evoi_run *run, uint32_t phase, size_t count, size_t requests
         memset(frame->ledgers, 0, 2 * ledgers * sizeof *frame->ledgers);
         evo_step_parallel(run->step, count, run_range, run);
         uint32_t lacked = run->flags & offered;
+        if (own)
+            run->tail->lacks[phase] =
+                (uint8_t)((lacks |= lacked) | (run->flags & EVOI_READS_LAYERS));
         if (!lacked || !own)
             break;
-        run->tail->lacks[phase] = (uint8_t)(lacks |= lacked);
     }
     if (run->flags & (EVOI_TOO_MANY_NOTES | EVOI_LACKS_INBOX))
         evo_step_fail(run->step, EVO_CALLBACK,

@@ -151,7 +151,7 @@ EVOI_INLINE void evo_go(evo_ctx *c, evo_cell place)
 #define EVOI_LAYER_READER(type, name, ...)                                                      \
     EVOI_INLINE type evo_read_layer_named_##name(const evo_ctx *c, evo_cell place)              \
     {                                                                                           \
-        ((evo_ctx *)c)->flags |= c->alone ? EVOI_TOO_MANY_NOTES : 0;                            \
+        ((evo_ctx *)c)->flags |= c->alone ? EVOI_TOO_MANY_NOTES : EVOI_READS_LAYERS;            \
         return evoi_is_cell(c, place)                                                           \
                    ? ((EVOI_GLOBAL const type *)c->frame.layers[evo_layer_named_##name])[place] \
                    : (type)0;                                                                   \

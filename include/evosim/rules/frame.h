@@ -26,8 +26,8 @@ enum {
 // Agents lie in columns: these, then the place, body, fields, genes and memory. Only those from
 // EVOI_FATE on can change. EVOI_SIDE is 1 for an agent whose ledgers an experiment counts a second
 // time, apart. It is NULL if there is no experiment, as EVOI_KIND is if there is one kind.
-// Few rules read the first two, which are left in the table's order.
-enum { EVOI_BORN, EVOI_CHILDREN, EVOI_ID, EVOI_SIDE, EVOI_FATE, EVOI_KIND, EVOI_OWN };
+// Few rules read the first, which is left in the table's order.
+enum { EVOI_CHILDREN, EVOI_BORN, EVOI_ID, EVOI_SIDE, EVOI_FATE, EVOI_KIND, EVOI_OWN };
 
 // A phase reads the first set of columns. It writes what it changes to the second, which starts as
 // a copy, and children to the third.
@@ -52,18 +52,18 @@ EVOI_INLINE uint32_t evoi_bin_of(evoi_bins bins, float x, float y)
 typedef enum evoi_verb {
     EVOI_CLAIM_AGENT,
     EVOI_CLAIM_CELL,
-    EVOI_ASK,
-    EVOI_DEPOSIT,
-    EVOI_PUT,
     EVOI_BREED,
     EVOI_TELL,
-    EVOI_VERBS,
+    EVOI_ASK, // this and the next two plus a layer
+    EVOI_DEPOSIT = EVOI_ASK + EVOI_MOST_LAYERS,
+    EVOI_PUT = EVOI_DEPOSIT + EVOI_MOST_LAYERS,
+    EVOI_VERBS = EVOI_PUT + EVOI_MOST_LAYERS,
 } evoi_verb;
 
 // A request that the engine settles once the phase is over.
 typedef struct evoi_note {
     uint32_t row, target; // the target is a cell or a row
-    uint32_t verb, which; // which layer or encounter, or how many children
+    uint32_t verb, which; // which encounter, or how many children
     double amount;
 } evoi_note;
 
@@ -79,7 +79,7 @@ typedef struct evoi_brood {
 } evoi_brood;
 
 // What a phase tells the engine. If it lacked something, the engine runs it again.
-enum { EVOI_LACKS_INDEX = 1, EVOI_LACKS_INBOX = 2, EVOI_TOO_MANY_NOTES = 4 };
+enum { EVOI_LACKS_INDEX = 1, EVOI_LACKS_INBOX = 2, EVOI_TOO_MANY_NOTES = 4, EVOI_READS_LAYERS = 8 };
 
 // The phases that every world has, numbered after its own.
 enum {
@@ -110,7 +110,7 @@ typedef struct evoi_frame {
     EVOI_GLOBAL evoi_span *spans;
     EVOI_GLOBAL int64_t *inbox, *ledgers; // of all by ledger and kind, and then of side 1
     EVOI_GLOBAL const uint32_t *won_agents, *won_cells, *takers; // each plus 1, or 0
-    EVOI_GLOBAL const double *granted;
+    EVOI_GLOBAL const double *granted[EVOI_MOST_LAYERS];
 
     uint32_t sense_stride, action_stride;
     EVOI_GLOBAL float *senses;

@@ -125,10 +125,10 @@ EVOI_INLINE void evoi_finish_onlooker(evo_ctx *c, const agent *me, const agent *
 // Weights are too many to stay in the nearest caches, so those of a later agent are asked for.
 EVOI_INLINE void evoi_fetch_weights(const evo_ctx *c)
 {
-    if (!c->frame.weights || c->next + 2 >= c->end)
+    if (!c->frame.weights || c->next + 3 >= c->end)
         return;
     EVOI_GLOBAL const float *EVOI_GLOBAL const *soon =
-        c->frame.weights + (size_t)(c->next + 2) * EVOI_BLOCK_COUNT;
+        c->frame.weights + (size_t)(c->next + 3) * EVOI_BLOCK_COUNT;
     WEIGHTS(EVOI_FETCH_BLOCK)(void) soon;
 }
 

@@ -301,7 +301,10 @@ typedef struct evo_crowd {
 
 /// A crowd that is being summed up, exactly, so that order cannot matter. Start it from `{0}`.
 typedef struct evo_crowd_sum {
-    int64_t count, weight, dx, dy, heading_x, heading_y; ///< Private.
+    int64_t count; ///< Private, as are the rest.
+    /// @cond
+    int64_t weight, dx, dy, heading_x, heading_y;
+    /// @endcond
 } evo_crowd_sum;
 
 /// Adds another agent, which counts for `weight`, from 0 to 256.

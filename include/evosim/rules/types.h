@@ -202,13 +202,13 @@ EVOI_INLINE bool evoi_is_alive(const evo_ctx *c, uint32_t row)
 // As it stood when the phase began. The compiler drops whatever the rule does not use.
 EVOI_INLINE void evoi_load(const evo_ctx *c, uint32_t row, agent *to)
 {
-    uint32_t home = c->frame.homes ? c->frame.homes[row] : row;
-    uint64_t born = EVOI_IN(EVOI_FROM, uint64_t, EVOI_BORN)[home];
+    uint64_t born = EVOI_IN(EVOI_FROM, uint64_t, EVOI_BORN)[row];
     to->id = EVOI_IN(EVOI_FROM, uint64_t, EVOI_ID)[row];
     to->kind = EVOI_KIND_COUNT > 1 ? EVOI_IN(EVOI_FROM, uint8_t, EVOI_KIND)[row] : 0;
     to->evoi_row = row;
     to->evoi_age = (uint32_t)EVOI_CLAMP((int64_t)(c->time - born), 0, 0x7fffffff);
-    to->evoi_children = EVOI_IN(EVOI_FROM, uint32_t, EVOI_CHILDREN)[home];
+    to->evoi_children =
+        EVOI_IN(EVOI_FROM, uint32_t, EVOI_CHILDREN)[c->frame.homes ? c->frame.homes[row] : row];
 #ifdef EVOI_SPACE
     EVOI_LOAD(evoi_length, x, )
     EVOI_LOAD(evoi_length, y, )

@@ -15,7 +15,7 @@
 
 // A request for nobody or nowhere is written and then overwritten. Whether it is one often depends
 // on a cell that is far away in memory, and a branch would have to wait for that.
-EVOI_INLINE void evoi_request_if(evo_ctx *c, bool meant, evoi_verb verb, int which, uint32_t target,
+EVOI_INLINE void evoi_request_if(evo_ctx *c, bool meant, int verb, int which, uint32_t target,
                                  double amount)
 {
     if (c->own_notes >= EVOI_MOST_NOTES) {
@@ -180,8 +180,8 @@ EVOI_INLINE evo_cell evo_won_cell(const evo_ctx *c)
 
 EVOI_INLINE void evoi_at_cell(evo_ctx *c, evoi_verb verb, int layer, evo_cell place, double amount)
 {
-    evoi_request_if(c, evoi_is_cell(c, place) & (verb != EVOI_ASK || amount > 0), verb, layer,
-                    (uint32_t)place, amount);
+    evoi_request_if(c, evoi_is_cell(c, place) & (verb != EVOI_ASK || amount > 0), (int)verb + layer,
+                    0, (uint32_t)place, amount);
 }
 
 /// Asks for an amount of a layer in a cell. If there is too little, all who ask get the same
@@ -191,8 +191,7 @@ EVOI_INLINE void evoi_at_cell(evo_ctx *c, evoi_verb verb, int layer, evo_cell pl
 
 EVOI_INLINE float evoi_granted(const evo_ctx *c, int layer)
 {
-    size_t at = (size_t)c->me->evoi_row * EVOI_LAYER_COUNT + (size_t)layer;
-    return c->frame.granted ? (float)c->frame.granted[at] : 0;
+    return c->frame.granted[layer] ? (float)c->frame.granted[layer][c->me->evoi_row] : 0;
 }
 
 /// How much of a layer this agent was granted.
