@@ -1,4 +1,3 @@
-
 #include "base/mix.h"
 
 #include <math.h>

@@ -1,7 +1,6 @@
+#include "base/system.h"
 
 #if EVOI_THREADS
-
-#include "base/system.h"
 
 #include <pthread.h>
 #include <sched.h>

@@ -1,4 +1,3 @@
-
 #include "base/system.h"
 #include "base/text.h"
 #include "model/model.h"
