@@ -201,7 +201,8 @@
 
 /// `void rule(evo_ctx *c, agent *me)` works out the fields that follow from an agent's genes, its
 /// WEIGHTS and the parameters alone, so that no other rule has to. It runs for each founder and
-/// newborn, and again whenever any of those may have changed. It makes no requests.
+/// newborn, for an agent that is edited, and for all when a parameter changes. A rule that changes
+/// a gene must call it itself. It makes no requests, may not die, and may not look at others.
 #define EVO_DEVELOP(rule) EVOI_RULE(EVOI_DEVELOP, #rule, EVOI_FOR_AGENTS(rule(c, &evoi_me)))
 
 #define EVOI_ASKING(type, rule)                                  \
@@ -305,6 +306,10 @@ EVOI_FLATTEN static void evoi_run(const evoi_frame *frame, uint32_t begin, uint3
 #if EVO_ON_HOST
     if (frame->phase == EVOI_DO_CONFINE) {
         evoi_confine_table((const world *)frame->state, begin, end);
+        return;
+    }
+    if (frame->phase == EVOI_DO_CONFINE_CELLS) {
+        evoi_confine_cells((const world *)frame->state, begin, end);
         return;
     }
 #endif

@@ -76,6 +76,7 @@ static void note_changes(evo_world *world, evo_node root)
             world->awaits_selector = evo_node_flag(evo_node_get(root, "needs_selector"));
     }
     evo_buffer_free(&text);
+    world->step.retuned = count > 0;
     if (count > 0 && !root.error->status
         && !evoi_script_note_set(world, changes, count, root.error))
         evoi_script_settle(world, EVO_OK);

@@ -193,7 +193,7 @@ static void add_young(evoi_run *run, broods list, size_t count)
         return;
     evoi_run_deliver(run, children, born);
     evoi_run_endow(run, first, parents);
-    evoi_run_develop(run, first);
+    evoi_run_develop(run, first, born);
     if (!evo_step_reached(run->step, 0))
         evo_step_milestone(run->step, 0, first, parents[0],
                            "The first child was born to %s %" PRIu64,

@@ -51,7 +51,7 @@ void evoi_rules_edit(evo_step *step, const void *arguments)
         if (!isnan(given->values[i]))
             evoi_column_set_number(evoi_rules_column(&run, &numbers.items[i]), home,
                                    given->values[i]);
-    evoi_run_develop(&run, home);
+    evoi_run_develop(&run, home, 1);
 }
 
 // Cells that hold `spared` or more are left alone.

@@ -121,7 +121,8 @@ void evoi_rules_rebuild(evo_step *step)
         if (tail->graphs[home] && !tail->brains[home] && !evo_step_failed(step))
             evo_brain_create(tail->graphs[home], &tail->brains[home], evo_step_error(step));
     evoi_rules_check_senses(step, tail->blind, tail->scramble);
-    evoi_run_develop(&run, 0);
+    if (step->retuned)
+        evoi_run_develop(&run, 0, run.state->agents.count);
 }
 
 // One agent's parents, as table rows, and its stream.
@@ -424,6 +425,7 @@ const void *evo_step_senses(evo_step *step)
     uint32_t phase = evoi_run_hook(&run, action_count(&run) ? EVOI_SENSE : EVOI_LOOK);
     if (phase == EVOI_NOBODY)
         return NULL;
+    run.looking = true;
     evoi_run_sense(&run, phase);
     size_t size = run.rules->sense_count * sizeof(float);
     char *senses = evoi_step_take(step, run.count, size);

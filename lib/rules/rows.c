@@ -92,6 +92,24 @@ static void confine_range(evo_step *step, size_t begin, size_t end, void *contex
                              (uint32_t)(run->first_home + end));
 }
 
+static void confine_cells(evo_step *step, size_t begin, size_t end, void *context)
+{
+    (void)step;
+    const evoi_run *run = context;
+    evoi_frame frame = {.phase = EVOI_DO_CONFINE_CELLS, .state = run->state};
+    run->rules->declared.run(&frame, (uint32_t)begin, (uint32_t)end);
+}
+
+void evoi_run_confine(evoi_run *run)
+{
+    const evoi_state *state = run->state;
+    if (!run->tidy_agents)
+        evo_step_parallel(run->step, state->agents.count, confine_range, run);
+    if (!run->tidy_cells && run->rules->of[EVOI_A_LAYER].count > 0)
+        evo_step_parallel(run->step, state->cells.width * state->cells.height, confine_cells, run);
+    run->tidy_agents = run->tidy_cells = true;
+}
+
 bool evoi_run_pack(evoi_run *run, size_t first)
 {
     evo_step *step = run->step;
@@ -100,12 +118,13 @@ bool evoi_run_pack(evoi_run *run, size_t first)
     memset(&run->kept, 0, sizeof run->kept);
     run->frame.starts = NULL;
     evoi_run_forget_answers(run);
-    size_t count = run->count = run->state->agents.count - first;
+    size_t count = run->count = run->state->agents.count - first - run->left_out;
     run->first_home = first;
     run->unwritten = 0;
     run->bereaved = false;
-    if (step->call >= EVOI_START)
+    if (step->call >= EVOI_START && !run->tidy_agents)
         evo_step_parallel(step, count, confine_range, run);
+    run->tidy_agents = true;
     evoi_run_sort(run);
     run->sides = evoi_run_sides(run);
     void **sets = run->columns =
@@ -193,8 +212,10 @@ void evoi_run_unpack(evoi_run *run, uint8_t *fates)
     run->packed = false;
     for (uint8_t fate = 1; fates && fate <= run->rules->of[EVOI_A_CAUSE].count; fate++) {
         const uint8_t *dead = fates, *end = fates + run->state->agents.count;
-        while (run->plan.undertakers[fate] && (dead = memchr(dead, fate, (size_t)(end - dead))))
+        while (run->plan.undertakers[fate] && (dead = memchr(dead, fate, (size_t)(end - dead)))) {
             run->plan.undertakers[fate](run->step, (size_t)(dead++ - fates));
+            run->tidy_agents = run->tidy_cells = false;
+        }
     }
     if (fates)
         evo_step_remove(run->step, EVOI_AGENTS_TABLE, fates);

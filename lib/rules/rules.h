@@ -37,6 +37,7 @@ typedef struct evoi_tail {
     double sizes[2]; // of the brains, as they were laid out
     evo_activation activation;
     const char *blind, *scramble;    // the parameters; NULL in a world without senses
+    uint64_t tidy_at;                // 1 more than the count of commands when a step last ended
     uint8_t lacks[EVOI_MOST_PHASES]; // what each phase has had to ask for. Only speed depends on it
     double totals[];                 // the statistics; then the ledgers, as int64_t
 } evoi_tail;
@@ -86,9 +87,12 @@ typedef struct evoi_run {
     uint32_t flags, changes;
 
     bool packed;
-    bool bereaved; // some rows may be dead
-    bool sorted;   // by bin, with `kept.starts` to say where each begins
+    bool bereaved;                // some rows may be dead
+    bool sorted;                  // by bin, with `kept.starts` to say where each begins
+    bool tidy_agents, tidy_cells; // no host code has run since they were brought within range
+    bool looking; // the phase is run only to see what it gives, so its tallies do not count
     size_t count, first_home;
+    size_t left_out;         // of the rows, at the table's end
     void **columns;          // see EVOI_COLUMN()
     uint32_t *ranks, *homes; // each agent's row, and the reverse; NULL if they are in order
     uint32_t unwritten;      // the columns that differ from the table's, as for `changes`
@@ -176,8 +180,8 @@ void evoi_run_phase(evoi_run *run, uint32_t phase, size_t count, size_t requests
 void evoi_run_receive(evoi_run *run);
 // The value of a rule for each row. NULL if the world has no such rule, or on failure.
 const double *evoi_run_ask(evoi_run *run, evoi_phase_type type);
-// Runs the rule of EVO_DEVELOP, if there is one, on the table from `first` on.
-void evoi_run_develop(const evoi_run *run, size_t first);
+// Runs the rule of EVO_DEVELOP, if there is one, on `count` agents of the table.
+void evoi_run_develop(const evoi_run *run, size_t first, size_t count);
 void evoi_rules_start(evo_step *step);
 void evoi_rules_step(evo_step *step);
 void evoi_rules_spawn(evo_step *step, size_t count, const char *group);
@@ -185,6 +189,8 @@ void evoi_rules_spawn(evo_step *step, size_t count, const char *group);
 // rows.c
 // Packs the agents from `first` on, unless that is done. False on failure.
 bool evoi_run_pack(evoi_run *run, size_t first);
+// Brings whatever host code may have left in the tables within its ranges.
+void evoi_run_confine(evoi_run *run);
 // Copies the columns that a phase has changed to a set from the other: EVOI_FROM keeps the changes,
 // and EVOI_TO forgets them.
 void evoi_run_commit(evoi_run *run, int set);

@@ -117,10 +117,12 @@ void evoi_run_phase(evoi_run *run, uint32_t phase, size_t count, size_t requests
     frame->phase = phase;
     frame->key = evo_step_random(run->step, EVOI_DRAW_PHASE + phase, 0).key;
     frame->ledgers = evoi_step_take(run->step, 2 * ledgers, sizeof *frame->ledgers);
-    bool counts = run->step->call >= EVOI_START; // a look at the world, as for a picture, does not
+    bool counts = run->step->call >= EVOI_START && !run->looking;
     // Another phase may have had this number in an earlier step, and needed more.
     bool receives = requests && own && run->plan.phases[phase].type != EVOI_FOUND;
-    uint32_t offered = (run->packed ? EVOI_LACKS_INDEX : 0) | (receives ? EVOI_LACKS_INBOX : 0);
+    bool searches = run->packed && own && run->plan.phases[phase].type != EVOI_DEVELOP
+                    && run->plan.phases[phase].type != EVOI_FOUND;
+    uint32_t offered = (searches ? EVOI_LACKS_INDEX : 0) | (receives ? EVOI_LACKS_INBOX : 0);
     for (uint32_t lacks = own ? run->tail->lacks[phase] & offered : 0;
          prepare(run, lacks, count, requests);) {
         memset(frame->ledgers, 0, 2 * ledgers * sizeof *frame->ledgers);
@@ -135,7 +137,7 @@ void evoi_run_phase(evoi_run *run, uint32_t phase, size_t count, size_t requests
     if (run->flags & (EVOI_TOO_MANY_NOTES | EVOI_LACKS_INBOX))
         evo_step_fail(run->step, EVO_CALLBACK,
                       "in the rule %s of %s, an agent made more than %d requests, or there was a "
-                      "request, a death or a look at a cell where none may be",
+                      "request, a death, a new memory or a look at a cell where none may be",
                       own ? run->plan.phases[phase].name : "", run->rules->declared.name,
                       EVOI_MOST_NOTES);
     for (size_t i = 0; i < ledgers && counts && !evo_step_failed(run->step); i++)
@@ -183,8 +185,9 @@ static void run_agents(evoi_run *run, uint32_t phase)
 }
 
 // Unless it is `alone`, a cell may read its neighbours, so it reads from a copy.
-static void run_cells(const evoi_run *run, uint32_t phase, bool alone)
+static void run_cells(evoi_run *run, uint32_t phase, bool alone)
 {
+    evoi_run_confine(run);
     evoi_run cells;
     evoi_run_begin(&cells, run->step);
     evoi_scratch mark = run->step->scratch;
@@ -201,18 +204,26 @@ static void run_cells(const evoi_run *run, uint32_t phase, bool alone)
     evoi_scratch_rewind(&run->step->scratch, &mark);
 }
 
-void evoi_run_develop(const evoi_run *run, size_t first)
+void evoi_run_develop(const evoi_run *run, size_t first, size_t count)
 {
     uint32_t phase = evoi_run_hook(run, EVOI_DEVELOP);
-    if (phase == EVOI_NOBODY || first == run->state->agents.count)
+    if (phase == EVOI_NOBODY || count == 0)
         return;
     evoi_run young;
     evoi_run_begin(&young, run->step);
+    young.left_out = run->state->agents.count - first - count;
     if (!evoi_run_pack(&young, first))
         return;
     evoi_run_phase(&young, phase, young.count, 0);
     evoi_run_commit(&young, EVOI_FROM);
-    evoi_run_write_back(&young, 0);
+    const uint8_t *fates = evoi_run_write_back(&young, 0);
+    bool died = false;
+    for (size_t i = 0; fates && i < count; i++)
+        died |= fates[i] != 0;
+    if (died || young.flags & EVOI_LACKS_INDEX)
+        evo_step_fail(run->step, EVO_CALLBACK,
+                      "in the rule %s of %s, an agent died or looked for others while it developed",
+                      run->plan.phases[phase].name, run->rules->declared.name);
 }
 
 static float largest_radius(evoi_run *run)
@@ -267,6 +278,7 @@ static void run_listed(evoi_run *run, uint32_t phase)
         unpack(run);
         if (!evo_step_failed(run->step))
             listed->host(run->step);
+        run->tidy_agents = run->tidy_cells = false;
         break;
     default:
         return;
@@ -297,12 +309,15 @@ void evoi_rules_step(evo_step *step)
 {
     evoi_run run;
     evoi_run_begin(&run, step);
+    run.tidy_agents = run.tidy_cells = run.tail->tidy_at == step->counters.commands + 1;
     for (uint32_t phase = 0; phase < run.plan.count && !evo_step_failed(step); phase++)
         run_listed(&run, phase);
     if (run.births.count > 0)
         evo_step_fail(step, EVO_CALLBACK, "%s calls evo_breed(), but lists no EVO_BIRTHS after it",
                       run.rules->declared.name);
     expire(&run);
+    evoi_run_confine(&run);
+    run.tail->tidy_at = evo_step_failed(step) ? 0 : step->counters.commands + 1;
 }
 
 // Genomes go in turn to the founders that have a use for them, from the `*given`th.
@@ -336,7 +351,7 @@ static size_t found(evo_step *step, int kind, size_t count, size_t *given)
     evoi_run_write_back(&run, 0);
     evoi_run_endow(&run, first, NULL);
     evoi_run_settle(&run, EVOI_DO_FOUND, NULL, 0);
-    evoi_run_develop(&run, first);
+    evoi_run_develop(&run, first, count);
     return evo_step_failed(step) ? EVO_NO_ROW : first;
 }
 
@@ -369,11 +384,14 @@ void evoi_rules_start(evo_step *step)
         return;
 
     uint32_t lay = evoi_run_hook(&run, EVOI_LAY), begin = evoi_run_hook(&run, EVOI_BEGIN);
+    run.tidy_cells = true;
     run_cells(&run, EVOI_DO_LAY, true);
     if (lay != EVOI_NOBODY)
         run_cells(&run, lay, false);
     if (begin != EVOI_NOBODY && !evo_step_failed(step))
         run.plan.phases[begin].host(step);
+    run.tidy_agents = run.tidy_cells = begin == EVOI_NOBODY;
+    evoi_run_confine(&run);
     for (size_t kind = 0, given = 0; kind < rules->of[EVOI_A_KIND].count; kind++)
         found(step, (int)kind, (size_t)run.plan.founders[kind], &given);
 }

@@ -89,6 +89,7 @@ evo_status evoi_world_call(evo_world *world, evoi_call call, void (*callback)(ev
 evo_status evoi_world_rebuild(evo_world *world, evo_error *error)
 {
     evo_status status = evoi_world_call(world, EVOI_OBSERVE, world->step.model->def.rebuild, error);
+    world->step.retuned = false;
     if (!status)
         status = adopt(world, true, error);
     world->failed = status != EVO_OK;

@@ -315,8 +315,8 @@ static evo_status set_parameters(evo_world *world, const evo_setting *settings, 
     evo_status status = evoi_values_copy(&changed, &old, old.heap, error);
     if (!status && !(status = change_values(&changed, settings, count, error))) {
         world->step.values = changed;
-        if ((status = evoi_world_bind(world, error))
-            || (status = evoi_world_rebuild(world, error))) {
+        world->step.retuned = !(status = evoi_world_bind(world, error));
+        if (status || (status = evoi_world_rebuild(world, error))) {
             world->step.values = old;
             evoi_world_bind(world, NULL);
         }

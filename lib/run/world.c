@@ -117,6 +117,7 @@ static evo_status fill(evo_world *world, const evo_config *config, evo_error *er
     step->founders = founders;
     step->founder_count = config->founder_count;
     if (config->origin) {
+        step->retuned = !config->origin->resumes;
         config->origin->start(step, config->origin);
     } else {
         world->step.model->def.start(step);

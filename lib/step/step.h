@@ -59,6 +59,7 @@ struct evo_step {
     evo_selector selector; // unless `natural`
     bool natural;
     bool has_bred, has_selected; // a model that breeds and never selects cannot obey a selector
+    bool retuned; // until the next rebuild: the parameters have changed, or agents were imported
     const evoi_extension *controllers[EVOI_MAX_CONTROLLERS]; // those that the model has looked up
     size_t controller_count;
     evoi_observer observer;

@@ -9,6 +9,7 @@
 #define WEIGHTS(BLOCK) BLOCK(wiring, 2, 8, 0.5, 1, 0.25, "Changes always")
 #define FIELDS(FIELD)                                            \
     FIELD(float, trait, 0, -1e6, 1e6, "Follows from the genome") \
+    FIELD(int, growths, 0, 0, 1e6, "Times that it developed")    \
     FIELD(int, looks, 0, 0, 1e6, "Counted while it senses")      \
     FIELD(float, answer, 0, -1e6, 1e6, "Made of what it sensed") \
     FIELD(float, meal, 0, 0, 1e6, "What it asked for as it sensed")
@@ -22,6 +23,7 @@
 static void develop(evo_ctx *c, agent *me)
 {
     me->trait = c->params.factor * me->gene + evo_weight(c, wiring, 1);
+    me->growths++;
 }
 
 static void look(evo_ctx *c, agent *me, senses *in)
@@ -102,6 +104,33 @@ START_TEST(trait_follows_an_edit_and_a_change_of_parameter_at_once)
 }
 END_TEST
 
+static evo_world *reopened(const evo_world *made, const char *settings)
+{
+    evo_world *loaded;
+    assert_ok(evo_world_save(made, "moths.evo", &error));
+    assert_ok(try_stage("moths.evo", settings, &loaded));
+    return loaded;
+}
+
+START_TEST(only_a_new_agent_an_edit_or_a_new_parameter_develops)
+{
+    evo_world *made = stage("", 3), *copy;
+    ck_assert(mean_of(made, "growths") == 1);
+    assert_ok(evo_world_kill(made, &(uint64_t){2}, 1, &error));
+    assert_ok(try_command(made, "edit", "id=7 gene=0.125"));
+    ck_assert(sum_of(made, NULL, "growths") == 40);
+    assert_ok(evo_world_clone(made, &copy, &error));
+    ck_assert_uint_eq(evo_world_hash(copy), evo_world_hash(made));
+    evo_world_destroy(copy);
+    ck_assert_uint_eq(evo_world_hash(copy = reopened(made, "")), evo_world_hash(made));
+    evo_world_destroy(copy);
+    assert_developed(copy = reopened(made, "factor=5"), 39, 5);
+    assert_ok(evo_world_set(made, "factor", "5", &error));
+    ck_assert_uint_eq(evo_world_hash(copy), evo_world_hash(made));
+    evo_world_destroy(copy);
+}
+END_TEST
+
 START_TEST(act_gets_the_fresh_senses_the_changes_and_the_answers_of_its_own_look)
 {
     for (uint64_t steps = 1; steps <= 2; steps++) {
@@ -149,5 +178,6 @@ END_TEST
 
 TESTS(trait_follows_the_genome_in_founders_children_and_newcomers,
       trait_follows_an_edit_and_a_change_of_parameter_at_once,
+      only_a_new_agent_an_edit_or_a_new_parameter_develops,
       act_gets_the_fresh_senses_the_changes_and_the_answers_of_its_own_look,
       patches_are_uniform_smooth_wrapped_and_unrelated)

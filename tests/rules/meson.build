@@ -1,4 +1,5 @@
 programs += [
+  {'name': 'rules/columns'},
   {'name': 'rules/conflicts', 'threaded': true},
   {'name': 'rules/develop'},
   {'name': 'rules/host'},

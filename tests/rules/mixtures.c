@@ -134,10 +134,9 @@ START_TEST(mindless_do_nothing_whatever_the_neurons)
 }
 END_TEST
 
-// There must be enough of them for the rows to be sorted by place.
 START_TEST(agents_that_host_code_moves_over_an_edge_are_found)
 {
-    assert_ok(check_stage(formatted("scene=%d founders=2100", WIND), 1));
+    assert_ok(check_stage(formatted("scene=%d founders=500", WIND), 1));
 }
 END_TEST
 

@@ -88,6 +88,7 @@ enum {
     EVOI_DO_FOUND,
     EVOI_DO_LAY,
     EVOI_DO_PLAN,
+    EVOI_DO_CONFINE_CELLS,
 };
 
 // All that one phase may read and write. An answer that nobody asked for is NULL.

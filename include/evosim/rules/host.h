@@ -154,6 +154,13 @@ static inline void evo_define_column(evo_model_def *definition, const char *name
     }
 }
 
+static inline bool evoi_is_minus_zero(float value)
+{
+    uint32_t bits;
+    memcpy(&bits, &value, sizeof bits);
+    return bits == 0x80000000u;
+}
+
 // The first loop is quick, and nearly always finds nothing.
 #define EVOI_CONFINE_AS(name, inside, confined)     \
     outside = 0;                                    \
@@ -161,9 +168,14 @@ static inline void evo_define_column(evo_model_def *definition, const char *name
         outside |= !(inside);                       \
     for (size_t i = begin; outside && i < end; i++) \
         w->name[i] = (confined);
-#define EVOI_CONFINE(type, name, min, max)                                                      \
-    EVOI_CONFINE_AS(name, (type)EVOI_CLAMP(w->name[i], (type)(min), (type)(max)) == w->name[i], \
+// A rule's clamp turns -0 into a bound of 0, and the compiler may drop it, so this does that too.
+#define EVOI_CONFINE(type, name, min, max)                                                 \
+    EVOI_CONFINE_AS(name,                                                                  \
+                    ((type)EVOI_CLAMP(w->name[i], (type)(min), (type)(max)) == w->name[i]) \
+                        & !(!EVOI_IS_WHOLE(type) && ((min) == 0 || (max) == 0)             \
+                            && evoi_is_minus_zero((float)w->name[i])),                     \
                     (type)EVOI_CLAMP(w->name[i], (type)(min), (type)(max)))
+#define EVOI_CONFINE_LAYER(type, name, initial, max, ...) EVOI_CONFINE(type, name, 0, max)
 #define EVOI_CONFINE_FIELD(type, name, initial, min, max, help) EVOI_CONFINE(type, name, min, max)
 #define EVOI_CONFINE_GENE(type, name, min, max, ...) EVOI_CONFINE(type, name, min, max)
 #define EVOI_CONFINE_PLACE(name, side)                                                    \
@@ -174,7 +186,9 @@ static inline void evo_define_column(evo_model_def *definition, const char *name
 static inline void evoi_confine_table(const world *w, size_t begin, size_t end)
 {
     int outside = 0;
-    (void)outside;
+    if (EVOI_KIND_COUNT > 1) {
+        EVOI_CONFINE(uint8_t, kind, 0, EVOI_KIND_COUNT - 1)
+    }
 #ifdef EVOI_SPACE
     EVOI_CONFINE_PLACE(x, width)
     EVOI_CONFINE_PLACE(y, height)
@@ -182,6 +196,13 @@ static inline void evoi_confine_table(const world *w, size_t begin, size_t end)
     EVOI_BODY(EVOI_CONFINE_FIELD)
     FIELDS(EVOI_CONFINE_FIELD)
     GENES(EVOI_CONFINE_GENE)
+}
+
+static inline void evoi_confine_cells(const world *w, size_t begin, size_t end)
+{
+    int outside = 0;
+    (void)outside;
+    LAYERS(EVOI_CONFINE_LAYER)
 }
 
 #define EVOI_PLAN_KIND(name, founders_, lifetime, colour) \

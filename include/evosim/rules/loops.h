@@ -97,11 +97,18 @@ EVOI_INLINE void evoi_finish_agent(evo_ctx *c, agent *me, const agent *before)
     evoi_store(c, me, before, EVOI_TO, before->evoi_row);
 }
 
-// Nothing of an onlooker is kept, so a death or a claim would be lost.
+// Nothing of an onlooker is kept, so a death, a claim or a new memory would be lost.
 EVOI_INLINE void evoi_finish_onlooker(evo_ctx *c, const agent *me, const agent *before)
 {
     (void)me, (void)before;
     c->flags |= c->fate || c->prey != EVOI_NOBODY || c->claims_cell ? EVOI_TOO_MANY_NOTES : 0;
+#ifdef MEMORY
+    for (size_t i = 0; c->remembers && i < MEMORY; i++) {
+        float was =
+            EVOI_IN(EVOI_FROM, float, EVOI_MEMORY_COLUMN)[(size_t)me->evoi_row * MEMORY + i];
+        c->flags |= c->memory[i] < was || c->memory[i] > was ? EVOI_TOO_MANY_NOTES : 0;
+    }
+#endif
 }
 
 // The statements see the agent as `evoi_me`, and `evoi_before` tells what they have changed.

@@ -225,16 +225,17 @@ EVOI_INLINE bool evo_nearer(const agent *other, const agent *best)
            || (other->distance == best->distance && other->id < best->id);
 }
 
-/// Makes `best` a copy of `other`, if that is nearer. Start `best` from evo_nobody().
+/// Makes `best` a fresh copy of `other`, if that is somebody, and nearer. Start from evo_nobody().
 EVOI_INLINE void evo_keep_nearer(const evo_ctx *c, agent *best, const agent *other)
 {
-    if (best->id && other->distance > best->distance)
+    if ((best->id && other->distance > best->distance) || !other->id)
         return;
     agent found = evo_nobody();
     uint32_t row = other->evoi_row;
     EVOI_FORGET(row); // or every field that is kept would be read for every neighbour
     evoi_load(c, row, &found);
     evoi_orient(c, &found, other->dx, other->dy);
+    found.distance = other->distance; // which the rule may have weighted
     if (evo_nearer(&found, best))
         *best = found;
 }
@@ -412,6 +413,7 @@ EVOI_INLINE evo_cell evoi_on_ray(const evo_ctx *c, float ahead, float left, int 
 #define EVOI_LAYER_SIGHT(type, name, ...)                                                    \
     EVOI_INLINE int evo_sight_layer_named_##name(const evo_ctx *c, int reach)                \
     {                                                                                        \
+        ((evo_ctx *)c)->flags |= c->alone ? EVOI_TOO_MANY_NOTES : 0;                         \
         int distance = 0, stride = evoi_stride(c, reach);                                    \
         EVOI_GLOBAL const type *here =                                                       \
             (EVOI_GLOBAL const type *)c->frame.layers[evo_layer_named_##name] + evo_here(c); \
@@ -419,12 +421,22 @@ EVOI_INLINE evo_cell evoi_on_ray(const evo_ctx *c, float ahead, float left, int 
             for (int far = reach; far > 0; far--)                                            \
                 distance = here[(ptrdiff_t)far * stride] > 0 ? far : distance;               \
         else                                                                                 \
-            for (int far = reach; far > 0; far--)                                            \
+            for (int far = evoi_useful_reach(c, reach); far > 0; far--)                      \
                 distance = evo_layer(c, name, evo_cell_toward(c, (evoi_length)far, 0)) > 0   \
                                ? far                                                         \
                                : distance;                                                   \
         return distance;                                                                     \
     }
+
+// Farther than this a ray meets no new cell, unless it slants round a wrapped plane.
+EVOI_INLINE int evoi_useful_reach(const evo_ctx *c, int reach)
+{
+#ifdef PLANE
+    if (EVOI_WRAPS)
+        return reach;
+#endif
+    return evo_min(reach, c->params.width + c->params.height);
+}
 
 EVOI_INLINE int evoi_stride(const evo_ctx *c, int reach)
 {

@@ -106,6 +106,7 @@ EVOI_INLINE void evoi_tally(evo_ctx *c, int ledger, double amount)
 
 #ifdef MEMORY
 /// The MEMORY floats that this agent keeps from step to step, to read and write. They start as 0.
+/// A rule whose agent is `const` may only read them.
 EVOI_INLINE float *evo_memory(evo_ctx *c)
 {
     bool born = c->me->evoi_row < EVOI_YOUNG;
