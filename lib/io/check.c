@@ -12,7 +12,7 @@ static const char *const how[WAYS] = {
     [AGAIN] = "when it is simply run again; use only the world's own chance, and no global state",
     [SHUFFLED] =
         ("when rows and neighbours come in another order; add with an evo_sum, choose with "
-         "evo_nearer(), and draw nothing inside EVO_NEAR"),
+         "evo_keep_nearer(), and draw nothing inside EVO_NEAR"),
     [THREADED] = "on several threads; a phase may write only what is its own",
     [SCALAR] = "without vector instructions",
     [RESUMED] = "after a save and a load; keep all state in declared fields or columns",

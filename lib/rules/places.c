@@ -27,17 +27,6 @@ static evoi_bins bins_for(const evoi_run *run)
     return bins;
 }
 
-// Places are whole numbers on a grid.
-static void to_floats(const evoi_run *run, const void *places, size_t begin, size_t end,
-                      float *floats)
-{
-    if (run->rules->declared.on_grid)
-        for (size_t i = begin; i < end; i++)
-            *floats++ = (float)((const int32_t *)places)[i];
-    else
-        memcpy(floats, (const float *)places + begin, (end - begin) * sizeof *floats);
-}
-
 typedef struct binning {
     const evoi_run *run;
     const void *x, *y;
@@ -46,18 +35,17 @@ typedef struct binning {
 
 static void bin_range(evo_step *step, size_t begin, size_t end, void *context)
 {
-    enum { BATCH = 256 };
     (void)step;
     const binning job = *(const binning *)context;
     const evoi_bins bins = job.run->frame.bins;
-    float x[BATCH], y[BATCH];
-    for (size_t count; begin < end; begin += count) {
-        count = end - begin < BATCH ? end - begin : BATCH;
-        to_floats(job.run, job.x, begin, begin + count, x);
-        to_floats(job.run, job.y, begin, begin + count, y);
-        for (size_t i = 0; i < count; i++)
-            job.bins[begin + i] = evoi_bin_of(bins, x[i], y[i]);
-    }
+    const int32_t *column = job.x, *line = job.y;
+    const float *x = job.x, *y = job.y;
+    if (job.run->rules->declared.on_grid)
+        for (size_t i = begin; i < end; i++)
+            job.bins[i] = evoi_bin_of(bins, (float)column[i], (float)line[i]);
+    else
+        for (size_t i = begin; i < end; i++)
+            job.bins[i] = evoi_bin_of(bins, x[i], y[i]);
 }
 
 // Lists some places bin after bin in `order`, and gives where each is in that list. `kept.starts`

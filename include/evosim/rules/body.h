@@ -38,7 +38,7 @@ EVOI_INLINE void evoi_direction(float angle, float *ahead, float *left)
 /// The values of `heading` on a grid.
 enum { EVO_UP, EVO_RIGHT, EVO_DOWN, EVO_LEFT };
 
-static EVOI_CONSTANT int evoi_ways[] = {0, 1, 0, -1, -1, 0, 1, 0};
+EVO_TABLE int evoi_ways[] = {0, 1, 0, -1, -1, 0, 1, 0};
 #define EVOI_HEADING_X(body) evoi_ways[(body)->heading & 3]
 #define EVOI_HEADING_Y(body) evoi_ways[4 + ((body)->heading & 3)]
 

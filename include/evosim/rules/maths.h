@@ -56,9 +56,9 @@ static inline double evoi_series(EVOI_CONSTANT double *c, double x)
            + x2 * x2 * ((c[4] + c[5] * x) + x2 * (c[6] + c[7] * x));
 }
 
-static EVOI_CONSTANT double evoi_exp_terms[] = {1.0 / 720,       1.0 / 5040,      1.0 / 40320,
-                                                1.0 / 362880,    1.0 / 3628800,   1.0 / 39916800,
-                                                1.0 / 479001600, 1.0 / 6227020800};
+EVO_TABLE double evoi_exp_terms[] = {1.0 / 720,       1.0 / 5040,      1.0 / 40320,
+                                     1.0 / 362880,    1.0 / 3628800,   1.0 / 39916800,
+                                     1.0 / 479001600, 1.0 / 6227020800};
 
 // exp(x) - 1, for |x| up to ln(2) / 2.
 static inline double evoi_small_expm1(double x)
@@ -82,8 +82,8 @@ static inline double evoi_exp(double x)
            * evoi_power_of_two((int)doublings - lower);
 }
 
-static EVOI_CONSTANT double evoi_log_terms[] = {2.0 / 7,  2.0 / 9,  2.0 / 11, 2.0 / 13,
-                                                2.0 / 15, 2.0 / 17, 2.0 / 19, 2.0 / 21};
+EVO_TABLE double evoi_log_terms[] = {2.0 / 7,  2.0 / 9,  2.0 / 11, 2.0 / 13,
+                                     2.0 / 15, 2.0 / 17, 2.0 / 19, 2.0 / 21};
 
 static inline double evoi_log(double x)
 {
@@ -115,11 +115,11 @@ static inline double evoi_pow(double base, double exponent)
     return evoi_exp(exponent * evoi_log(base));
 }
 
-static EVOI_CONSTANT double evoi_sine_terms[] = {
+EVO_TABLE double evoi_sine_terms[] = {
     -1.0 / 6,        1.0 / 120,        -1.0 / 5040,          1.0 / 362880,
     -1.0 / 39916800, 1.0 / 6227020800, -1.0 / 1307674368000, 1.0 / 355687428096000,
 };
-static EVOI_CONSTANT double evoi_cosine_terms[] = {
+EVO_TABLE double evoi_cosine_terms[] = {
     -1.0 / 2,       1.0 / 24,        -1.0 / 720,         1.0 / 40320,
     -1.0 / 3628800, 1.0 / 479001600, -1.0 / 87178291200, 1.0 / 20922789888000,
 };
@@ -155,7 +155,7 @@ static inline double evoi_cos(double angle)
     return evoi_turned_sine(angle, 1);
 }
 
-static EVOI_CONSTANT double evoi_atan_of_eighths[] = {
+EVO_TABLE double evoi_atan_of_eighths[] = {
     0,
     0x1.fd5ba9aac2f6ep-4,
     0x1.f5b75f92c80ddp-3,
@@ -166,10 +166,10 @@ static EVOI_CONSTANT double evoi_atan_of_eighths[] = {
     0x1.700a7c5784634p-1,
     0x1.921fb54442d18p-1,
 };
-static EVOI_CONSTANT double evoi_atan_terms[] = {-1.0 / 3,  1.0 / 5,  -1.0 / 7,  1.0 / 9,
-                                                 -1.0 / 11, 1.0 / 13, -1.0 / 15, 1.0 / 17};
-static EVOI_CONSTANT double evoi_octant_start[] = {0, EVO_PI / 2, EVO_PI, EVO_PI / 2},
-                            evoi_octant_sense[] = {1, -1, -1, 1};
+EVO_TABLE double evoi_atan_terms[] = {-1.0 / 3,  1.0 / 5,  -1.0 / 7,  1.0 / 9,
+                                      -1.0 / 11, 1.0 / 13, -1.0 / 15, 1.0 / 17};
+EVO_TABLE double evoi_octant_start[] = {0, EVO_PI / 2, EVO_PI, EVO_PI / 2},
+                 evoi_octant_sense[] = {1, -1, -1, 1};
 
 static inline double evoi_atan2(double y, double x)
 {

@@ -96,6 +96,9 @@ EVOI_INLINE bool evoi_untouched(const void *now, const void *before, size_t size
 
 #endif
 
+/// Starts a constant array outside any function, in a way that a device also accepts.
+#define EVO_TABLE static EVOI_CONSTANT
+
 // 2^64 over the golden ratio: an odd step that visits every 64-bit value.
 #define EVOI_GOLDEN UINT64_C(0x9e3779b97f4a7c15)
 

@@ -9,7 +9,8 @@
 // A search goes through lines of bins, each of which holds one run of entries, or two across a
 // wrap. It measures them a batch at a time, and lists those within reach, with no branch on any of
 // them.
-enum { EVOI_BATCH_SIZE = 128, EVOI_BATCH_ROOM = EVOI_BATCH_SIZE + EVOI_LANES };
+#define EVOI_BATCH_SIZE 128
+#define EVOI_BATCH_ROOM (EVOI_BATCH_SIZE + EVOI_LANES)
 typedef struct evoi_batch_found {
     uint32_t listed[EVOI_BATCH_ROOM];
     uint32_t rows[EVOI_BATCH_ROOM]; // each plus 1, or 0 if it is out of reach
@@ -161,7 +162,7 @@ EVOI_INLINE bool evoi_next_near(const evo_ctx *c, evoi_search *s, evoi_batch_fou
 
 // The two outer loops only declare, and run once.
 #define EVOI_SEARCH(c, other, start, next)                                                  \
-    for (evoi_search evoi_at_##other = start, *evoi_once_##other = &evoi_at_##other;        \
+    for (evoi_search evoi_at_##other = (start), *evoi_once_##other = &evoi_at_##other;      \
          evoi_once_##other;)                                                                \
         for (evoi_batch_found evoi_found_##other; evoi_once_##other; evoi_once_##other = 0) \
             for (agent other = evo_nobody();                                                \
@@ -218,14 +219,14 @@ EVOI_INLINE bool evoi_next_in_cell(const evo_ctx *c, evoi_search *s, evoi_batch_
 #define EVO_IN_CELL(c, other, place) \
     EVOI_SEARCH(c, other, evoi_search_cell(c, place), evoi_next_in_cell)
 
-/// Whether `other` is nearer than `best`, or `best` is nobody. Of two at one distance the older is.
-EVOI_INLINE bool evo_nearer(const agent *other, const agent *best)
+EVOI_INLINE bool evoi_nearer(const agent *other, const agent *best)
 {
     return !best->id || other->distance < best->distance
            || (other->distance == best->distance && other->id < best->id);
 }
 
 /// Makes `best` a fresh copy of `other`, if that is somebody, and nearer. Start from evo_nobody().
+/// Of two at one distance, the older counts as nearer.
 EVOI_INLINE void evo_keep_nearer(const evo_ctx *c, agent *best, const agent *other)
 {
     if ((best->id && other->distance > best->distance) || !other->id)
@@ -236,7 +237,7 @@ EVOI_INLINE void evo_keep_nearer(const evo_ctx *c, agent *best, const agent *oth
     evoi_load(c, row, &found);
     evoi_orient(c, &found, other->dx, other->dy);
     found.distance = other->distance; // which the rule may have weighted
-    if (evo_nearer(&found, best))
+    if (evoi_nearer(&found, best))
         *best = found;
 }
 
@@ -251,9 +252,10 @@ EVOI_INLINE int evo_nearest_few(evo_ctx *c, int kind, float radius, agent *found
     int count = 0;
     EVO_NEAR (c, other, radius) {
         int at = count;
-        if (!evoi_is_of(&other, kind) || (at == most && (!at || !evo_nearer(&other, &found[--at]))))
+        if (!evoi_is_of(&other, kind)
+            || (at == most && (!at || !evoi_nearer(&other, &found[--at]))))
             continue;
-        for (; at > 0 && evo_nearer(&other, &found[at - 1]); at--)
+        for (; at > 0 && evoi_nearer(&other, &found[at - 1]); at--)
             found[at] = found[at - 1];
         found[at] = other;
         count += count < most;

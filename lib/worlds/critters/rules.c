@@ -3,21 +3,24 @@
 
 #include <evosim/rules.h>
 
+// By what is in a cell, and by action.
+EVO_TABLE float looks[][3] = {
+    {UNSEEN, UNSEEN, UNSEEN}, {40, 255, 40}, {40, 255, 40}, {200, 200, 200}};
+EVO_TABLE float action_codes[] = {0, 2, 3, 4, 5, 10, 11, 15, 20};
+EVO_TABLE int aheads[] = {0, 1, -1, 0, 0, 0, 0, 0, 1}, lefts[] = {0, 0, 0, 1, -1, 0, 0, 0, 0};
+EVO_TABLE int turns[] = {0, 0, 0, 0, 0, 1, -1, 0, 0};
+
 // In evolution-sim's numbers, so that its brains work here. Sight stops at the edge.
 static void sense(evo_ctx *c, const agent *me, senses *in)
 {
     const int to_edge[] = {me->y, c->params.width - 1 - me->x, c->params.height - 1 - me->y, me->x};
-    static EVOI_CONSTANT float looks[][3] = {
-        {UNSEEN, UNSEEN, UNSEEN}, {40, 255, 40}, {40, 255, 40}, {200, 200, 200}};
-    static EVOI_CONSTANT float action_codes[] = {0, 2, 3, 4, 5, 10, 11, 15, 20};
     int distance = evo_sight(c, contents, evo_min(to_edge[me->heading], c->params.view_distance));
     evo_cell place = evo_cell_toward(c, distance, 0);
-    int seen = evo_layer(c, contents, place) * (distance > 0);
-    const float *look = looks[seen % CRITTER];
+    int seen = evo_layer(c, contents, place) * (distance > 0), look = seen % CRITTER;
     *in = (senses){(float)me->age,
                    (float)me->energy,
                    (float)(distance + UNSEEN * !distance),
-                   {look[0], look[1], look[2]},
+                   {looks[look][0], looks[look][1], looks[look][2]},
                    (float)(-me->heading & 3),
                    action_codes[me->last_action]};
     if (seen == CRITTER)
@@ -41,10 +44,7 @@ static void act(evo_ctx *c, agent *me, int choice)
     }
     me->last_action = (uint8_t)choice;
     me->energy -= costs[choice];
-    static EVOI_CONSTANT int ahead[] = {0, 1, -1, 0, 0, 0, 0, 0, 1},
-                             left[] = {0, 0, 0, 1, -1, 0, 0, 0, 0};
-    static EVOI_CONSTANT int turns[] = {0, 0, 0, 0, 0, 1, -1, 0, 0};
-    evo_cell target = evo_cell_toward(c, ahead[choice], left[choice]);
+    evo_cell target = evo_cell_toward(c, aheads[choice], lefts[choice]);
     if (me->energy <= 0 || me->age >= c->params.max_age) {
         evo_die(c, natural);
         evo_put(c, contents, evo_here(c), c->params.corpse_energy > 0 ? CORPSE : EMPTY);

@@ -243,8 +243,8 @@ static void move(evo_ctx *c, agent *me, const senses *in)
     urge wish = think(c, in, evo_memory(c));
     bool resting = me->wait > 0 && me->wait <= c->params.recover;
     me->wait -= me->wait > 0;
-    float half = c->params.turn_rate * wish.turn / (2 * sqrtf(me->length)); // the tangent of it
-    evo_face(c, 1 - half * half, 2 * half);
+    float tangent = c->params.turn_rate * wish.turn / (2 * sqrtf(me->length)); // of half the turn
+    evo_face(c, 1 - tangent * tangent, 2 * tangent);
     float pace = resting ? 0 : wish.push * top_speed(me);
     evo_forward(c, me->speed + c->params.accel * (pace - me->speed));
     me->chase = toward(in->prey_left, wish.turn);
