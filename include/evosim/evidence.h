@@ -42,8 +42,7 @@ typedef struct evo_trial {
 /// One side of a contest: the genomes of a world at some step, or those that you give.
 typedef struct evo_contestant {
     /// The world's own time gives the living, and an earlier step the fossils nearest to it.
-    /// Without fossils, 0 gives the founders of a new world, unless the run began from a file or
-    /// genomes.
+    /// Without fossils, 0 gives the founders, if evo_world_can_replay() holds.
     uint64_t step;
     evo_world *world;                 ///< If not the one that holds the contest.
     const evo_genome *const *genomes; ///< Unless NULL, these stand in place of a world's.
@@ -78,9 +77,10 @@ typedef struct evo_evidence evo_evidence;
 /// have. With NULL for `samples`, they are `count` dates that are spread from the living back to
 /// the founders; 0 means just those two.
 ///
-/// The ground is a new world with the parameters and the seed of `world`. Those of its founders
-/// that have genomes make way for equal weights of the two samples, drawn at random. A group that
-/// only one sample has comes wholly from that one. A child of two parents counts half for each.
+/// The ground is a new world with the parameters and the first seed of `world`. Those of its
+/// founders that have genomes make way for equal weights of the two samples, drawn at random. A
+/// group that only one sample has comes wholly from that one. A child of two parents counts half
+/// for each.
 EVO_API evo_status evo_world_contest(evo_world *world, const evo_contestant *samples, size_t count,
                                      const evo_trial *trial, evo_evidence **evidence,
                                      evo_error *error);

@@ -220,7 +220,7 @@ static evo_world *lay_ground(evoi_field *field, const evo_contestant *samples, s
     evo_config config = {own->registry, own->model, own->values, .options = t->world->options};
     config.options.records.of[EVOI_SPECIES_GAP] = 0;
     evo_world *ground;
-    if (evo_world_create(&config, evo_world_seed(t->world), &ground, &t->error))
+    if (evo_world_create(&config, t->world->script.first_seed, &ground, &t->error))
         return NULL;
     evoi_trial_prepare(t, ground);
     evoi_field_gather(field, ground, samples, count);

@@ -114,11 +114,25 @@ static void weigh_groups(evoi_field *field, evo_world *world)
             evoi_group_at(field, group)->amount = sums[group];
 }
 
-// Whether its record shows that its parameters alone made its founders.
-static bool began_plainly(const evo_world *world)
+// Starts a world again from its record, with the seed, parameters, genomes and file that it had.
+static evoi_sample take_founders(evoi_field *field, const evo_world *world)
 {
-    const char *opening = world->script.opening.data;
-    return opening && !strstr(opening, "\"founder_genomes\":") && !strstr(opening, "\"source\":");
+    evoi_trial *t = field->trial;
+    evo_buffer text = {0};
+    evo_config *config = NULL;
+    evo_world *young = NULL;
+    evo_buffer_print(&text, "{%s}", world->script.opening.data);
+    if (!t->error.status && !evoi_buffer_status(&text, &t->error)
+        && !evo_config_parse(world->step.registry, text.data, text.size,
+                             "the record of how the run began", NULL, &config, &t->error)) {
+        config->options = world->options;
+        evo_world_create(config, config->seed, &young, &t->error);
+    }
+    evoi_sample founders = young ? take_living(field, young) : (evoi_sample){0};
+    evo_world_destroy(young);
+    evo_config_destroy(config);
+    evo_buffer_free(&text);
+    return founders;
 }
 
 static uint64_t distance(uint64_t one, uint64_t other)
@@ -136,7 +150,7 @@ static uint64_t nearest_date(const evo_world *world, uint64_t step)
         uint64_t date = ((const uint64_t *)fossils->columns[EVOI_FOSSIL_STEP].data)[row];
         nearest = distance(date, step) < distance(nearest, step) ? date : nearest;
     }
-    return fossils->count > 0 && (step > 0 || !began_plainly(world)) ? nearest : step;
+    return fossils->count > 0 && (step > 0 || !world->script.opening.data) ? nearest : step;
 }
 
 static evoi_sample take_fossils(evoi_field *field, evo_world *world, uint64_t date)
@@ -160,8 +174,7 @@ static evoi_sample take_fossils(evoi_field *field, evo_world *world, uint64_t da
     return sample;
 }
 
-static evoi_sample take_dated(evoi_field *field, evo_world *world, uint64_t step,
-                              const evoi_sample *founders)
+static evoi_sample take_dated(evoi_field *field, evo_world *world, uint64_t step)
 {
     evoi_trial *t = field->trial;
     const char *name = world->step.model->def.name, *own = t->world->step.model->def.name;
@@ -178,12 +191,13 @@ static evoi_sample take_dated(evoi_field *field, evo_world *world, uint64_t step
                                                        : take_fossils(field, world, step);
     if (sample.count > 0 || step == evo_world_time(world))
         return sample;
-    if (step > 0 || world != t->world || !began_plainly(world))
-        evoi_trial_fail(t, EVO_INVALID,
-                        "the world has no genomes of step %" PRIu64
-                        "; set fossils to on before it starts, or give another sample",
-                        step);
-    return *founders;
+    if (step == 0 && world->script.opening.data)
+        return take_founders(field, world);
+    evoi_trial_fail(t, EVO_INVALID,
+                    "the world has no genomes of step %" PRIu64
+                    "; set fossils to on before it starts, or give another sample",
+                    step);
+    return sample;
 }
 
 static void refuse_absent(evoi_trial *t, const char *group)
@@ -257,7 +271,6 @@ void evoi_field_gather(evoi_field *field, evo_world *fresh, const evo_contestant
     field->samples = evoi_trial_take(t, count, sizeof *field->samples);
     weigh_groups(field, t->world);
     weigh_groups(field, fresh);
-    evoi_sample founders = take_living(field, fresh);
     for (size_t i = 0; field->samples && i < count && !t->error.status; i++) {
         double spread = (double)(count - 1 - i) / (double)(count - 1);
         uint64_t date =
@@ -267,9 +280,8 @@ void evoi_field_gather(evoi_field *field, evo_world *fresh, const evo_contestant
             continue;
         evo_contestant asked = samples ? samples[i] : (evo_contestant){.step = date};
         field->samples[field->sample_count++] =
-            asked.genomes
-                ? take_given(field, &asked)
-                : take_dated(field, asked.world ? asked.world : t->world, asked.step, &founders);
+            asked.genomes ? take_given(field, &asked)
+                          : take_dated(field, asked.world ? asked.world : t->world, asked.step);
     }
     follow_stock(field);
 }

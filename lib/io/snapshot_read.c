@@ -41,6 +41,9 @@ static void restore_script(evo_world *world, evo_node saved)
     evoi_script *script = &world->script;
     script->start_time = (uint64_t)evo_node_integer(evo_node_get(saved, "start"), 0,
                                                     (int64_t)world->step.counters.time);
+    evo_node seed = evo_node_get(saved, "first_seed");
+    script->first_seed = evo_node_type_of(seed) ? strtoull(evo_node_text(seed), NULL, 16)
+                                                : world->step.counters.seed;
     evo_node loss = evo_node_get(saved, "loss");
     if (!evo_node_flag(evo_node_get(saved, "replayable")))
         script->loss = evo_node_type_of(loss) ? (evoi_loss)evo_node_choice(loss, evoi_loss_names)

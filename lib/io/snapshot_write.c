@@ -39,6 +39,7 @@ static void describe_script(const evoi_script *script, evo_buffer *json)
 {
     evoi_json_raw(json, "script", "{");
     evoi_json_whole(json, "start", script->start_time);
+    evoi_json_wide(json, "first_seed", script->first_seed, true);
     evoi_json_flag(json, "replayable", !script->loss);
     evoi_json_text(json, "loss", evoi_loss_names[script->loss]);
     evoi_json_text(json, "opening", script->opening.data);

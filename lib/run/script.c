@@ -135,6 +135,7 @@ static evo_status write_opening(evo_world *world, const evo_config *config, evo_
 {
     evo_buffer opening = {0};
     world->script.start_time = world->step.counters.time;
+    world->script.first_seed = world->step.counters.seed;
     if ((world->script.loss = draft_opening(world, config, &opening)))
         evo_buffer_free(&opening);
     return file(world, &world->script.opening, &opening, error);

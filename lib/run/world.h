@@ -30,8 +30,8 @@ typedef struct evoi_script {
     evoi_text opening; // a scenario's members, from "world" to "founder_genomes"
     evoi_text done;    // entries of a schedule, each followed by a comma and a line's end
     size_t settled;    // how much of `done` is certain to have happened
-    uint64_t start_time;
-    bool overflowing; // the change that is being tried did not fit
+    uint64_t start_time, first_seed; // the latter outlasts any reseeding, and the record
+    bool overflowing;                // the change that is being tried did not fit
     evoi_loss loss;
 
     evoi_text due; // lines that each hold a step, a space and an entry, in the order of their steps

@@ -27,7 +27,8 @@ LAYERS = [
     ["observe", "render"],
     ["rules"],
     ["run"],
-    ["io", "evidence"],
+    ["io"],
+    ["evidence"],
 ]
 HEIGHT = {folder: height for height, folders in enumerate(LAYERS) for folder in folders}
 WORLDS = sorted(folder.name for folder in (ROOT / "lib/worlds").iterdir() if folder.is_dir())

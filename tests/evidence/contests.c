@@ -283,16 +283,23 @@ START_TEST(what_cannot_be_contested_is_refused)
 }
 END_TEST
 
-// New founders would be the wrong rivals.
+// New founders, whose vigour is 1, would be the wrong rivals. The record of the start has no
+// room for 4,000 genomes.
 START_TEST(run_from_given_genomes_meets_its_own_founders_or_none)
 {
-    for (int fossils = 0; fossils < 2; fossils++) {
+    static const evo_genome *genomes[4000];
+    const evo_genome *vigorous = pair(4, 1, 1)->genomes[0];
+    for (size_t i = 0; i < COUNT(genomes); i++)
+        genomes[i] = vigorous;
+    for (int way = 0; way < 4; way++) {
+        bool fossils = way % 2, recorded = way / 2;
         evo_config *config = configure_stage(formatted("mutation=0 fossils=%d", fossils));
         evo_world *made;
-        assert_ok(evo_config_set_founder_genomes(config, pair(4, 1, 1)->genomes, 1, &error));
+        assert_ok(
+            evo_config_set_founder_genomes(config, genomes, recorded ? 1 : COUNT(genomes), &error));
         assert_ok(evo_world_create(config, 1, &made, &error));
         assert_ok(evo_world_step(made, 1, &error));
-        if (fossils)
+        if (fossils || recorded)
             ck_assert_double_eq_tol(share(made, NULL, TRIAL(.steps = 5)).value, 0.5, 4 * 0.02);
         else
             assert_fails(evo_world_contest(made, NULL, 0, NULL, anew(), &error), EVO_INVALID,
@@ -303,8 +310,27 @@ START_TEST(run_from_given_genomes_meets_its_own_founders_or_none)
 }
 END_TEST
 
-TESTS(share_follows_the_theory_of_selection, neither_side_gains_by_the_order_of_ids,
-      interval_holds_the_true_share_19_times_in_20, few_outright_wins_prove_nothing_and_many_do,
+START_TEST(new_seed_changes_neither_the_ground_nor_the_founders)
+{
+    evo_world *made = make_world("critters", "", 1), *loaded;
+    assert_ok(evo_world_step(made, 5, &error));
+    assert_ok(evo_world_contest(made, NULL, 0, TRIAL(.steps = 100), anew(), &error));
+    evo_finding before = found("all", "share");
+    assert_ok(evo_world_reseed(made, UINT64_MAX, &error));
+    assert_ok(evo_world_save(made, "run.evo", &error));
+    loaded = make_world("run.evo", "", 3);
+    for (evo_world **each = (evo_world *[]){made, loaded, NULL}; *each; each++) {
+        assert_ok(evo_world_contest(*each, NULL, 0, TRIAL(.steps = 100), anew(), &error));
+        evo_finding after = found("all", "share");
+        ck_assert(after.own == before.own && after.other == before.other);
+        evo_world_destroy(*each);
+    }
+}
+END_TEST
+
+TESTS(new_seed_changes_neither_the_ground_nor_the_founders, share_follows_the_theory_of_selection,
+      neither_side_gains_by_the_order_of_ids, interval_holds_the_true_share_19_times_in_20,
+      few_outright_wins_prove_nothing_and_many_do,
       sides_start_with_equal_mass_unless_heads_are_counted,
       child_of_two_parents_counts_half_for_each, replicates_that_die_out_are_counted_apart,
       living_beat_their_founders_only_if_they_have_mutated, every_date_meets_every_earlier_one,
