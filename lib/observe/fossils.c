@@ -33,6 +33,9 @@ static bool is_kept(const evo_step *step, uint64_t date)
 static void thin_out(evo_step *step)
 {
     evoi_table *fossils = &step->records.fossils;
+    double fixed = step->records.options.of[EVOI_FOSSIL_INTERVAL];
+    if ((double)step->counters.time <= fixed * MOST_FIXED_INTERVALS)
+        return; // or the dates from before the interval was set would go
     size_t *rows = evoi_step_take(step, fossils->count, sizeof *rows), count = 0;
     for (size_t row = 0; rows && row < fossils->count; row++)
         if (date_at(fossils, row) != date_at(fossils, 0) && !is_kept(step, date_at(fossils, row)))

@@ -108,6 +108,18 @@ START_TEST(fixed_interval_holds_for_a_thousand_dates)
 }
 END_TEST
 
+START_TEST(interval_that_is_set_later_drops_no_earlier_date)
+{
+    evo_world *world = make_flock("common=1 fossils=1", 1);
+    assert_ok(evo_world_step(world, 25, &error));
+    evo_world *later = resumed(flock_registry(), world, "fossil_interval=7");
+    assert_ok(evo_world_step(later, 10, &error));
+    ck_assert_str_eq(dates_of(later), "0 10 20 28 35");
+    evo_world_destroy(later);
+    evo_world_destroy(world);
+}
+END_TEST
+
 // Each of 20 agents is in a sample of 5 with chance 1/4, so over 1,000 dates its count has a
 // deviation of 13.7.
 START_TEST(every_agent_is_as_likely_to_be_sampled)
@@ -208,7 +220,8 @@ START_TEST(resumed_run_may_begin_or_drop_them)
 }
 END_TEST
 
-TESTS(rare_group_gets_a_sample_of_its_own_and_stones_get_none,
+TESTS(interval_that_is_set_later_drops_no_earlier_date,
+      rare_group_gets_a_sample_of_its_own_and_stones_get_none,
       dates_thin_out_to_round_numbers_and_memory_stays_bounded,
       fossils_that_outlast_a_thinning_are_as_they_were, fixed_interval_holds_for_a_thousand_dates,
       every_agent_is_as_likely_to_be_sampled, founders_are_those_who_begin_the_first_step,
