@@ -19,11 +19,19 @@ static void append(evoi_trial *t, evo_buffer *list, const void *item, size_t siz
         evoi_trial_fail(t, EVO_NO_MEMORY, "out of memory");
 }
 
+// In a world of one kind, that kind's name will do for all, as it does in a knock-out.
+static const char *proper_name(const evoi_field *field, const char *name)
+{
+    const evo_model *model = field->trial->world->step.model;
+    const char *only = model->rules && !model->def.group ? model->rules->kind_names[0] : "";
+    return name && name[0] && strcmp(name, only) != 0 ? name : EVOI_ALL;
+}
+
 // The number of groups if there is none of that name.
 static size_t find_group(const evoi_field *field, const char *name)
 {
     size_t group = 0;
-    name = name && name[0] ? name : EVOI_ALL;
+    name = proper_name(field, name);
     while (group < evoi_group_count(field) && strcmp(evoi_group_at(field, group)->group, name) != 0)
         group++;
     return group;
@@ -31,7 +39,7 @@ static size_t find_group(const evoi_field *field, const char *name)
 
 static size_t enrol_group(evoi_field *field, const char *name)
 {
-    name = name && name[0] ? name : EVOI_ALL;
+    name = proper_name(field, name);
     size_t group = find_group(field, name);
     char *copy =
         group < evoi_group_count(field) ? NULL : evoi_trial_take(field->trial, strlen(name) + 1, 1);

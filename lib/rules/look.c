@@ -373,10 +373,14 @@ void evoi_rules_decisions(evo_step *step, const void *arguments)
     size_t senses = run.rules->sense_count;
     size_t outputs = chooses ? 0 : run.rules->of[EVOI_AN_ACTION].count;
     evo_step_report_columns(step, EVO_I64, "step id");
-    for (size_t i = 0; i < senses; i++)
-        evo_step_report_columns(step, EVO_F64, def->senses[i]);
+    static const char *const taken[] = {"step", "id", "choice", NULL};
+    char name[128];
+    for (size_t i = 0; i < senses; i++) {
+        evoi_format(name, sizeof name, "%s%s",
+                    evoi_name_index(taken, def->senses[i]) < 0 ? "" : "in_", def->senses[i]);
+        evo_step_report_columns(step, EVO_F64, name);
+    }
     for (size_t i = 0; i < outputs; i++) {
-        char name[128];
         evoi_format(name, sizeof name, "out_%s", def->actions[i]);
         evo_step_report_columns(step, EVO_F64, name);
     }

@@ -60,6 +60,11 @@ def test_stock_names_the_groups_and_their_amounts():
         world.contest(world.genomes(group="fox"))
 
 
+def test_the_only_kind_stands_for_all(world):
+    named = world.contest({"critter": world.genomes()}, stock="critter", **QUICK)
+    assert named.equals(world.contest(world.genomes(), **QUICK))
+
+
 def test_a_model_in_python_holds_contests():
     fertile, barren = (Genome.reals([value], low=0, high=1) for value in (1, 0))
     assert evosim.World(Breeders, seed=1).contest(fertile, barren, **QUICK)["share"][0] == 1
@@ -92,6 +97,7 @@ def test_a_knock_out_has_a_row_for_each_measure(world):
         (lambda world: world.contest(0, dates=3), "either samples or dates"),
         (lambda world: world.contest(dates=1), "dates is 1"),
         (lambda world: world.contest([]), "no genomes"),
+        (lambda world: world.contest("run.evo"), "evosim.load"),
         (lambda world: world.contest(-1), "step is -1"),
         (lambda world: world.contest(steps=0), "steps is 0"),
         (lambda world: world.contest(stock={"all": 0}), "above 0"),

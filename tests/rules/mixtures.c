@@ -7,7 +7,7 @@
 #define KINDS(KIND) KIND(ant, c->params.founders, 0, 0xffffff)
 #define FIELDS(FIELD) FIELD(float, said, 1, -1e6, 1e6, "Its action, or its neighbours")
 #define GENES(GENE) GENE(int64_t, wide, 0, 1e12, 0, 0, "Too wide for an int")
-#define SENSES(SENSE, ARRAY) SENSE(one)
+#define SENSES(SENSE, ARRAY) SENSE(step)
 #define ACTIONS(ACTION) ACTION(say)
 #define CAUSES(CAUSE) CAUSE(fright)
 #include <evosim/rules.h>
@@ -42,7 +42,7 @@ static void hatch(evo_ctx *c, agent *me)
 
 static void sense(evo_ctx *c, const agent *me, senses *in)
 {
-    in->one = 1;
+    in->step = 1;
     if (c->params.scene == MEDDLE)
         evo_add(c, me, said, 1);
     if (c->params.scene == FAINT)
@@ -175,6 +175,12 @@ START_TEST(rule_that_only_looks_may_not_act)
 }
 END_TEST
 
+START_TEST(sense_does_not_take_the_name_of_a_column_of_decisions)
+{
+    assert_contains(report_of(scene(SEASONS, 0), "decisions", ""), "step,id,in_step,out_say\n");
+}
+END_TEST
+
 START_TEST(range_must_fit_its_type)
 {
     const evoi_item wrong[] = {{"fat", EVOI_A_FIELD, EVO_U8, .max = 1000},
@@ -194,4 +200,5 @@ TESTS(phase_may_come_and_go_before_one_that_senses,
       brains_cannot_change_their_form_or_size, mindless_do_nothing_whatever_the_neurons,
       agents_that_host_code_moves_over_an_edge_are_found,
       child_that_claims_no_cell_of_the_world_is_not_born, founders_fill_the_range_of_a_wide_gene,
-      rule_that_only_looks_may_not_act, range_must_fit_its_type)
+      rule_that_only_looks_may_not_act, sense_does_not_take_the_name_of_a_column_of_decisions,
+      range_must_fit_its_type)

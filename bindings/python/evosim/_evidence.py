@@ -4,6 +4,7 @@ from collections.abc import Callable, Iterable, Mapping, Sequence
 from concurrent.futures import CancelledError
 from contextlib import ExitStack
 from dataclasses import dataclass
+from os import PathLike
 from typing import TYPE_CHECKING, Any, SupportsIndex, TypeAlias
 
 import pandas as pd
@@ -87,6 +88,10 @@ class Trial:
             # A copy, since two threads that each waited for the other's world would never go on.
             other = self._keep(sample.copy())
             return {"step": other.time, "world": locks.enter_context(other._handle)}
+        if isinstance(sample, str | PathLike):
+            raise InvalidError(
+                f"a sample is {sample!r}; give a step, genomes or a world, as from evosim.load()"
+            )
         fields = {}
         if isinstance(sample, Mapping):
             pairs = [(self._text(group), list(own)) for group, own in sample.items()]
