@@ -455,7 +455,8 @@ void evoi_scratch_rewind(evoi_scratch *scratch, const evoi_scratch *mark)
 {
     if (scratch->chunk != mark->chunk)
         scratch->peak = enough(scratch);
-    while (scratch->chunk != mark->chunk) {
+    // The first chunk stays, or a step that began with a rewind would never learn what is enough.
+    while (scratch->chunk != mark->chunk && scratch->chunk->older) {
         evoi_chunk *older = scratch->chunk->older;
         evoi_heap_give(scratch->heap, scratch->chunk);
         scratch->chunk = older;
@@ -488,5 +489,8 @@ void evoi_scratch_reset(evoi_scratch *scratch)
 void evoi_scratch_free(evoi_scratch *scratch)
 {
     evoi_scratch_rewind(scratch, &(evoi_scratch){0});
+    if (scratch->chunk)
+        evoi_heap_give(scratch->heap, scratch->chunk);
+    scratch->chunk = NULL;
     scratch->peak = scratch->next_size = 0;
 }
