@@ -8,6 +8,8 @@
 ///
 /// - `GRID` or `PLANE` is `width, height, EVO_WALLED` or `width, height, EVO_WRAPPED`. It gives
 ///   each agent a body, and the world the parameters `width` and `height`.
+/// - `CONTINUUM`, in their place, is `width, height, cell_size`: a walled plane in doubles, whose
+///   cells are equal and at most that large. Its bodies have a `radius`, and no heading.
 /// - `KINDS(KIND)` lists `(name, founders, lifetime, colour)`: the values of `me->kind`. A lifetime
 ///   of 0 is endless.
 /// - `PARAMS(PARAM, FIXED)` lists `(type, name, default, min, max, help)`, for `c->params.name`.
@@ -15,7 +17,9 @@
 /// - `INPUTS(INPUT)` lists the same, for `c->inputs.name`, which evo_world_input() sets.
 /// - `FIELDS(FIELD)` lists the same, for `me->name`, which every newborn starts afresh.
 /// - `GENES(GENE)` lists `(type, name, min, max, chance, size, help)`, for `me->name`, which is
-///   inherited, and with that chance moves by a normal step of that size.
+///   inherited, and with that chance moves by a normal step of that size, which may be #EVO_FLIP.
+///   Both may use `parent`. A mutant stops at the end of its range, unless `REFLECTING` is defined.
+/// - `RECOMBINATION` is the chance that a gene comes from the mate, if not a half.
 /// - `MEMORY` is a number of floats, for evo_memory().
 /// - `WEIGHTS(BLOCK)` lists `(name, count, limit, spread, chance, size, help)`, for evo_weight()
 ///   and a brain of your own. The numbers are those of #EVO_BRAIN_WEIGHTS.
@@ -27,10 +31,11 @@
 /// - `LEDGERS(LEDGER)` lists `(name, help)`, for evo_tally().
 ///
 /// A type is `float`, `double`, `int` or `bool`; all but a parameter may also be `uint8_t`,
-/// `uint16_t` or `int64_t`. Ranges, counts and colours are constants, and the other numbers may use
-/// `c->params`. The engine keeps every field, gene and layer within its range, after each rule.
-/// A world has at most 16 kinds, 8 layers, 4 blocks of weights and 32 phases, of which
-/// #EVO_THINK, #EVO_CHOOSE and #EVO_SENSE take two, and each setting that names a rule takes one.
+/// `uint16_t`, `uint32_t`, `int64_t` or `uint64_t`. Ranges, counts and colours are constants, and
+/// the other numbers may use `c->params`. The engine keeps every field, gene and layer within its
+/// range, after each rule. A world has at most 16 kinds, 8 layers, 4 blocks of weights and 32
+/// phases, of which #EVO_THINK, #EVO_CHOOSE and #EVO_SENSE take two, and each setting that names a
+/// rule takes one.
 ///
 /// `USUAL(RANGE)` only saves time, where the senses of most agents are alike, as when they see
 /// nothing. Its lines are `(sense, least, most)`, in constants, and a sense with no line is usually
@@ -122,13 +127,13 @@
                     const senses evoi_in = evoi_kept_senses(c); act(c, &evoi_me, &evoi_in)); \
     } while (0)
 
-/// A phase on a plane: `void rule(evo_ctx *c, const agent *older, const agent *younger)` once for
+/// A phase off a grid: `void rule(evo_ctx *c, const agent *older, const agent *younger)` once for
 /// each two bodies that overlap. It works through evo_add(), and may not die or claim. `younger` is
 /// seen from `older`.
-#define EVO_PAIRS(rule)                                                                            \
-    EVOI_RULE(                                                                                     \
-        EVOI_PAIRS, #rule,                                                                         \
-        EVOI_FOR_ONLOOKERS(EVOI_SEARCH(c, evoi_other, evoi_search_touching(c), evoi_next_touching) \
+#define EVO_PAIRS(rule)                                                                        \
+    EVOI_RULE(                                                                                 \
+        EVOI_PAIRS, #rule,                                                                     \
+        EVOI_FOR_ONLOOKERS(EVOI_SEARCH(c, evoi_other, evoi_search_touching(c), evoi_next_pair) \
                                rule(c, (const agent *)&evoi_me, (const agent *)&evoi_other)))
 
 /// A phase: `void rule(evo_ctx *c, agent *child, agent *parent)` for each child that was asked for
@@ -190,6 +195,11 @@
 /// in id order, just before its row is removed. It may not add or remove agents.
 #define EVO_ON_DEATH(cause, function) \
     EVOI_PLAN(evoi_p->undertakers[evo_cause_named_##cause] = (function))
+
+/// Host code: `void function(evo_step *step, size_t milestone, size_t row, size_t other)` passes a
+/// milestone in the world's own words, with evo_step_milestone(). Milestone 0 is the first birth,
+/// of `row` to `other`, and those of ENCOUNTERS follow in their order.
+#define EVO_HERALD(function) EVOI_PLAN(evoi_p->herald = (function))
 
 /// `void rule(evo_ctx *c, cell *here)` gives each cell its first values.
 #define EVO_LAY(rule) EVOI_RULE(EVOI_LAY, #rule, EVOI_FOR_CELLS(rule(c, &evoi_here)))
@@ -295,11 +305,13 @@
 
 /// `void function(evo_model_def *definition)` may add to the model before it is registered:
 /// commands, reports, importers, a picture of its own. What it points to must last. It may
-/// write to the descriptors that it finds, and `tables` and `commands` have room for eight more. A
-/// `measure` that it sets runs as well as the engine's.
+/// write to the descriptors that it finds, and `tables`, their `columns` and `commands` have room
+/// for eight more. A `measure` that it sets runs as well as the engine's.
 #define EVO_DEFINE(function) EVOI_PLAN(evoi_p->define = (function))
 
-EVOI_INLINE void evoi_list_phases(evo_ctx *c);
+// Not EVOI_INLINE, or gcc may come to flatten evoi_run before it has read the rules, and leave them
+// out.
+static inline void evoi_list_phases(evo_ctx *c);
 
 EVOI_FLATTEN static void evoi_run(const evoi_frame *frame, uint32_t begin, uint32_t end)
 {
@@ -321,10 +333,15 @@ EVOI_FLATTEN static void evoi_run(const evoi_frame *frame, uint32_t begin, uint3
     c->time = frame->time;
     c->phases_passed = c->flags = c->changes = 0;
     c->alone = false;
+    const uint32_t chunk = begin / EVOI_CHUNK;
     c->next = begin;
     c->end = end;
-    c->first_note = c->notes =
-        (uint64_t)(frame->broods ? frame->broods[begin].first : begin) * EVOI_MOST_NOTES;
+    if (frame->broods) {
+        begin = frame->broods[c->next].first;
+        end = frame->broods[c->end - 1].first + frame->broods[c->end - 1].count;
+    }
+    c->first_note = c->notes = (uint64_t)begin * frame->room;
+    c->notes_end = (uint64_t)end * frame->room;
     c->prey_distance = 0;
     c->prey_id = 0;
     evoi_begin(c, &nobody, frame->key);
@@ -350,7 +367,7 @@ EVOI_FLATTEN static void evoi_run(const evoi_frame *frame, uint32_t begin, uint3
 
     if (c->notes > c->first_note) {
         evoi_span span = {c->first_note, c->notes - c->first_note};
-        frame->spans[begin / EVOI_CHUNK] = span;
+        frame->spans[chunk] = span;
     }
     if (c->flags)
         EVOI_ATOMIC_OR(frame->flags, c->flags);
@@ -374,11 +391,13 @@ evo_status EVO_ENTRY(evo_registry *registry, evo_error *error);
 #endif
 
 #ifdef GRID
-#define EVOI_SPACE_FLAGS true, false
+#define EVOI_SPACE_FLAGS true, false, false
 #elif defined PLANE
-#define EVOI_SPACE_FLAGS false, true
+#define EVOI_SPACE_FLAGS false, true, false
+#elif defined CONTINUUM
+#define EVOI_SPACE_FLAGS false, false, true
 #else
-#define EVOI_SPACE_FLAGS false, false
+#define EVOI_SPACE_FLAGS false, false, false
 #endif
 
 /// Ends the file, with a body in braces that lists the phases of a step in order, and the other
@@ -400,7 +419,7 @@ evo_status EVO_ENTRY(evo_registry *registry, evo_error *error);
                                                        evoi_run};                              \
         return evo_registry_add_rules(registry, &declarations, error);                         \
     }                                                                                          \
-    EVOI_INLINE void evoi_list_phases(evo_ctx *c)
+    static inline void evoi_list_phases(evo_ctx *c)
 
 #else
 
@@ -412,7 +431,7 @@ evo_status EVO_ENTRY(evo_registry *registry, evo_error *error);
         uint32_t begin = (uint32_t)get_global_id(0) * EVOI_CHUNK;             \
         evoi_run(&frame, begin, evo_min(begin + EVOI_CHUNK, count));          \
     }                                                                         \
-    EVOI_INLINE void evoi_list_phases(evo_ctx *c)
+    static inline void evoi_list_phases(evo_ctx *c)
 
 #endif
 #endif

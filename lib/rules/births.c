@@ -194,7 +194,11 @@ static void add_young(evoi_run *run, broods list, size_t count)
     evoi_run_deliver(run, children, born);
     evoi_run_endow(run, first, parents);
     evoi_run_develop(run, first, born);
-    if (!evo_step_reached(run->step, 0))
+    if (evo_step_reached(run->step, 0))
+        return;
+    if (run->plan.herald)
+        run->plan.herald(run->step, 0, first, parents[0]);
+    else
         evo_step_milestone(run->step, 0, first, parents[0],
                            "The first child was born to %s %" PRIu64,
                            run->rules->kind_names[evoi_kind_at(run, parents[0])],

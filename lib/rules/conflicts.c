@@ -233,7 +233,8 @@ static void settle_layers(const settlement *s)
     }
 }
 
-// Adds the notes of a verb to a list, in the order of their authors' ids.
+// Adds the notes of a verb to a list, in the order of their authors' ids. What one author tells
+// goes by the others' ids, since it may have met them in any order.
 static void remember(const settlement *s, evoi_verb verb, evoi_wishes *list)
 {
     evoi_run *run = s->run;
@@ -241,8 +242,12 @@ static void remember(const settlement *s, evoi_verb verb, evoi_wishes *list)
     double *earliness = count ? evoi_step_take(run->step, count, sizeof *earliness) : NULL;
     evoi_wish *items =
         earliness ? evoi_step_take(run->step, list->count + count, sizeof *items) : NULL;
-    for (size_t i = 0; items && i < count; i++)
-        earliness[i] = -(double)evoi_home_of(run, s->of[verb][i].row);
+    for (size_t i = 0; items && i < count; i++) {
+        const evoi_note *note = &s->of[verb][i];
+        bool told = verb == EVOI_TELL && note->target != EVOI_NOBODY;
+        earliness[i] = -(double)evoi_home_of(run, note->row) * (double)(run->count + 1)
+                       - (told ? evoi_home_of(run, note->target) + 1 : 0);
+    }
     const size_t *order = items ? evo_step_rank(run->step, earliness, count) : NULL;
     if (!order)
         return;
@@ -285,11 +290,12 @@ void evoi_run_settle(evoi_run *run, uint32_t phase, const evoi_brood *broods, si
     if (evo_step_failed(run->step) || !sort_notes(&s))
         return;
     bool newborn = broods || phase >= EVOI_MOST_PHASES;
-    size_t refused = s.counts[EVOI_CLAIM_AGENT] + (size_t)(s.of[EVOI_DEPOSIT] - s.of[EVOI_BREED]);
+    size_t refused = s.counts[EVOI_CLAIM_AGENT] + (size_t)(s.of[EVOI_DEPOSIT] - s.of[EVOI_BREED])
+                     - (broods ? s.counts[EVOI_TELL] : 0);
     if (newborn && refused + (broods ? 0 : s.counts[EVOI_CLAIM_CELL]) > 0) {
         evo_step_fail(run->step, EVO_CALLBACK,
                       "in %s, a founder or a child made a request that it may not; each may only "
-                      "deposit and put, and a child may claim a cell",
+                      "deposit and put, and a child may claim a cell or tell",
                       run->rules->declared.name);
         return;
     }

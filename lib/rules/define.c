@@ -83,6 +83,7 @@ static bool range_fits(const evoi_item *item)
 {
     double least = item->type == EVO_I64 ? -0x1p63 : item->type == EVO_I32 ? INT32_MIN : 0;
     double most = item->type == EVO_U8    ? UINT8_MAX
+                  : item->type == EVO_U32 ? UINT32_MAX
                   : item->type == EVO_U16 ? UINT16_MAX
                   : item->type == EVO_I32 ? INT32_MAX
                                           : 0x1p63;
@@ -234,16 +235,21 @@ static void define_agents(builder *b)
 
 static void add_total(builder *b, evo_array *columns, const char *name, const char *help)
 {
+    // With one kind, the ledgers come first and are stored as they are shown.
+    bool stored = b->rules->of[EVOI_A_KIND].count == 1
+                  && b->rules->total_count < b->rules->of[EVOI_A_LEDGER].count;
     size_t at =
         b->rules->tail_at + offsetof(evoi_tail, totals) + b->rules->total_count++ * sizeof(double);
-    APPEND(columns, evo_column, name, EVO_F64, at, EVO_DERIVED | EVO_STATISTIC, .help = help);
+    APPEND(columns, evo_column, name, EVO_F64, at, (stored ? 0 : EVO_DERIVED) | EVO_STATISTIC,
+           .min = stored ? -DBL_MAX : 0, .max = stored ? DBL_MAX : 0, .help = help);
 }
 
 // In the order in which evoi_rules_measure() fills them.
 static void define_totals(builder *b)
 {
     evoi_rules *rules = b->rules;
-    size_t kinds = rules->of[EVOI_A_KIND].count, ledgers = kinds * rules->of[EVOI_A_LEDGER].count;
+    size_t kinds = rules->of[EVOI_A_KIND].count,
+           ledgers = kinds > 1 ? kinds * rules->of[EVOI_A_LEDGER].count : 0;
     evo_array columns = {0};
     EACH(ledger, EVOI_A_LEDGER)
     add_total(b, &columns, ledger->name, ledger->help);
@@ -342,8 +348,8 @@ static void define_command(builder *b, evo_command command, const evo_param *fix
 
 #define AT(field) offsetof(evoi_arguments, field)
 static const evo_param place[] = {
-    {"x", EVO_REAL, AT(x), .max = 32768, .required = true, .help = "Cells from the left"},
-    {"y", EVO_REAL, AT(y), .max = 32768, .required = true, .help = "Cells from the top"},
+    {"x", EVO_REAL, AT(x), .max = 1e6, .required = true, .help = "How far from the left"},
+    {"y", EVO_REAL, AT(y), .max = 1e6, .required = true, .help = "How far from the top"},
 };
 
 // The choices of `with` are the labels, by value. Where there are other layers to paint, one more
@@ -480,7 +486,7 @@ static void define(builder *b)
     define_names(b);
     define_legend(b);
     define_agents(b);
-    if (declared->on_grid || declared->on_plane)
+    if (b->rules->of[EVOI_A_BODY].count > 0)
         define_cells(b);
     define_totals(b);
     define_commands(b);
@@ -488,6 +494,8 @@ static void define(builder *b)
     b->def->pace = b->plan.pace;
     b->def->rules_version = b->plan.rules_version;
     if (b->plan.define) {
+        for (size_t i = 0; i < b->def->tables.count; i++)
+            leave_room(b, &((evo_table *)b->def->tables.items)[i].columns, sizeof(evo_column));
         leave_room(b, &b->def->tables, sizeof(evo_table));
         leave_room(b, &b->def->commands, sizeof(evo_command));
         if (!b->error.status)

@@ -29,11 +29,24 @@ static bool accept(evo_step *step, evoi_items items, const double *values, bool 
 
 static bool require_inside(const evoi_run *run, double x, double y)
 {
-    evo_grid cells = run->state->cells;
-    if (x < 0 || y < 0 || x >= (double)cells.width || y >= (double)cells.height)
-        evo_step_fail(run->step, EVO_INVALID, "(%g, %g) is outside the %zu by %zu cells", x, y,
-                      cells.width, cells.height);
+    double width = evoi_side(run, 0), height = evoi_side(run, 1);
+    bool by_cell = !run->rules->declared.on_continuum;
+    if (x < 0 || y < 0 || x > width || y > height || (by_cell && (x == width || y == height)))
+        evo_step_fail(run->step, EVO_INVALID, "(%g, %g) is outside the %g by %g %s", x, y, width,
+                      height, by_cell ? "cells" : "space");
     return !evo_step_failed(run->step);
+}
+
+static double cell_size(const evoi_run *run, size_t axis)
+{
+    return evoi_side(run, axis) / (axis ? run->frame.down : run->frame.across);
+}
+
+// Along one axis, of a place that is inside.
+static double cell_at(const evoi_run *run, size_t axis, double place)
+{
+    return fmin(floor(place / cell_size(run, axis)),
+                (axis ? run->frame.down : run->frame.across) - 1);
 }
 
 void evoi_rules_edit(evo_step *step, const void *arguments)
@@ -60,7 +73,8 @@ static void paint_layer(const evoi_run *run, const evoi_item *item, const evoi_a
 {
     evoi_column *layer = evoi_rules_column(run, item);
     evo_grid cells = run->state->cells;
-    double middle_x = floor(given->x), middle_y = floor(given->y), radius = given->radius;
+    double middle_x = cell_at(run, 0, given->x), middle_y = cell_at(run, 1, given->y);
+    double radius = given->radius / cell_size(run, 0);
     size_t left = (size_t)fmax(middle_x - radius, 0), top = (size_t)fmax(middle_y - radius, 0);
     for (size_t y = top; y < cells.height && (double)y <= middle_y + radius; y++) {
         for (size_t x = left; x < cells.width && (double)x <= middle_x + radius; x++) {
@@ -120,9 +134,11 @@ void evoi_rules_measure(evo_step *step)
         run.rules->measure(step);
     size_t kinds = run.rules->of[EVOI_A_KIND].count, ledgers = run.rules->of[EVOI_A_LEDGER].count;
     evoi_items genes = run.rules->of[EVOI_A_GENE];
-    double *totals = memset(run.tail->totals, 0, run.rules->total_count * sizeof *totals);
-    for (size_t i = 0; i < ledgers * kinds; i++)
-        totals[i / kinds] += evoi_unfixed(evoi_ledgers(&run)[i]);
+    double *totals = run.tail->totals;
+    if (kinds > 1)
+        memset(totals, 0, run.rules->total_count * sizeof *totals);
+    for (size_t i = 0; kinds > 1 && i < ledgers * kinds; i++)
+        totals[i / kinds] += evoi_unfixed(evoi_ledgers(run.rules, run.tail)[i]);
     evo_array counts = run.rules->counts;
     for (size_t i = 0; i < counts.count; i++)
         totals[run.rules->total_count - counts.count + i] =
@@ -142,7 +158,8 @@ void evoi_rules_measure(evo_step *step)
         for (size_t gene = 1; gene <= genes.count; gene++)
             own[gene] = own[0] > 0 ? own[gene] / own[0] : NAN;
         for (size_t ledger = 0; ledger < ledgers; ledger++)
-            own[1 + genes.count + ledger] = evoi_unfixed(evoi_ledgers(&run)[ledger * kinds + kind]);
+            own[1 + genes.count + ledger] =
+                evoi_unfixed(evoi_ledgers(run.rules, run.tail)[ledger * kinds + kind]);
     }
 }
 
@@ -171,9 +188,11 @@ static void draw_layers(const evoi_run *run)
     const uint8_t *all_labels =
         rules->labelled ? columns[rules->labelled - layers.items]->data : NULL;
     size_t width = run->state->cells.width;
+    float wide = layers.count ? (float)cell_size(run, 0) : 0,
+          tall = layers.count ? (float)cell_size(run, 1) : 0;
     for (size_t y = 0; layers.count && y < run->state->cells.height; y++) {
         const uint8_t *labels = all_labels ? all_labels + y * width : NULL;
-        evo_shape stretch = {0, (float)y, 0, (float)y + 1, .colour = BACKGROUND};
+        evo_shape stretch = {0, (float)y * tall, 0, (float)(y + 1) * tall, .colour = BACKGROUND};
         for (size_t x = 0; x <= width; x++) {
             while (labels && layers.count == 1 && x > 0 && x < width && labels[x] == labels[x - 1])
                 x++;
@@ -193,11 +212,11 @@ static void draw_layers(const evoi_run *run)
             }
             if (colour == stretch.colour && legend == stretch.legend)
                 continue;
-            stretch.x2 = (float)x;
+            stretch.x2 = (float)x * wide;
             if (stretch.colour != BACKGROUND)
                 evo_step_shape(run->step, EVO_SHAPE_CELL, &stretch);
-            stretch =
-                (evo_shape){(float)x, stretch.y, 0, stretch.y2, .colour = colour, .legend = legend};
+            stretch = (evo_shape){stretch.x2, stretch.y,        0,
+                                  stretch.y2, .colour = colour, .legend = legend};
         }
     }
 }
@@ -216,7 +235,7 @@ static float charted(const evoi_run *run, size_t axis, size_t home)
 }
 
 // On a grid, `parts` are x, y and the heading. On a plane, x, y, the heading's two, speed and
-// radius.
+// radius. On a continuum, x, y and radius.
 static evo_shape body_of(const evoi_run *run, const evoi_column *const *parts, size_t home)
 {
     static const float across[] = {0, 1, 0, -1}, down[] = {-1, 0, 1, 0};
@@ -224,6 +243,8 @@ static evo_shape body_of(const evoi_run *run, const evoi_column *const *parts, s
         return (evo_shape){charted(run, 0, home), charted(run, 1, home), .radius = 0.7f};
     float x = (float)evoi_column_number(parts[0], home),
           y = (float)evoi_column_number(parts[1], home);
+    if (run->rules->declared.on_continuum)
+        return (evo_shape){x, y, .radius = (float)evoi_column_number(parts[2], home)};
     if (run->rules->declared.on_grid) {
         size_t heading = (size_t)evoi_column_number(parts[2], home) & 3;
         return (evo_shape){x + 0.5f, y + 0.5f, across[heading], down[heading], .radius = 0.5f};
@@ -263,8 +284,8 @@ void evoi_rules_draw(evo_step *step)
     evoi_items body = run.rules->of[EVOI_A_BODY], kinds = run.rules->of[EVOI_A_KIND];
     const double *colours = evoi_run_ask(&run, EVOI_COLOUR);
     double scale = evo_step_frame(
-        step, &(evo_frame){0, 0, body.count ? (double)state->cells.width : CHART_SIDE,
-                           body.count ? (double)state->cells.height : CHART_SIDE, BACKGROUND});
+        step, &(evo_frame){0, 0, body.count ? evoi_side(&run, 0) : CHART_SIDE,
+                           body.count ? evoi_side(&run, 1) : CHART_SIDE, BACKGROUND});
     draw_layers(&run);
     evo_array decorations = run.rules->decorations;
     for (size_t i = 0; i < decorations.count; i++) {
@@ -323,7 +344,7 @@ void evoi_rules_cell(evo_step *step, const void *arguments)
     if (!require_inside(&run, given->x, given->y))
         return;
     evoi_items layers = run.rules->of[EVOI_A_LAYER], numbers = run.rules->numbers;
-    size_t x = (size_t)given->x, y = (size_t)given->y;
+    size_t x = (size_t)cell_at(&run, 0, given->x), y = (size_t)cell_at(&run, 1, given->y);
     for (size_t i = 0; i < layers.count; i++)
         print_value(&run, &layers.items[i], y * run.state->cells.width + x);
     if (!run.rules->declared.on_grid)

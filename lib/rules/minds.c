@@ -72,10 +72,10 @@ void evoi_rules_layout(evo_step *step)
 {
     evoi_run run;
     evoi_run_begin(&run, step);
-    if (run.rules->declared.on_grid || run.rules->declared.on_plane) {
-        const evoi_value *sides = step->values.items;
-        evo_step_size_grid(step, EVOI_CELLS_TABLE, (size_t)sides[0].number,
-                           (size_t)sides[1].number);
+    if (run.rules->of[EVOI_A_BODY].count > 0) {
+        double size = EVOI_CLAMP(run.plan.cell_size, 1e-3, 1e6);
+        evo_step_size_grid(step, EVOI_CELLS_TABLE, (size_t)ceil(evoi_side(&run, 0) / size),
+                           (size_t)ceil(evoi_side(&run, 1) / size));
     }
     evo_dense shape = dense_shape(&run);
     if (has_mind(&run, EVOI_DENSE) || has_mind(&run, EVOI_RECURRENT))

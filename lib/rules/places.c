@@ -11,7 +11,7 @@ enum { WORTH_SORTING = 32768 };
 // ones mean fewer lines. A check takes other sizes, so that neighbours come in another order.
 static evoi_bins bins_for(const evoi_run *run)
 {
-    double width = (double)run->state->cells.width, height = (double)run->state->cells.height;
+    double width = evoi_side(run, 0), height = evoi_side(run, 1);
     double tall = sqrt(6 * width * height / (double)(run->count + 1));
     const evoi_probe *probe = run->step->probe;
     tall *= probe && probe->shuffle ? 2 + (double)(probe->shuffle % 3) : 1;
@@ -40,9 +40,13 @@ static void bin_range(evo_step *step, size_t begin, size_t end, void *context)
     const evoi_bins bins = job.run->frame.bins;
     const int32_t *column = job.x, *line = job.y;
     const float *x = job.x, *y = job.y;
+    const double *fine_x = job.x, *fine_y = job.y;
     if (job.run->rules->declared.on_grid)
         for (size_t i = begin; i < end; i++)
             job.bins[i] = evoi_bin_of(bins, (float)column[i], (float)line[i]);
+    else if (job.run->rules->declared.on_continuum)
+        for (size_t i = begin; i < end; i++)
+            job.bins[i] = evoi_bin_of(bins, (float)fine_x[i], (float)fine_y[i]);
     else
         for (size_t i = begin; i < end; i++)
             job.bins[i] = evoi_bin_of(bins, x[i], y[i]);
@@ -111,6 +115,9 @@ static void enter_range(evo_step *step, size_t begin, size_t end, void *context)
         if (run->rules->declared.on_grid)
             for (size_t i = begin; i < end; i++)
                 entries[i] = (float)((const int32_t *)places)[rows[i]];
+        else if (run->rules->declared.on_continuum)
+            for (size_t i = begin; i < end; i++)
+                entries[i] = (float)((const double *)places)[rows[i]];
         else
             for (size_t i = begin; i < end; i++)
                 entries[i] = ((const float *)places)[rows[i]];
@@ -160,6 +167,8 @@ void evoi_run_fetch_ground(const evoi_run *run, size_t begin, size_t end)
 {
     enum { CACHE_LINE = 64, CELLS_PER_ROW = 64 };
     evo_grid cells = run->state->cells;
+    if (run->rules->declared.on_continuum)
+        return; // its places are not counted in cells
     size_t left, right = extent(run, 0, begin, end, cells.width, &left);
     size_t top, bottom = extent(run, 1, begin, end, cells.height, &top);
     if ((right - left) * (bottom - top) > CELLS_PER_ROW * (end - begin))

@@ -197,7 +197,11 @@ static void tell(evoi_run *run, const evoi_wish *event)
     const char *const *kinds = run->rules->kind_names;
     size_t other = event->other_id ? event->other_home : EVO_NO_ROW;
     evo_step_encounter(run->step, event->which, event->home, other, event->amount);
-    if (!evo_step_reached(run->step, event->which + 1))
+    if (evo_step_reached(run->step, event->which + 1))
+        return;
+    if (run->plan.herald)
+        run->plan.herald(run->step, event->which + 1, event->home, other);
+    else
         evo_step_milestone(run->step, event->which + 1, event->home, other,
                            "The first %s was by %s %" PRIu64,
                            run->rules->of[EVOI_AN_ENCOUNTER].items[event->which].name,

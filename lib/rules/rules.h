@@ -160,9 +160,16 @@ static inline void evoi_set_input(void *state, const evoi_item *input, double va
     evoi_column_set_number(&column, 0, value);
 }
 
-static inline int64_t *evoi_ledgers(const evoi_run *run)
+// The length of the space along an axis, which is that of its cells except on a continuum.
+static inline double evoi_side(const evoi_run *run, size_t axis)
 {
-    return (int64_t *)(run->tail->totals + run->rules->total_count);
+    return run->step->values.items[axis].number;
+}
+
+// Those of a world with several kinds. With one, they are stored as the first of `totals`.
+static inline int64_t *evoi_ledgers(const evoi_rules *rules, evoi_tail *tail)
+{
+    return (int64_t *)(tail->totals + rules->total_count);
 }
 
 // Evaluates the body of EVO_WORLD for a state whose parameters are set.

@@ -10,6 +10,7 @@ void evoi_rules_plan(const evoi_rules *rules, void *state, uint64_t time, evoi_p
 {
     const evoi_declarations *declared = &rules->declared;
     *plan = (evoi_plan){.cap = (double)EVOI_MAX_ROWS,
+                        .cell_size = 1,
                         .rules_version = 1,
                         .activation = EVO_ACTIVATION_TANH,
                         .brain = {8, 0.5, 0.05, 0.3}};
@@ -34,6 +35,8 @@ void evoi_run_begin(evoi_run *run, evo_step *step)
     run->frame.params = state + rules->declared.params_at;
     run->frame.inputs = state + rules->declared.inputs_at;
     run->frame.state = state;
+    run->frame.across = (uint32_t)run->state->cells.width;
+    run->frame.down = (uint32_t)run->state->cells.height;
     run->frame.flags = &run->flags;
     run->frame.changes = &run->changes;
     run->frame.no_weights = evoi_no_weights;
@@ -80,6 +83,50 @@ static void run_range(evo_step *step, size_t begin, size_t end, void *context)
     }
 }
 
+static float largest_radius(const evoi_run *run)
+{
+    size_t last = EVOI_OWN + run->rules->of[EVOI_A_BODY].count - 1;
+    const void *radii = run->columns[EVOI_COLUMN(EVOI_FROM, last)];
+    float largest = 0;
+    for (size_t row = 0; row < run->count; row++) {
+        float radius = run->rules->declared.on_continuum ? (float)((const double *)radii)[row]
+                                                         : ((const float *)radii)[row];
+        largest = radius > largest ? radius : largest;
+    }
+    return largest;
+}
+
+// A bit for each encounter that an observer wants, or that has yet to pass its milestone.
+static uint32_t heard(const evo_step *step)
+{
+    return step->observer.types & EVO_EVENT_ENCOUNTER ? UINT32_MAX
+                                                      : ~(uint32_t)(step->counters.milestones >> 1);
+}
+
+static void enter(const evoi_rules *rules, evoi_tail *tail, size_t entry, int64_t units)
+{
+    int64_t *ledgers = evoi_ledgers(rules, tail);
+    if (rules->of[EVOI_A_KIND].count == 1)
+        tail->totals[entry] += evoi_unfixed(units);
+    else
+        ledgers[entry] = (int64_t)((uint64_t)ledgers[entry] + (uint64_t)units);
+}
+
+void evo_step_tally(evo_step *step, int kind, int ledger, double amount)
+{
+    const evoi_rules *rules = step->model->rules;
+    if (!rules || (size_t)kind >= rules->of[EVOI_A_KIND].count
+        || (size_t)ledger >= rules->of[EVOI_A_LEDGER].count) {
+        evo_step_fail(step, EVO_CALLBACK, "%s has no ledger %d for a kind %d",
+                      step->model->def.name, ledger, kind);
+        return;
+    }
+    evoi_tail *tail = (evoi_tail *)((char *)evo_step_state(step) + rules->tail_at);
+    if (evoi_step_may_change(step, __func__) && !isnan(amount))
+        enter(rules, tail, (size_t)ledger * rules->of[EVOI_A_KIND].count + (size_t)kind,
+              (int64_t)(EVOI_CLAMP(amount, -0x1p38, 0x1p38) * 0x1p24));
+}
+
 // Clears all that a phase writes, so that it can be run a second time.
 static bool prepare(evoi_run *run, uint32_t lacks, size_t count, size_t requests)
 {
@@ -87,15 +134,17 @@ static bool prepare(evoi_run *run, uint32_t lacks, size_t count, size_t requests
     size_t cells = run->count * run->rules->numbers.count;
     if (lacks & EVOI_LACKS_INDEX && !frame->starts)
         evoi_run_index(run);
+    frame->largest_radius = lacks & EVOI_LACKS_RADIUS ? largest_radius(run) : -1;
     frame->inbox = lacks & EVOI_LACKS_INBOX
                        ? evoi_run_take(run, &run->kept.inbox, cells, sizeof *frame->inbox)
                        : NULL;
     if (frame->inbox)
         memset(frame->inbox, 0, cells * sizeof *frame->inbox);
-    if (requests > run->kept.note_room) {
-        run->kept.notes = evoi_step_take(run->step, requests, EVOI_MOST_NOTES * sizeof(evoi_note));
-        run->kept.spans = evoi_step_take(run->step, requests / EVOI_CHUNK + 1, sizeof(evoi_span));
-        run->kept.note_room = requests;
+    if (requests * frame->room > run->kept.note_room) {
+        size_t room = run->kept.note_room = requests * frame->room;
+        run->kept.notes = evoi_step_take(run->step, room, sizeof(evoi_note));
+        run->kept.spans =
+            evoi_step_take(run->step, room / EVOI_MOST_NOTES / EVOI_CHUNK + 1, sizeof(evoi_span));
     }
     frame->notes = requests ? run->kept.notes : NULL;
     frame->spans = run->kept.spans;
@@ -115,6 +164,8 @@ void evoi_run_phase(evoi_run *run, uint32_t phase, size_t count, size_t requests
     bool own = phase < EVOI_MOST_PHASES;
     size_t ledgers = run->rules->of[EVOI_A_LEDGER].count * run->rules->of[EVOI_A_KIND].count;
     frame->phase = phase;
+    frame->room = EVOI_MOST_NOTES;
+    frame->heard = heard(run->step);
     frame->key = evo_step_random(run->step, EVOI_DRAW_PHASE + phase, 0).key;
     frame->ledgers = evoi_step_take(run->step, 2 * ledgers, sizeof *frame->ledgers);
     bool counts = run->step->call >= EVOI_START && !run->looking;
@@ -122,11 +173,16 @@ void evoi_run_phase(evoi_run *run, uint32_t phase, size_t count, size_t requests
     bool receives = requests && own && run->plan.phases[phase].type != EVOI_FOUND;
     bool searches = run->packed && own && run->plan.phases[phase].type != EVOI_DEVELOP
                     && run->plan.phases[phase].type != EVOI_FOUND;
-    uint32_t offered = (searches ? EVOI_LACKS_INDEX : 0) | (receives ? EVOI_LACKS_INBOX : 0);
+    uint32_t offered =
+        (searches ? EVOI_LACKS_INDEX | EVOI_LACKS_RADIUS : 0) | (receives ? EVOI_LACKS_INBOX : 0);
     for (uint32_t lacks = own ? run->tail->lacks[phase] & offered : 0;
          prepare(run, lacks, count, requests);) {
         memset(frame->ledgers, 0, 2 * ledgers * sizeof *frame->ledgers);
         evo_step_parallel(run->step, count, run_range, run);
+        if (run->flags & EVOI_LACKS_ROOM) {
+            frame->room *= 2;
+            continue;
+        }
         uint32_t lacked = run->flags & offered;
         if (own)
             run->tail->lacks[phase] =
@@ -141,8 +197,7 @@ void evoi_run_phase(evoi_run *run, uint32_t phase, size_t count, size_t requests
                       own ? run->plan.phases[phase].name : "", run->rules->declared.name,
                       EVOI_MOST_NOTES);
     for (size_t i = 0; i < ledgers && counts && !evo_step_failed(run->step); i++)
-        evoi_ledgers(run)[i] =
-            (int64_t)((uint64_t)evoi_ledgers(run)[i] + (uint64_t)frame->ledgers[i]);
+        enter(run->rules, run->tail, i, frame->ledgers[i]);
     const evoi_knock_out *knock_out =
         counts && !evo_step_failed(run->step) ? run->step->knock_out : NULL;
     for (size_t i = 0; knock_out && knock_out->ledgers && i < 2 * ledgers; i++)
@@ -226,16 +281,6 @@ void evoi_run_develop(const evoi_run *run, size_t first, size_t count)
                       run->plan.phases[phase].name, run->rules->declared.name);
 }
 
-static float largest_radius(evoi_run *run)
-{
-    size_t last = EVOI_OWN + run->rules->of[EVOI_A_BODY].count - 1;
-    const float *radii = evoi_run_pack(run, 0) ? run->columns[EVOI_COLUMN(EVOI_FROM, last)] : NULL;
-    float largest = 0;
-    for (size_t row = 0; radii && row < run->count; row++)
-        largest = radii[row] > largest ? radii[row] : largest;
-    return largest;
-}
-
 static void unpack(evoi_run *run)
 {
     if (run->packed)
@@ -250,10 +295,7 @@ static void run_listed(evoi_run *run, uint32_t phase)
     case EVOI_ACT:
     case EVOI_CHOOSE:
     case EVOI_LOOK:
-        run_agents(run, phase);
-        break;
     case EVOI_PAIRS:
-        run->frame.largest_radius = largest_radius(run);
         run_agents(run, phase);
         break;
     case EVOI_SENSE:

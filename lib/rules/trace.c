@@ -44,7 +44,10 @@ void evoi_run_trace(const evoi_run *run, uint32_t phase)
     for (const evoi_item *item = declared->items; item < declared->items + declared->item_count;
          item++) {
         bool in_rows = item->role >= EVOI_A_BODY && item->role <= EVOI_A_MEMORY;
-        if (in_rows && run->packed) {
+        if ((in_rows || item->role == EVOI_A_LAYER)
+            && evoi_rules_column(run, item)->def.flags & EVO_SCRATCH) {
+            column += in_rows; // it may still hold anything
+        } else if (in_rows && run->packed) {
             trace_rows(run, phase, item->name, column++);
         } else if (in_rows || item->role == EVOI_A_LAYER) {
             trace_column(run, phase, item);

@@ -1,6 +1,7 @@
 programs += [
   {'name': 'rules/columns'},
   {'name': 'rules/conflicts', 'threaded': true},
+  {'name': 'rules/continuum'},
   {'name': 'rules/develop'},
   {'name': 'rules/host'},
   {'name': 'rules/lives'},

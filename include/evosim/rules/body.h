@@ -1,8 +1,9 @@
 /// @file
-/// Places, cells and movement, in a world with a GRID or a PLANE.
+/// Places, cells and movement, in a world with a GRID, a PLANE or a CONTINUUM.
 ///
 /// x grows to the right and y downward, and a cell is one unit a side. Lengths are `int` on a grid
 /// and `float` on a plane. An agent's own frame has one axis `ahead` and the other to its `left`.
+/// On a continuum lengths are `double`, cells have any size, and every agent faces right.
 #ifndef EVOSIM_RULES_BODY_H
 #define EVOSIM_RULES_BODY_H
 
@@ -55,6 +56,16 @@ EVOI_INLINE void evo_turn(evo_ctx *c, int quarters)
     c->me->heading = (uint8_t)((c->me->heading - (unsigned)quarters) & 3);
 }
 
+#elif defined CONTINUUM
+
+#define EVOI_HEADING_X(body) 1
+#define EVOI_HEADING_Y(body) 0
+
+EVOI_INLINE double evoi_confine(double place, double side)
+{
+    return EVOI_CLAMP(place, 0, side);
+}
+
 #else
 
 #define EVOI_HEADING_X(body) ((body)->heading_x)
@@ -92,6 +103,15 @@ EVOI_INLINE void evo_turn(evo_ctx *c, float angle)
 
 #endif
 
+// Along one axis: the cell that holds a place, and the place that stands for a cell.
+#ifdef CONTINUUM
+#define EVOI_CELL_OF(place, side, cells) evo_min((int)((place) * ((cells) / (side))), (cells)-1)
+#define EVOI_PLACE_OF(cell, within, side, cells) (((cell) + 0.5) * (side) / (cells))
+#else
+#define EVOI_CELL_OF(place, side, cells) (int)(place)
+#define EVOI_PLACE_OF(cell, within, side, cells) (evoi_length)((float)(cell) + (within))
+#endif
+
 /// Moves by so much to the right and down. A wall stops it, and a wrapped edge does not.
 EVOI_INLINE void evo_move(evo_ctx *c, evoi_length dx, evoi_length dy)
 {
@@ -110,7 +130,7 @@ EVOI_INLINE void evo_forward(evo_ctx *c, evoi_length distance)
 
 EVOI_INLINE bool evoi_is_cell(const evo_ctx *c, evo_cell place)
 {
-    return (unsigned)place < (unsigned)(c->params.width * c->params.height);
+    return (unsigned)place < (unsigned)(EVOI_ACROSS * EVOI_DOWN);
 }
 
 /// The cell that holds a place.
@@ -119,7 +139,8 @@ EVOI_INLINE evo_cell evo_cell_at(const evo_ctx *c, evoi_length x, evoi_length y)
     evoi_length within_x = evoi_confine(x, c->params.width);
     evoi_length within_y = evoi_confine(y, c->params.height);
     bool inside = EVOI_WRAPS || (within_x == x && within_y == y);
-    evo_cell place = (int)within_y * c->params.width + (int)within_x;
+    evo_cell place = EVOI_CELL_OF(within_y, c->params.height, EVOI_DOWN) * EVOI_ACROSS
+                     + EVOI_CELL_OF(within_x, c->params.width, EVOI_ACROSS);
     EVOI_ASSUME(evoi_is_cell(c, place));
     return inside ? place : EVO_OUTSIDE;
 }
@@ -143,9 +164,9 @@ EVOI_INLINE void evo_go(evo_ctx *c, evo_cell place)
 {
     if (!evoi_is_cell(c, place))
         return;
-    int x = place % c->params.width, y = place / c->params.width;
-    c->me->x = (evoi_length)((float)x + 0.5f);
-    c->me->y = (evoi_length)((float)y + 0.5f);
+    int x = place % EVOI_ACROSS, y = place / EVOI_ACROSS;
+    c->me->x = EVOI_PLACE_OF(x, 0.5f, c->params.width, EVOI_ACROSS);
+    c->me->y = EVOI_PLACE_OF(y, 0.5f, c->params.height, EVOI_DOWN);
 }
 
 #define EVOI_LAYER_READER(type, name, ...)                                                      \

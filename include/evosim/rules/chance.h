@@ -34,6 +34,14 @@ EVOI_INLINE uint64_t evo_bits(evo_ctx *c)
     return evoi_mix(c->key + ++c->draws * EVOI_GOLDEN);
 }
 
+/// 64 random bits that this agent and `other` share: both get the same all through a phase, as for
+/// settling which of the two goes first. It may be called inside a loop over neighbours.
+EVOI_INLINE uint64_t evo_shared_bits(const evo_ctx *c, const agent *other)
+{
+    uint64_t older = evo_min(c->me->id, other->id), younger = evo_max(c->me->id, other->id);
+    return evoi_key_branch(evoi_key_branch(c->frame.key, older), younger);
+}
+
 /// Uniform from `low` up to `high`.
 EVOI_INLINE float evo_uniform(evo_ctx *c, float low, float high)
 {

@@ -6,7 +6,7 @@
 #include <evosim/rules/portable.h>
 
 enum {
-    EVOI_LAYOUT_VERSION = 2,
+    EVOI_LAYOUT_VERSION = 3,
     EVOI_MOST_PHASES = 32,
     EVOI_MOST_EXTRAS = 64,
     EVOI_MOST_KINDS = 16,
@@ -14,7 +14,7 @@ enum {
     EVOI_MOST_CAUSES = 32,
     EVOI_MOST_BLOCKS = 4, // of weights
     EVOI_MOST_LITTER = 255,
-    EVOI_MOST_NOTES = 6, // that one agent leaves in a phase
+    EVOI_MOST_NOTES = 6, // that one agent leaves in a phase, apart from what it tells
     EVOI_CHUNK = 64,     // every range of items starts at a multiple of this
     EVOI_LANES = 4,
     EVOI_NOT_BORN = 255, // a fate
@@ -79,7 +79,14 @@ typedef struct evoi_brood {
 } evoi_brood;
 
 // What a phase tells the engine. If it lacked something, the engine runs it again.
-enum { EVOI_LACKS_INDEX = 1, EVOI_LACKS_INBOX = 2, EVOI_TOO_MANY_NOTES = 4, EVOI_READS_LAYERS = 8 };
+enum {
+    EVOI_LACKS_INDEX = 1,
+    EVOI_LACKS_INBOX = 2,
+    EVOI_TOO_MANY_NOTES = 4,
+    EVOI_READS_LAYERS = 8,
+    EVOI_LACKS_RADIUS = 16,
+    EVOI_LACKS_ROOM = 32,
+};
 
 // The phases that every world has, numbered after its own.
 enum {
@@ -101,12 +108,15 @@ typedef struct evoi_frame {
     EVOI_GLOBAL uint32_t *flags, *changes; // the latter has EVOI_CHANGE() of each column
 
     evoi_bins bins;
-    float largest_radius;
+    uint32_t across, down;                      // the cells
+    float largest_radius;                       // negative until it is asked for
     EVOI_GLOBAL const uint32_t *starts;         // of each bin's entries
     EVOI_GLOBAL const uint32_t *entries;        // the rows, bin after bin
     EVOI_GLOBAL const float *entry_x, *entry_y; // all three may be read EVOI_LANES past their end
     EVOI_GLOBAL void *layers[EVOI_MOST_LAYERS], *new_layers[EVOI_MOST_LAYERS];
 
+    uint32_t room,
+        heard; // the notes that an item has room for; a bit for each encounter that counts
     EVOI_GLOBAL evoi_note *notes;
     EVOI_GLOBAL evoi_span *spans;
     EVOI_GLOBAL int64_t *inbox, *ledgers; // of all by ledger and kind, and then of side 1
@@ -187,7 +197,7 @@ typedef struct evoi_plan {
     uint32_t count;
     evoi_phase phases[EVOI_MOST_PHASES];
     double founders[EVOI_MOST_KINDS], lifetimes[EVOI_MOST_KINDS];
-    double cap, mutation;
+    double cap, mutation, cell_size;
     bool sexual;
     uint32_t rules_version;
 
@@ -197,6 +207,7 @@ typedef struct evoi_plan {
     uint32_t mindless; // a bit for each kind
     evoi_heredity brain, blocks[EVOI_MOST_BLOCKS];
     void (*undertakers[EVOI_MOST_CAUSES + 1])(evo_step *step, size_t row); // by fate
+    void (*herald)(evo_step *step, size_t milestone, size_t row, size_t other);
     void (*define)(evo_model_def *definition);
     evo_error refusal;
     double pace;
@@ -241,7 +252,7 @@ typedef struct evoi_declarations {
     const char *name, *help;
     const evoi_item *items;
     size_t item_count, state_size, params_at, inputs_at;
-    bool on_grid, on_plane;
+    bool on_grid, on_plane, on_continuum;
     void (*usual)(float *low, float *high); // the ranges of its senses, or NULL
     void (*bind)(void *state);              // brings its typed parameters up to date
     void (*run)(const evoi_frame *frame, uint32_t begin, uint32_t end);
@@ -262,6 +273,9 @@ EVO_API evo_status evo_registry_add_rules(evo_registry *registry,
 /// For host code: adds `count` founders of a kind, as at the start, and returns the first one's
 /// row, or EVO_NO_ROW on failure.
 EVO_API size_t evo_step_found(evo_step *step, int kind, size_t count);
+
+/// For host code: adds to the ledger that EVO_LEDGER() names, under a kind.
+EVO_API void evo_step_tally(evo_step *step, int kind, int ledger, double amount);
 
 /// For host code: what each agent senses now, as the world's type `senses`, in id order and as
 /// scratch memory. NULL on failure, or if the world has no brains.

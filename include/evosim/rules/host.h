@@ -13,7 +13,9 @@ enum {
     evo_field_of_type_uint8_t = EVO_U8,
     evo_field_of_type_uint16_t = EVO_U16,
     evo_field_of_type_int32_t = EVO_I32,
+    evo_field_of_type_uint32_t = EVO_U32,
     evo_field_of_type_int64_t = EVO_I64,
+    evo_field_of_type_uint64_t = EVO_U64,
     evo_field_of_type_bool = EVO_U8,
     evo_parameter_of_type_float = EVO_REAL,
     evo_parameter_of_type_double = EVO_REAL,
@@ -49,6 +51,23 @@ typedef struct world {
     float *memory;
     STATE
 } world;
+
+#define EVOI_FETCH(type, name, ...) copy.name = w->name[row];
+
+/// For host code: a copy of the agent in a row, with its id, kind, body, fields and genes. It is
+/// for functions that host code shares with the rules.
+static inline agent evo_agent_in(const world *w, size_t row)
+{
+    agent copy = evo_nobody();
+    copy.id = w->agents.id[row];
+    copy.kind = w->kind ? w->kind[row] : 0;
+#ifdef EVOI_SPACE
+    EVOI_FETCH(evoi_length, x, )
+    EVOI_FETCH(evoi_length, y, )
+#endif
+    EVOI_NUMBERS(EVOI_FETCH)
+    return copy;
+}
 
 #define EVOI_BIND(type, name, ...) w->params.name = (type)w->evoi_settings.name;
 
@@ -105,16 +124,16 @@ static inline void evoi_usual(float *least, float *most)
 #define EVOI_ENCOUNTER_ITEM(name) EVOI_NAME_ITEM(EVOI_AN_ENCOUNTER, #name, 1, "")
 #define EVOI_LEDGER_ITEM(name, help) EVOI_NAME_ITEM(EVOI_A_LEDGER, #name, 1, help)
 #define EVOI_PLACE_ITEM(name, help) EVOI_ITEM(EVOI_A_BODY, #name, \
-    EVOI_IS_WHOLE(evoi_length) ? EVO_I32 : EVO_F32, offsetof(world, name), \
-    0, 0, 32768, 1, 0, help)
+    EVOI_IS_WHOLE(evoi_length) ? EVO_I32 : sizeof(evoi_length) == 4 ? EVO_F32 : EVO_F64, \
+    offsetof(world, name), 0, 0, EVOI_LONGEST, 1, 0, help)
 
 static const evoi_item evoi_items[] = {
     EVOI_PARAMS(EVOI_PARAM_ITEM, EVOI_FIXED_ITEM)
     INPUTS(EVOI_INPUT_ITEM)
     KINDS(EVOI_KIND_ITEM)
 #ifdef EVOI_SPACE
-    EVOI_PLACE_ITEM(x, "Cells from the left")
-    EVOI_PLACE_ITEM(y, "Cells from the top")
+    EVOI_PLACE_ITEM(x, "How far it is from the left")
+    EVOI_PLACE_ITEM(y, "How far it is from the top")
 #endif
     EVOI_BODY(EVOI_BODY_ITEM)
     FIELDS(EVOI_FIELD_ITEM)
@@ -221,6 +240,9 @@ static inline void evoi_plan_heredity(evoi_heredity *heredity, double limit, dou
 static inline void evoi_plan_declarations(const evo_ctx *c, evoi_plan *plan)
 {
     plan->mutation = c->params.mutation;
+#ifdef CONTINUUM
+    plan->cell_size = EVOI_APPLY(EVOI_THIRD, CONTINUUM);
+#endif
     if ((int)EVOI_KIND_COUNT <= (int)EVOI_MOST_KINDS
         && (int)EVOI_BLOCK_COUNT <= (int)EVOI_MOST_BLOCKS) {
         KINDS(EVOI_PLAN_KIND)

@@ -54,7 +54,8 @@ EVOI_INLINE void evoi_begin(evo_ctx *c, agent *me, uint64_t key)
     c->draws = 0;
     c->fate = c->side = 0;
     c->own_notes = c->frame.notes ? 0 : EVOI_MOST_NOTES;
-    c->prey = EVOI_NOBODY;
+    c->prey = c->mate = EVOI_NOBODY;
+    c->author = me->evoi_row;
     c->cell = 0;
     c->claims_cell = c->remembers = false;
     for (int block = 0; block < EVOI_BLOCK_COUNT; block++)
@@ -174,9 +175,11 @@ EVOI_INLINE void evoi_start_founder(evo_ctx *c, agent *me)
     me->x = evo_between(c, 0, c->params.width - 1);
     me->y = evo_between(c, 0, c->params.height - 1);
     evo_turn(c, evo_between(c, 0, 3));
-#elif defined PLANE
-    me->x = evo_uniform(c, 0, (float)c->params.width);
-    me->y = evo_uniform(c, 0, (float)c->params.height);
+#elif defined EVOI_SPACE
+    me->x = evoi_confine(evo_uniform(c, 0, (float)c->params.width), c->params.width);
+    me->y = evoi_confine(evo_uniform(c, 0, (float)c->params.height), c->params.height);
+#endif
+#ifdef PLANE
     evo_turn(c, evo_any_angle(c));
 #endif
     (void)me;
@@ -202,21 +205,67 @@ EVOI_INLINE void evoi_end_founder(evo_ctx *c, agent *to, const agent *from)
     EVOI_FOR_AGENTS(evoi_start_founder(c, &evoi_me); statement; \
                     evoi_end_founder(c, &evoi_me, &evoi_before))
 
-#define EVOI_INHERIT(type, name, min, max, chance, size, help)                 \
-    if (brood.mate != EVOI_NOBODY && evo_bits(c) & 1)                          \
-        me->name = EVOI_IN(EVOI_FROM, type, EVOI_COLUMN_OF(name))[brood.mate]; \
-    if (evo_chance(c, (double)(chance)*c->params.mutation)) {                  \
-        double step = (double)(size); /* which may draw too */                 \
-        double mutant = (double)me->name + step * evo_normal(c);               \
-        me->name = EVOI_NEAREST(type, mutant, min, max);                       \
+/// In place of a gene's `size`: the gene is a switch, or a set of as many bits as its `max` has.
+/// Each bit comes from either parent by itself, and flips with the gene's `chance`.
+#define EVO_FLIP ((signed char)-1)
+
+#ifdef RECOMBINATION
+#define EVOI_FROM_MATE evo_chance(c, RECOMBINATION)
+#else
+#define EVOI_FROM_MATE (evo_bits(c) & 1)
+#endif
+
+EVOI_INLINE double evoi_rebound(double value, double min, double max)
+{
+#ifdef REFLECTING
+    if ((value < min || value > max) && max > min) {
+        double period = 2 * (max - min), past = value - min;
+        past -= period * floor(past / period);
+        return min + evoi_min(past, period - past);
+    }
+#endif
+    return (void)min, (void)max, value;
+}
+
+EVOI_INLINE uint64_t evoi_inherit_bits(evo_ctx *c, uint64_t bits, uint64_t mates, double max,
+                                       double chance)
+{
+    for (uint64_t bit = 1; bit && (double)bit <= max; bit <<= 1) {
+        if (c->mate != EVOI_NOBODY && EVOI_FROM_MATE)
+            bits ^= (bits ^ mates) & bit;
+        bits ^= chance > 0 && evo_chance(c, chance) ? bit : 0;
+    }
+    return bits;
+}
+
+#define EVOI_MATES(type, name) \
+    (c->mate == EVOI_NOBODY ? me->name : EVOI_IN(EVOI_FROM, type, EVOI_COLUMN_OF(name))[c->mate])
+
+// EVO_FLIP is known by its type, since a `size` may draw and must be worked out only once.
+#define EVOI_INHERIT(type, name, min, max, chance, size, help)                               \
+    if (sizeof(size) == 1 && (double)(size) < 0) {                                           \
+        me->name =                                                                           \
+            (type)evoi_inherit_bits(c, (uint64_t)me->name, (uint64_t)EVOI_MATES(type, name), \
+                                    (double)(max), (double)(chance)*c->params.mutation);     \
+    } else {                                                                                 \
+        if (c->mate != EVOI_NOBODY && EVOI_FROM_MATE)                                        \
+            me->name = EVOI_MATES(type, name);                                               \
+        if (evo_chance(c, (double)(chance)*c->params.mutation)) {                            \
+            double step = (double)(size); /* which may draw too */                           \
+            double mutant = evoi_rebound((double)me->name + step * evo_normal(c), min, max); \
+            me->name = EVOI_NEAREST(type, mutant, min, max);                                 \
+        }                                                                                    \
     }
 
 // A child has its parent's kind and body, mutated genes, and every field as it starts.
-EVOI_INLINE void evoi_conceive(evo_ctx *c, evoi_brood brood, uint32_t nth, agent *me)
+EVOI_INLINE void evoi_conceive(evo_ctx *c, evoi_brood brood, uint32_t nth, agent *me,
+                               const agent *parent)
 {
     evoi_load(c, brood.parent, me);
     evoi_begin(c, me, evoi_key_branch(evoi_key_branch(c->frame.key, me->id), brood.nth + nth));
     c->side = evoi_side_of(c, brood.parent);
+    c->mate = brood.mate;
+    (void)parent;
     me->id = me->evoi_age = me->evoi_children = 0;
     me->evoi_row = EVOI_YOUNG | (brood.first + nth); // no living agent's
     FIELDS(EVOI_INITIAL)
@@ -230,7 +279,7 @@ EVOI_INLINE void evoi_conceive(evo_ctx *c, evoi_brood brood, uint32_t nth, agent
         evoi_load(c, evoi_b.parent, &evoi_parent);                                               \
         evoi_before = evoi_parent;                                                               \
         for (uint32_t evoi_n = 0; evoi_n < evoi_b.count; evoi_n++) {                             \
-            evoi_conceive(c, evoi_b, evoi_n, &evoi_child);                                       \
+            evoi_conceive(c, evoi_b, evoi_n, &evoi_child, &evoi_before);                         \
             rule(c, &evoi_child, &evoi_parent);                                                  \
             evoi_child.evoi_row = EVOI_YOUNG | (evoi_b.first + evoi_n);                          \
             evoi_send_claims(c, true);                                                           \
@@ -242,20 +291,13 @@ EVOI_INLINE void evoi_conceive(evo_ctx *c, evoi_brood brood, uint32_t nth, agent
             evoi_store(c, &evoi_parent, &evoi_before, EVOI_TO, evoi_b.parent);                   \
     }
 
-#ifdef PLANE
-EVOI_INLINE evoi_search evoi_search_touching(evo_ctx *c)
-{
-    return evoi_search_around(c, c->me->x, c->me->y,
-                              (c->me->radius + c->frame.largest_radius) * 1.001f);
-}
-
+#if defined PLANE || defined CONTINUUM
 // Each pair is taken once, from its older member, and has a stream of its own.
-EVOI_INLINE bool evoi_next_touching(evo_ctx *c, evoi_search *s, evoi_batch_found *found,
-                                    agent *other)
+EVOI_INLINE bool evoi_next_pair(evo_ctx *c, evoi_search *s, evoi_batch_found *found, agent *other)
 {
-    while (evoi_next_around(c, s, found, other)) {
-        if (other->id > c->me->id && other->distance < c->me->radius + other->radius) {
-            c->key = evoi_key_branch(evoi_key_branch(c->frame.key, c->me->id), other->id);
+    while (evoi_next_touching(c, s, found, other)) {
+        if (other->id > c->me->id) {
+            c->key = evo_shared_bits(c, other);
             c->draws = 0;
             return true;
         }
@@ -315,8 +357,8 @@ EVOI_INLINE void evoi_load_cell(const evo_ctx *c, size_t place, int x, int y, ce
 // A rule for cells has no agent. What it calls that needs one finds `nobody`, standing in the cell.
 EVOI_INLINE void evoi_begin_cell(evo_ctx *c, size_t place, const cell *here, agent *nobody)
 {
-    nobody->x = (evoi_length)here->x;
-    nobody->y = (evoi_length)here->y;
+    nobody->x = EVOI_PLACE_OF(here->x, 0, c->params.width, EVOI_ACROSS);
+    nobody->y = EVOI_PLACE_OF(here->y, 0, c->params.height, EVOI_DOWN);
     nobody->evoi_row = EVOI_NOBODY;
     evoi_begin(c, nobody, evoi_key_branch(c->frame.key, place));
 }
@@ -327,30 +369,32 @@ EVOI_INLINE void evoi_keep_cell(evo_ctx *c, size_t place, const cell *here, cons
 }
 
 // Line by line, in a plain loop that a compiler can turn into vector instructions.
-#define EVOI_FOR_CELLS(statement)                                                          \
-    while (c->next < c->end) {                                                             \
-        const int evoi_y = (int)c->next / c->params.width,                                 \
-                  evoi_from = (int)c->next % c->params.width;                              \
-        const int evoi_to = evo_min(evoi_from + (int)(c->end - c->next), c->params.width); \
-        EVOI_INDEPENDENT                                                                   \
-        for (int evoi_x = evoi_from; evoi_x < evoi_to; evoi_x++) {                         \
-            size_t evoi_place = (size_t)evoi_y * (size_t)c->params.width + (size_t)evoi_x; \
-            agent evoi_nobody = evo_nobody();                                              \
-            cell evoi_here, evoi_before;                                                   \
-            evoi_load_cell(c, evoi_place, evoi_x, evoi_y, &evoi_here);                     \
-            evoi_load_cell(c, evoi_place, evoi_x, evoi_y, &evoi_before);                   \
-            evoi_begin_cell(c, evoi_place, &evoi_here, &evoi_nobody);                      \
-            statement;                                                                     \
-            evoi_keep_cell(c, evoi_place, &evoi_here, &evoi_before);                       \
-        }                                                                                  \
-        c->next += (uint32_t)(evoi_to - evoi_from);                                        \
+#define EVOI_FOR_CELLS(statement)                                                              \
+    while (c->next < c->end) {                                                                 \
+        const int evoi_y = (int)c->next / EVOI_ACROSS, evoi_from = (int)c->next % EVOI_ACROSS; \
+        const int evoi_to = evo_min(evoi_from + (int)(c->end - c->next), EVOI_ACROSS);         \
+        EVOI_INDEPENDENT                                                                       \
+        for (int evoi_x = evoi_from; evoi_x < evoi_to; evoi_x++) {                             \
+            size_t evoi_place = (size_t)evoi_y * (size_t)EVOI_ACROSS + (size_t)evoi_x;         \
+            agent evoi_nobody = evo_nobody();                                                  \
+            cell evoi_here, evoi_before;                                                       \
+            evoi_load_cell(c, evoi_place, evoi_x, evoi_y, &evoi_here);                         \
+            evoi_load_cell(c, evoi_place, evoi_x, evoi_y, &evoi_before);                       \
+            evoi_begin_cell(c, evoi_place, &evoi_here, &evoi_nobody);                          \
+            statement;                                                                         \
+            evoi_keep_cell(c, evoi_place, &evoi_here, &evoi_before);                           \
+        }                                                                                      \
+        c->next += (uint32_t)(evoi_to - evoi_from);                                            \
     }
 
 // What a cell gains if each gives `share` of itself to its four neighbours. Walls keep it in.
-#define EVOI_FLOW(layer, dx, dy)                                                        \
-    (evo_layer(c, layer,                                                                \
-               evo_cell_at(c, (evoi_length)evoi_beside(evoi_x + (dx), c->params.width), \
-                           (evoi_length)evoi_beside(evoi_y + (dy), c->params.height)))  \
+#define EVOI_FLOW(layer, dx, dy)                                                     \
+    (evo_layer(c, layer,                                                             \
+               evo_cell_at(c,                                                        \
+                           EVOI_PLACE_OF(evoi_beside(evoi_x + (dx), EVOI_ACROSS), 0, \
+                                         c->params.width, EVOI_ACROSS),              \
+                           EVOI_PLACE_OF(evoi_beside(evoi_y + (dy), EVOI_DOWN), 0,   \
+                                         c->params.height, EVOI_DOWN)))              \
      - (double)evoi_here.layer)
 
 EVOI_INLINE int evoi_beside(int place, int side)

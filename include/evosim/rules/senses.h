@@ -1,5 +1,5 @@
 /// @file
-/// Finding other agents, in a world with a GRID or a PLANE. They appear as they stood when the
+/// Finding other agents, in a world with a space. They appear as they stood when the
 /// phase began, without those that had died by then. A radius includes its edge.
 #ifndef EVOSIM_RULES_SENSES_H
 #define EVOSIM_RULES_SENSES_H
@@ -26,7 +26,7 @@ typedef struct evoi_search {
 } evoi_search;
 
 // The bins along one axis that may hold a place within `reach`. Returns how many.
-EVOI_INLINE int evoi_bins_around(float place, float reach, int side, int bins, int *first)
+EVOI_INLINE int evoi_bins_around(float place, float reach, evoi_side side, int bins, int *first)
 {
     float scale = (float)bins / (float)side, most = (float)bins;
     reach += (float)side * 0x1p-20f; // for rounding
@@ -74,7 +74,7 @@ EVOI_INLINE bool evoi_next_run(const evo_ctx *c, evoi_search *s)
 }
 
 // The shorter way, across a wrap.
-EVOI_INLINE float evoi_gap(float from, float to, int whole_side)
+EVOI_INLINE float evoi_gap(float from, float to, evoi_side whole_side)
 {
     float gap = to - from, side = (float)whole_side;
     return EVOI_WRAPS ? gap - (2 * gap > side ? side : 0) + (2 * gap < -side ? side : 0) : gap;
@@ -83,6 +83,7 @@ EVOI_INLINE float evoi_gap(float from, float to, int whole_side)
 // Says where `other` is in the frame of this rule's agent, from the way to it.
 EVOI_INLINE void evoi_orient(const evo_ctx *c, agent *other, float dx, float dy)
 {
+    (void)c;
     float hx = (float)EVOI_HEADING_X(c->me), hy = (float)EVOI_HEADING_Y(c->me);
     other->dx = dx;
     other->dy = dy;
@@ -176,6 +177,54 @@ EVOI_INLINE bool evoi_next_near(const evo_ctx *c, evoi_search *s, evoi_batch_fou
     EVOI_SEARCH(c, other, evoi_search_around(c, (c)->me->x, (c)->me->y, (float)(radius)), \
                 evoi_next_around)
 
+#ifndef GRID
+EVOI_INLINE evoi_search evoi_search_touching(evo_ctx *c)
+{
+    c->flags |= c->frame.largest_radius < 0 ? EVOI_LACKS_RADIUS : 0;
+    float rounding = (float)evo_max(c->params.width, c->params.height) * 0x1p-22f;
+    return evoi_search_around(c, c->me->x, c->me->y,
+                              ((float)c->me->radius + c->frame.largest_radius) * 1.001f + rounding);
+}
+
+EVOI_INLINE bool evoi_touches(const evo_ctx *c, uint32_t row, float dx, float dy)
+{
+    agent other = evo_nobody();
+    evoi_load(c, row, &other);
+    evoi_length reach = c->me->radius + other.radius;
+#ifdef CONTINUUM // where a search's floats are coarser than the places
+    double across = other.x - c->me->x, down = other.y - c->me->y;
+    return (void)dx, (void)dy, across * across + down * down < reach * reach;
+#else
+    return sqrtf(dx * dx + dy * dy) < reach;
+#endif
+}
+
+// Most of a batch are only near. They are sifted out first, so that no more of them is read.
+EVOI_INLINE bool evoi_next_touching(evo_ctx *c, evoi_search *s, evoi_batch_found *found,
+                                    agent *other)
+{
+    while (s->next == s->count) {
+        if (s->at >= s->end && s->lines_left <= 0 && !s->wrapped_bins)
+            return false;
+        evoi_gather(c, s, found);
+        size_t near = s->count;
+        s->count = 0;
+        for (size_t i = 0; i < near; i++) {
+            uint32_t at = found->listed[s->count] = found->listed[i];
+            s->count += evoi_touches(c, found->rows[at] - 1, found->dx[at], found->dy[at]);
+        }
+    }
+    uint32_t at = found->listed[s->next++];
+    evoi_load(c, found->rows[at] - 1, other);
+    evoi_orient(c, other, found->dx[at], found->dy[at]);
+    return true;
+}
+
+/// The same loop, over the others whose bodies overlap this one's. It is not for a grid.
+#define EVO_TOUCHING(c, other) EVOI_SEARCH(c, other, evoi_search_touching(c), evoi_next_touching)
+#endif
+
+#ifndef CONTINUUM
 EVOI_INLINE evoi_search evoi_search_cell(evo_ctx *c, evo_cell place)
 {
     int x = place % c->params.width, y = place / c->params.width;
@@ -215,9 +264,10 @@ EVOI_INLINE bool evoi_next_in_cell(const evo_ctx *c, evoi_search *s, evoi_batch_
     return false;
 }
 
-/// The same loop, over the others in a cell.
+/// The same loop, over the others in a cell. It is not for a continuum.
 #define EVO_IN_CELL(c, other, place) \
     EVOI_SEARCH(c, other, evoi_search_cell(c, place), evoi_next_in_cell)
+#endif
 
 EVOI_INLINE bool evoi_nearer(const agent *other, const agent *best)
 {
@@ -325,6 +375,7 @@ EVOI_INLINE void evo_crowd_add(evo_crowd_sum *sum, const agent *other, float wei
 /// The weighted means of those that were added.
 EVOI_INLINE evo_crowd evo_crowd_total(const evo_ctx *c, evo_crowd_sum sum)
 {
+    (void)c;
     float weight = (float)sum.weight * 0x1p-24f, share = sum.weight ? 1 / (float)sum.weight : 0;
     float hx = share * (float)EVOI_HEADING_X(c->me), hy = share * (float)EVOI_HEADING_Y(c->me);
     float dx = (float)sum.dx, dy = (float)sum.dy, x = (float)sum.heading_x,
@@ -437,7 +488,7 @@ EVOI_INLINE int evoi_useful_reach(const evo_ctx *c, int reach)
     if (EVOI_WRAPS)
         return reach;
 #endif
-    return evo_min(reach, c->params.width + c->params.height);
+    return evo_min(reach, (int)(c->params.width + c->params.height));
 }
 
 EVOI_INLINE int evoi_stride(const evo_ctx *c, int reach)

@@ -7,11 +7,11 @@
 #ifndef KINDS
 #error "define KINDS, with at least one KIND(name, founders, lifetime, colour), before rules.h"
 #endif
-#if defined GRID && defined PLANE
-#error "define GRID or PLANE, not both"
+#if defined GRID + defined PLANE + defined CONTINUUM > 1
+#error "define only one of GRID, PLANE and CONTINUUM"
 #endif
-#if defined LAYERS && !defined GRID && !defined PLANE
-#error "LAYERS need a GRID or a PLANE"
+#if defined LAYERS && !defined GRID && !defined PLANE && !defined CONTINUUM
+#error "LAYERS need a GRID, a PLANE or a CONTINUUM"
 #endif
 #if defined ACTIONS && !defined SENSES
 #error "a brain needs SENSES as well as ACTIONS"
@@ -68,11 +68,29 @@ typedef float evoi_length;
     FIELD(float, heading_y, 0, -1, 1, "The downward part of where it faces")     \
     FIELD(float, speed, 0, -FLT_MAX, FLT_MAX, "The length of its latest stride") \
     FIELD(float, radius, 0.5f, 0, FLT_MAX, "Of its body")
+#elif defined CONTINUUM
+#define EVOI_SPACE CONTINUUM
+typedef double evoi_length;
+#define EVOI_BODY(FIELD) FIELD(double, radius, 0.5, 0, 1e6, "Of its body")
 #else
 #define EVOI_BODY(FIELD)
 #endif
 
-#ifdef EVOI_SPACE
+#ifdef CONTINUUM
+typedef double evoi_side;
+#define EVOI_LONGEST 1e6
+#define EVOI_PLACE evo_field_named_x, evo_field_named_y,
+#define EVOI_WRAPS false
+#define EVOI_ACROSS ((int)c->frame.across)
+#define EVOI_DOWN ((int)c->frame.down)
+#define EVOI_SIDES(FIXED)                                                                   \
+    FIXED(double, width, EVOI_APPLY(EVOI_FIRST, EVOI_SPACE), 1, 1e6, "The distance across") \
+    FIXED(double, height, EVOI_APPLY(EVOI_SECOND, EVOI_SPACE), 1, 1e6, "The distance down")
+#elif defined EVOI_SPACE
+typedef int evoi_side;
+#define EVOI_LONGEST 32768
+#define EVOI_ACROSS c->params.width
+#define EVOI_DOWN c->params.height
 #define EVOI_PLACE evo_field_named_x, evo_field_named_y,
 #define EVOI_WRAPS (EVOI_APPLY(EVOI_THIRD, EVOI_SPACE) == EVO_WRAPPED)
 #define EVOI_SIDES(FIXED)                                                           \
@@ -175,8 +193,9 @@ typedef struct evo_ctx {
     uint32_t phases_passed, next, end, flags, changes;
     agent *me;
     EVOI_GLOBAL const float *weights[EVOI_BLOCK_COUNT + 1];
-    uint64_t key, draws, notes, first_note;
+    uint64_t key, draws, notes, first_note, notes_end;
     uint32_t fate, own_notes, prey;
+    uint32_t author, mate; // rows. A child's parent tells for it
     int cell;
     bool claims_cell, alone; // the latter in a phase whose cells may not look at others
     float prey_distance;

@@ -4,7 +4,7 @@
 /// A rule changes only its own copy. For anything else it makes a request, and all the requests of
 /// a phase are settled together once it is over. The answers can be read in the next phase of
 /// agents, unless a phase of births, of arrivals or of the host comes between. An agent may make
-/// six requests in a phase, not counting evo_add() and evo_tally().
+/// six requests in a phase, not counting evo_add(), evo_tally() and evo_tell().
 #ifndef EVOSIM_RULES_VERBS_H
 #define EVOSIM_RULES_VERBS_H
 
@@ -18,8 +18,10 @@
 EVOI_INLINE void evoi_request_if(evo_ctx *c, bool meant, int verb, int which, uint32_t target,
                                  double amount)
 {
-    if (c->own_notes >= EVOI_MOST_NOTES) {
-        c->flags |= meant ? EVOI_TOO_MANY_NOTES : 0;
+    if (EVOI_SELDOM(c->own_notes >= EVOI_MOST_NOTES || c->notes == c->notes_end)) {
+        c->flags |= !meant                           ? 0
+                    : c->own_notes < EVOI_MOST_NOTES ? EVOI_LACKS_ROOM
+                                                     : EVOI_TOO_MANY_NOTES;
         return;
     }
     evoi_note note = {c->me->evoi_row, target, (uint32_t)verb, (uint32_t)which, amount};
@@ -59,6 +61,15 @@ EVOI_INLINE void evo_breed(evo_ctx *c, int children)
     evo_breed_with(c, &nobody, children);
 }
 
+/// In the rule of EVO_BIRTHS: the child's second parent, or nobody.
+EVOI_INLINE agent evo_mate(const evo_ctx *c)
+{
+    agent mate = evo_nobody();
+    if (c->mate != EVOI_NOBODY)
+        evoi_load(c, c->mate, &mate);
+    return mate;
+}
+
 /// In the rule of EVO_FOUND: whether the user gave this founder its genes.
 EVOI_INLINE bool evo_genes_given(const evo_ctx *c)
 {
@@ -89,20 +100,38 @@ EVOI_INLINE void evoi_add(evo_ctx *c, const agent *other, int field, double amou
 /// Amounts are cut to whole numbers of 2^-24, so what one gives is exactly what another takes.
 #define evo_add(c, other, field, amount) evoi_add(c, other, evo_field_named_##field, amount)
 
-EVOI_INLINE void evoi_tally(evo_ctx *c, int ledger, double amount)
+EVOI_INLINE double evoi_tally(evo_ctx *c, int ledger, double amount)
 {
     int kind = c->me->kind < EVOI_KIND_COUNT ? c->me->kind : EVOI_KIND_COUNT - 1;
     c->ledgers[(int)c->side * EVOI_TALLIES + ledger * EVOI_KIND_COUNT + kind] += evoi_fixed(amount);
+    return evoi_unfixed(evoi_fixed(amount));
 }
 
 /// Adds to one of LEDGERS, under this agent's kind. A ledger is a statistic that runs from the
-/// start.
+/// start. Returns the amount as it was entered, cut to a whole number of 2^-24, so books balance
+/// exactly if that is what changes hands.
 #define evo_tally(c, ledger, amount) evoi_tally(c, evo_ledger_named_##ledger, amount)
 
-/// Tells observers that this agent did one of ENCOUNTERS to `other`, which may be nobody.
-#define evo_tell(c, encounter, other, amount)                   \
-    evoi_request(c, EVOI_TELL, evo_encounter_named_##encounter, \
-                 (other)->id ? (other)->evoi_row : EVOI_NOBODY, amount)
+/// The number by which host code names one of LEDGERS.
+#define EVO_LEDGER(name) evo_ledger_named_##name
+
+EVOI_INLINE void evoi_tell(evo_ctx *c, int encounter, const agent *other, double amount)
+{
+    c->flags |= c->frame.notes ? 0 : EVOI_TOO_MANY_NOTES;
+    if (!c->frame.notes || !(c->frame.heard >> encounter & 1))
+        return;
+    evoi_note note = {c->author, other->id ? other->evoi_row : EVOI_NOBODY, EVOI_TELL,
+                      (uint32_t)encounter, amount};
+    if (c->notes < c->notes_end)
+        c->frame.notes[c->notes++] = note;
+    else
+        c->flags |= EVOI_LACKS_ROOM;
+}
+
+/// Tells observers that this agent did one of ENCOUNTERS to `other`, which may be nobody. In the
+/// rule of EVO_BIRTHS it is the parent that did.
+#define evo_tell(c, encounter, other, amount) \
+    evoi_tell(c, evo_encounter_named_##encounter, other, amount)
 
 #ifdef MEMORY
 /// The MEMORY floats that this agent keeps from step to step, to read and write. They start as 0.
