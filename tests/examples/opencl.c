@@ -19,7 +19,8 @@ static evoi_declarations on_host;
 static void run_phase(const evoi_frame *frame, uint32_t begin, uint32_t end)
 {
     uint32_t phase = frame->phase;
-    if (!kernel || phase == EVOI_DO_PLAN || phase == EVOI_DO_CONFINE) {
+    if (!kernel || phase == EVOI_DO_PLAN || phase == EVOI_DO_CONFINE
+        || phase == EVOI_DO_CONFINE_CELLS) {
         on_host.run(frame, begin, end);
         return;
     }
