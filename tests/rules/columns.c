@@ -12,14 +12,12 @@
     FIELD(float, n##2, 1, 0, 9, "Idle") FIELD(double, n##3, 1, 0, 9, "Idle") \
     FIELD(uint16_t, n##4, 1, 0, 9, "Idle") FIELD(int64_t, n##5, 1, 0, 9, "Idle") \
     FIELD(bool, n##6, 1, 0, 1, "Idle")
+#define FIELDS(FIELD) \
+    FIELD(float, store, 1, 0, 100, "Gifts") \
+    SEVEN(FIELD, a) SEVEN(FIELD, b) SEVEN(FIELD, d) SEVEN(FIELD, e) \
+    FIELD(int, steps, 0, 0, 1e6, "Counted in its memory") \
+    FIELD(int, seen, 0, 0, 1e9, "Its neighbours, or how far it sees crumbs")
 // clang-format on
-#define FIELDS(FIELD)                                                     \
-    FIELD(float, store, 1, 0, 100, "Gifts")                               \
-    SEVEN(FIELD, a)                                                       \
-    SEVEN(FIELD, b)                                                       \
-    SEVEN(FIELD, d)                                                       \
-    SEVEN(FIELD, e) FIELD(int, steps, 0, 0, 1e6, "Counted in its memory") \
-        FIELD(int, seen, 0, 0, 1e9, "Its neighbours, or how far it sees crumbs")
 #define GENES(GENE) GENE(float, gene, 0, 1, 1, 0.1, "Changes always")
 #define WEIGHTS(BLOCK) BLOCK(wiring, 2, 8, 0.5, 1, 0.25, "Changes always")
 #define MEMORY 3
@@ -84,6 +82,7 @@ static void bear(evo_ctx *c, agent *child, agent *parent)
     child->steps = (int)(evo_memory(c)[2] += 100);
 }
 
+// A founder finds no others, though all that are not yet placed stand in one cell.
 static void hatch(evo_ctx *c, agent *me)
 {
     evo_memory(c)[2] += (float)(10 + evo_count(c, EVO_ANY, 0));
