@@ -309,8 +309,7 @@
 /// for eight more. A `measure` that it sets runs as well as the engine's.
 #define EVO_DEFINE(function) EVOI_PLAN(evoi_p->define = (function))
 
-// Not EVOI_INLINE, or gcc may come to flatten evoi_run before it has read the rules, and leave them
-// out.
+// With EVOI_INLINE, gcc may flatten evoi_run before it has read the rules, and leave them out.
 static inline void evoi_list_phases(evo_ctx *c);
 
 EVOI_FLATTEN static void evoi_run(const evoi_frame *frame, uint32_t begin, uint32_t end)

@@ -205,10 +205,6 @@ EVOI_INLINE void evoi_end_founder(evo_ctx *c, agent *to, const agent *from)
     EVOI_FOR_AGENTS(evoi_start_founder(c, &evoi_me); statement; \
                     evoi_end_founder(c, &evoi_me, &evoi_before))
 
-/// In place of a gene's `size`: the gene is a switch, or a set of as many bits as its `max` has.
-/// Each bit comes from either parent by itself, and flips with the gene's `chance`.
-#define EVO_FLIP ((signed char)-1)
-
 #ifdef RECOMBINATION
 #define EVOI_FROM_MATE evo_chance(c, RECOMBINATION)
 #else

@@ -53,7 +53,7 @@ EVOI_INLINE evoi_search evoi_search_around(evo_ctx *c, evoi_length x, evoi_lengt
     s->line--;
     float inland = evo_min(evo_min(s->x, (float)c->params.width - s->x),
                            evo_min(s->y, (float)c->params.height - s->y));
-    s->wraps = EVOI_WRAPS && inland <= radius + 1;
+    s->wraps = inland <= radius + 1 && EVOI_WRAPS;
     return search;
 }
 

@@ -61,6 +61,10 @@ EVOI_INLINE void evo_breed(evo_ctx *c, int children)
     evo_breed_with(c, &nobody, children);
 }
 
+/// In place of a gene's `size`: the gene is a switch, or a set of as many bits as its `max` has.
+/// Each bit comes from either parent by itself, and flips with the gene's `chance`.
+#define EVO_FLIP ((signed char)-1)
+
 /// In the rule of EVO_BIRTHS: the child's second parent, or nobody.
 EVOI_INLINE agent evo_mate(const evo_ctx *c)
 {
