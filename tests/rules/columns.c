@@ -193,7 +193,7 @@ START_TEST(columns_that_share_a_bit_of_the_mask_keep_their_own_values)
     size_t count = evo_world_population(made);
     ck_assert(statistic_of(made, "beetle_count") > 0);
     for (size_t row = 0; row < count; row++)
-        assert_quietly(steps[row] == (born[row] ? 102 - born[row] : 12), "row %zu", row);
+        assert_quietly(steps[row] == (born[row] > 0 ? 102 - born[row] : 12), "row %zu", row);
     for (int i = 0; i < 28; i++)
         ck_assert(mean_of(made, formatted("%c%d", "abde"[i / 7], i % 7)) == 1);
 }
