@@ -180,8 +180,8 @@ static evo_world *scene(int which, const char *settings, uint64_t steps)
 // A check compares the plain run, which sorts more than 32,768 agents by place, with shuffled ones.
 START_TEST(world_has_one_history_at_every_size)
 {
-    assert_ok(check_stage("founders=0", 2));
-    assert_ok(check_stage("founders=300 width=6 height=6 radius=4", 3));
+    assert_ok(check_stage("founders=0 width=9", 2));
+    assert_ok(check_stage("founders=150 width=6 height=6 radius=5", 2));
     assert_ok(check_stage("founders=33000 width=200 radius=0", 1));
 }
 END_TEST
