@@ -318,17 +318,9 @@ static const evo_control controls[] = {
     {"cull_hunters", EVO_GESTURE_DRAG, "cull", "kind=hunter"},
     {"cell", EVO_GESTURE_HOVER, "cell", NULL},
 };
-static const evo_preset presets[] = {
-    {"calm", "rival=0.25 quarrel=0.0015 strike=1.6 lunge=0.2",
-     "Steadier numbers and herds, for a run that is left alone"},
-    {"large", "width=896 height=512 founders=28800 max_animals=256000",
-     "Sixteen times the land, with about 30,000 animals"},
-};
 
 void evoi_savanna_show(evo_model_def *def)
 {
-    static const char *const headlines[] = {"grazer_count", "hunter_count", "bench_food",
-                                            "bench_threat", "alignment",    NULL};
     static const char *const unaveraged[] = {
         "meal",    "wait",    "crowd",       "rivals",    "chase",     "flee",     "length",
         "to_food", "to_prey", "from_threat", "with_herd", "fertility", "woodland", NULL};
@@ -342,13 +334,10 @@ void evoi_savanna_show(evo_model_def *def)
         (evo_table){"scores", EVO_SINGLE, 0, EVO_ARRAY(scores), "What has evolved"};
     for (size_t i = 0; i < sizeof commands / sizeof *commands; i++)
         ((evo_command *)def->commands.items)[def->commands.count++] = commands[i];
-    def->presets = (evo_array)EVO_ARRAY(presets);
     def->controls = (evo_array)EVO_ARRAY(controls);
     def->legend = (evo_array)EVO_ARRAY(legend);
-    def->headlines = headlines;
     def->measure = measure;
     def->draw = draw;
-    def->pace = 240;
     def->fossils = 100;
     def->species_gap = 0.5;
 }

@@ -1,3 +1,4 @@
+// How an animal of the savanna lives. savanna.h declares what it is made of.
 #define EVO_ENTRY evoi_savanna
 #include "savanna.h"
 
@@ -368,7 +369,6 @@ static void shape_land(evo_step *step)
 
 EVO_WORLD(savanna, "Hunters, flight and herds evolve from identical grazers with random brains")
 {
-    EVO_DEFINE(evoi_savanna_show);
     EVO_BEGIN(shape_land);
     EVO_FOUND(found);
     EVO_DEVELOP(develop);
@@ -378,4 +378,12 @@ EVO_WORLD(savanna, "Hunters, flight and herds evolve from identical grazers with
     EVO_EACH(feed);
     EVO_BIRTHS(bear);
     EVO_EACH_CELL(grow);
+
+    EVO_PRESET(calm, "rival=0.25 quarrel=0.0015 strike=1.6 lunge=0.2",
+               "Steadier numbers and herds, for a run that is left alone");
+    EVO_PRESET(large, "width=896 height=512 founders=28800 max_animals=256000",
+               "Sixteen times the land, with about 30,000 animals");
+    EVO_HEADLINES("grazer_count", "hunter_count", "bench_food", "bench_threat", "alignment");
+    EVO_PACE(240);
+    EVO_DEFINE(evoi_savanna_show);
 }
