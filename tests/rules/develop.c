@@ -106,7 +106,7 @@ END_TEST
 
 static evo_world *reopened(const evo_world *made, const char *settings)
 {
-    evo_world *loaded;
+    evo_world *loaded = NULL;
     assert_ok(evo_world_save(made, "moths.evo", &error));
     assert_ok(try_stage("moths.evo", settings, &loaded));
     return loaded;

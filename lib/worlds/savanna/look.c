@@ -125,7 +125,7 @@ static void draw_carrion(evo_step *step, const world *w)
 static uint32_t coat_of(const evo_step *step, const world *w, size_t row)
 {
     static const uint32_t cool[] = {0xffd2f0, 0xebf0e1, 0x5ac8ff, 0xf5f08c,
-                                    0xbea0ff, 0x78ffd2, 0x82a0ff, 0xc8ff82};
+                                    0xbea0ff, 0x78ffd2, 0x82a0ff, 0xb4f0ff};
     static const uint32_t warm[] = {0xff3c32, 0xff781e, 0xff3264};
     uint32_t species = evo_step_species(step, row);
     return evo_blend(cool[species % 8], warm[species % 3], 3 * w->diet[row] - 0.5f);

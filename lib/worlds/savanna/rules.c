@@ -35,10 +35,19 @@ static bool can_eat(const evo_ctx *c, const agent *eater, const agent *eaten)
            && eaten->length < c->params.gape * eater->length;
 }
 
+// In a changing climate, grass grows taller for half of each cycle, and shorter for the rest.
+static float grass_height(const evo_ctx *c)
+{
+    float cycles = (float)(int64_t)c->time / c->params.climate_cycle;
+    float nearest = (float)(int64_t)(cycles + 0.5f); // floorf() would be a call, and a slow one
+    return c->params.low + c->params.climate * 2 * fabsf(cycles - nearest);
+}
+
 // A small body cannot reach tall plants, and a large one is slow to crop short ones.
 static float fit(const evo_ctx *c, const agent *me, evo_cell place)
 {
-    float height = c->params.low + (c->params.tall - c->params.low) * evo_layer(c, woodland, place);
+    float low = grass_height(c);
+    float height = low + (c->params.tall - low) * evo_layer(c, woodland, place);
     float reach = evo_min(me->length, height), stoop = c->params.crop * (me->length - reach);
     return reach * reach * reach / (height * height * (height + stoop));
 }
@@ -383,6 +392,8 @@ EVO_WORLD(savanna, "Hunters, flight and herds evolve from identical grazers with
                "Steadier numbers and herds, for a run that is left alone");
     EVO_PRESET(large, "width=896 height=512 founders=28800 max_animals=256000",
                "Sixteen times the land, with about 30,000 animals");
+    EVO_PRESET(changing, "climate=0.6",
+               "Grass rises and falls over the ages, and bodies follow it");
     EVO_HEADLINES("grazer_count", "hunter_count", "bench_food", "bench_threat", "alignment");
     EVO_PACE(240);
     EVO_DEFINE(evoi_savanna_show);

@@ -19,6 +19,8 @@ enum { TO_ITSELF = SENSE_COUNT, TO_TURN, TO_PUSH, PAIR_WEIGHTS };
     FIXED(float, edge, 0.4, 0.001, 1, "Share of the land that is between grass and woods")        \
     PARAM(float, low, 0.8, 0.01, 100, "Height of grass")                                          \
     PARAM(float, tall, 2, 0.01, 100, "Height of plants in the woods")                             \
+    PARAM(float, climate, 0, 0, 100, "Height that grass gains at the peak of a climate's cycle")  \
+    PARAM(float, climate_cycle, 20000, 1, 1e9, "Steps in that cycle")                             \
     PARAM(float, growth, 0.0035, 0, 0.1, "Rate at which plants grow")                             \
     PARAM(float, sprout, 0.5, 0, 8, "Growth from the root, where nothing is left above it")       \
     PARAM(float, rot, 0.03, 0, 1, "Share of carrion that is lost in a step")                      \

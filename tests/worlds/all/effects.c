@@ -28,8 +28,8 @@ static const struct setting {
      4000},
     {"lifelets",
      "world_radius=400 max_age=300 max_age_jitter=100 food_life=300 food_life_jitter=100", 400},
-    {"savanna", "width=32 height=32 founders=100 patch=8 biome=8 gene_sd=0.3", 200},
-    {"savanna", "width=32 height=32 founders=100 max_animals=100", 100},
+    {"savanna", "width=32 height=32 founders=100 patch=8 biome=8 gene_sd=0.3", 500},
+    {"savanna", "width=32 height=32 founders=100 max_animals=100 climate=1", 100},
 };
 
 static uint64_t absorb(uint64_t digest, double value)

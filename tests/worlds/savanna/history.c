@@ -2,7 +2,14 @@
 
 #include <inttypes.h>
 
-// With larger mutations, there are hunters within these few steps.
+// Larger mutations bring hunters within these few steps.
+START_TEST(default_land_has_one_history)
+{
+    ck_assert_str_eq(formatted("%016" PRIx64, one_hash("savanna", "gene_sd=0.3", 1, 100)),
+                     "29cf072989df7127");
+}
+END_TEST
+
 START_TEST(order_of_rows_and_neighbours_makes_no_difference)
 {
     static const char *const settings[][2] = {
@@ -16,4 +23,4 @@ START_TEST(order_of_rows_and_neighbours_makes_no_difference)
 }
 END_TEST
 
-TESTS(order_of_rows_and_neighbours_makes_no_difference)
+TESTS(default_land_has_one_history, order_of_rows_and_neighbours_makes_no_difference)

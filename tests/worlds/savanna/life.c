@@ -87,6 +87,23 @@ START_TEST(bite_depends_on_the_crop_the_body_and_its_haste)
 }
 END_TEST
 
+START_TEST(climate_raises_the_grass_and_lowers_it_again_but_not_the_woods)
+{
+    evo_world *world = scene("climate=2 climate_cycle=4 low=1.5 tall=3");
+    put(world, "energy=0.5", NULL);
+    put(world, "energy=0.5 x=9.5", NULL);
+    static const double heights[] = {1.5, 2.5, 3.5, 2.5, 1.5, 2.5};
+    for (size_t step = 0; step < COUNT(heights); step++) {
+        paint(world, "x=32 y=32 plants=1");
+        paint(world, "x=9 y=32 plants=1 woodland=1");
+        advance(world, 1);
+        assert_near(layer(world, "plants", 32, 32),
+                    1 - 0.045 * METABOLISM * pow(LENGTH / heights[step], 3));
+        assert_near(layer(world, "plants", 9, 32), 1 - 0.045 * METABOLISM * pow(LENGTH / 3, 3));
+    }
+}
+END_TEST
+
 START_TEST(scavengers_share_what_is_too_little_and_take_no_more_than_fits)
 {
     evo_world *world = scene("scavenge=1 digest=0");
@@ -388,6 +405,7 @@ END_TEST
 
 TESTS(land_has_its_shares_and_founders_differ_only_in_their_brains,
       plants_grow_from_the_root_and_carrion_rots, bite_depends_on_the_crop_the_body_and_its_haste,
+      climate_raises_the_grass_and_lowers_it_again_but_not_the_woods,
       scavengers_share_what_is_too_little_and_take_no_more_than_fits,
       meat_is_digested_slowly_and_yields_by_the_diet,
       each_cost_is_paid_from_the_step_after_it_is_set,
