@@ -10,6 +10,7 @@
 ///   each agent a body, and the world the parameters `width` and `height`.
 /// - `CONTINUUM`, in their place, is `width, height, cell_size`: a walled plane in doubles, whose
 ///   cells are equal and at most that large. Its bodies have a `radius`, and no heading.
+/// - `DIAGONALS`, defined as nothing, gives a body on a grid eight headings in place of four.
 /// - `KINDS(KIND)` lists `(name, founders, lifetime, colour)`: the values of `me->kind`. A lifetime
 ///   of 0 is endless.
 /// - `PARAMS(PARAM, FIXED)` lists `(type, name, default, min, max, help)`, for `c->params.name`.
@@ -24,7 +25,7 @@
 /// - `WEIGHTS(BLOCK)` lists `(name, count, limit, spread, chance, size, help)`, for evo_weight()
 ///   and a brain of your own. The numbers are those of #EVO_BRAIN_WEIGHTS.
 /// - `LAYERS(LAYER)` lists `(type, name, initial, max, colour, help)`: a number from 0 to `max` in
-///   every cell.
+///   every cell. The last ones may have the colour `EVO_DERIVED_LAYER`, for `rebuild` to fill.
 /// - `SENSES(SENSE, ARRAY)` lists `(name)` or `(name, count)`: the members of `senses`.
 /// - `ACTIONS(ACTION)` lists `(name)`: the members of `actions`.
 /// - `CAUSES(CAUSE)` and `ENCOUNTERS(ENCOUNTER)` list `(name)`, for evo_die() and evo_tell().
@@ -148,6 +149,14 @@
 #define EVO_GENERATION(rule, steps) \
     EVOI_PHASE(EVOI_GENERATION, #rule, 0, 0, (double)(steps), EVOI_FOR_BROODS(rule, false))
 
+/// `void rule(evo_ctx *c, agent *me)` runs for each agent that #EVO_GENERATION is about to replace,
+/// once the parents have been picked. It may name a cause of death with evo_die(). Those that get
+/// none count as removed, unless some kind has a lifetime.
+#define EVO_RETIRE(rule) EVOI_RULE(EVOI_RETIRE, #rule, EVOI_FOR_AGENTS(rule(c, &evoi_me)))
+
+/// The natural rule of #EVO_GENERATION, in place of "roulette", as evo_selector_create() takes it.
+#define EVO_SELECTION(rule) EVOI_PLAN(evoi_p->selection = (rule))
+
 /// Each child of #EVO_GENERATION has two parents.
 #define EVO_SEXUAL() EVOI_PLAN(evoi_p->sexual = true)
 
@@ -249,6 +258,9 @@
 /// What every neuron applies, in place of tanh: an evo_activation.
 #define EVO_NEURONS(function) EVOI_PLAN(evoi_p->activation = (function))
 
+/// The outputs of a dense or sparse brain are plain sums, whatever its hidden neurons apply.
+#define EVO_LINEAR_OUTPUTS() EVOI_PLAN(evoi_p->linear_outputs = true)
+
 /// A brain's weights stay within `limit` of 0. Founders' are normal with deviation `spread`. Each
 /// of a child's mutates with that `chance`, by a normal step of that `size`. With a `size` of 0,
 /// founders' and mutants' are uniform within `spread`. The defaults are 8, 0.5, 0.05 and 0.3.
@@ -306,7 +318,7 @@
 /// `void function(evo_model_def *definition)` may add to the model before it is registered:
 /// commands, reports, importers, a picture of its own. What it points to must last. It may
 /// write to the descriptors that it finds, and `tables`, their `columns` and `commands` have room
-/// for eight more. A `measure` that it sets runs as well as the engine's.
+/// for eight more. A `measure` or `rebuild` that it sets runs as well as the engine's.
 #define EVO_DEFINE(function) EVOI_PLAN(evoi_p->define = (function))
 
 // With EVOI_INLINE, gcc may flatten evoi_run before it has read the rules, and leave them out.

@@ -250,7 +250,7 @@ static void pick_generation(judging *j, uint32_t phase, broods *list, uint32_t *
     evo_candidates candidates = candidates_of(j, NULL, run->count, phase);
     candidates.wanted = stride * (size_t)run->plan.founders[j->kind];
     candidates.repeats = true;
-    candidates.rule = "roulette";
+    candidates.rule = run->plan.selection;
     const size_t *picks =
         candidates.count ? evo_step_select(run->step, &candidates, &picked) : NULL;
     for (size_t i = 0; i + stride <= picked; i += stride)
@@ -273,6 +273,9 @@ void evoi_run_generation(evoi_run *run, uint32_t phase)
     uint32_t *earlier = evo_step_scratch(run->step, run->count, sizeof *earlier);
     for (; j.scores && earlier && j.kind < kinds; j.kind++)
         pick_generation(&j, phase, &list, earlier);
+    uint32_t retire = evoi_run_hook(run, EVOI_RETIRE);
+    if (retire != EVOI_NOBODY)
+        evoi_run_agents(run, retire);
     bear(run, phase, list, true);
 }
 

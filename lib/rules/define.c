@@ -109,6 +109,11 @@ static void sort_items(builder *b)
     for (size_t role = 0; role < EVOI_ROLES; role++)
         rules->of[role].items =
             rules->of[role].items ? rules->of[role].items : rules->declared.items;
+    rules->shown.items = rules->of[EVOI_A_LAYER].items;
+    EACH(layer, EVOI_A_LAYER)
+    if (layer->colour != EVO_DERIVED_LAYER)
+        require(b, layer == &rules->shown.items[rules->shown.count++],
+                "derived layers must come last");
     require(b, rules->of[EVOI_A_KIND].count <= EVOI_MOST_KINDS, "it has more than 16 kinds");
     require(b, rules->of[EVOI_A_LAYER].count <= EVOI_MOST_LAYERS, "it has more than 8 layers");
     require(b, rules->of[EVOI_A_BLOCK].count <= EVOI_MOST_BLOCKS,
@@ -217,7 +222,7 @@ static void define_agents(builder *b)
         EACH(item, role)
         {
             evo_column column = column_of(item, flags[role]);
-            column.labels = role == EVOI_A_BODY && item->type == EVO_U8 ? headings : NULL;
+            column.labels = role == EVOI_A_BODY && item->max == 3 ? headings : NULL;
             append(b, &columns, &column, sizeof column);
         }
     }
@@ -290,6 +295,7 @@ static void define_cells(builder *b)
     EACH(layer, EVOI_A_LAYER)
     {
         evo_column column = column_of(layer, layer == b->rules->labelled ? 0 : EVO_STATISTIC);
+        column.flags = layer->colour == EVO_DERIVED_LAYER ? EVO_DERIVED : column.flags;
         column.labels = layer == b->rules->labelled ? b->labels.items : NULL;
         append(b, &columns, &column, sizeof column);
     }
@@ -320,7 +326,7 @@ static void define_legend(builder *b)
             "a layer with labels needs one for each value from 0 to its max");
     APPEND(&b->labels, const char *, NULL);
     EACH(layer, EVOI_A_LAYER)
-    if (layer != rules->labelled)
+    if (layer != rules->labelled && layer->colour != EVO_DERIVED_LAYER)
         APPEND(legend, evo_legend, layer->name, '.', layer->colour);
     EACH_EXTRA(decoration, EVOI_DECORATION)
     {
@@ -358,7 +364,7 @@ static void define_paint(builder *b)
 {
     const evoi_rules *rules = b->rules;
     evo_array choices = {0}, *controls = &b->def->controls;
-    bool alone = rules->of[EVOI_A_LAYER].count == 1;
+    bool alone = rules->shown.count == 1;
     for (size_t i = 0; i < rules->painted && !b->error.status; i++)
         APPEND(&choices, const char *, ((const char *const *)b->labels.items)[i]);
     APPEND(&choices, const char *, alone ? NULL : "same");
@@ -372,7 +378,7 @@ static void define_paint(builder *b)
     };
     define_command(
         b, (evo_command){"paint", evoi_rules_paint, .help = "Sets the cells around a place"}, brush,
-        rules->painted ? 4 : 3, rules->of[EVOI_A_LAYER]);
+        rules->painted ? 4 : 3, rules->shown);
 
     EACH_EXTRA(own, EVOI_BRUSH)
     APPEND(controls, evo_control, own->name, EVO_GESTURE_DRAG, "paint", own->settings);
@@ -383,7 +389,7 @@ static void define_paint(builder *b)
         APPEND(controls, evo_control, label->name, EVO_GESTURE_DRAG, "paint",
                text(b, "with=%s", label->name));
     EACH(layer, EVOI_A_LAYER)
-    if (layer != rules->labelled) {
+    if (layer != rules->labelled && layer->colour != EVO_DERIVED_LAYER) {
         char most[EVOI_NUMBER_MAX];
         APPEND(controls, evo_control, layer->name, EVO_GESTURE_DRAG, "paint",
                text(b, "%s=%s", layer->name, evoi_format_double(most, layer->max)));
@@ -430,9 +436,11 @@ static void define_names(builder *b)
 {
     evoi_rules *rules = b->rules;
     evo_model_def *def = b->def;
-    bool ages = false, several = rules->of[EVOI_A_KIND].count > 1;
+    bool several = rules->of[EVOI_A_KIND].count > 1;
+    uint32_t listed = 0;
     for (uint32_t phase = 0; phase < b->plan.count && !b->error.status; phase++)
-        ages |= b->plan.phases[phase].type == EVOI_GENERATION;
+        listed |= 1u << b->plan.phases[phase].type;
+    bool ages = listed >> EVOI_GENERATION & ~listed >> EVOI_RETIRE & 1;
     evo_array headlines = {0};
     if (!several)
         APPEND(&headlines, const char *, "population");
@@ -476,7 +484,6 @@ static void define(builder *b)
                               .start = evoi_rules_start,
                               .step = evoi_rules_step,
                               .verify = evoi_rules_verify,
-                              .rebuild = evoi_rules_rebuild,
                               .draw = evoi_rules_draw,
                               .spawn = evoi_rules_spawn,
                               .brain = evoi_rules_brain};
@@ -503,6 +510,8 @@ static void define(builder *b)
     }
     b->rules->measure = b->def->measure;
     b->def->measure = evoi_rules_measure;
+    b->rules->rebuild = b->def->rebuild;
+    b->def->rebuild = evoi_rules_rebuild;
 }
 
 evo_status evoi_rules_bind(const evoi_rules *rules, void *state, evo_error *error)

@@ -92,7 +92,7 @@ void evoi_rules_paint(evo_step *step, const void *arguments)
     evoi_run run;
     evoi_run_begin(&run, step);
     const evoi_rules *rules = run.rules;
-    evoi_items layers = rules->of[EVOI_A_LAYER];
+    evoi_items layers = rules->shown;
     bool has_label = (size_t)given->with < rules->painted;
     if (!accept(step, layers, given->values, has_label)
         || !require_inside(&run, given->x, given->y))
@@ -102,6 +102,8 @@ void evoi_rules_paint(evo_step *step, const void *arguments)
     for (size_t i = 0; i < layers.count; i++)
         if (&layers.items[i] != rules->labelled && !isnan(given->values[i]))
             paint_layer(&run, &layers.items[i], given, given->values[i], INFINITY);
+    if (rules->rebuild && layers.count < rules->of[EVOI_A_LAYER].count)
+        rules->rebuild(step);
 }
 
 void evoi_rules_input(evo_step *step, const void *arguments)
@@ -180,7 +182,7 @@ static void draw_layers(const evoi_run *run)
 {
     const evoi_rules *rules = run->rules;
     const evo_legend *key = rules->legend.items;
-    evoi_items layers = rules->of[EVOI_A_LAYER];
+    evoi_items layers = rules->shown;
     uint32_t first_label = (uint32_t)rules->of[EVOI_A_KIND].count;
     const evoi_column *columns[EVOI_MOST_LAYERS];
     for (size_t i = 0; i < layers.count; i++)
@@ -238,7 +240,7 @@ static float charted(const evoi_run *run, size_t axis, size_t home)
 // radius. On a continuum, x, y and radius.
 static evo_shape body_of(const evoi_run *run, const evoi_column *const *parts, size_t home)
 {
-    static const float across[] = {0, 1, 0, -1}, down[] = {-1, 0, 1, 0};
+    static const float across[] = {1, 0.7f, 0, -0.7f, -1, -0.7f, 0, 0.7f};
     if (!parts[0])
         return (evo_shape){charted(run, 0, home), charted(run, 1, home), .radius = 0.7f};
     float x = (float)evoi_column_number(parts[0], home),
@@ -246,8 +248,10 @@ static evo_shape body_of(const evoi_run *run, const evoi_column *const *parts, s
     if (run->rules->declared.on_continuum)
         return (evo_shape){x, y, .radius = (float)evoi_column_number(parts[2], home)};
     if (run->rules->declared.on_grid) {
-        size_t heading = (size_t)evoi_column_number(parts[2], home) & 3;
-        return (evo_shape){x + 0.5f, y + 0.5f, across[heading], down[heading], .radius = 0.5f};
+        size_t heading = (size_t)evoi_column_number(parts[2], home);
+        heading = parts[2]->def.max > 3 ? heading : 2 * heading + 6;
+        return (evo_shape){x + 0.5f, y + 0.5f, across[heading % 8], across[(heading + 6) % 8],
+                           .radius = 0.5f};
     }
     return (evo_shape){x, y, (float)evoi_column_number(parts[2], home),
                        (float)evoi_column_number(parts[3], home),
@@ -343,7 +347,7 @@ void evoi_rules_cell(evo_step *step, const void *arguments)
     evoi_run_begin(&run, step);
     if (!require_inside(&run, given->x, given->y))
         return;
-    evoi_items layers = run.rules->of[EVOI_A_LAYER], numbers = run.rules->numbers;
+    evoi_items layers = run.rules->shown, numbers = run.rules->numbers;
     size_t x = (size_t)cell_at(&run, 0, given->x), y = (size_t)cell_at(&run, 1, given->y);
     for (size_t i = 0; i < layers.count; i++)
         print_value(&run, &layers.items[i], y * run.state->cells.width + x);
@@ -369,10 +373,9 @@ void evoi_rules_cell(evo_step *step, const void *arguments)
 // Thinking changes what brains carry into the next step, so that is put back.
 static void think_aside(evoi_run *run, uint32_t phase, bool chooses)
 {
-    const evoi_column *carried =
-        evoi_table_column(&run->step->tables[EVOI_AGENTS_TABLE], "signals");
-    size_t bytes = carried && carried->data == run->tail->signals
-                       ? run->state->agents.count * carried->def.length * sizeof(float)
+    size_t bytes = run->tail->signals
+                       ? run->state->agents.count
+                             * evoi_tail_column(run, offsetof(evoi_tail, signals))->row_size
                        : 0;
     void *kept = bytes ? evoi_step_take(run->step, bytes, 1) : NULL;
     if (kept)

@@ -29,6 +29,12 @@ static uint32_t action_count(const evoi_run *run)
     return (uint32_t)run->rules->of[EVOI_AN_ACTION].count;
 }
 
+static evo_activation output_of(const evoi_run *run)
+{
+    bool may = has_mind(run, EVOI_DENSE) || has_mind(run, EVOI_SPARSE);
+    return may && run->plan.linear_outputs ? EVO_ACTIVATION_LINEAR : run->plan.activation;
+}
+
 static evo_sparse sparse_shape(const evoi_run *run)
 {
     return (evo_sparse){(uint32_t)run->rules->sense_count,
@@ -36,14 +42,13 @@ static evo_sparse sparse_shape(const evoi_run *run)
                         action_count(run),
                         size_of(run, 1),
                         run->plan.activation,
-                        run->plan.activation};
+                        output_of(run)};
 }
 
 static evo_dense dense_shape(const evoi_run *run)
 {
-    evo_dense shape = {{(uint32_t)run->rules->sense_count + carried(run)},
-                       run->plan.activation,
-                       run->plan.activation};
+    evo_dense shape = {
+        {(uint32_t)run->rules->sense_count + carried(run)}, run->plan.activation, output_of(run)};
     size_t depth = 1;
     for (size_t i = 0; i < (has_mind(run, EVOI_DENSE) ? 2 : 1); i++)
         if (size_of(run, i) > 0)
@@ -68,6 +73,14 @@ void evoi_run_check_brains(evoi_run *run)
                       run->rules->declared.name);
 }
 
+const evoi_column *evoi_tail_column(const evoi_run *run, size_t member)
+{
+    const evoi_column *column = run->step->tables[EVOI_AGENTS_TABLE].columns;
+    while (column->def.at != run->rules->tail_at + member)
+        column++;
+    return column;
+}
+
 void evoi_rules_layout(evo_step *step)
 {
     evoi_run run;
@@ -89,9 +102,13 @@ void evoi_rules_layout(evo_step *step)
             "a sparse brain has %u senses, %u neurons and %u actions; the limit of each is %d",
             sparse.inputs, sparse.neurons, sparse.outputs, EVO_SPARSE_MAX_UNITS);
     if (has_mind(&run, EVOI_SPARSE))
-        evo_step_size_column(step, EVOI_AGENTS_TABLE, "brain", sparse.links);
+        evo_step_size_column(step, EVOI_AGENTS_TABLE,
+                             evoi_tail_column(&run, offsetof(evoi_tail, links))->def.name,
+                             sparse.links);
     if (has_mind(&run, EVOI_SPARSE) || has_mind(&run, EVOI_RECURRENT))
-        evo_step_size_column(step, EVOI_AGENTS_TABLE, "signals", carried(&run));
+        evo_step_size_column(step, EVOI_AGENTS_TABLE,
+                             evoi_tail_column(&run, offsetof(evoi_tail, signals))->def.name,
+                             carried(&run));
 }
 
 void evoi_run_check_genome(evoi_run *run, const evo_genome *genome)
@@ -121,7 +138,13 @@ void evoi_rules_rebuild(evo_step *step)
         if (tail->graphs[home] && !tail->brains[home] && !evo_step_failed(step))
             evo_brain_create(tail->graphs[home], &tail->brains[home], evo_step_error(step));
     evoi_rules_check_senses(step, tail->blind, tail->scramble);
-    if (step->retuned)
+    if (run.rules->rebuild && !evo_step_failed(step))
+        run.rules->rebuild(step);
+    bool stale = step->retuned; // or a world has marked a field as derived, which no file holds
+    evoi_items fields = run.rules->of[EVOI_A_FIELD];
+    for (size_t i = 0; i < fields.count; i++)
+        stale |= (evoi_rules_column(&run, &fields.items[i])->def.flags & EVO_DERIVED) != 0;
+    if (stale)
         evoi_run_develop(&run, 0, run.state->agents.count);
 }
 
@@ -305,6 +328,9 @@ void evoi_run_lend_weights(evoi_run *run)
                                              : evoi_no_weights;
     }
     run->frame.weights = lent;
+    run->frame.link_count = has_mind(run, EVOI_SPARSE) && run->count ? (int)size_of(run, 1) : 0;
+    if (run->frame.link_count)
+        run->frame.links = run->tail->links + run->first_home * size_of(run, 1);
 }
 
 void evoi_run_sense(evoi_run *run, uint32_t phase)
@@ -350,13 +376,21 @@ static void think_dense(evoi_run *run, float *actions, uint8_t *choices)
     networks->backwards = by_row.backwards;
 }
 
-// Sparse brains and graphs lie in the table, so their senses are gathered a few at a time.
+// Sparse brains and graphs lie in the table, so if rows are sorted, senses are gathered a few at a
+// time.
 static void think_range(evo_step *step, size_t begin, size_t end, void *context)
 {
     enum { BATCH = 16 };
     const evoi_run *run = context;
     size_t inputs = run->rules->sense_count, outputs = action_count(run);
     evo_sparse shape = sparse_shape(run);
+    if (has_mind(run, EVOI_SPARSE) && !run->ranks) {
+        evo_step_think_sparse(step, &shape, run->tail->links + begin * shape.links,
+                              run->tail->signals + begin * shape.neurons,
+                              run->frame.senses + begin * inputs,
+                              (float *)run->frame.actions + begin * outputs, end - begin);
+        return;
+    }
     float in[BATCH * EVO_DENSE_MAX_UNITS], out[BATCH * EVO_DENSE_MAX_UNITS];
     for (size_t first = begin; first < end; first += BATCH) {
         size_t count = end - first < BATCH ? end - first : BATCH;

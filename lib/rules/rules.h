@@ -51,6 +51,7 @@ typedef struct evoi_rules {
     evoi_declarations declared;
     evoi_items of[EVOI_ROLES];
     evoi_items numbers; // the body, fields and genes, which follow one another
+    evoi_items shown;   // the layers that are not derived
     size_t tail_at, total_count, sense_count;
     evoi_mind mind;
     uint8_t old_age; // a fate; that of the removed, if the world has no such cause
@@ -60,6 +61,7 @@ typedef struct evoi_rules {
     const evoi_item *labelled;       // the layer that has labels, or NULL
     size_t painted;                  // how many of those have a colour
     void (*measure)(evo_step *step); // the world's own, or NULL
+    void (*rebuild)(evo_step *step); // likewise
     evoi_heap heap;
     evoi_scratch memory; // for the model's descriptors
 } evoi_rules;
@@ -189,6 +191,7 @@ void evoi_run_receive(evoi_run *run);
 const double *evoi_run_ask(evoi_run *run, evoi_phase_type type);
 // Runs the rule of EVO_DEVELOP, if there is one, on `count` agents of the table.
 void evoi_run_develop(const evoi_run *run, size_t first, size_t count);
+void evoi_run_agents(evoi_run *run, uint32_t phase);
 void evoi_rules_start(evo_step *step);
 void evoi_rules_step(evo_step *step);
 void evoi_rules_spawn(evo_step *step, size_t count, const char *group);
@@ -236,6 +239,8 @@ void evoi_run_check_genome(evoi_run *run, const evo_genome *genome);
 // Gives the agents from `first` on their weights. `parents` has two table rows for each, or is
 // NULL.
 void evoi_run_endow(evoi_run *run, size_t first, const size_t *parents);
+// The column of the agents' table that a member of the tail points to. A world may rename those.
+const evoi_column *evoi_tail_column(const evoi_run *run, size_t member);
 void evoi_run_lend_weights(evoi_run *run);
 void evoi_run_sense(evoi_run *run, uint32_t phase);
 void evoi_run_think(evoi_run *run, bool choosing);

@@ -12,6 +12,7 @@ void evoi_rules_plan(const evoi_rules *rules, void *state, uint64_t time, evoi_p
     *plan = (evoi_plan){.cap = (double)EVOI_MAX_ROWS,
                         .cell_size = 1,
                         .rules_version = 1,
+                        .selection = "roulette",
                         .activation = EVO_ACTIVATION_TANH,
                         .brain = {8, 0.5, 0.05, 0.3}};
     evoi_frame frame = {.time = time,
@@ -225,7 +226,7 @@ const double *evoi_run_ask(evoi_run *run, evoi_phase_type type)
     return evo_step_failed(run->step) ? NULL : run->frame.results;
 }
 
-static void run_agents(evoi_run *run, uint32_t phase)
+void evoi_run_agents(evoi_run *run, uint32_t phase)
 {
     if (!evoi_run_pack(run, 0))
         return;
@@ -296,7 +297,7 @@ static void run_listed(evoi_run *run, uint32_t phase)
     case EVOI_CHOOSE:
     case EVOI_LOOK:
     case EVOI_PAIRS:
-        run_agents(run, phase);
+        evoi_run_agents(run, phase);
         break;
     case EVOI_SENSE:
         evoi_run_sense(run, phase);
@@ -388,6 +389,7 @@ static size_t found(evo_step *step, int kind, size_t count, size_t *given)
     if (!evoi_run_pack(&run, first))
         return EVO_NO_ROW;
     run.frame.weights = NULL;
+    run.frame.link_count = 0;
     evoi_run_phase(&run, phase == EVOI_NOBODY ? EVOI_DO_FOUND : phase, count, count);
     evoi_run_commit(&run, EVOI_FROM);
     evoi_run_write_back(&run, 0);

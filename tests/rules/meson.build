@@ -3,6 +3,7 @@ programs += [
   {'name': 'rules/conflicts', 'threaded': true},
   {'name': 'rules/continuum'},
   {'name': 'rules/develop'},
+  {'name': 'rules/diagonals'},
   {'name': 'rules/host'},
   {'name': 'rules/lives'},
   {'name': 'rules/look'},

@@ -36,12 +36,19 @@ EVOI_INLINE void evoi_direction(float angle, float *ahead, float *left)
 
 #ifdef GRID
 
-/// The values of `heading` on a grid.
+#ifdef DIAGONALS
+enum { EVO_RIGHT = 0, EVO_DOWN = 2, EVO_LEFT = 4, EVO_UP = 6 };
+EVO_TABLE int evoi_ways[] = {1, 1, 0, -1, -1, -1, 0, 1, 0, 1, 1, 1, 0, -1, -1, -1};
+#else
+/// The values of `heading` on a grid. With DIAGONALS it runs clockwise from 0, which is right,
+/// to 7.
 enum { EVO_UP, EVO_RIGHT, EVO_DOWN, EVO_LEFT };
 
 EVO_TABLE int evoi_ways[] = {0, 1, 0, -1, -1, 0, 1, 0};
-#define EVOI_HEADING_X(body) evoi_ways[(body)->heading & 3]
-#define EVOI_HEADING_Y(body) evoi_ways[4 + ((body)->heading & 3)]
+#endif
+#define EVOI_HEADING_X(body) evoi_ways[(body)->heading & EVOI_LAST_HEADING]
+#define EVOI_HEADING_Y(body) \
+    evoi_ways[EVOI_LAST_HEADING + 1 + ((body)->heading & EVOI_LAST_HEADING)]
 
 EVOI_INLINE int evoi_confine(int place, int side)
 {
@@ -50,10 +57,10 @@ EVOI_INLINE int evoi_confine(int place, int side)
     return EVOI_WRAPS ? (place % side + side) % side : place < 0 ? 0 : side - 1;
 }
 
-/// Turns left by some quarter turns.
-EVOI_INLINE void evo_turn(evo_ctx *c, int quarters)
+/// Turns left by some quarter turns, or with DIAGONALS by eighths.
+EVOI_INLINE void evo_turn(evo_ctx *c, int turns)
 {
-    c->me->heading = (uint8_t)((c->me->heading - (unsigned)quarters) & 3);
+    c->me->heading = (uint8_t)((c->me->heading - (unsigned)turns) & EVOI_LAST_HEADING);
 }
 
 #elif defined CONTINUUM

@@ -20,6 +20,11 @@ enum {
     EVOI_NOT_BORN = 255, // a fate
 };
 
+/// In place of a layer's colour: it follows from the rest of the world, so it is not saved, drawn
+/// or painted. The world's `rebuild` fills it, and also runs after painting, so it must not
+/// allocate.
+#define EVO_DERIVED_LAYER 0x1000000
+
 #define EVOI_NOBODY 0xffffffffu
 #define EVOI_YOUNG 0x80000000u // marks a child's row
 
@@ -129,6 +134,8 @@ typedef struct evoi_frame {
     EVOI_GLOBAL const uint8_t *choices;
     EVOI_GLOBAL const float *EVOI_GLOBAL const *weights; // for each row, each block
     EVOI_GLOBAL const float *no_weights;
+    EVOI_GLOBAL const uint32_t *links; // of sparse brains, in the table's order
+    int link_count;
 
     EVOI_GLOBAL const evoi_brood *broods;
     EVOI_GLOBAL double *results;
@@ -154,6 +161,7 @@ typedef enum evoi_phase_type {
     // These run when they are needed, and not in their turn.
     EVOI_FOUND,
     EVOI_DEVELOP,
+    EVOI_RETIRE,
     EVOI_LAY,
     EVOI_MERIT,
     EVOI_COLOUR,
@@ -198,7 +206,8 @@ typedef struct evoi_plan {
     evoi_phase phases[EVOI_MOST_PHASES];
     double founders[EVOI_MOST_KINDS], lifetimes[EVOI_MOST_KINDS];
     double cap, mutation, cell_size;
-    bool sexual;
+    bool sexual, linear_outputs;
+    const char *selection;
     uint32_t rules_version;
 
     evoi_mind mind;

@@ -157,8 +157,9 @@ static const evoi_item evoi_items[] = {
 // clang-format on
 
 /// For #EVO_DEFINE: gives a field, gene or layer other `flags`, and names for its values or NULL.
-static inline void evo_define_column(evo_model_def *definition, const char *name, uint32_t flags,
-                                     const char *const *labels)
+/// Returns its descriptor, or NULL if there is no such column.
+static inline evo_column *evo_define_column(evo_model_def *definition, const char *name,
+                                            uint32_t flags, const char *const *labels)
 {
     const evo_table *tables = (const evo_table *)definition->tables.items;
     for (const evo_table *table = tables; table < tables + definition->tables.count; table++) {
@@ -167,10 +168,11 @@ static inline void evo_define_column(evo_model_def *definition, const char *name
             if (strcmp(column->name, name) == 0) {
                 column->flags = flags;
                 column->labels = labels;
-                return;
+                return column;
             }
         }
     }
+    return NULL;
 }
 
 static inline bool evoi_is_minus_zero(float value)

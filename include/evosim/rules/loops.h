@@ -174,7 +174,7 @@ EVOI_INLINE void evoi_start_founder(evo_ctx *c, agent *me)
 #ifdef GRID
     me->x = evo_between(c, 0, c->params.width - 1);
     me->y = evo_between(c, 0, c->params.height - 1);
-    evo_turn(c, evo_between(c, 0, 3));
+    evo_turn(c, evo_between(c, 0, EVOI_LAST_HEADING));
 #elif defined EVOI_SPACE
     me->x = evoi_confine(evo_uniform(c, 0, (float)c->params.width), c->params.width);
     me->y = evoi_confine(evo_uniform(c, 0, (float)c->params.height), c->params.height);

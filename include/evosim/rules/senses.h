@@ -85,6 +85,10 @@ EVOI_INLINE void evoi_orient(const evo_ctx *c, agent *other, float dx, float dy)
 {
     (void)c;
     float hx = (float)EVOI_HEADING_X(c->me), hy = (float)EVOI_HEADING_Y(c->me);
+#ifdef DIAGONALS
+    hx *= c->me->heading & 1 ? 0.70710678f : 1;
+    hy *= c->me->heading & 1 ? 0.70710678f : 1;
+#endif
     other->dx = dx;
     other->dy = dy;
     other->distance = sqrtf(dx * dx + dy * dy);
@@ -510,6 +514,41 @@ LAYERS(EVOI_LAYER_SIGHT)
 /// How far straight ahead the first cell lies in which a layer is above 0, from 1 to `reach`. It is
 /// 0 if there is none.
 #define evo_sight(c, layer, reach) evo_sight_layer_named_##layer(c, reach)
+
+#define EVOI_LAYER_CELLS(type, name, ...)                                                  \
+    EVOI_INLINE type evo_unchecked_layer_named_##name(const evo_ctx *c, int place)         \
+    {                                                                                      \
+        return ((EVOI_GLOBAL const type *)c->frame.layers[evo_layer_named_##name])[place]; \
+    }
+LAYERS(EVOI_LAYER_CELLS)
+
+// A line is read whole and with no branch, and what it has from beyond a wall is cleared.
+#define EVOI_READ_LINE(c, layer, line, count, x, y)                                               \
+    const int evoi_side = (unsigned)(y) < (unsigned)(c)->params.height ? (c)->params.width : 0;   \
+    const int evoi_first = evoi_side ? (y)*evoi_side + (x) : 0;                                   \
+    if (EVOI_WRAPS || EVOI_SELDOM(evoi_first < 0 || !evoi_is_cell(c, evoi_first + (count)-1))) {  \
+        EVOI_KEEP_LOOP                                                                            \
+        for (int evoi_i = 0; evoi_i < (count); evoi_i++)                                          \
+            (line)[evoi_i] = evo_layer(                                                           \
+                c, layer, evo_cell_at(c, (evoi_length)((x) + evoi_i), (evoi_length)(y)));         \
+    } else {                                                                                      \
+        (void)evo_layer(c, layer, 0); /* so that the phase knows of the look */                   \
+        EVOI_KEEP_LOOP                                                                            \
+        for (int evoi_i = 0; evoi_i < (count); evoi_i++) {                                        \
+            (line)[evoi_i] = evo_unchecked_layer_named_##layer(c, evoi_first + evoi_i);           \
+            (line)[evoi_i] = (uint16_t)((x) + evoi_i) < (uint16_t)evoi_side ? (line)[evoi_i] : 0; \
+        }                                                                                         \
+    }
+
+/// Fills an array `patch[lines][columns]` with a layer's cells around the agent, whose own is
+/// `patch[lines / 2][columns / 2]`. The patch does not turn with the agent.
+#define evo_patch(c, layer, patch)                                                       \
+    for (int evoi_line = 0; evoi_line < EVOI_LENGTH(patch); evoi_line++) {               \
+        const int evoi_left = (int)(c)->me->x - EVOI_LENGTH((patch)[0]) / 2;             \
+        const int evoi_top = (int)(c)->me->y - EVOI_LENGTH(patch) / 2;                   \
+        EVOI_READ_LINE(c, layer, (patch)[evoi_line], EVOI_LENGTH((patch)[0]), evoi_left, \
+                       evoi_top + evoi_line)                                             \
+    }
 
 /// Fills the array `eyes` with the mean of a layer along each of as many rays, at the distances 1
 /// to `reach`. The rays span the angle `fan`, from left to right.

@@ -59,7 +59,12 @@ enum { EVO_WALLED, EVO_WRAPPED };
 #ifdef GRID
 #define EVOI_SPACE GRID
 typedef int evoi_length;
-#define EVOI_BODY(FIELD) FIELD(uint8_t, heading, 0, 0, 3, "Where it faces")
+#ifdef DIAGONALS
+#define EVOI_LAST_HEADING 7
+#else
+#define EVOI_LAST_HEADING 3
+#endif
+#define EVOI_BODY(FIELD) FIELD(uint8_t, heading, 0, 0, EVOI_LAST_HEADING, "Where it faces")
 #elif defined PLANE
 #define EVOI_SPACE PLANE
 typedef float evoi_length;

@@ -161,6 +161,22 @@ EVOI_INLINE float evoi_weight(const evo_ctx *c, int block, int index, int length
 #define evo_weight(c, block, index) \
     evoi_weight(c, evo_weights_named_##block, index, evoi_length_of_##block)
 
+/// How many links a sparse brain has.
+EVOI_INLINE int evo_link_count(const evo_ctx *c)
+{
+    return c->frame.link_count;
+}
+
+/// One of the genes of any living agent's sparse brain, in the form that sparse.h describes. It is
+/// 0 past the end, and in the rule for a founder or a child.
+EVOI_INLINE uint32_t evo_link_gene(const evo_ctx *c, const agent *anyone, int index)
+{
+    if (!anyone->id || index < 0 || index >= c->frame.link_count)
+        return 0;
+    size_t home = c->frame.homes ? c->frame.homes[anyone->evoi_row] : anyone->evoi_row;
+    return c->frame.links[home * (size_t)c->frame.link_count + (size_t)index];
+}
+
 #ifdef EVOI_SPACE
 
 /// Claims another agent, as its prey or its mate. Of one agent's claims the nearest counts, and of
