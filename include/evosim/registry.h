@@ -18,7 +18,8 @@ EVO_API evo_status evo_registry_create(evo_registry **registry, evo_error *error
 /// Gives up the caller's share. Plug-ins are unloaded with the last world that uses the registry.
 EVO_API void evo_registry_destroy(evo_registry *registry);
 
-/// Checks a model's declarations and adds it. A name that is taken is refused.
+/// Checks a model's declarations and adds it. It hides a built-in model of the same name. A name
+/// that another added model has is refused.
 EVO_API evo_status evo_registry_add_model(evo_registry *registry, const evo_model_def *definition,
                                           evo_error *error);
 

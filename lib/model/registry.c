@@ -18,7 +18,7 @@ typedef struct entry {
 
 struct evo_registry {
     atomic_size_t shares;
-    entry *newest;
+    entry *newest, *last_built_in;
 };
 
 static entry *add_entry(evo_registry *registry, size_t extra)
@@ -53,6 +53,7 @@ evo_status evoi_registry_create_for(const char *name, evo_registry **registry, e
     evo_status status = evoi_add_builtins(made, name, error);
     if (!status && !made->newest)
         status = evoi_add_builtins(made, NULL, error);
+    made->last_built_in = made->newest;
     if (status) {
         evo_registry_destroy(made);
         *registry = NULL;
@@ -87,6 +88,16 @@ evo_status evo_registry_add_model(evo_registry *registry, const evo_model_def *d
                                   : EVOI_NULL_ARGUMENT(error);
 }
 
+// A built-in model may be hidden, so that a new one never takes a name from a user's program.
+static bool is_taken(const evo_registry *registry, const char *name)
+{
+    for (const entry *entry = registry->newest; entry != registry->last_built_in;
+         entry = entry->older)
+        if (entry->model && strcmp(entry->model->def.name, name) == 0)
+            return true;
+    return false;
+}
+
 evo_status evoi_registry_add(evo_registry *registry, const evo_model_def *definition,
                              evo_model **added, evo_error *error)
 {
@@ -94,7 +105,7 @@ evo_status evoi_registry_add(evo_registry *registry, const evo_model_def *defini
     evo_status status = evoi_model_create(definition, &model, error);
     if (status)
         return status;
-    if (evoi_registry_find_model(registry, definition->name))
+    if (is_taken(registry, definition->name))
         status = EVOI_FAIL(error, EVO_INVALID, "there is already a model \"%s\"", definition->name);
     else if (!add_entry(registry, 0))
         status = EVOI_NO_MEMORY(error);
@@ -188,13 +199,18 @@ evo_status evo_registry_load_plugin(evo_registry *registry, const char *path, ev
     return status;
 }
 
+static bool is_listed(const evo_registry *registry, const evo_model *model)
+{
+    return model && evoi_registry_find_model(registry, model->def.name) == model;
+}
+
 const evo_model *evo_registry_model(const evo_registry *registry, size_t index)
 {
     size_t count = 0;
     for (const entry *entry = registry->newest; entry; entry = entry->older)
-        count += entry->model != NULL;
+        count += is_listed(registry, entry->model);
     for (const entry *entry = registry->newest; entry; entry = entry->older)
-        if (entry->model && --count == index)
+        if (is_listed(registry, entry->model) && --count == index)
             return entry->model;
     return NULL;
 }

@@ -47,8 +47,6 @@ START_TEST(mistaken_declarations_are_refused)
     assert_fails(try_param((evo_param){"rate", EVO_REAL, offsetof(drift, x), .max = 1}),
                  EVO_INVALID, "model \"drift\": \"rate\" and \"x\" share a field");
     evo_model_def model = drift_model;
-    model.name = "critters";
-    assert_fails(try_model(model), EVO_INVALID, "already a model \"critters\"");
     model.params.count = 1;
     assert_fails(try_model(model), EVO_INVALID,
                  "preset \"sweep\": unknown parameter \"advantage\"");
@@ -279,7 +277,28 @@ START_TEST(plugin_adds_its_model_and_selector_or_nothing)
 }
 END_TEST
 
-TESTS(mistaken_declarations_are_refused, descriptors_from_a_later_version_are_read_by_their_size,
+START_TEST(model_hides_a_built_in_one_of_its_name_but_no_other)
+{
+    evo_model_def model = drift_model;
+    model.name = "critters";
+    evo_registry *registry = registry_with(&model);
+    ck_assert_ptr_nonnull(registry);
+    size_t listed = 0, namesakes = 0;
+    for (const evo_model *each; (each = evo_registry_model(registry, listed)); listed++)
+        namesakes += strcmp(evo_model_name(each), "critters") == 0;
+    ck_assert(namesakes == 1 && world_name(listed - 1) && !world_name(listed));
+    evo_world *world;
+    assert_ok(try_world(registry, "critters", "size=7", 1, &world));
+    ck_assert_uint_eq(evo_world_population(world), 7);
+    assert_fails(evo_registry_add_model(registry, &model, &error), EVO_INVALID,
+                 "already a model \"critters\"");
+    evo_world_destroy(world);
+    evo_registry_destroy(registry);
+}
+END_TEST
+
+TESTS(model_hides_a_built_in_one_of_its_name_but_no_other, mistaken_declarations_are_refused,
+      descriptors_from_a_later_version_are_read_by_their_size,
       columns_statistics_and_csv_follow_the_declarations, misused_call_fails_the_world_for_good,
       callback_can_stop_its_world_but_not_change_it, clone_goes_the_same_way_until_it_is_reseeded,
       hosts_rounding_mode_is_set_aside_and_restored, contest_keeps_the_lowest_ticket_for_each_prize,

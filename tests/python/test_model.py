@@ -255,7 +255,6 @@ def test_drawing_cannot_change_the_world():
         ({"z": Column(heritable=True)}, "needs a min and a max"),
         ({"side": Param(6)}, "live=False"),
         ({"z": Param(5, max=4)}, 'z is "5"'),
-        ({"name": "critters"}, "already a model"),
         ({"step": Model.step}, "needs a `start` and a `step`"),
     ],
 )

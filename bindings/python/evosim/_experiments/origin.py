@@ -138,8 +138,12 @@ class Origin:
     def _may_name_code(self, given: Iterable[Mapping[str, Any]]) -> bool:
         """Whether its model, or a selector or race that a setting names, may not be built in."""
         texts = {name for name, each in self.model.params.items() if each.type in ("text", "list")}
-        built_in = listed(lib.evo_registry_model, _BUILT_IN.handle.pointer)
-        is_built_in = any(decode(lib.evo_model_name(m)) == self.model.name for m in built_in)
+        # A model may hide a built-in one, so names are compared by their addresses.
+        built_in, known = (
+            set(map(lib.evo_model_name, listed(lib.evo_registry_model, each.handle.pointer)))
+            for each in (_BUILT_IN, self.model._registry)
+        )
+        is_built_in = self.model.name in map(decode, built_in & known)
         return not is_built_in or any(each.keys() & {"selection", *texts} for each in given)
 
     def __getstate__(self) -> tuple[dict[str, Any], list[bytes]]:
