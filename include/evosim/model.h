@@ -241,6 +241,15 @@ typedef struct evo_control {
     const char *settings; ///< Further arguments, written as in a preset. May be NULL.
 } evo_control;
 
+/// A column of numbers in a snapshot that was written under older rules.
+typedef struct evo_stored {
+    const char *table;  ///< The name of its table.
+    const char *name;   ///< Its own.
+    evo_type type;      ///< Of its values.
+    size_t count;       ///< How many it has, in all its rows.
+    const void *values; ///< They last until the callback returns, and have not been checked.
+} evo_stored;
+
 /// A kind of world. Only `start` and `step` are required among the callbacks.
 ///
 /// A model keeps nothing between callbacks except in its columns. A field of the state that no
@@ -313,6 +322,11 @@ typedef struct evo_model_def {
 
     size_t fossils;     ///< The default of the key `fossils`. See fossils.h.
     double species_gap; ///< The default of the key `species_gap`. See species.h.
+
+    /// Converts a stored column that the model lacks, or that has another type or size, or returns
+    /// false to refuse the file. Columns come in the file's order, and `verify` runs after them
+    /// all.
+    bool (*migrate)(evo_step *step, const evo_stored *column);
 } evo_model_def;
 
 /// Its name.

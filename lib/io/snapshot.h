@@ -22,8 +22,8 @@ static const struct evoi_counter_name {
     {NULL, 0},
 };
 
-// Fills a world that has been laid out.
-void evoi_snapshot_read_tables(evo_step *step, evo_node tables, evoi_reader *reader);
+// Fills a world that has been laid out. Under `older` rules, the model converts what does not fit.
+void evoi_snapshot_read_tables(evo_step *step, evo_node tables, bool older, evoi_reader *reader);
 
 // Fossils and species. Those that the world is not to keep are read, checked and dropped.
 void evoi_snapshot_read_records(evo_step *step, evo_node records, evoi_reader *reader);

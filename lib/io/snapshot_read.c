@@ -134,7 +134,8 @@ static void start(evo_step *step, const evoi_origin *origin)
     evo_node selected = evo_node_get(root, "has_selected");
     world->step.has_selected = !evo_node_type_of(selected) || evo_node_flag(selected);
     restore_script(world, evo_node_get(root, "script"));
-    evoi_snapshot_read_tables(&world->step, evo_node_get(root, "tables"), &reader);
+    bool older = count_of(root, "rules_version") < step->model->def.rules_version;
+    evoi_snapshot_read_tables(&world->step, evo_node_get(root, "tables"), older, &reader);
     note_changes(world, root);
     restore_lineage(world, snapshot, root, &reader);
     evoi_snapshot_read_records(&world->step, evo_node_get(root, "records"), &reader);

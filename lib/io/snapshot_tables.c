@@ -1,5 +1,6 @@
 // Reads a snapshot's columns by name. One that the file lacks, because the model has gained it
-// since, stays zero. One that the model lacks is refused, so that nothing is silently lost.
+// since, stays zero. One that the model lacks is refused unless it is migrated, so that nothing is
+// silently lost.
 #include <evosim/species.h>
 
 #include "genetics/genome.h"
@@ -85,20 +86,49 @@ static void take_column(evoi_reader *reader, evoi_table *table, evo_node saved)
         take_objects(reader, column, table);
 }
 
-static void take_table(evoi_reader *reader, evoi_table *table, evo_node saved)
+// False if the column is to be read as it stands.
+static bool migrate(evo_step *step, evoi_reader *reader, const evoi_table *table, size_t rows,
+                    evo_node saved)
 {
-    size_t most = evoi_table_has_ids(table) ? EVOI_MAX_ROWS : table->count;
-    size_t rows =
-        (size_t)evo_node_integer(evo_node_get(saved, "rows"), (int64_t)table->count, (int64_t)most);
-    if (reader->error->status || evoi_table_add(table, rows - table->count, reader->error))
+    const evoi_column *column = evoi_table_column(table, saved.key);
+    evo_type type = (evo_type)evo_node_choice(evo_node_get(saved, "type"), evoi_type_names);
+    size_t length = (size_t)evo_node_integer(evo_node_get(saved, "length"), 0, INT32_MAX);
+    bool fits = column && evoi_column_is_state(&column->def) && column->def.type == type
+                && column->def.length == length;
+    if (rows == table->count && (fits || !evoi_type_is_number(type)))
+        return false;
+    evo_stored stored = {table->name, saved.key, type, rows * length, NULL};
+    evoi_scratch mark = step->scratch;
+    void *values = evoi_type_is_number(type) && !evo_step_failed(step)
+                       ? evoi_step_take(step, stored.count, evoi_type_size(type))
+                       : NULL;
+    stored.values = values;
+    if (!values || !evoi_reader_take(reader, values, stored.count * evoi_type_size(type))
+        || !step->model->def.migrate(step, &stored))
+        evoi_reader_fail(reader, "%s.%s is not as any version of the world has had it", table->name,
+                         saved.key);
+    evoi_scratch_rewind(&step->scratch, &mark);
+    return true;
+}
+
+// `migrant` is the step of a model that converts this file's columns, or NULL.
+static void take_table(evoi_reader *reader, evoi_table *table, evo_node saved, evo_step *migrant)
+{
+    bool resized = migrant && table->kind == EVO_GRID;
+    size_t most = evoi_table_has_ids(table) || resized ? EVOI_MAX_ROWS : table->count;
+    size_t rows = (size_t)evo_node_integer(evo_node_get(saved, "rows"),
+                                           resized ? 0 : (int64_t)table->count, (int64_t)most);
+    if (reader->error->status
+        || evoi_table_add(table, resized ? 0 : rows - table->count, reader->error))
         return;
     table->next_id = (uint64_t)evo_node_integer(evo_node_get(saved, "next_id"), 1, EVOI_MAX_COUNT);
     for (evo_node column = evo_node_first(evo_node_get(saved, "columns")); evo_node_type_of(column);
          column = evo_node_next(column))
-        take_column(reader, table, column);
+        if (!migrant || !migrate(migrant, reader, table, rows, column))
+            take_column(reader, table, column);
 }
 
-void evoi_snapshot_read_tables(evo_step *step, evo_node tables, evoi_reader *reader)
+void evoi_snapshot_read_tables(evo_step *step, evo_node tables, bool older, evoi_reader *reader)
 {
     for (evo_node saved = evo_node_first(tables); evo_node_type_of(saved);
          saved = evo_node_next(saved)) {
@@ -109,7 +139,8 @@ void evoi_snapshot_read_tables(evo_step *step, evo_node tables, evoi_reader *rea
                              saved.key);
             return;
         }
-        take_table(reader, &step->tables[index], saved);
+        take_table(reader, &step->tables[index], saved,
+                   older && step->model->def.migrate ? step : NULL);
     }
 }
 
@@ -126,7 +157,7 @@ static void take_fossils(evo_step *step, evo_node saved, evoi_reader *reader)
     evoi_table dropped = {0};
     evoi_table *fossils = step->records.fossils.columns ? &step->records.fossils : &dropped;
     if (fossils->columns || !evoi_fossils_lay_out(step, fossils, &step->error))
-        take_table(reader, fossils, saved);
+        take_table(reader, fossils, saved, NULL);
     if (!step->error.status) {
         evoi_fossils_verify(step, fossils);
         blame(step, reader);
@@ -142,7 +173,7 @@ static void take_species(evo_step *step, evo_node saved, evoi_reader *reader)
     uint32_t *labels =
         species->columns ? evoi_species_of(step) : evoi_step_take(step, population, sizeof *labels);
     if (species->columns || !evoi_species_lay_out(step, species, &step->error))
-        take_table(reader, species, saved);
+        take_table(reader, species, saved, NULL);
     if (evoi_reader_take(reader, labels, population * sizeof *labels)) {
         evoi_species_verify(step, species, labels);
         blame(step, reader);
