@@ -20,6 +20,7 @@ picture blobs 1500 560x282
 picture ecosystem 60 360x360
 picture arena 1000 448x448
 picture lifelets 1000 448x448
+run haven --seed 1 --preset behind_wall --steps 9150 --size 512x512 --image "$images/haven.png"
 
 # example WORLD STEPS
 example() {

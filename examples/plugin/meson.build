@@ -1,3 +1,3 @@
 # The library's symbols are left for the host to supply. On its own, this folder builds with `make`.
 as_plugin = {'name_prefix': '', 'include_directories': public_headers, 'dependencies': maths}
-haven_plugin = shared_module('haven', 'haven.c', kwargs: as_plugin)
+shared_module('peak', 'peak.c', kwargs: as_plugin)

@@ -5,6 +5,7 @@
 
 evo_status evoi_critters(evo_registry *registry, evo_error *error);
 evo_status evoi_savanna(evo_registry *registry, evo_error *error);
+evo_status evoi_haven(evo_registry *registry, evo_error *error);
 extern const evo_model_def evoi_blobs, evoi_ecosystem, evoi_arena, evoi_lifelets;
 evo_status evoi_add_builtins(evo_registry *registry, const char *only, evo_error *error);
 
@@ -14,9 +15,13 @@ static const struct {
     evo_status (*add)(evo_registry *registry, evo_error *error);
     const evo_model_def *definition;
 } worlds[] = {
-    {"critters", .add = evoi_critters},           {"blobs", .definition = &evoi_blobs},
-    {"ecosystem", .definition = &evoi_ecosystem}, {"arena", .definition = &evoi_arena},
-    {"lifelets", .definition = &evoi_lifelets},   {"savanna", .add = evoi_savanna},
+    {"critters", .add = evoi_critters},
+    {"blobs", .definition = &evoi_blobs},
+    {"ecosystem", .definition = &evoi_ecosystem},
+    {"arena", .definition = &evoi_arena},
+    {"lifelets", .definition = &evoi_lifelets},
+    {"savanna", .add = evoi_savanna},
+    {"haven", .add = evoi_haven},
 };
 
 evo_status evoi_add_builtins(evo_registry *registry, const char *only, evo_error *error)

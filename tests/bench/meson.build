@@ -13,12 +13,11 @@ timing = static_library(
   'yardsticks.c',
   c_args: [
     '-DBASELINE="@0@"'.format(baseline.full_path()),
-    '-DHAVEN="@0@"'.format(haven_plugin.full_path()),
     '-DMEADOW="@0@"'.format(world_plugins['meadow'].full_path()),
   ],
   include_directories: public_headers,
 )
-benchmarks = [baseline, haven_plugin, world_plugins['meadow']]
+benchmarks = [baseline, world_plugins['meadow']]
 foreach name : ['attempts', 'draw', 'safety', 'snapshots', 'steps']
   benchmarks += executable(
     name,

@@ -48,7 +48,6 @@ evo_world *create_world(const char *name, const char *settings, uint64_t warm_up
     evo_config *config;
     evo_world *world;
     require(evo_registry_create(&registry, &error));
-    require(evo_registry_load_plugin(registry, HAVEN, &error));
     require(evo_registry_load_plugin(registry, MEADOW, &error));
     require(evo_config_open(registry, name, NULL, &config, &error));
     char key[64], value[256];

@@ -24,7 +24,7 @@ double wall_ns(void);
 // Sorts `values`.
 double median(double *values, size_t count);
 
-// A world with seed 1, of a built-in model or of haven or meadow, that has run `warm_up` steps
+// A world with seed 1, of a built-in model or of meadow, that has run `warm_up` steps
 // and is left on one thread. `settings` are pairs such as "width=8", with spaces between.
 evo_world *create_world(const char *name, const char *settings, uint64_t warm_up);
 

@@ -43,8 +43,7 @@ cc -shared -fPIC "$source/tests/support/drift.c" "${flags[@]}" -o drift.so
 "$prefix/bin/evosim" run drift --plugin drift.so --steps 5 >/dev/null
 cp "$source"/examples/plugin/{Makefile,*.c} .
 make --silent
-pinned=$(grep -oP 'UINT64_C\(0x\K\w+' "$source/tests/plugin/history.c")
-"$prefix/bin/evosim" run haven --plugin haven.so --seed 1 --set lifespan=10 --set wall=64 --steps 25 --json |
-    grep -q "\"hash\": \"$pinned\"" || fail "the example plug-in does not end at $pinned"
+"$prefix/bin/evosim" run peak --plugin peak.so --seed 1 --steps 100 --json |
+    grep -q '"fitness_mean": 0.9' || fail "the example plug-in does not climb its peak"
 "$prefix/bin/evosim" run "$prefix/share/evosim/scenarios/critters/famine.json" --steps 5 >/dev/null
 say "version $version exports $(wc -l <exported) symbols, all evo_"

@@ -15,6 +15,7 @@ runs=(
     "20 lifelets --preset large"
     "1000 lifelets"
     "120 savanna --set gene_sd=0.3"
+    "40 haven --set lifespan=10 --set wall=64"
 )
 
 launch() {

@@ -22,6 +22,7 @@ RUNS = {
     "arena": ["--steps", "100000"],
     "lifelets": ["--steps", "3000"],
     "savanna": ["--steps", "1000"],
+    "haven": ["--steps", "200", "--set", "lifespan=10"],
 }
 
 

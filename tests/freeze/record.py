@@ -25,6 +25,7 @@ WORLDS: dict[str, tuple[dict[str, Any], int, dict[str, Any]]] = {
         {"max_age": 777},
     ),
     "savanna": ({"width": 16, "height": 12, "founders": 20, "gene_sd": 0.3}, 300, {"gape": 7.7}),
+    "haven": ({"width": 12, "height": 8, "founders": 20, "lifespan": 9}, 30, {"brain_cost": 0.02}),
 }
 
 

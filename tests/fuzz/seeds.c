@@ -55,6 +55,7 @@ START_TEST(seeds_are_written)
         {"arena", "max_attempt_time=1 steps_per_second=10 spawn_rate=9"},
         {"lifelets", "world_radius=400 founders=1 evolver_founders=2 food_initial=20"},
         {"savanna", "width=6 height=6 founders=3"},
+        {"haven", "width=6 height=6 founders=3 links=4 lifespan=3"},
     };
     ck_assert(chdir(build_path("corpus")) == 0);
     evo_buffer bytes = {0};

@@ -2,41 +2,17 @@
 
 import json
 
-import pytest
-
 import evosim
 
-SMALL = {"width": 24, "height": 20, "founders": 100, "lifespan": 10}
 
-
-@pytest.fixture(scope="module")
-def plugin(build_plugin):
-    built = build_plugin("../examples/plugin/haven.c")
-    evosim.load_plugin(built)
-    return built
-
-
-def test_it_has_the_history_that_the_command_gives_it(plugin, command, tmp_path):
-    world = evosim.World("haven", seed=1, **SMALL)
+def test_it_has_the_history_that_the_command_gives_it(build_plugin, command, tmp_path):
+    plugin = build_plugin("../examples/plugin/peak.c")
+    evosim.load_plugin(plugin)
+    world = evosim.World("peak", seed=1)
     world.run(15)
     world.save(tmp_path / "run.evo")
-    result = command("run", tmp_path / "run.evo", "--plugin", plugin, "--steps", 20, "--json")
-    assert 0 < world.run(20).survival.iloc[-1] < 1
+    result = command("run", tmp_path / "run.evo", "--plugin", plugin, "--steps", 85, "--json")
+    assert world.run(85).fitness_mean.iloc[-1] > 0.9
     assert json.loads(result)["hash"] == world.hash
-    assert set(world.agents.id) < set(world.phylogeny().id)
-
-
-def test_its_agents_have_brains_and_genomes_that_can_be_spawned(plugin):
-    world = evosim.World("haven", seed=1, **SMALL)
-    assert (world.brain(1).inputs, world.brain(1).outputs) == (21, 16)
-    world.spawn([world.genome(1)])
-    assert world.genome(101) == world.genome(1) != world.genome(2)
-
-
-def test_a_grid_is_indexed_by_y_and_x(plugin):
-    world = evosim.World("haven", seed=1, **SMALL)
-    agents, contents = world.agents, world.grid("contents", table="cells")
-    assert (contents[agents.y + 3, agents.x + 3] == 1).all()
-    assert world.grid("to_wall", table="cells").shape == (26, 30, 8)
-    with pytest.raises(evosim.InvalidError, match="agents is not a grid"):
-        world.grid("x", table="agents")
+    drifting = evosim.World("peak", seed=1, selection="uniform")
+    assert drifting.run(100).fitness_mean.iloc[-1] < 0.9

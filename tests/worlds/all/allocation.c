@@ -165,14 +165,15 @@ static evo_status dig(const subject *subject, uint64_t *result)
 static evo_status compare(const subject *subject, uint64_t *result)
 {
     *result = 0;
-    if (!evo_model_sense(evo_world_model(subject->world), 0))
+    const char *sense = evo_model_sense(evo_world_model(subject->world), 0);
+    if (!sense)
         return EVO_OK;
     evo_world *world;
     evo_evidence *shares = NULL, *halves = NULL;
     evo_trial trial = {sizeof trial, .steps = 2, .replicates = 1};
     evo_status status = evo_world_clone(subject->world, &world, &error);
     if (!status && !(status = evo_world_contest(world, NULL, 0, &trial, &shares, &error))
-        && !(status = evo_world_knock_out(world, NULL, NULL, "energy", &trial, &halves, &error)))
+        && !(status = evo_world_knock_out(world, NULL, NULL, sense, &trial, &halves, &error)))
         *result = (uint64_t)(1e6 * evo_evidence_finding(shares, 0)->own
                              + 1e3 * evo_evidence_finding(halves, 0)->own);
     evo_evidence_destroy(shares);
@@ -237,6 +238,7 @@ START_TEST(each_failed_allocation_is_an_error_with_no_leak)
          .steps = 25},
         {"savanna", "width=8 height=8 founders=9 birth=0.3 body=0 lifespan=9 lineage=full",
          .steps = 12},
+        {"haven", "width=8 height=8 founders=9 lifespan=3 lineage=full", .steps = 7},
     };
     evo_registry *registry = registry_with(&drift_model);
     long failures = fail_each(make_registry, subjects);

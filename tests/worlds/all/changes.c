@@ -88,8 +88,6 @@ static bool refuse_allocation(const struct change *change, long index, int *refu
 
 START_TEST(change_that_is_refused_memory_leaves_no_trace)
 {
-    assert_ok(
-        evo_registry_load_plugin(built_ins(), build_path("examples/plugin/haven.so"), &error));
     for (const struct change *change = changes; change < changes + COUNT(changes); change++) {
         int refusals = 0;
         for (long index = 0; refuse_allocation(change, index, &refusals);)
@@ -174,6 +172,7 @@ START_TEST(world_saves_and_loads_after_any_changes)
         {"critters", "width=24 height=24 founders=60 start_food=99 start_walls=9"},
         {"blobs", "width=200 height=200 start_sexual=0.5 start_carnivore=0.3 start_generosity=1"},
         {"lifelets", "world_radius=300 founders=5 evolver_founders=20 food_initial=50"},
+        {"haven", "width=24 height=24 founders=60 lifespan=5"},
     };
     for (size_t w = 0; w < COUNT(worlds); w++) {
         uint64_t runs = full_size() ? 200 : 10, rounds = 0;

@@ -30,6 +30,7 @@ static const struct setting {
      "world_radius=400 max_age=300 max_age_jitter=100 food_life=300 food_life_jitter=100", 400},
     {"savanna", "width=32 height=32 founders=100 patch=8 biome=8 gene_sd=0.3", 500},
     {"savanna", "width=32 height=32 founders=100 max_animals=100 climate=1", 100},
+    {"haven", "width=24 height=24 founders=100 lifespan=8", 128},
 };
 
 static uint64_t absorb(uint64_t digest, double value)
@@ -92,7 +93,8 @@ static bool has_an_effect(const struct setting *setting, const evo_param *param,
                        usual);
     if (param->type == EVO_TEXT)
         return differs(setting, formatted("%s=truncation:0", name), usual)
-               || differs(setting, formatted("%s=energy", name), usual);
+               || differs(setting, formatted("%s=energy", name), usual)
+               || differs(setting, formatted("%s=x", name), usual);
     if (param->type == EVO_FLAG)
         return differs(setting, formatted("%s=on", name), usual)
                || differs(setting, formatted("%s=off", name), usual);

@@ -183,7 +183,6 @@ static evo_registry *registry(void)
     if (!made) {
         made = registry_with(&drift_model);
         assert_ok(evo_registry_add_model(made, &model, &error));
-        assert_ok(evo_registry_load_plugin(made, build_path("examples/plugin/haven.so"), &error));
     }
     return made;
 }

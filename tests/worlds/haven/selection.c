@@ -1,6 +1,6 @@
-// What evolves in the example plug-in.
+// What evolves in haven.
 #include "estimate.h"
-#include "haven.h"
+#include "worlds.h"
 
 #include <math.h>
 #include <stdio.h>
@@ -24,7 +24,6 @@ static sample gain_under(const char *selection)
 // Student's t with 7 degrees of freedom passes 4.8 one time in a thousand.
 START_TEST(selection_raises_survival_and_drift_does_not)
 {
-    load_haven();
     sample selected = gain_under(""), drifting = gain_under("selection=uniform");
     ck_assert_double_gt(selected.mean, 4.8 * sample_error(&selected));
     ck_assert_double_gt(selected.mean - drifting.mean,
@@ -36,4 +35,29 @@ START_TEST(selection_raises_survival_and_drift_does_not)
 }
 END_TEST
 
-TESTS(selection_raises_survival_and_drift_does_not)
+// The working links that a population loses in 15 generations, over several seeds.
+static sample shrinkage_at(double cost)
+{
+    const char *settings =
+        formatted("width=48 height=48 founders=420 lifespan=10 threads=1 brain_cost=%g", cost);
+    sample loss = {0};
+    for (uint64_t seed = 1; seed <= (full_size() ? 40 : 8); seed++) {
+        evo_world *world = make_world("haven", settings, seed);
+        double first = mean_of(world, "brain_size");
+        assert_ok(evo_world_step(world, 150, &error));
+        sample_add(&loss, first - mean_of(world, "brain_size"));
+        evo_world_destroy(world);
+    }
+    return loss;
+}
+
+START_TEST(costly_brains_shrink_more_than_free_ones)
+{
+    sample costly = shrinkage_at(0.04), free = shrinkage_at(0);
+    printf("# brains lose %.2f links at a cost, and %.2f without\n", costly.mean, free.mean);
+    ck_assert_double_gt(costly.mean - free.mean,
+                        4.8 * hypot(sample_error(&costly), sample_error(&free)));
+}
+END_TEST
+
+TESTS(costly_brains_shrink_more_than_free_ones, selection_raises_survival_and_drift_does_not)

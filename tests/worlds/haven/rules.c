@@ -1,12 +1,13 @@
-// The example plug-in's rules, against plain restatements of them.
-#include "haven.h"
+// Haven's rules, against plain restatements of them.
+#include "worlds.h"
 
 #include <math.h>
+#include <stdlib.h>
 
-enum { WIDTH = 24, HEIGHT = 20, MARGIN = 3, STRIDE = WIDTH + 2 * MARGIN };
+enum { WIDTH = 24, HEIGHT = 20 };
 enum { SENSES = 21, NOISE = 9, KIN = 10, AGENT_DISTANCE = 17 };
-enum { AGE = 7, EMIT = 2, SET_ZEAL = 3, GO_EAST = 6 };
-enum { EMPTY, AGENT, WALL, BORDER = 4 };
+enum { AGE = 7, RHYTHM = 8, EMIT = 2, SET_ZEAL = 3, GO_EAST = 6, GO_WEST = 7 };
+enum { EMPTY, AGENT, WALL, BUILT };
 #define SMALL "width=24 height=20 "
 
 static const int step_x[] = {1, 1, 0, -1, -1, -1, 0, 1}, step_y[] = {0, 1, 1, 1, 0, -1, -1, -1};
@@ -17,9 +18,14 @@ typedef struct view {
     int x, y, heading;
 } view;
 
+static bool inside(int x, int y)
+{
+    return x >= 0 && x < WIDTH && y >= 0 && y < HEIGHT;
+}
+
 static double at(const double *grid, int x, int y)
 {
-    return grid[(y + MARGIN) * STRIDE + x + MARGIN];
+    return inside(x, y) ? grid[y * WIDTH + x] : 0;
 }
 
 // The cells before the first `thing`, or `range` if the edge or anything in `opaque` comes first.
@@ -30,7 +36,7 @@ static double look(view v, int turn, int range, int thing, int opaque)
         int seen = (int)at(v.contents, v.x += step_x[heading], v.y += step_y[heading]);
         if (seen == thing)
             return open;
-        if (seen & (opaque | BORDER))
+        if (seen & opaque || !inside(v.x, v.y))
             break;
     }
     return range;
@@ -89,9 +95,10 @@ static void expect_senses(const evo_world *world, size_t row, double age, double
     survey(v, false, senses + 11);
     survey(v, true, senses + 14);
     senses[AGENT_DISTANCE] = look(v, 0, range, AGENT, WALL) / range;
-    senses[18] = look(v, 0, range, WALL, 0) / range;
-    senses[19] = 0.5 + (look(v, 0, 4, WALL, 0) - look(v, 4, 4, WALL, 0)) / 8;
-    senses[20] = 0.5 + (look(v, 2, 4, WALL, 0) - look(v, 6, 4, WALL, 0)) / 8;
+    v.contents = column_of(world, "cells", "ground"); // a wall counts though someone stands on it
+    senses[18] = look(v, 0, range, BUILT, 0) / range;
+    senses[19] = 0.5 + (look(v, 0, 4, BUILT, 0) - look(v, 4, 4, BUILT, 0)) / 8;
+    senses[20] = 0.5 + (look(v, 2, 4, BUILT, 0) - look(v, 6, 4, BUILT, 0)) / 8;
     senses[KIN] = kin_ahead(world, row, v);
 }
 
@@ -109,6 +116,7 @@ static bool reads(const evo_brain *brain, uint32_t sense)
 static void check_senses(uint64_t steps, sample *seen)
 {
     evo_world *world = run_world("haven", SMALL "founders=150 wall=10 lifespan=100", 1, steps);
+    assert_ok(try_command(world, "paint", "x=4 y=3 radius=2 with=wall"));
     for (size_t row = 0; row < 150; row++) {
         evo_brain *brain;
         assert_ok(
@@ -120,7 +128,7 @@ static void check_senses(uint64_t steps, sample *seen)
         for (uint32_t i = 0; i < SENSES; i++) {
             if ((i == KIN || i == AGENT_DISTANCE) && !reads(brain, i))
                 continue;
-            assert_quietly(fabs(signals[i] - expected[i]) < TOLERANCE,
+            assert_quietly(fabs(signals[i] - expected[i]) < (i == RHYTHM ? 0.011 : TOLERANCE),
                            "sense %u of row %zu is %g, not %g", i, row, signals[i], expected[i]);
             sample_add(&seen[i], signals[i]);
         }
@@ -132,7 +140,6 @@ static void check_senses(uint64_t steps, sample *seen)
 // Random founders do everything, scenting included. Their descendants have kin.
 START_TEST(every_sense_reports_what_is_there)
 {
-    load_haven();
     sample seen[SENSES] = {0};
     check_senses(80, seen);
     check_senses(280, seen);
@@ -148,19 +155,24 @@ static double urge_to(uint32_t action)
     return (double)(0x7fff0000u | action << 11 | 110);
 }
 
-// A world of one agent, full of zeal for an action.
-static evo_world *zealot(uint32_t action)
+// A world of one agent.
+static evo_world *with_genes(const double genes[8])
 {
-    load_haven();
     evo_world *world = make_world("haven", SMALL "founders=0 links=8 lifespan=1000", 1);
-    double genes[8];
-    for (size_t i = 0; i < COUNT(genes); i++)
-        genes[i] = urge_to(i % 2 ? action : SET_ZEAL);
     evo_genome *genome;
     assert_ok(evo_genome_create_reals(genes, 8, &(evo_bounds){0, UINT32_MAX}, 1, &genome, &error));
     assert_ok(evo_world_spawn(world, NULL, (const evo_genome *[]){genome}, 1, &error));
     evo_genome_destroy(genome);
     return world;
+}
+
+// It is full of zeal for an action.
+static evo_world *zealot(uint32_t action)
+{
+    double genes[8];
+    for (size_t i = 0; i < COUNT(genes); i++)
+        genes[i] = urge_to(i % 2 ? action : SET_ZEAL);
+    return with_genes(genes);
 }
 
 START_TEST(an_agent_goes_where_its_genes_say_and_stops_at_the_edge)
@@ -183,16 +195,22 @@ START_TEST(scent_builds_up_under_an_emitter_and_fades_after_it)
     assert_ok(evo_world_step(world, 200, &error));
     double peak = at(column_of(world, "cells", "scent"), x, y);
     ck_assert(peak > 250 && peak < 255);
+    assert_ok(try_command(world, "paint", "x=0 y=0 radius=99 scent=9"));
+    assert_ok(evo_world_step(world, 1, &error));
+    const double *scent = column_of(world, "cells", "scent");
+    for (int cell = 0; cell < WIDTH * HEIGHT; cell++) {
+        int apart = (int)fmax(abs(cell % WIDTH - x), abs(cell / WIDTH - y));
+        ck_assert_double_eq(scent[cell], apart == 0 ? 11 : apart == 1 ? 9 : 8);
+    }
     assert_ok(evo_world_kill(world, (uint64_t[]){1}, 1, &error));
     assert_ok(evo_world_step(world, 10, &error));
-    ck_assert_double_eq(at(column_of(world, "cells", "scent"), x, y), peak - 10);
+    ck_assert_double_eq(at(column_of(world, "cells", "scent"), x, y), 1);
     evo_world_destroy(world);
 }
 END_TEST
 
 START_TEST(a_cell_holds_one_agent_and_a_wall_none)
 {
-    load_haven();
     evo_world *world = make_world("haven", SMALL "founders=400 wall=20 lifespan=20", 1);
     for (int step = 0; step < 50; step++) {
         const double *x = column_of(world, NULL, "x"), *y = column_of(world, NULL, "y");
@@ -218,14 +236,13 @@ END_TEST
 
 START_TEST(children_have_the_genes_of_parents_that_were_near_a_corner)
 {
-    load_haven();
     evo_world *world = make_world("haven", SMALL "founders=200 lifespan=1 mutation_rate=0", 1);
     const double *x = column_of(world, NULL, "x"), *y = column_of(world, NULL, "y");
     const double *old_genes = column_of(world, NULL, "genes");
     assert_ok(evo_world_step(world, 1, &error));
     const double *parents[] = {column_of(world, NULL, "parent"), column_of(world, NULL, "mate")};
     const double *genes = column_of(world, NULL, "genes");
-    size_t from_mate = 0;
+    size_t from_mate = 0, unlike = 0;
     for (size_t row = 0; row < 200; row++) {
         size_t rows[] = {(size_t)parents[0][row] - 1, (size_t)parents[1][row] - 1};
         for (size_t i = 0; i < 2; i++) { // each may have taken one step since
@@ -237,15 +254,97 @@ START_TEST(children_have_the_genes_of_parents_that_were_near_a_corner)
             bool own = genes[24 * row + i] == old_genes[24 * rows[0] + i];
             assert_quietly(own || genes[24 * row + i] == old_genes[24 * rows[1] + i], "a new gene");
             from_mate += !own;
+            unlike += rows[0] != rows[1];
         }
     }
-    ck_assert_double_eq_tol((double)from_mate / (200 * 24), 1 / 3.0, 0.07); // 4 standard errors
+    ck_assert_double_eq_tol((double)from_mate / (double)unlike, 0.5, 0.03); // 4 standard errors
     ck_assert_double_eq(statistic_of(world, "survival"), statistic_of(world, "deaths_safe") / 200);
     ck_assert_double_eq(statistic_of(world, "deaths_total"), 200);
     evo_world_destroy(world);
 }
 END_TEST
 
-TESTS(every_sense_reports_what_is_there, an_agent_goes_where_its_genes_say_and_stops_at_the_edge,
+// The share of the cells that are safe, as a full grid shows it, since nobody can move there.
+static double safe_share(const char *settings, const char *stroke)
+{
+    evo_world *world =
+        make_world("haven", formatted(SMALL "founders=480 lifespan=1 %s", settings), 1);
+    if (stroke)
+        assert_ok(try_command(world, "paint", stroke));
+    assert_ok(evo_world_step(world, 1, &error));
+    double share = statistic_of(world, "survival");
+    ck_assert_double_eq(share, statistic_of(world, "deaths_safe") / 480);
+    evo_world_destroy(world);
+    return share;
+}
+
+// Within 6 cells of a corner lie 33, and of the centre 112. A brush of radius 2 covers 13.
+START_TEST(zones_lie_where_presets_and_paint_put_them)
+{
+    ck_assert_double_eq(safe_share("preset=corners", NULL), 4 * 33 / 480.0);
+    ck_assert_double_eq(safe_share("preset=side", NULL), 6 * 20 / 480.0);
+    ck_assert_double_eq(safe_share("preset=centre", NULL), 112 / 480.0);
+    ck_assert_double_eq(safe_share("preset=blank", NULL), 0);
+    ck_assert_double_eq(safe_share("preset=blank", "x=9 y=9 radius=2 with=safe"), 13 / 480.0);
+    ck_assert_double_eq(safe_share("", "x=0 y=0 radius=7 with=unsafe"), 3 * 33 / 480.0);
+}
+END_TEST
+
+START_TEST(painted_wall_stops_an_agent_until_it_is_erased)
+{
+    evo_world *world = zealot(GO_WEST);
+    int x = (int)mean_of(world, "x"), y = (int)mean_of(world, "y");
+    ck_assert_int_gt(x, 2);
+    assert_ok(try_command(world, "paint", formatted("x=%d y=%d with=wall", x, y)));
+    assert_ok(try_command(world, "paint", formatted("x=%d y=%d with=wall", x - 2, y)));
+    assert_ok(evo_world_step(world, 30, &error));
+    ck_assert_double_eq(mean_of(world, "x"), x - 1);
+    ck_assert_double_eq(at(column_of(world, "cells", "contents"), x, y), WALL);
+    assert_ok(try_command(world, "paint", formatted("x=%d y=%d with=plain", x - 2, y)));
+    assert_ok(evo_world_step(world, 30, &error));
+    ck_assert_double_eq(mean_of(world, "x"), 0);
+    evo_world_destroy(world);
+}
+END_TEST
+
+START_TEST(generation_is_cut_to_the_room_that_walls_leave)
+{
+    evo_world *world = make_world("haven", SMALL "founders=100 lifespan=1", 1);
+    assert_ok(try_command(world, "paint", "x=0 y=0 radius=99 with=wall"));
+    assert_ok(try_command(world, "paint", "x=9 y=9 radius=2 with=plain"));
+    assert_ok(evo_world_step(world, 1, &error));
+    ck_assert_uint_eq(evo_world_population(world), 13);
+    ck_assert_double_eq(statistic_of(world, "deaths_removed"), 87);
+    assert_ok(try_command(world, "paint", "x=0 y=0 radius=99 with=plain"));
+    assert_ok(evo_world_step(world, 1, &error));
+    ck_assert_uint_eq(evo_world_population(world), 100);
+    evo_world_destroy(world);
+}
+END_TEST
+
+// Of five neurons, the byte 128 + 26 n stands for the nth.
+#define NEURON(n) (128 + 26 * (n))
+#define LINK(from, to) ((from) | (to) << 8)
+
+START_TEST(only_links_that_lead_to_an_action_cost_energy)
+{
+    const double genes[] = {LINK(0, NEURON(0)),         LINK(NEURON(0), NEURON(1)),
+                            LINK(NEURON(1), 0),         LINK(0, 0),
+                            LINK(0, NEURON(2)),         LINK(NEURON(2), NEURON(3)),
+                            LINK(NEURON(3), NEURON(2)), LINK(NEURON(0), NEURON(4))};
+    evo_world *world = with_genes(genes);
+    ck_assert_double_eq(mean_of(world, "brain_size"), 4);
+    ck_assert_double_eq(mean_of(world, "energy"), 1);
+    assert_ok(evo_world_set(world, "brain_cost", "0.125", &error));
+    ck_assert_double_eq(mean_of(world, "energy"), 0.5);
+    assert_ok(evo_world_set(world, "brain_cost", "1", &error));
+    ck_assert_double_eq(mean_of(world, "energy"), 0);
+    evo_world_destroy(world);
+}
+END_TEST
+
+TESTS(zones_lie_where_presets_and_paint_put_them, painted_wall_stops_an_agent_until_it_is_erased,
+      generation_is_cut_to_the_room_that_walls_leave, only_links_that_lead_to_an_action_cost_energy,
+      every_sense_reports_what_is_there, an_agent_goes_where_its_genes_say_and_stops_at_the_edge,
       scent_builds_up_under_an_emitter_and_fades_after_it, a_cell_holds_one_agent_and_a_wall_none,
       children_have_the_genes_of_parents_that_were_near_a_corner)

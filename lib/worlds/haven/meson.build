@@ -1,0 +1,1 @@
+worlds += files('host.c', 'rules.c')
