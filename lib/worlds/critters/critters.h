@@ -29,9 +29,11 @@ enum { UNSEEN = -1000000 }; // the distance and colour of nothing
     PARAM(int, max_litter, 2, 1, 16, "Most children in a litter")                                  \
     PARAM(int, birth_radius, 3, 1, 16, "Most cells between parent and newborn, along each axis")   \
     PARAM(double, mutation_rate, 0.02, 0, 1, "Chance that each weight and colour channel changes") \
+    PARAM(double, mutation_size, 0, 0, MAX_WEIGHT, "A mutant weight's step; 0 redraws the weight") \
     PARAM(double, weight_limit, 50, 0.001, MAX_WEIGHT, "New weights lie within this of 0")         \
     PARAM(int, colour_step, 100, 0, 255, "Most that a mutation moves a colour channel")            \
     PARAM(int, view_distance, 5, 1, 64, "How many cells a critter sees")                           \
+    PARAM(bool, scaled_senses, false, 0, 1, "Senses run from 0 to 1, and nothing reads as 0")      \
     PARAM(int, mark_steps, 20, 0, 1000, "Steps for which a kill leaves a mark")
 #define KINDS(KIND) KIND(critter, 0, 0, 0x004bff)
 #define FIELDS(FIELD)                                                         \

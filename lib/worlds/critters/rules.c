@@ -28,6 +28,19 @@ static void sense(evo_ctx *c, const agent *me, senses *in)
             in->colour[0] = other.red, in->colour[1] = other.green, in->colour[2] = other.blue;
 }
 
+static void sense_scaled(evo_ctx *c, const agent *me, senses *in)
+{
+    sense(c, me, in);
+    bool sees = in->distance > 0;
+    in->age /= (float)c->params.max_age;
+    in->energy /= (float)c->params.max_energy;
+    in->distance = sees ? 1 / in->distance : 0;
+    for (int i = 0; i < 3; i++)
+        in->colour[i] = sees ? in->colour[i] / 255 : 0;
+    in->heading /= 3;
+    in->last_action /= 20;
+}
+
 // One that can afford a litter rests, unless the selector lets it breed. One that cannot dies
 // trying.
 static void act(evo_ctx *c, agent *me, int choice)
@@ -295,9 +308,6 @@ static void define(evo_model_def *def)
     tables[MARKS] = (evo_table){"marks", EVO_ROWS, offsetof(world, marks), EVO_ARRAY(marks),
                                 "Where kills took place"};
     evo_define_column(def, "last_action", 0, def->actions);
-    evo_define_column(def, "red", EVO_HERITABLE, NULL);
-    evo_define_column(def, "green", EVO_HERITABLE, NULL);
-    evo_define_column(def, "blue", EVO_HERITABLE, NULL);
     ((evo_legend *)def->legend.items)[critter].glyph = 'o';
     def->commands.count = 1; // only paint, since edit could put two critters in one cell
     def->senses = inputs;
@@ -323,13 +333,17 @@ EVO_WORLD(critters, "Creatures with small neural networks forage, fight and bree
     EVO_DEFINE(define);
     EVO_DENSE(HIDDEN, HIDDEN);
     EVO_NEURONS(EVO_ACTIVATION_RELU);
-    EVO_BRAIN_WEIGHTS(MAX_WEIGHT, c->params.weight_limit, c->params.mutation_rate, 0);
+    EVO_BRAIN_WEIGHTS(MAX_WEIGHT, c->params.weight_limit, c->params.mutation_rate,
+                      c->params.mutation_size);
     EVO_BEGIN(stock);
     EVO_FOUND(found);
     EVO_MERIT(merit);
     EVO_ON_DEATH(killed, leave_mark);
 
-    EVO_CHOOSE(sense, act);
+    if (c->params.scaled_senses)
+        EVO_CHOOSE(sense_scaled, act);
+    else
+        EVO_CHOOSE(sense, act);
     EVO_EACH(eat);
     EVO_BIRTHS(bear);
     EVO_HOST(grow_food);
@@ -349,6 +363,8 @@ EVO_WORLD(critters, "Creatures with small neural networks forage, fight and bree
     EVO_BRUSH(food, "with=food");
     EVO_BRUSH(wall, "with=wall");
     EVO_BRUSH(erase, "with=empty");
+    EVO_PRESET(learning, "scaled_senses=on weight_limit=0.5 mutation_size=0.2 mutation_rate=0.05",
+               "Scaled senses and small mutations, with which brains go on improving");
     EVO_PRESET(classic, "corpse_energy=0 start_walls=350",
                "As evolution-sim runs: no food from corpses, and more walls. Most runs die out");
     EVO_PRESET(

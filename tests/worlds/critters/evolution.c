@@ -176,7 +176,34 @@ START_TEST(selector_of_ones_own_breeds_red_critters)
 }
 END_TEST
 
-TESTS(default_world_lives_at_its_reference_size,
+// The share that the critters of step 30,000 take against those of step 1,000, over several seeds.
+static sample late_share(const char *settings)
+{
+    sample share = {0};
+    for (uint64_t seed = 1; seed <= (full_size() ? 12 : 6); seed++) {
+        evo_world *world = run_world("critters", settings, seed, 1000), *early;
+        assert_ok(evo_world_clone(world, &early, &error));
+        assert_ok(evo_world_step(world, 29000, &error));
+        sample_add(&share, share_against(world, early, 100, 4));
+        evo_world_destroy(early);
+        evo_world_destroy(world);
+    }
+    printf("# with %s, the late take %.2f (sd %.2f)\n", settings, share.mean,
+           sample_deviation(&share));
+    return share;
+}
+
+// Student's t with 5 degrees of freedom passes 2.02 one time in twenty.
+START_TEST(brains_go_on_improving_under_learning_but_not_by_default)
+{
+    sample learning = late_share("threads=1 preset=learning"), usual = late_share("threads=1");
+    ck_assert_double_gt(learning.mean - 2.02 * sample_error(&learning), 0.75);
+    ck_assert_double_lt(usual.mean + 2.02 * sample_error(&usual), 0.75);
+}
+END_TEST
+
+TESTS(brains_go_on_improving_under_learning_but_not_by_default,
+      default_world_lives_at_its_reference_size,
       without_corpses_walls_lower_survival_as_in_the_original,
       with_nothing_to_eat_all_are_dead_by_step_200, late_brains_beat_random_ones_in_a_fresh_world,
       selector_of_ones_own_breeds_red_critters)
