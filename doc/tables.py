@@ -45,7 +45,7 @@ def _value(value):
         case int() | float():
             return re.sub(r"e\+0*", "e", f"{value:.10g}" if value % 1e5 else f"{value:g}")
         case str():
-            return f"`{value}`"
+            return f"`{value}`" if value else "none"
     return _code(value)
 
 
@@ -103,7 +103,9 @@ def commands(world):
     model = _world(world).model
     for heading, found in [("command", model.commands), ("report", model.reports)]:
         rows = [[f"`{name}`", _few(each.arguments), each.help] for name, each in found.items()]
-        _table([heading, "arguments", "what it does" if heading == "command" else "content"], rows)
+        meaning = "what it does" if heading == "command" else "content"
+        if rows:
+            _table([heading, "arguments", meaning], rows)
     _paragraph(f"`evosim params {world}` explains each argument.")
 
 

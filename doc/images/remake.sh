@@ -50,6 +50,14 @@ fi
 python "$images/../../examples/python/arena.py" >/dev/null
 mv arena.png "$images/experiment.png"
 
+# This takes an hour of one core, unless build/savanna still holds its runs.
+study=$(realpath -m "$images/../../build/savanna")
+python "$images/savanna.py" "$study"
+run "$study/default-1001.evo" --steps 0 --size 1120x640 --image savanna.png
+for name in savanna*.png; do
+    convert "$name" -strip +dither -colors 128 "$images/$name"
+done
+
 # The window's transcript tells when it has paused and its messages have faded.
 SDL_VIDEODRIVER=x11 SDL_RENDER_DRIVER=software DBUS_SESSION_BUS_ADDRESS=disabled: \
     xvfb-run --auto-servernum --server-args '-screen 0 1280x720x24' sh -ec '

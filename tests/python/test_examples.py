@@ -48,3 +48,16 @@ def test_the_tour_runs_and_its_world_plays_in_a_real_kernel(monkeypatch):
     ]
     assert shown.count("image/png") == 8
     assert shown.count("application/vnd.jupyter.widget-view+json") >= 1
+
+
+def test_the_savannas_study_draws_its_figures_and_runs_nothing_twice(monkeypatch, tmp_path, capsys):
+    monkeypatch.setattr("sys.argv", ["savanna.py", "runs"])
+    images = EXAMPLES.parents[1] / "doc" / "images"
+    seen = []
+    for _ in range(2):
+        runpy.run_path(str(images / "savanna.py"), run_name="__main__")
+        saved = {path: path.stat().st_mtime_ns for path in tmp_path.glob("runs/*.evo")}
+        seen.append((capsys.readouterr().out, saved))
+    assert seen[0] == seen[1]
+    assert len(saved) == 12
+    assert len(list(tmp_path.glob("savanna-*.png"))) == 6

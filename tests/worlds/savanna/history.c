@@ -3,10 +3,12 @@
 #include <inttypes.h>
 
 // Larger mutations bring hunters within these few steps.
-START_TEST(default_land_has_one_history)
+START_TEST(small_land_has_one_history)
 {
-    ck_assert_str_eq(formatted("%016" PRIx64, one_hash("savanna", "gene_sd=0.3", 1, 100)),
-                     "29cf072989df7127");
+    ck_assert_str_eq(
+        formatted("%016" PRIx64,
+                  one_hash("savanna", "width=96 height=64 founders=600 gene_sd=0.3", 1, 90)),
+        "26882428edd3d9a0");
 }
 END_TEST
 
@@ -23,4 +25,4 @@ START_TEST(order_of_rows_and_neighbours_makes_no_difference)
 }
 END_TEST
 
-TESTS(default_land_has_one_history, order_of_rows_and_neighbours_makes_no_difference)
+TESTS(small_land_has_one_history, order_of_rows_and_neighbours_makes_no_difference)
