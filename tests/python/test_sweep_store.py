@@ -209,7 +209,10 @@ def test_a_folder_of_format_1_loads_and_grows(tmp_path):
         manifest.write_text(manifest.read_text().replace('"rules_version": 1,', ""))
     assert len(sweep(old, **design)) == 18
     assert before.items() < files(old).items()
-    assert_frame_equal(evosim.load_sweep(old)[:12], held, check_dtype=False)
+    grown = evosim.load_sweep(old)[:12]
+    assert_frame_equal(grown[held.columns], held, check_dtype=False)
+    # Statistics that the world has gained since are missing in the old rows.
+    assert grown.drop(columns=held.columns).isna().all(axis=None)
 
 
 def test_a_stored_run_that_lacks_its_last_row_is_done_again(tmp_path):
