@@ -37,16 +37,6 @@ example tank 3000
 montage boids.png moths.png dilemma.png wolf_sheep.png meadow.png tank.png -tile 3x2 -geometry +2+2 - |
     convert - -strip +dither -colors 128 "$images/examples.png"
 
-# The film starts many generations in.
-run critters --seed 1 --set width=80 --set height=40 --steps 5000 --save start.evo
-rm -f "$images/demo.gif"
-run start.evo --steps 100 --size 640x320 --frame-rate 10 --video "$images/demo.gif"
-
-if [ "$(wc -c <"$images/demo.gif")" -ge 500000 ]; then
-    echo "$images/demo.gif has grown past 500 KB; film fewer steps" >&2
-    exit 1
-fi
-
 python "$images/../../examples/python/arena.py" >/dev/null
 mv arena.png "$images/experiment.png"
 
