@@ -168,6 +168,17 @@ EVO_API const evo_column *evo_world_column(const evo_world *world, const char *t
 EVO_API evo_status evo_world_read(const evo_world *world, const char *table, const char *column,
                                   evo_type type, void *values, size_t capacity, evo_error *error);
 
+/// Writes one of the model's own columns of numbers or networks, row after row in id order. `count`
+/// is all that the column holds, or 1 to give every row the same. Unless `where` is NULL, it has a
+/// flag for each of the column's numbers, and only those that it marks are written.
+///
+/// Each number must lie in the column's range, and the model must accept the result as it would a
+/// snapshot. Otherwise nothing changes. Whatever follows from the column is worked out again, and
+/// the change is recorded for a replay.
+EVO_API evo_status evo_world_set_column(evo_world *world, const char *table, const char *column,
+                                        const double *values, size_t count, const bool *where,
+                                        evo_error *error);
+
 /// One value of a column of strings, valid until the world changes. NULL if there is none.
 EVO_API const char *evo_world_read_text(const evo_world *world, const char *table,
                                         const char *column, size_t row);

@@ -5,6 +5,7 @@
 #include "rules/rules.h"
 #include "run/world.h"
 
+#include <math.h>
 #include <string.h>
 
 static evo_buffer begin_note(const evo_world *world, evo_buffer note)
@@ -120,6 +121,25 @@ static evo_status note_kill(evo_world *world, const uint64_t *ids, size_t count,
     evoi_json_raw(&note, "kill", "[");
     for (size_t i = 0, most = evoi_script_limit(world); i < count && note.size <= most; i++)
         evoi_json_whole(&note, NULL, ids[i]);
+    evoi_buffer_text(&note, "]");
+    return end_note(world, &note, error);
+}
+
+evo_status evoi_script_note_column(evo_world *world, const char *table, const char *column,
+                                   const double *values, size_t count, const bool *where,
+                                   evo_error *error)
+{
+    evo_buffer note = begin_note(world, (evo_buffer){0});
+    evoi_json_text(&note, "column", column);
+    evoi_json_text(&note, "table", table);
+    evoi_json_raw(&note, "values", "[");
+    size_t most = world->script.loss ? 0 : evoi_script_limit(world);
+    for (size_t i = 0; i < count && note.size <= most; i++) {
+        if ((!where || where[i]) && isfinite(values[i]))
+            evoi_json_number(&note, NULL, values[i]);
+        else
+            evoi_json_raw(&note, NULL, "null");
+    }
     evoi_buffer_text(&note, "]");
     return end_note(world, &note, error);
 }

@@ -1,6 +1,7 @@
 sources += files(
   'calls.c',
   'changes.c',
+  'columns.c',
   'inspect.c',
   'script.c',
   'world.c',

@@ -7,6 +7,7 @@
 #include "genetics/genome.h"
 #include "run/world.h"
 
+#include <float.h>
 #include <inttypes.h>
 #include <math.h>
 #include <stdlib.h>
@@ -368,6 +369,30 @@ static void play_kill(const stage *stage, evo_node entry, evo_node list)
     free(ids);
 }
 
+static void play_column(const stage *stage, evo_node entry, evo_node name)
+{
+    evo_node table = evo_node_get(entry, "table"), list = evo_node_get(entry, "values");
+    const char *column = evo_node_text(name);
+    const char *owner = evo_node_type_of(table) ? evo_node_text(table) : NULL;
+    size_t count = evo_node_length(list, 0, SIZE_MAX), skipped = 0;
+    double *values = calloc(count + 1, sizeof *values);
+    bool *where = calloc(count + 1, sizeof *where);
+    for (size_t i = 0; values && where && i < count; i++) {
+        where[i] = evo_node_type_of(evo_node_at(list, i)) != EVO_NODE_NULL;
+        values[i] = where[i] ? evo_node_real(evo_node_at(list, i), -DBL_MAX, DBL_MAX) : 0;
+        skipped += !where[i];
+    }
+    if (!values || !where)
+        evo_error_set(entry.error, EVO_NO_MEMORY, "out of memory");
+    else if (stage->world && !entry.error->status)
+        evo_world_set_column(stage->world, owner, column, values, count, skipped ? where : NULL,
+                             entry.error);
+    else if (!entry.error->status && !evoi_declares_column(stage->model, owner, column))
+        evo_node_fail(name, "%s has no such column that can be set", stage->model->def.name);
+    free(where);
+    free(values);
+}
+
 static void play_seed(const stage *stage, evo_node entry, evo_node node)
 {
     evo_buffer text = {0};
@@ -384,22 +409,26 @@ static void play_seed(const stage *stage, evo_node entry, evo_node node)
 static void play_entry(const stage *stage, evo_node entry)
 {
     static const struct {
-        const char *key, *extra;
+        const char *keys[5]; // all that it may have; the second tells its kind
         void (*play)(const struct stage *, evo_node, evo_node);
     } kinds[] = {
-        {"set", NULL, play_set},        {"command", "arguments", play_command},
-        {"spawn", "group", play_spawn}, {"kill", NULL, play_kill},
-        {"seed", NULL, play_seed},
+        {{"step", "set"}, play_set},
+        {{"step", "command", "arguments"}, play_command},
+        {{"step", "spawn", "group"}, play_spawn},
+        {{"step", "kill"}, play_kill},
+        {{"step", "column", "table", "values"}, play_column},
+        {{"step", "seed"}, play_seed},
     };
     for (size_t i = 0; i < sizeof kinds / sizeof *kinds; i++) {
-        if (!evo_node_type_of(evo_node_get(entry, kinds[i].key)))
+        evo_node what = evo_node_get(entry, kinds[i].keys[1]);
+        if (!evo_node_type_of(what))
             continue;
-        evoi_node_refuse_unknown(entry,
-                                 (const char *const[]){"step", kinds[i].key, kinds[i].extra, NULL});
-        kinds[i].play(stage, entry, evo_node_get(entry, kinds[i].key));
+        evoi_node_refuse_unknown(entry, kinds[i].keys);
+        kinds[i].play(stage, entry, what);
         return;
     }
-    evo_node_fail(entry, "it needs one of \"set\", \"command\", \"spawn\", \"kill\" or \"seed\"");
+    evo_node_fail(
+        entry, "it needs one of \"set\", \"command\", \"spawn\", \"kill\", \"column\" or \"seed\"");
 }
 
 void evoi_schedule_read(evo_node schedule, evo_config *config)

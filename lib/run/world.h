@@ -60,6 +60,9 @@ void evoi_script_free(evo_world *world);
 // evoi_script_settle() keeps or drops the note, by the change's status, which it returns.
 evo_status evoi_script_note_set(evo_world *world, const evo_setting *settings, size_t count,
                                 evo_error *error);
+evo_status evoi_script_note_column(evo_world *world, const char *table, const char *column,
+                                   const double *values, size_t count, const bool *where,
+                                   evo_error *error);
 evo_status evoi_script_settle(evo_world *world, evo_status status);
 
 // The most bytes of changes that are kept, and of founders' genomes.
@@ -148,6 +151,9 @@ evo_status evoi_world_rebuild(evo_world *world, evo_error *error);
 
 // Hands the parameters to the model, has it check them, and follows `selection`.
 evo_status evoi_world_bind(evo_world *world, evo_error *error);
+
+// Whether a column is the model's own, and not the engine's. A NULL table is the agents'.
+bool evoi_declares_column(const evo_model *model, const char *table, const char *name);
 
 void evoi_world_use_threads(evo_world *world, unsigned threads);
 

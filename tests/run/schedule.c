@@ -121,6 +121,7 @@ START_TEST(mistaken_entry_is_refused_with_its_line_before_the_run)
          EVO_INVALID},
         {"\"command\": \"paint\", \"x\": 1", "s.json:2: unknown key \"x\"", EVO_BAD_FILE},
         {"\"kill\": [0]", "schedule[0].kill[0] is 0", EVO_BAD_FILE},
+        {"\"column\": \"id\", \"values\": [1]", "no such column", EVO_BAD_FILE},
         {"\"spawn\": [{}]", "schedule[0].spawn[0]", EVO_BAD_FILE},
         {"\"what\": 1", "it needs one of", EVO_BAD_FILE},
     };
