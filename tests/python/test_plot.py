@@ -213,3 +213,49 @@ def test_caption_says_how_few_runs_a_mean_may_rest_on():
     fewer = runs[(runs["max_age"] == 200) | (runs["replicate"] > 0)]
     assert plot.stats(runs, "population").get_title("right").startswith("Mean of 3 runs")
     assert plot.stats(fewer, "population").get_title("right").startswith("Mean of 2 to 3 runs")
+
+
+def test_quantiles_make_a_band_about_the_median():
+    runs = pd.concat([runs_of([0, 1, 2, 3, 94]).assign(step=step) for step in (0, 1)])
+    ax = plot.stats(runs, "y", band=(0.25, 0.75))
+    assert ax.lines[0].get_ydata().tolist() == [2, 2]
+    assert set(ax.collections[0].get_paths()[0].vertices[:, 1]) == {1, 3}
+    assert ax.get_title("right") == "Median of 5 runs, 25% to 75%"
+    with pytest.raises(evosim.InvalidError, match="two quantiles"):
+        plot.stats(runs, "y", band=(10, 90))
+
+
+@pytest.fixture(scope="module")
+def crossed():
+    grid = {"max_age": [9, 200], "food_energy": [10, 40]}
+    return evosim.sweep("critters", grid, replicates=3, steps=20, every=5, seed=1)
+
+
+def test_single_runs_take_the_colour_of_their_treatment(crossed):
+    lines = plot.stats(crossed, by="max_age", single_runs=True).lines
+    drawn = {(line.get_color(), *line.get_ydata()) for line in lines if line.get_alpha()}
+    each = crossed.groupby(["max_age", "food_energy", "replicate"])["population"]
+    assert drawn == {(plot.COLOURS[key[0] == 200], *values) for key, values in each}
+
+
+def test_facets_keep_each_lines_colour_and_each_statistics_scale(crossed):
+    runs = crossed.query("not (max_age == 200 and food_energy == 10)")
+    figure = plot.facets(runs, ["population", "food"], panel="max_age")
+    assert [ax.get_title() for ax in figure.axes] == ["Max age: 9", "Max age: 200"] * 2
+    first, second, third, fourth = figure.axes
+    assert first.get_ylim() == second.get_ylim() != third.get_ylim() == fourth.get_ylim()
+    (line,) = fourth.lines
+    assert line.get_color() == third.lines[1].get_color() != third.lines[0].get_color()
+    expected = runs.query("max_age == 200").groupby("step")["food"].mean()
+    assert line.get_ydata() == pytest.approx(expected)
+    assert [text.get_text() for text in figure.legends[0].get_texts()] == ["10", "40"]
+
+
+def test_a_census_gives_each_groups_numbers_and_spread():
+    kinds = pd.Categorical(["hare", "hare", "fox", "hare"], ["fox", "hare", "lynx"])
+    census = pd.DataFrame({"step": [0, 0, 0, 1], "id": 1, "founder": 1, "kind": kinds})
+    lines = plot.stats(census, by="kind").lines
+    assert [line.get_ydata().tolist() for line in lines] == [[2, 1], [1, 0]]
+    ax = plot.stats(census.assign(size=[1, 3, 7, 5]), "size", by="kind", band=(0, 1))
+    assert [line.get_ydata().tolist() for line in ax.lines] == [[2, 5], [7]]
+    assert "1 to 2 agents" in ax.get_title("right")

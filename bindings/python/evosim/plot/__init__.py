@@ -1,7 +1,8 @@
 """Figures of experiments, on Matplotlib.
 
 Each function draws on `ax`, or on a new figure as wide as a page's text, and returns the axes.
-Those that take `labels` use it to rename columns, which is also how to give units.
+`facets` returns a whole figure. Those that take `labels` use it to rename columns, which is also
+how to give units.
 """
 
 try:
@@ -9,7 +10,7 @@ try:
     from ._brain import brain
     from ._contest import contest
     from ._muller import clades, muller
-    from ._stats import bands, stats
+    from ._stats import bands, facets, stats
     from ._style import COLOURS, panels
     from ._trait import trait
     from ._tree import tree
@@ -25,6 +26,7 @@ __all__ = [
     "brain",
     "clades",
     "contest",
+    "facets",
     "muller",
     "panels",
     "picture",

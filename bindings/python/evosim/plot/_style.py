@@ -62,7 +62,9 @@ def literal(value: object) -> str:
     return (f"{value:g}" if isinstance(value, float) else str(value)).replace("$", r"\$")
 
 
-def add_legend(ax: Axes, handles: Sequence[Artist], names: Iterable[str], **style: Any) -> Legend:
+def add_legend(
+    ax: Axes | Figure, handles: Sequence[Artist], names: Iterable[str], **style: Any
+) -> Legend:
     """Names are set afterwards, since some versions of Matplotlib drop any that starts with "_"."""
     legend = ax.legend(handles, ["name"] * len(handles), frameon=False, **style)
     for text, name in zip(legend.get_texts(), names, strict=True):
