@@ -42,6 +42,16 @@ void evopy_add_shapes(evo_step *step, evo_shape_type type, const evo_shape *shap
         evo_step_shape(step, type, &shapes[i]);
 }
 
+void evopy_evaluate(evo_brain *const *brains, size_t count, const float *inputs, bool shared,
+                    float *outputs, size_t rows)
+{
+    for (size_t i = 0; i < count; i++) {
+        evo_brain_evaluate_batch(brains[i], inputs, outputs, rows);
+        inputs += shared ? 0 : rows * evo_brain_inputs(brains[i]);
+        outputs += rows * evo_brain_outputs(brains[i]);
+    }
+}
+
 double evopy_merit(const evo_step *step, size_t row, const void *scores)
 {
     (void)step;

@@ -13,13 +13,18 @@ typedef struct evopy_run {
     bool stop;       // any thread may set it
 } evopy_run;
 
-// Steps until the run is done or stopped, its rows are full, or `seconds` have passed.
+// Steps until the run is done or stopped, its rows are full, or `seconds` have passed. If those
+// are negative, it takes one step.
 evo_status evopy_advance(evo_world *world, evopy_run *run, double seconds, evo_error *error);
 
 // `mates` may be NULL.
 void evopy_add_children(evo_step *step, const size_t *parents, const size_t *mates, size_t count);
 
 void evopy_add_shapes(evo_step *step, evo_shape_type type, const evo_shape *shapes, size_t count);
+
+// Runs each of `count` brains on `rows` rows of inputs: its own, or the first brain's if `shared`.
+void evopy_evaluate(evo_brain *const *brains, size_t count, const float *inputs, bool shared,
+                    float *outputs, size_t rows);
 
 // A `merit` whose context is an array with a score for each row.
 double evopy_merit(const evo_step *step, size_t row, const void *scores);

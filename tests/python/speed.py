@@ -7,6 +7,7 @@ import statistics
 import subprocess
 import tempfile
 import time
+from functools import partial
 from pathlib import Path
 
 import evosim
@@ -67,6 +68,20 @@ def time_calls():
     print(f"one call of step on an empty world: {each * 1e6:.0f} microseconds")
 
 
+def time_sweeps(folder, runs=500):
+    tiny = {"width": 8, "height": 8, "founders": 4, "start_food": 4, "start_walls": 0}
+    sweep = partial(evosim.sweep, "critters", replicates=runs, seed=1, progress=False, **tiny)
+    designs = {
+        "statistics": {"steps": 1},
+        "a protocol's numbers": {"protocol": lambda world: {"alive": world.population}},
+        "a protocol's DataFrame": {"protocol": lambda world: world.run(1)},
+        "statistics, stored": {"steps": 1, "out": folder / "runs"},
+    }
+    for name, design in designs.items():
+        each = seconds(partial(sweep, **design)) / runs
+        print(f"a sweep's cost for each run, with {name}: {each * 1e3:.2f} ms")
+
+
 def main(folder):
     program, archive = folder / "resume", HERE.parents[1] / "build/python/lib/libevosim.a"
     sources = "-I", evosim.get_include(), HERE / "resume.c", archive
@@ -77,6 +92,7 @@ def main(folder):
     compare_with_bare_call()
     time_agents()
     time_calls()
+    time_sweeps(folder)
 
 
 if __name__ == "__main__":

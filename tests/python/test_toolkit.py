@@ -7,7 +7,7 @@ import numpy as np
 import pytest
 
 import evosim
-from evosim import Brain, Genome, Pool, Selector
+from evosim import Brain, Brains, Genome, Pool, Selector
 
 GENOMES = {
     "bits": Genome.bits(70).randomize(seed=1),
@@ -151,3 +151,57 @@ def test_measures_of_a_set():
 def test_a_setting_that_would_do_nothing_is_refused(use, message):
     with pytest.raises((evosim.InvalidError, AttributeError), match=message):
         use()
+
+
+def test_many_brains_give_what_each_does_alone():
+    pool = Pool(Genome.minimal(3, 2), seed=1, population=20, mutation={"recurrent": True})
+    pool.evolve(lambda genome: genome.links["recurrent"].sum(), 5)
+    alone = [Brain(member.genome) for member in pool.members]
+    assert any(brain.links["recurrent"].any() for brain in alone)
+    together = Brains(alone)
+    inputs = np.random.default_rng(1).normal(size=(20, 4, 3))
+    assert (together(inputs[0]) == [brain(inputs[0]) for brain in alone]).all()
+    together.reset(np.arange(20) < 5)
+    for brain in alone[:5]:
+        brain.reset()
+    for rows in (inputs, inputs[:, 0]):
+        expected = [brain(own) for brain, own in zip(alone, rows, strict=True)]
+        assert (together.each(rows) == expected).all()
+    together.reset()
+    assert (thaw(together)(inputs[0]) == together(inputs[0])).all()
+    for wrong in (inputs[1:], inputs[..., 1:], inputs[:, 0, 0]):
+        with pytest.raises(evosim.InvalidError):
+            together.each(wrong)
+    with pytest.raises(evosim.InvalidError, match="must share"):
+        Brains([Genome.minimal(3, 2), Genome.minimal(2, 2)])
+
+
+def test_a_search_ends_in_the_generation_that_meets_its_condition():
+    whole = Pool(GENOMES["bits"], seed=1, population=10).evolve(ones, 20)
+    goal = whole["best"].max()
+    found = Pool(GENOMES["bits"], seed=1, population=10).evolve(
+        ones, until=lambda pool: pool.best.score >= goal
+    )
+    assert 1 < len(found) < 20
+    assert found.equals(whole[: whole["best"].idxmax() + 1])
+
+
+@pytest.mark.parametrize(("executor", "steady"), [("threads", True), ("processes", False)])
+def test_a_search_has_one_history_on_any_executor(executor, steady):
+    here, there = (Pool(GENOMES["bits"], seed=1, population=10, steady=steady) for _ in range(2))
+    history = there.evolve(ones, 4, executor=executor, workers=2)
+    assert history.equals(here.evolve(ones, 4))
+    assert there.members == here.members
+
+
+def test_a_failure_on_a_worker_keeps_the_scores_that_were_finished():
+    pool, twin = (Pool(GENOMES["bits"], seed=1, population=10) for _ in range(2))
+    scores = iter(range(4))
+
+    def tiring(genome):
+        return ones(genome) + 0 * next(scores)
+
+    with pytest.raises(evosim.CallbackError, match=r"member 5 failed(?s:.*)StopIteration"):
+        pool.evolve(tiring, 3, executor="threads", workers=1)
+    assert pool.evaluations == 4
+    assert pool.evolve(ones, 3).equals(twin.evolve(ones, 3))

@@ -180,3 +180,70 @@ def test_a_long_record_is_kept_only_on_request(world, tmp_path):
     replayed = evosim.load(path)
     replayed.step(full.time)
     assert replayed.hash == full.hash
+
+
+def test_a_run_ends_in_the_step_that_meets_its_condition(world):
+    all_steps = world.copy().run(100)
+    goal = all_steps["births_total"].iloc[37]
+    expected = all_steps.query("births_total >= @goal").iloc[0]
+    stats = world.run(until=lambda w: w.stats["births_total"] >= goal, every=1000)
+    assert stats.iloc[-1].equals(expected)
+    assert world.run(5, until=lambda w: True)["step"].tolist() == [expected["step"]]
+    assert world.run(5, until=lambda w: False)["step"].iloc[-1] == expected["step"] + 5
+    with pytest.raises(TypeError, match="steps, until, or both"):
+        world.run()
+
+
+@pytest.fixture
+def savanna():
+    return evosim.World("savanna", seed=1, width=32, height=16, founders=20, replay="full")
+
+
+def test_a_column_is_set_in_each_usual_way_and_replayed(savanna, tmp_path):
+    odd = savanna.agents["id"] % 2 == 1
+    savanna.set_column("legs", 0.5)
+    savanna.set_column("diet", 1, where=odd)
+    savanna.set_column("energy", savanna.agents["id"] / 4)
+    savanna.set_column("wait", np.arange(10), where=odd)
+    savanna.set_column("reflexes", np.arange(19) / 4)
+    ground = np.arange(512).reshape(16, 32) / 512
+    savanna.set_column("plants", ground, table="cells")
+    savanna.set_column("carrion", 3, where=ground >= 0.5, table="cells")
+    agents = savanna.agents
+    assert (agents["legs"] == 0.5).all()
+    assert (agents["kind"] == "hunter").equals(odd)
+    assert agents["energy"].tolist() == (agents["id"] / 4).tolist()
+    assert agents["wait"].tolist() == [each for i in range(10) for each in (i, 0)]
+    assert (savanna.column("reflexes") == np.arange(19) / 4).all()
+    assert (savanna.grid("plants", table="cells") == ground).all()
+    assert (savanna.grid("carrion", table="cells") == 3 * (ground >= 0.5)).all()
+    savanna.step(5)
+    savanna.save_scenario(tmp_path / "replay.json")
+    replayed = evosim.load(tmp_path / "replay.json")
+    replayed.step(5)
+    assert replayed.hash == savanna.hash
+
+
+def test_a_column_takes_labels_by_name(world):
+    world.set_column("heading", "left")
+    assert (world.agents["heading"] == "left").all()
+
+
+@pytest.mark.parametrize(
+    ("name", "values", "where", "message"),
+    [
+        ("diet", [0.5] * 19 + [2], None, "row 19 would be 2; expected a number from 0 to 1"),
+        ("diet", [0.5], None, "has the shape"),
+        ("diet", np.nan, None, "expected a number"),
+        ("diet", 0.5, list(range(20)), "a flag for each of 20 rows"),
+        ("diet", pd.Series(0.5, range(20))[::-1], None, "not in the table's order"),
+        ("diet", "meat", None, "holds numbers"),
+        ("diets", 0.5, None, 'did you mean "diet"'),
+        ("id", 1, None, "the engine keeps it"),
+    ],
+)
+def test_a_refused_column_changes_nothing(savanna, name, values, where, message):
+    before = savanna.hash
+    with pytest.raises(evosim.InvalidError, match=message):
+        savanna.set_column(name, values, where=where)
+    assert savanna.hash == before

@@ -7,7 +7,7 @@
 from importlib import import_module as _import
 from types import ModuleType as _Module
 
-from ._brain import Brain
+from ._brain import Brain, Brains
 from ._bridge import decode as _decode
 from ._canvas import Canvas
 from ._config import check, describe
@@ -45,6 +45,7 @@ __all__ = [
     "Archipelago",
     "BadFileError",
     "Brain",
+    "Brains",
     "BusyError",
     "CallbackError",
     "Candidates",

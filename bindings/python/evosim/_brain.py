@@ -1,6 +1,7 @@
 """Brains: networks compiled for evaluation."""
 
-from collections.abc import Sequence
+import math
+from collections.abc import Iterable, Iterator, Sequence
 from typing import Any, Self
 
 import numpy as np
@@ -170,3 +171,71 @@ class Brain:
 
     def _repr_html_(self) -> str:
         return self.neurons.to_html(index=False, max_rows=60)
+
+
+class Brains:
+    """Many brains, such as a whole population's, which are evaluated in one call.
+
+    It takes brains, which it copies, or graph genomes. They may differ in all but their numbers of
+    inputs and outputs. Each keeps its own signals from call to call.
+    """
+
+    __slots__ = ("_brains", "_handle")
+
+    def __init__(self, brains: Iterable[Brain | Genome]) -> None:
+        if hasattr(self, "_handle"):
+            raise TypeError("Brains cannot be initialised again")
+        self._brains = [each.copy() if isinstance(each, Brain) else Brain(each) for each in brains]
+        shapes = {(each.inputs, each.outputs) for each in self._brains}
+        if len(shapes) != 1:
+            raise InvalidError(
+                f"the brains must share one number of inputs and of outputs, not {sorted(shapes)}"
+            )
+        array = ffi.new("evo_brain *[]", [each._handle.pointer for each in self._brains])
+        self._handle = LockedHandle(array, lambda _: None)
+
+    def __call__(self, inputs: ArrayLike) -> NDArray[np.float32]:
+        """Gives every brain the same row, or rows. The result's first axis is the brains."""
+        return self._evaluate(np.ascontiguousarray(inputs, np.float32)[None])
+
+    def each(self, inputs: ArrayLike) -> NDArray[np.float32]:
+        """Gives brain `i` the row, or rows, of `inputs[i]`, as when each plays its own game."""
+        rows = np.ascontiguousarray(inputs, np.float32)
+        if rows.ndim < 2 or len(rows) != len(self):
+            raise InvalidError(f"{len(self)} brains each need inputs, not the shape {rows.shape}")
+        return self._evaluate(rows)
+
+    def _evaluate(self, rows: NDArray[np.float32]) -> NDArray[np.float32]:
+        first, count = self._brains[0], math.prod(rows.shape[1:-1])
+        if rows.shape[-1] != first.inputs:
+            raise InvalidError(f"the brains have {first.inputs} inputs, not {rows.shape[-1]}")
+        outputs = np.empty((len(self), *rows.shape[1:-1], first.outputs), np.float32)
+        arrays = pointer("float", rows), len(rows) == 1, pointer("float", outputs)
+        with self._handle as brains:
+            lib.evopy_evaluate(brains, len(self), *arrays, count)
+        return outputs
+
+    def reset(self, which: ArrayLike | None = None) -> None:
+        """Sets the signals to 0 in all the brains, or in those that indices or a mask pick."""
+        picked = range(len(self)) if which is None else np.arange(len(self))[np.asarray(which)].flat
+        with self._handle:
+            for index in picked:
+                self._brains[index].reset()
+
+    def __len__(self) -> int:
+        return len(self._brains)
+
+    def __getitem__(self, index: int) -> Brain:
+        """A copy of one, with its signals."""
+        with self._handle:
+            return self._brains[index].copy()
+
+    def __iter__(self) -> Iterator[Brain]:
+        return (self[index] for index in range(len(self)))
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return type(self), (list(self),)
+
+    def __repr__(self) -> str:
+        first = self._brains[0]
+        return f"<Brains: {len(self):,} with {first.inputs} inputs and {first.outputs} outputs>"

@@ -42,12 +42,14 @@ class Config:
         parts: Iterable[str] | None = None,
         extensions: Iterable[Extension] = (),
     ) -> None:
+        self._described = source if isinstance(source, Description) else None
         if isinstance(source, Description):
             extensions, source = source._registry.needed_by(source.name), source.name
         elif isinstance(source, type):
             own = extension_for(source)
             extensions, source = [own], own.name
-        self.registry = _registry.current().including(extensions)
+        spare = self._described._registry if self._described else None
+        self.registry = _registry.current().including(extensions, spare)
         taken = encode_optional(None if parts is None else as_text(parts))
         models = self.registry.handle.pointer
         if isinstance(source, bytes):
@@ -64,6 +66,8 @@ class Config:
         return self._handle.pointer
 
     def describe(self) -> Description:
+        if self._described and self._described._registry is self.registry:
+            return self._described
         return read_model(lib.evo_config_model(self._pointer), self.registry)
 
     def get(self, key: str) -> str:

@@ -1,7 +1,9 @@
 """A gene pool, for programs with their own fitness function."""
 
 import math
+import operator
 from collections.abc import Callable, Container, Iterable, Mapping, Sequence
+from statistics import fmean
 from typing import Any, NamedTuple, Self
 
 import numpy as np
@@ -18,11 +20,14 @@ from ._bridge import (
     indices,
     input_path,
     pointer,
+    require_function,
     seed_number,
     whole,
     written,
 )
-from ._errors import InvalidError
+from ._errors import CallbackError, InvalidError
+from ._experiments.execute import Failure, Where, Workers
+from ._experiments.parcel import Parcel
 from ._genome import Genome, genome_array, mutation_for
 from ._handle import LockedHandle
 from ._native import ffi, lib
@@ -160,45 +165,87 @@ class Pool:
                 self._unscored = np.setdiff1d(self._unscored, ids.astype(np.int64)).tolist()
 
     def evolve(
-        self, fitness: Callable[[Genome], float], generations: int, *, progress: bool | None = None
+        self,
+        fitness: Callable[[Genome], float],
+        generations: int | None = None,
+        *,
+        until: Callable[["Pool"], object] | None = None,
+        executor: Where = "serial",
+        workers: int | None = None,
+        progress: bool | None = None,
     ) -> pd.DataFrame:
         """Asks and tells so many times. Returns `generation`, `evaluations`, `best` and `mean`.
 
         After Ctrl-C or an error, the pool has every score that was finished, and the next call
         goes on from there. `last_partial` has the finished rows.
+
+        Args:
+            fitness: Scores one genome.
+            generations: With `until` this is only a limit, and may be left out.
+            until: Is given the pool after each generation, and ends the search by returning true.
+            executor, workers: Where genomes are scored, as for `sweep`. The history is the same.
+            progress: As for `World.run`.
+
+        Raises:
+            CallbackError: `fitness` failed on a worker. On the calling thread, its own exception
+                is raised.
         """
         rows: list[tuple[int, int, float | None, float]] = []
 
         def table() -> pd.DataFrame:
             return pd.DataFrame(rows, columns=["generation", "evaluations", "best", "mean"])
 
-        generations = whole("generations", generations)
-        with keeping(table), progress_bar(generations, "generation", progress) as bar:
-            for _ in range(generations):
+        require_function("fitness", fitness)
+        if until is not None:
+            require_function("until", until)
+        elif generations is None:
+            raise TypeError("evolve needs generations, until, or both")
+        limit = None if generations is None else whole("generations", generations)
+        parcel = Parcel(fitness)
+        with (
+            Workers(executor, workers, prefer_processes=True) as hands,
+            keeping(table),
+            progress_bar(limit, "generation", progress) as bar,
+        ):
+            while len(rows) != limit:
                 earlier = self._scored
                 members = self.ask(len(self._unscored) or None) or self._awaited()
                 generation = self.generation
-                mean = float(np.mean(self._score(members, fitness, earlier)))
+                scores = self._score(members, parcel, None if hands.is_serial else hands, earlier)
                 best = self.best
-                rows.append((generation, self.evaluations, best and best.score, mean))
+                rows.append((generation, self.evaluations, best and best.score, fmean(scores)))
                 bar(len(rows))
+                if until is not None and until(self):
+                    break
         return table()
 
     def _score(
-        self, members: list[Member], fitness: Callable[[Genome], float], earlier: list[float]
+        self, members: list[Member], fitness: Parcel, hands: Workers | None, earlier: list[float]
     ) -> list[float]:
-        scores: list[float] = []
+        scores: dict[int, float] = {}
+
+        def take(id: int, outcome: Any) -> None:
+            if isinstance(outcome, Failure):
+                raise CallbackError(f"the fitness of member {id} failed:\n{outcome.traceback}")
+            if not math.isfinite(score := float(outcome)):
+                raise InvalidError(f"member {id} has score {score}; it must be finite")
+            scores[id] = score
+
         try:
-            for member in members:
-                score = float(fitness(member.genome))
-                if not math.isfinite(score):
-                    raise InvalidError(f"member {member.id} has score {score}; it must be finite")
-                scores.append(score)
+            if hands:
+                hands.run(
+                    {each.id: (operator.call, fitness, each.genome) for each in members}, take
+                )
+            else:
+                for member in members:
+                    take(member.id, fitness.open()(member.genome))
         finally:
-            self._unscored = [member.id for member in members[len(scores) :]]
-            self._scored = earlier + scores if self._unscored else []
-            self.tell(members[: len(scores)], scores)
-        return earlier + scores
+            # In the order of asking, since a steady pool's history follows the order of telling.
+            told = {each.id: scores[each.id] for each in members if each.id in scores}
+            self._unscored = [each.id for each in members if each.id not in scores]
+            self._scored = [*earlier, *told.values()] if self._unscored else []
+            self.tell(list(told), list(told.values()))
+        return [*earlier, *told.values()]
 
     @property
     def best(self) -> Member | None:

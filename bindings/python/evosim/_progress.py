@@ -8,7 +8,9 @@ SECONDS_BEFORE_BAR = 1.0
 
 
 @contextmanager
-def progress_bar(total: int, unit: str, shown: bool | None) -> Iterator[Callable[[int], None]]:
+def progress_bar(
+    total: int | None, unit: str, shown: bool | None
+) -> Iterator[Callable[[int], None]]:
     """Gives a function to call with how much is done.
 
     If `shown` is None, the bar appears after a second, and only on a terminal or in a notebook.

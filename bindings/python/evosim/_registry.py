@@ -54,11 +54,13 @@ class Registry:
             for key, each in self.extensions.items()
         }
 
-    def including(self, extensions: Iterable[Extension]) -> Self:
-        """A registry in which these stand in for any others of their names."""
-        known = list(self.extensions.values())
-        missing = [each for each in extensions if each not in known]
-        return type(self)([*known, *missing]) if missing else self
+    def including(self, extensions: Iterable[Extension], spare: Self | None = None) -> Self:
+        """A registry in which these stand in for any others of their names: `spare`, if it is."""
+        wanted = self.extensions | {(each.kind, each.name): each for each in extensions}
+        for known in (spare, self):
+            if known and known.extensions == wanted:
+                return known
+        return type(self)(wanted.values())
 
     def needed_by(self, model: str, words: Iterable[str] | None = None) -> list[Extension]:
         """What a model's worlds may need; given `words`, only the races and selectors named."""

@@ -6,10 +6,11 @@ from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import CancelledError
 from contextlib import AbstractContextManager, contextmanager
 from contextvars import ContextVar
+from functools import lru_cache
 from types import FrameType
+from typing import Any
 
 import numpy as np
-import pandas as pd
 
 from ._bridge import Array, CData, call, pointer
 from ._native import ffi, lib
@@ -57,8 +58,15 @@ def interrupts_deferred(on_interrupt: Callable[[], None]) -> Iterator[None]:
 class Run:
     """One call of `step` or `run`. `width` is the number of statistics."""
 
-    def __init__(self, steps: int, every: int = 0, width: int = 0) -> None:
-        self._steps = steps
+    def __init__(
+        self,
+        steps: int | None,
+        every: int = 0,
+        width: int = 0,
+        until: Callable[[], object] | None = None,
+    ) -> None:
+        self._limit, self._until = steps, until
+        self._steps = steps = 2**64 - 1 if steps is None else steps
         self._buffer = np.empty((min(SLICE_ROWS, steps // every + 1) if every else 0, width))
         self._items = pointer("double", self._buffer)
         self._state = ffi.new("evopy_run *", [steps, every, self._items, len(self._buffer)])
@@ -69,8 +77,8 @@ class Run:
         self._stopped = self._state.stop = True
 
     def finish(self, changing: Changing, progress: bool | None) -> None:
-        with progress_bar(self._steps, "step", progress) as update:
-            while self._state.steps and not self._stopped:
+        with progress_bar(self._limit, "step", progress) as update:
+            while self._state.steps and not self._stopped and not (self._until and self._until()):
                 if (cancelled := cancellation.get()) and cancelled.is_set():
                     raise CancelledError
                 self._advance(changing)
@@ -84,7 +92,7 @@ class Run:
         self._state.stop = self._stopped
         with changing(self._end_slice) as world:
             try:
-                call(lib.evopy_advance, world, self._state, SLICE_SECONDS)
+                call(lib.evopy_advance, world, self._state, -1 if self._until else SLICE_SECONDS)
             finally:
                 if self._state.count:
                     self.rows.append(self._buffer[: self._state.count].copy())
@@ -95,9 +103,12 @@ def counts_among(statistics: Sequence[str]) -> Sequence[str]:
     return statistics[: statistics.index("deaths_removed") + 1]
 
 
-def statistics_frame(names: Sequence[str], rows: Sequence[Array]) -> pd.DataFrame:
-    columns, counts = zip(names, np.concatenate(rows).T, strict=True), counts_among(names)
-    return pd.DataFrame(
-        {name: values.astype(np.int64 if name in counts else float) for name, values in columns},
-        copy=False,
-    )
+def statistics_records(names: tuple[str, ...], rows: Sequence[Array]) -> Array:
+    numbers, counts = np.concatenate(rows), len(counts_among(names))
+    numbers.view(np.int64)[:, :counts] = numbers[:, :counts].astype(np.int64)
+    return numbers.view(_record_type(names))[:, 0]
+
+
+@lru_cache
+def _record_type(names: tuple[str, ...]) -> np.dtype[Any]:
+    return np.dtype([(name, np.int64 if name in counts_among(names) else float) for name in names])

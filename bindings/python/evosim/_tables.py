@@ -1,13 +1,15 @@
-"""Copies of a world's columns, as arrays and DataFrames."""
+"""Copies of a world's columns, as arrays and DataFrames, and the way back."""
 
 from collections.abc import Container
 from typing import Any
 
 import numpy as np
 import pandas as pd
+from numpy.typing import ArrayLike
 
-from ._arrays import widened
-from ._bridge import Array, CData, call, decode, encode, encode_optional, listed, written
+from ._arrays import convert, widened
+from ._bridge import Array, CData, call, decode, encode, encode_optional, listed, pointer, written
+from ._errors import InvalidError
 from ._native import ffi, lib
 
 DTYPES: dict[int, np.dtype[Any]] = {
@@ -54,6 +56,43 @@ def read_column(world: CData, table: str | None, name: str, declared: CData | No
     values = np.empty(rows if length == 1 else (rows, length), DTYPES[kind])
     call(lib.evo_world_read, *place, kind, ffi.from_buffer(values), values.size)
     return widened(values)
+
+
+def write_column(
+    world: CData, table: str | None, name: str, values: ArrayLike, where: ArrayLike | None
+) -> None:
+    place = world, encode_optional(table), encode(name)
+    declared = declared_columns(world, table).get(name)
+    if not declared:
+        call(lib.evo_world_set_column, *place, ffi.NULL, 0, ffi.NULL)  # which suggests a name
+        return
+    if any(isinstance(v, pd.Series) and _is_reordered(v.index) for v in (values, where)):
+        raise InvalidError(f"the Series for {name} is not in the table's order; sort its index")
+    given = convert(name, values, np.float64, labels_of(world, declared))
+    if given.ndim == 0 and where is None:
+        call(lib.evo_world_set_column, *place, [float(given)], 1, ffi.NULL)
+        return
+    rows, grid = lib.evo_world_rows(*place[:2]), lib.evo_world_grid(*place[:2])
+    each = () if declared.length == 1 else (declared.length,)
+    chosen = np.ones(rows, bool) if where is None else np.asarray(where)
+    cells = grid.height, grid.width
+    if chosen.dtype != bool or chosen.shape not in ((rows,), cells):
+        raise InvalidError(
+            f"where must be a flag for each of {rows} rows, not {chosen.dtype} of {chosen.shape}"
+        )
+    chosen, numbers = chosen.ravel(), np.zeros((rows, *each))
+    if given.shape in (numbers.shape, (*cells, *each)):
+        numbers[...] = given.reshape(numbers.shape)
+    elif given.shape in ((), each, (chosen.sum(), *each)):
+        numbers[chosen] = given
+    else:
+        raise InvalidError(f"{name} has the shape {numbers.shape}, and the values {given.shape}")
+    flags = pointer("_Bool", np.repeat(chosen, declared.length))
+    call(lib.evo_world_set_column, *place, pointer("double", numbers), numbers.size, flags)
+
+
+def _is_reordered(index: "pd.Index[Any]") -> bool:
+    return index.dtype.kind in "iu" and not index.is_monotonic_increasing
 
 
 def read_table(world: CData, table: str | None, flags: Container[str]) -> pd.DataFrame:

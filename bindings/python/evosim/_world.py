@@ -3,13 +3,15 @@
 import warnings
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from contextlib import contextmanager, suppress
+from functools import partial
 from typing import TYPE_CHECKING, Any, Self
 
 import pandas as pd
 from numpy.typing import ArrayLike
 
-from . import _spawning
+from . import _spawning, _tables
 from ._bridge import (
+    Array,
     CData,
     PathLike,
     acting_on,
@@ -36,7 +38,7 @@ from ._handle import LockedHandle
 from ._native import ffi, lib
 from ._params import as_text
 from ._partial import keeping
-from ._running import Run, interrupts_deferred, statistics_frame
+from ._running import Run, interrupts_deferred, statistics_records
 from ._selection import Selector, SelectorLike
 from ._view import Arguments, WorldView
 
@@ -139,15 +141,40 @@ class World(WorldView):
         """Runs so many steps, as `run` does, without keeping statistics."""
         self._finish(Run(whole("steps", steps)), progress)
 
-    def run(self, steps: int, *, every: int = 1, progress: bool | None = None) -> pd.DataFrame:
+    def run(
+        self,
+        steps: int | None = None,
+        *,
+        until: Callable[["World"], object] | None = None,
+        every: int = 1,
+        progress: bool | None = None,
+    ) -> pd.DataFrame:
         """Runs so many steps, extinct or not, and returns the statistics.
+
+        It ends sooner if `until(world)` is true, which it asks at the start and after every step.
+        With `until`, `steps` is only a limit, and may be left out.
 
         There is a row for each step that is a multiple of `every`, the one it starts from included,
         and for its last step. `progress` shows a bar; by default one appears after a second, on a
         terminal or in a notebook. After Ctrl-C or an error, `last_partial` has the rows so far.
         """
-        every = whole("every", every, 1)
-        run = Run(whole("steps", steps), every, len(self.model.statistics))
+        if until is not None:
+            require_function("until", until)
+        elif steps is None:
+            raise TypeError("run needs steps, until, or both")
+        limit = None if steps is None else whole("steps", steps)
+        has_ended = None if until is None else partial(until, self)
+        return pd.DataFrame(self._sample(limit, whole("every", every, 1), progress, has_ended))
+
+    def _sample(
+        self,
+        steps: int | None,
+        every: int,
+        progress: bool | None,
+        until: Callable[[], object] | None = None,
+    ) -> Array:
+        """The rows of `run` as records, which cost a short run far less than a DataFrame."""
+        run = Run(steps, every, len(self.model.statistics), until)
 
         def add_row() -> None:
             if len(run.rows) == 1 or run.rows[-1][-1, 0] < self.time:
@@ -157,7 +184,7 @@ class World(WorldView):
             with suppress(Error):  # The world may have failed.
                 add_row()
             rows = run.rows if self.time > began else run.rows[:1]
-            return statistics_frame(self.model.statistics, rows)
+            return pd.DataFrame(statistics_records(self.model.statistics, rows))
 
         with self._handle.lock:
             began = self.time
@@ -166,7 +193,7 @@ class World(WorldView):
                     add_row()
                 self._finish(run, progress)
                 add_row()
-        return statistics_frame(self.model.statistics, run.rows)
+        return statistics_records(self.model.statistics, run.rows)
 
     def _finish(self, run: Run, progress: bool | None) -> None:
         with self._handle.lock:
@@ -270,6 +297,27 @@ class World(WorldView):
         doomed = pointer("uint64_t", indices("ids", ids))
         with self._changing() as world:
             call(lib.evo_world_kill, world, doomed, len(doomed))
+
+    def set_column(
+        self,
+        name: str,
+        values: ArrayLike,
+        *,
+        where: ArrayLike | None = None,
+        table: str | None = None,
+    ) -> None:
+        """Writes a column of the agents, or of another table. If a value is refused, none is set.
+
+        Args:
+            name: A field, gene, brain or layer; not one that follows from others, nor an `id`.
+            values: One for all rows, or an array of the shape that `column` or `grid` gives.
+                Labels go by name. A Series goes by position, so it must not have been reordered.
+            where: A flag for each row. Only the rows that it marks are written, and `values` may
+                then hold just theirs.
+            table: One of `model.tables`.
+        """
+        with self._changing() as world:
+            _tables.write_column(world, table, name, values, where)
 
     def observe(self, function: Callable[["World", pd.DataFrame], object], *types: str) -> Observer:
         """Calls `function(world, events)` after each step or command that has such events.

@@ -17,7 +17,6 @@ from .._bridge import whole
 from .._errors import InvalidError
 from .._running import cancellation
 from .parcel import Parcel
-from .store import Result
 
 Key = TypeVar("Key")
 
@@ -45,9 +44,11 @@ class Failure(NamedTuple):
 
 #: A function and its arguments. The function is given the contents of each `Parcel` among them.
 Job = tuple[Any, ...]
+#: Is given a job's key, and what its function returned or else a `Failure`.
+Take = Callable[[Key, Any], None]
 
 
-def _work(call: Callable[..., Result], *arguments: Any) -> Result | Failure:
+def _work(call: Callable[..., Any], *arguments: Any) -> Any:
     try:
         return call(*(each.open() if isinstance(each, Parcel) else each for each in arguments))
     except (Exception, SystemExit) as error:
@@ -154,8 +155,9 @@ class Workers(ExitStack):
         if where is None:
             where = "processes" if prefer_processes and self._count > 1 else "threads"
         self._executor = self._open(where)
+        self.is_serial = self._executor is None
 
-    def run(self, jobs: Mapping[Key, Job], take: Callable[[Key, Result | Failure], None]) -> None:
+    def run(self, jobs: Mapping[Key, Job], take: Take[Key]) -> None:
         """Hands over each job's outcome as soon as it is there."""
         if self._executor is None:
             for key, job in jobs.items():
@@ -198,11 +200,11 @@ class Workers(ExitStack):
 
 
 def _run_on(
-    executor: Executor, jobs: Mapping[Key, Job], take: Callable[[Key, Result | Failure], None]
+    executor: Executor, jobs: Mapping[Key, Job], take: Take[Key]
 ) -> dict[Key, BaseException]:
     """Returns the jobs that a worker's death took with it, which are not handed over."""
-    pending: dict[Future[Result | Failure], Key] = {}
-    ended: SimpleQueue[Future[Result | Failure]] = SimpleQueue()
+    pending: dict[Future[Any], Key] = {}
+    ended: SimpleQueue[Future[Any]] = SimpleQueue()
     lost: dict[Key, BaseException] = {}
 
     def fail(key: Key, error: BaseException) -> None:

@@ -151,7 +151,7 @@ class _Voyage:
                 failures[number] = RunFailure(which | {"from_step": self.done}, *outcome)
                 return
             island = self._islands[number]
-            island.legs[self._legs :] = [outcome.frames()]
+            island.legs[self._legs :] = [{n: pd.DataFrame(t) for n, t in outcome.opened().items()}]
             island.record, island.snapshot = outcome.record, outcome.snapshot
             if self._store:
                 self._store.write(_name(number, end), outcome)

@@ -7,15 +7,28 @@ import pandas as pd
 import pyarrow as pa
 import pyarrow.parquet as pq
 
+from .tables import Table
 from .values import dumps, loads
 
 # Columns of Python objects that Parquet has a type for.
 _NATIVE = ("string", "bytes", "date", "time", "decimal")
 
 
-def encode(frame: pd.DataFrame, record: Mapping[str, Any]) -> bytes:
+def encode(table: Table, record: Mapping[str, Any]) -> bytes:
+    layout: dict[str, Any] = {"rows": len(table), "json": [], "categories": {}}
+    if isinstance(table, pd.DataFrame):
+        arrow = _from_frame(table, layout)
+    else:
+        arrow = pa.table({name: table[name] for name in table.dtype.names or ()})
+    notes = {"evosim": dumps(record), "evosim.layout": dumps(layout)}
+    arrow = arrow.replace_schema_metadata({**(arrow.schema.metadata or {}), **notes})
+    sink = pa.BufferOutputStream()
+    pq.write_table(arrow, sink, compression="zstd", write_page_checksum=True)
+    return bytes(sink.getvalue())
+
+
+def _from_frame(frame: pd.DataFrame, layout: dict[str, Any]) -> Any:
     """A column for which Parquet has no type, such as one of mixed values, holds JSON."""
-    layout: dict[str, Any] = {"rows": len(frame), "json": [], "categories": {}}
     frame = frame.copy(deep=False)
     for name, kind in frame.dtypes.items():
         if kind.kind in "biufmM" and not isinstance(kind, pd.SparseDtype):
@@ -28,12 +41,7 @@ def encode(frame: pd.DataFrame, record: Mapping[str, Any]) -> bytes:
         elif pd.api.types.infer_dtype(column) not in _NATIVE:
             layout["json"].append(name)
             frame[name] = [dumps(cell) for cell in column]
-    table = pa.Table.from_pandas(frame, preserve_index=False, nthreads=1)
-    notes = {"evosim": dumps(record), "evosim.layout": dumps(layout)}
-    table = table.replace_schema_metadata({**table.schema.metadata, **notes})
-    sink = pa.BufferOutputStream()
-    pq.write_table(table, sink, compression="zstd", write_page_checksum=True)
-    return bytes(sink.getvalue())
+    return pa.Table.from_pandas(frame, preserve_index=False, nthreads=1)
 
 
 def decode(content: bytes) -> pd.DataFrame:

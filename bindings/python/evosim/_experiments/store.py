@@ -13,11 +13,12 @@ import pandas as pd
 import pyarrow as pa
 from filelock import FileLock
 
-from .._bridge import PathLike, seed_number
+from .._bridge import Array, PathLike, seed_number
 from .._errors import BadFileError, InvalidError
 from . import parquet
 from .fingerprint import UNKNOWN
 from .inputs import file_digest
+from .tables import Table
 from .values import digest, dumps, loads
 
 FORMAT = 2
@@ -29,23 +30,29 @@ _UNFINISHED = ".unfinished-"
 
 @dataclass
 class Result:
-    """What a run gives. Its tables are Parquet already, so a stored run equals a fresh one."""
+    """What a run gives.
+
+    A DataFrame is Parquet already, so that a stored run equals a fresh one. Records of numbers come
+    through Parquet unchanged, and are spared it until they are stored.
+    """
 
     record: dict[str, Any]
-    tables: dict[str, bytes]
+    tables: dict[str, bytes | Array]
     snapshot: bytes | None = None
 
     @classmethod
     def of(
-        cls, record: dict[str, Any], tables: Mapping[str, pd.DataFrame], snapshot: bytes | None
+        cls, record: dict[str, Any], tables: Mapping[str, Table], snapshot: bytes | None
     ) -> Self:
         record = {**record, "tables": list(tables)}
-        return cls(
-            record, {name: parquet.encode(tables[name], record) for name in tables}, snapshot
-        )
+        packed = {
+            name: parquet.encode(table, record) if isinstance(table, pd.DataFrame) else table
+            for name, table in tables.items()
+        }
+        return cls(record, packed, snapshot)
 
-    def frames(self) -> dict[str, pd.DataFrame]:
-        return {name: parquet.decode(table) for name, table in self.tables.items()}
+    def opened(self) -> dict[str, Table]:
+        return {n: parquet.decode(t) if isinstance(t, bytes) else t for n, t in self.tables.items()}
 
 
 class Store:
@@ -151,7 +158,8 @@ class Store:
         try:
             _write(draft / _RECORD, _json(result.record))
             for name, table in result.tables.items():
-                _write(draft / f"{name}.parquet", table)
+                packed = table if isinstance(table, bytes) else parquet.encode(table, result.record)
+                _write(draft / f"{name}.parquet", packed)
             if result.snapshot is not None:
                 _write(draft / SNAPSHOT, result.snapshot)
             with self.lock:

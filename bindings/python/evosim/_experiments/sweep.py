@@ -3,6 +3,7 @@
 import inspect
 from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass
+from functools import cached_property
 from pathlib import Path
 from typing import Any, overload
 
@@ -22,7 +23,7 @@ from .islands import read_islands
 from .origin import Origin, describe_run
 from .parcel import Parcel
 from .store import MANIFEST, SNAPSHOT, Result, Store
-from .tables import Finished, Tables, as_tables, combine
+from .tables import Finished, Table, Tables, as_tables, combine
 from .treatments import Treatment, cross, derive_seed, label_of, settled
 from .values import plain_each
 
@@ -35,7 +36,7 @@ class _Run:
     replicate: int
     seed: int
 
-    @property
+    @cached_property
     def name(self) -> str:
         return f"{self.treatment.key}-{self.replicate}"
 
@@ -52,7 +53,7 @@ class _Method:
     snapshots: bool
     fixed: Mapping[str, Any]
 
-    @property
+    @cached_property
     def arguments(self) -> list[str]:
         """The names of the protocol's own settings."""
         declared = inspect.signature(self.protocol).parameters if self.protocol else {}
@@ -65,7 +66,7 @@ class _Method:
         shown = {name: label_of(value) for name, value in arguments.items()}
         with files_read(self.is_stored) as files:
             world = self.origin.create(seed, treatment.params, lineage=is_seen)
-            params = dict(world.params)
+            params = world.params if self.is_stored else {}
             value = self.protocol(world, **arguments) if self.protocol else None
             if value is None:
                 value = self._finish(world)
@@ -83,7 +84,7 @@ class _Method:
         if self.steps is None:
             return world.stats
         self.origin.check_length(self.steps, lambda: world)
-        return world.run(self.steps, every=self.every, progress=False)
+        return world._sample(self.steps, self.every, progress=False)
 
 
 @overload
@@ -311,11 +312,11 @@ class _Work:
             which = {**labels, **params, **labels, "replicate": run.replicate, "seed": run.seed}
             self.failures[run.name] = RunFailure(which, *outcome)
             return
-        self._keep(run, outcome.record, outcome.frames())
+        self._keep(run, outcome.record, outcome.opened())
         if self._store:
             self._store.write(run.name, outcome)
 
-    def _keep(self, run: _Run, record: dict[str, Any], tables: dict[str, pd.DataFrame]) -> None:
+    def _keep(self, run: _Run, record: dict[str, Any], tables: Mapping[str, Table]) -> None:
         store = self._store if self._method.snapshots else None
         snapshot = store.path(run.name) / SNAPSHOT if store else None
         self._finished[run.name] = _finished(run.treatment.labels, record, tables, snapshot)
@@ -324,7 +325,7 @@ class _Work:
 def _finished(
     labels: Mapping[str, Any],
     record: dict[str, Any],
-    tables: dict[str, pd.DataFrame],
+    tables: Mapping[str, Table],
     snapshot: Path | None,
 ) -> Finished:
     before = {**labels, "replicate": record["replicate"], "seed": record["seed"]}

@@ -3,15 +3,21 @@
 import re
 from collections.abc import Collection, Iterable, Mapping
 from dataclasses import fields, is_dataclass
+from itertools import groupby
 from numbers import Number
 from typing import Any, NamedTuple
 
 import numpy as np
 import pandas as pd
 
+from .._bridge import Array
 from .._errors import InvalidError
 
+#: A run's table. Plain numbers stay NumPy's records, since pandas costs more than a short run.
+Table = pd.DataFrame | Array
 Tables = pd.DataFrame | dict[str, pd.DataFrame]
+
+_PLAIN = {bool, int, float, np.bool_, np.int64, np.float64}
 
 
 class Finished(NamedTuple):
@@ -19,7 +25,7 @@ class Finished(NamedTuple):
 
     before: dict[str, Any]
     record: dict[str, Any]
-    tables: dict[str, pd.DataFrame]
+    tables: Mapping[str, Table]
     after: dict[str, Any]
 
 
@@ -33,8 +39,10 @@ class _Setting(dict[Any, Any]):
         return str(self) < str(other)
 
 
-def as_tables(value: Any) -> tuple[dict[str, pd.DataFrame], bool]:
+def as_tables(value: Any) -> tuple[dict[str, Table], bool]:
     """A protocol's result as tables by name, and whether the names are its own."""
+    if (records := _as_records(value)) is not None:
+        return {"table": records}, False
     tabular = pd.DataFrame, pd.Series, Mapping
     if not isinstance(value, Mapping) or not any(isinstance(v, tabular) for v in value.values()):
         return {"table": _as_table(value, "value")}, False
@@ -57,13 +65,39 @@ def combine(runs: Iterable[Finished]) -> Tables:
     return stacked.get("table", pd.DataFrame())
 
 
+def _as_records(value: Any) -> Array | None:
+    """None unless it is a number, or plain numbers by name: a dict, a DataFrame or records."""
+    if type(value) is np.ndarray and value.ndim == 1 and (fields := value.dtype.fields):
+        return value.copy() if all(each[0].type in _PLAIN for each in fields.values()) else None
+    columns: list[tuple[Any, Any]] = []
+    if type(value) in _PLAIN:
+        columns = [("value", np.array([value]))]
+    elif type(value) is dict and all(type(each) in _PLAIN for each in value.values()):
+        columns = [(name, np.array([each])) for name, each in value.items()]
+    elif type(value) is pd.DataFrame and _only_numbers_rows(value.index):
+        columns = [(name, column.values) for name, column in value.items()]
+    names = {name for name, _ in columns if type(name) is str and name}
+    if not columns or len(names) < len(columns):
+        return None
+    if not all(type(each) is np.ndarray and each.dtype.type in _PLAIN for _, each in columns):
+        return None
+    records = np.empty(len(columns[0][1]), [(name, each.dtype) for name, each in columns])
+    for name, each in columns:
+        records[name] = each
+    return records
+
+
+def _only_numbers_rows(index: "pd.Index[Any]") -> bool:
+    """Any other index holds data, as after `groupby` or `describe`."""
+    return index.names == [None] and (not len(index) or index.dtype.kind in "iu")
+
+
 def _as_table(value: Any, name: str) -> pd.DataFrame:
     """`name` is for a column that has none."""
     table = _as_frame(value, name)
     index, levels = table.index, dict[str, Any]()
     table = table.set_axis(_distinct(map(_flat, table.columns)), axis=1).reset_index(drop=True)
-    # An index holds data, as after `groupby` or `describe`, unless it only numbers the rows.
-    if index.names != [None] or (len(index) and index.dtype.kind not in "iu"):
+    if not _only_numbers_rows(index):
         for level, label in enumerate(index.names):
             values = pd.Series(index.get_level_values(level))
             key = _flat(label) if label is not None else f"level_{level}"
@@ -134,12 +168,23 @@ def _stack(runs: list[Finished], name: str) -> pd.DataFrame:
     rows = np.repeat(np.arange(len(runs)), [len(table) for table in tables])
     before = _columns([run.before for run in runs]).take(rows).reset_index(drop=True)
     after = _columns([run.after for run in runs]).take(rows).reset_index(drop=True)
-    own = pd.concat([table for table in tables if len(table)] or tables[:1], ignore_index=True)
+    own = _concatenate([table for table in tables if len(table)] or tables[:1])
     taken = {*before, *after}
     own = own.set_axis(
         _distinct(f"{c}_measured" if c in taken else c for c in map(str, own)), axis=1
     )
     return pd.concat([before, own, after], axis=1)
+
+
+def _concatenate(tables: list[Table]) -> pd.DataFrame:
+    parts: list[pd.DataFrame] = []
+    for kinds, alike in groupby(tables, lambda t: [t.dtype] if isinstance(t, np.ndarray) else []):
+        if kinds:  # As bytes, or NumPy would compare every field of each.
+            raw = bytearray().join(np.asarray(each).tobytes() for each in alike)
+            parts.append(pd.DataFrame(np.frombuffer(raw, kinds[0])))
+        else:
+            parts += map(pd.DataFrame, alike)
+    return pd.concat(parts, ignore_index=True)
 
 
 def _columns(rows: list[dict[str, Any]]) -> pd.DataFrame:
