@@ -39,6 +39,12 @@ montage boids.png moths.png dilemma.png wolf_sheep.png meadow.png tank.png -tile
 
 python "$images/../../examples/python/arena.py" >/dev/null
 mv arena.png "$images/experiment.png"
+for name in cart_pole cma_reflexes; do
+    python "$images/../../examples/python/$name.py" >/dev/null
+    convert "$name.png" -strip +dither -colors 128 "$images/$name.png"
+done
+sed -n '/^```python/,/^```/{/^```/!p}' "$images/../plots.md" | python -
+convert facets.png -strip +dither -colors 128 "$images/facets.png"
 
 # This takes an hour of one core, unless build/savanna still holds its runs.
 study=$(realpath -m "$images/../../build/savanna")
