@@ -28,6 +28,7 @@
 ///   every cell. The last ones may have the colour `EVO_DERIVED_LAYER`, for `rebuild` to fill.
 /// - `SENSES(SENSE, ARRAY)` lists `(name)` or `(name, count)`: the members of `senses`.
 /// - `ACTIONS(ACTION)` lists `(name)`: the members of `actions`.
+/// - `BOARD` is the members of a struct, with no pointers, that host code writes for evo_board().
 /// - `CAUSES(CAUSE)` and `ENCOUNTERS(ENCOUNTER)` list `(name)`, for evo_die() and evo_tell().
 /// - `LEDGERS(LEDGER)` lists `(name, help)`, for evo_tally().
 ///
@@ -424,6 +425,7 @@ evo_status EVO_ENTRY(evo_registry *registry, evo_error *error);
                                                        sizeof(world),                          \
                                                        offsetof(world, params),                \
                                                        offsetof(world, inputs),                \
+                                                       offsetof(world, board),                 \
                                                        EVOI_SPACE_FLAGS,                       \
                                                        evoi_usual,                             \
                                                        evoi_bind,                              \

@@ -35,6 +35,7 @@ void evoi_run_begin(evoi_run *run, evo_step *step)
     run->frame.time = evo_step_time(step);
     run->frame.params = state + rules->declared.params_at;
     run->frame.inputs = state + rules->declared.inputs_at;
+    run->frame.board = state + rules->declared.board_at;
     run->frame.state = state;
     run->frame.across = (uint32_t)run->state->cells.width;
     run->frame.down = (uint32_t)run->state->cells.height;

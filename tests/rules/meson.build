@@ -1,4 +1,5 @@
 programs += [
+  {'name': 'rules/board'},
   {'name': 'rules/columns'},
   {'name': 'rules/conflicts', 'threaded': true},
   {'name': 'rules/continuum'},

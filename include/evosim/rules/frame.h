@@ -107,7 +107,7 @@ enum {
 typedef struct evoi_frame {
     uint64_t key, time;
     uint32_t phase, given; // the founders have genomes from the user
-    EVOI_GLOBAL const void *params, *inputs;
+    EVOI_GLOBAL const void *params, *inputs, *board;
     EVOI_GLOBAL void *EVOI_GLOBAL const *columns;
     EVOI_GLOBAL const uint32_t *homes;     // each row's in the table; NULL if they are the same
     EVOI_GLOBAL uint32_t *flags, *changes; // the latter has EVOI_CHANGE() of each column
@@ -260,7 +260,7 @@ typedef struct evoi_declarations {
     uint32_t layout_version;
     const char *name, *help;
     const evoi_item *items;
-    size_t item_count, state_size, params_at, inputs_at;
+    size_t item_count, state_size, params_at, inputs_at, board_at;
     bool on_grid, on_plane, on_continuum;
     void (*usual)(float *low, float *high); // the ranges of its senses, or NULL
     void (*bind)(void *state);              // brings its typed parameters up to date

@@ -33,13 +33,14 @@ typedef bool evo_stored_parameter_of_type_bool;
 #define STATE
 #endif
 
-/// What evo_step_state() gives to host code: `params` and `inputs`, the `agents` in id order, the
-/// `cells`, a pointer to the column of each field, gene and layer, and any members that STATE
-/// lists.
+/// What evo_step_state() gives to host code: `params`, `inputs` and `board`, the `agents` in id
+/// order, the `cells`, a pointer to the column of each field, gene and layer, and any members that
+/// STATE lists.
 typedef struct world {
     EVOI_COMMON_STATE
     evoi_params params;
     evoi_inputs inputs;
+    evoi_board board;
     struct {
         EVOI_PARAMS(EVOI_SETTING, EVOI_SETTING)
     } evoi_settings;

@@ -30,6 +30,9 @@
 #ifndef INPUTS
 #define INPUTS(INPUT)
 #endif
+#ifndef BOARD
+#define BOARD uint8_t evoi_blank;
+#endif
 #ifndef FIELDS
 #define FIELDS(FIELD)
 #endif
@@ -146,6 +149,14 @@ typedef struct evoi_inputs {
     INPUTS(EVOI_MEMBER)
     uint8_t evoi_end;
 } evoi_inputs;
+
+typedef struct evoi_board {
+    BOARD
+} evoi_board;
+
+/// What host code has written to the world's `board`, for a rule to read. It is not saved, so fill
+/// it in a host phase of the same step.
+#define evo_board(c) ((EVOI_GLOBAL const evoi_board *)(c)->frame.board)
 
 /// A private copy of one agent, with each field and gene that the world declares.
 typedef struct agent {
