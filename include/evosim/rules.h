@@ -113,10 +113,10 @@
 
 /// The same, for `void act(evo_ctx *c, agent *me, int choice)`. The choice is the EVO_ACTION() with
 /// the highest output, and of equal ones the last.
-#define EVO_CHOOSE(sense, act)                                                               \
-    do {                                                                                     \
-        EVOI_SENSING(EVOI_SENSE, EVOI_FOR_ONLOOKERS, sense, (const agent *)&evoi_me);        \
-        EVOI_ACTING(EVOI_CHOOSE, act, act(c, &evoi_me, (int)c->frame.choices[c->next - 1])); \
+#define EVO_CHOOSE(sense, act)                                                           \
+    do {                                                                                 \
+        EVOI_SENSING(EVOI_SENSE, EVOI_FOR_ONLOOKERS, sense, (const agent *)&evoi_me);    \
+        EVOI_ACTING(EVOI_CHOOSE, act, act(c, &evoi_me, (int)c->frame.choices[c->next])); \
     } while (0)
 
 /// The same, for a brain of your own over WEIGHTS, in a world with no ACTIONS. It is two phases:
@@ -225,10 +225,10 @@
 /// a gene must call it itself. It makes no requests, may not die, and may not look at others.
 #define EVO_DEVELOP(rule) EVOI_RULE(EVOI_DEVELOP, #rule, EVOI_FOR_AGENTS(rule(c, &evoi_me)))
 
-#define EVOI_ASKING(type, rule)                                  \
-    EVOI_RULE(type, #rule,                                       \
-              EVOI_FOR_ONLOOKERS(c->frame.results[c->next - 1] = \
-                                     (double)rule(c, (const agent *)&evoi_me)))
+#define EVOI_ASKING(type, rule) \
+    EVOI_RULE(                  \
+        type, #rule,            \
+        EVOI_FOR_ONLOOKERS(c->frame.results[c->next] = (double)rule(c, (const agent *)&evoi_me)))
 
 /// `float rule(evo_ctx *c, const agent *me)` scores an agent for selectors. Without it, the score
 /// is the first of FIELDS, or else the agent's age.
@@ -340,10 +340,13 @@ EVOI_FLATTEN static void evoi_run(const evoi_frame *frame, uint32_t begin, uint3
     evo_ctx context, *c = &context;
     agent nobody = evo_nobody();
     c->frame = *frame;
+#if EVO_ON_HOST
+    c->lender = frame;
+#endif
     c->params = *(EVOI_GLOBAL const evoi_params *)frame->params;
     c->inputs = *(EVOI_GLOBAL const evoi_inputs *)frame->inputs;
     c->time = frame->time;
-    c->phases_passed = c->flags = c->changes = 0;
+    c->phases_passed = c->flags = 0;
     c->alone = false;
     const uint32_t chunk = begin / EVOI_CHUNK;
     c->next = begin;
@@ -383,8 +386,6 @@ EVOI_FLATTEN static void evoi_run(const evoi_frame *frame, uint32_t begin, uint3
     }
     if (c->flags)
         EVOI_ATOMIC_OR(frame->flags, c->flags);
-    if (c->changes)
-        EVOI_ATOMIC_OR(frame->changes, c->changes);
     for (int i = 0; i < 2 * EVOI_TALLIES; i++) {
         int64_t sum = c->ledgers[i] + (i < EVOI_TALLIES ? c->ledgers[EVOI_TALLIES + i] : 0);
         if (sum)

@@ -1,5 +1,6 @@
 // Decides who is born, has the world's rule see each child, and adds those that it keeps. Children
-// are numbered by their parents' ids, so no order of rows or threads can matter.
+// are numbered by their parents' ids, so no order of rows or threads can matter. Here rows are
+// in the order of the table.
 #include "base/mix.h"
 #include "rules/rules.h"
 
@@ -20,21 +21,20 @@ typedef struct judging {
 
 static bool is_alive(const evoi_run *run, size_t home)
 {
-    return !evoi_fates(run, EVOI_FROM)[evoi_row_of(run, home)];
+    return !evoi_fates(run, EVOI_FROM)[home];
 }
 
-// Also brings the table up to date, since a selector may read it.
 static double *score_all(evoi_run *run)
 {
     const double *merits = evoi_run_ask(run, EVOI_MERIT);
     double *scores = evoi_step_take(run->step, run->count, sizeof *scores);
-    if (!evoi_run_write_back(run, 0) || !scores)
+    if (!scores)
         return NULL;
     evoi_items fields = run->rules->of[EVOI_A_FIELD];
     const evoi_column *first = fields.count ? evoi_rules_column(run, fields.items) : NULL;
     for (size_t home = 0; home < run->count; home++) {
         scores[home] =
-            merits  ? merits[evoi_row_of(run, home)]
+            merits  ? merits[home]
             : first ? evoi_column_number(first, home)
                     : fmax((double)run->frame.time - (double)run->state->agents.born[home], 0);
         if (!isfinite(scores[home]))
@@ -80,7 +80,7 @@ static void apply_selector(evoi_run *run, uint32_t phase, broods *list)
     if (!j.scores || !allowed)
         return;
     for (size_t i = 0; i < list->count; i++)
-        homes[i] = evoi_home_of(run, list->items[i].parent);
+        homes[i] = list->items[i].parent;
     for (; j.kind < run->rules->of[EVOI_A_KIND].count; j.kind++) {
         evo_candidates candidates = candidates_of(&j, homes, list->count, phase);
         candidates.wanted = candidates.count;
@@ -132,7 +132,7 @@ static uint32_t living_row(const evoi_run *run, uint64_t id, size_t home)
 {
     if (home >= run->count || run->state->agents.id[home] != id)
         home = evo_step_find(run->step, EVOI_AGENTS_TABLE, id);
-    return home == EVO_NO_ROW || !is_alive(run, home) ? EVOI_NOBODY : evoi_row_of(run, home);
+    return home == EVO_NO_ROW || !is_alive(run, home) ? EVOI_NOBODY : (uint32_t)home;
 }
 
 // One brood for each living parent, in id order. Its last request counts.
@@ -182,9 +182,8 @@ static void add_young(evoi_run *run, broods list, size_t count)
         for (uint32_t child = brood->first; child < brood->first + brood->count; child++) {
             if (evoi_fates(run, EVOI_CHILD)[child])
                 continue;
-            parents[2 * born] = evoi_home_of(run, brood->parent);
-            parents[2 * born + 1] =
-                brood->mate == EVOI_NOBODY ? EVO_NO_ROW : evoi_home_of(run, brood->mate);
+            parents[2 * born] = brood->parent;
+            parents[2 * born + 1] = brood->mate == EVOI_NOBODY ? EVO_NO_ROW : brood->mate;
             evo_step_add_child(run->step, parents[2 * born], parents[2 * born + 1]);
             children[born++] = child;
         }
@@ -232,7 +231,7 @@ void evoi_run_births(evoi_run *run, uint32_t phase)
 {
     evo_step *step = run->step;
     step->has_selected = true;
-    if ((!run->packed && run->births.count == 0) || !evoi_run_pack(run, 0))
+    if ((!run->packed && run->births.count == 0) || !evoi_run_pack_in_order(run))
         return;
     broods list = list_requests(run);
     if (!step->natural && list.count > 0)
@@ -254,15 +253,15 @@ static void pick_generation(judging *j, uint32_t phase, broods *list, uint32_t *
     const size_t *picks =
         candidates.count ? evo_step_select(run->step, &candidates, &picked) : NULL;
     for (size_t i = 0; i + stride <= picked; i += stride)
-        list->items[list->count++] = (evoi_brood){
-            evoi_row_of(run, picks[i]), stride > 1 ? evoi_row_of(run, picks[i + 1]) : EVOI_NOBODY,
-            .count = 1, .nth = earlier[picks[i]]++};
+        list->items[list->count++] =
+            (evoi_brood){(uint32_t)picks[i], stride > 1 ? (uint32_t)picks[i + 1] : EVOI_NOBODY,
+                         .count = 1, .nth = earlier[picks[i]]++};
 }
 
 void evoi_run_generation(evoi_run *run, uint32_t phase)
 {
     uint64_t period = (uint64_t)EVOI_CLAMP(run->plan.phases[phase].amount, 1, 0x1p53);
-    if (evoi_step_now(run->step) % period != 0 || !evoi_run_pack(run, 0))
+    if (evoi_step_now(run->step) % period != 0 || !evoi_run_pack_in_order(run))
         return;
     double total = 0;
     size_t kinds = run->rules->of[EVOI_A_KIND].count;

@@ -272,8 +272,7 @@ static bool list_children(settlement *s, const evoi_brood *broods, size_t count)
     s->children = evoi_step_take(s->run->step, young, sizeof *s->children);
     for (const evoi_brood *brood = broods; s->children && brood < broods + count; brood++)
         for (uint32_t i = 0; i < brood->count; i++)
-            s->children[brood->first + i] =
-                (evo_claim){0, evoi_home_of(s->run, brood->parent), brood->nth + i};
+            s->children[brood->first + i] = (evo_claim){0, brood->parent, brood->nth + i};
     return s->children;
 }
 

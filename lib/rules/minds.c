@@ -336,7 +336,7 @@ void evoi_run_lend_weights(evoi_run *run)
 void evoi_run_sense(evoi_run *run, uint32_t phase)
 {
     bool all_live = !run->packed; // the dead sense nothing, and what they are given must be sound
-    if (!evoi_run_pack(run, 0))
+    if (!evoi_run_pack_for(run, phase))
         return;
     size_t sensed = run->rules->sense_count,
            memory = has_mind(run, EVOI_RECURRENT) ? carried(run) : 0;

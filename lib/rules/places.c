@@ -87,12 +87,27 @@ static void shuffle(evoi_run *run, uint64_t seed)
         run->ranks[run->homes[row]] = row;
 }
 
-void evoi_run_sort(evoi_run *run)
+// Whether a phase that will use these rows looks at what is around its agents, or has yet to be
+// run.
+static bool place_matters(const evoi_run *run, uint32_t phase)
+{
+    for (; phase < run->plan.count; phase++) {
+        evoi_phase_type type = run->plan.phases[phase].type;
+        if (type >= EVOI_BIRTHS && type <= EVOI_HOST)
+            break;
+        if (type < EVOI_CELLS
+            && (run->tail->lacks[phase] & (EVOI_LACKS_INDEX | EVOI_READS_LAYERS)
+                || !run->tail->uses[phase].read))
+            return true;
+    }
+    return false;
+}
+
+void evoi_run_sort(evoi_run *run, uint32_t phase)
 {
     const evoi_items body = run->rules->of[EVOI_A_BODY];
     uint64_t seed = run->step->probe ? run->step->probe->shuffle : 0;
-    run->sorted = !seed && body.count && run->first_home == 0 && run->count > WORTH_SORTING;
-    run->ranks = NULL;
+    run->sorted = !seed && body.count && run->count > WORTH_SORTING && place_matters(run, phase);
     run->homes =
         seed || run->sorted ? evoi_step_take(run->step, run->count, sizeof *run->homes) : NULL;
     if (seed)
@@ -123,7 +138,7 @@ static void enter_range(evo_step *step, size_t begin, size_t end, void *context)
                 entries[i] = ((const float *)places)[rows[i]];
     }
     const uint8_t *fates = evoi_fates(run, EVOI_FROM);
-    for (size_t i = begin; run->bereaved && i < end; i++)
+    for (size_t i = begin; run->frame.bereaved && i < end; i++)
         if (fates[rows[i]])
             run->kept.entry_x[i] = NAN;
 }

@@ -45,42 +45,24 @@ typedef struct gathering {
     size_t width;
 } gathering;
 
-static inline void gather_sized(gathering job, size_t width, size_t begin, size_t end)
-{
-    for (size_t i = begin; i < end; i++)
-        memcpy(job.to + i * width, job.from + job.order[i] * width, width);
-}
-
 static void gather_range(evo_step *step, size_t begin, size_t end, void *context)
 {
     (void)step;
-    const gathering job = *(const gathering *)context;
-    if (job.width == 1)
-        gather_sized(job, 1, begin, end);
-    else if (job.width == 4)
-        gather_sized(job, 4, begin, end);
-    else if (job.width == 8)
-        gather_sized(job, 8, begin, end);
+    const gathering *job = context;
+    char *to = job->to + begin * job->width;
+    if (job->order)
+        evoi_gather_rows(to, job->from, job->order + begin, end - begin, job->width);
     else
-        for (size_t i = begin; i < end; i++) {
-            const char *soon = job.from + job.order[i + 16 < end ? i + 16 : i] * job.width;
-            __builtin_prefetch(soon);
-            __builtin_prefetch(soon + job.width - 1);
-            gather_sized(job, job.width, i, i + 1);
-        }
+        memcpy(to, job->from + begin * job->width, (end - begin) * job->width);
 }
 
 // Item `i` of `to` becomes item `order[i]` of `from`, or its item `i` if there is no order.
 static void gather(const evoi_run *run, size_t column, void *to, const void *from,
                    const uint32_t *order, size_t count)
 {
-    gathering job = {to, from, order, evoi_run_width(run, column)};
-    if (!to || !from || to == from || evo_step_failed(run->step))
-        return;
-    if (order)
-        evo_step_parallel(run->step, count, gather_range, &job);
-    else
-        memcpy(to, from, count * job.width);
+    if (to && from && to != from)
+        evo_step_parallel(run->step, count, gather_range,
+                          &(gathering){to, from, order, evoi_run_width(run, column)});
 }
 
 static void confine_range(evo_step *step, size_t begin, size_t end, void *context)
@@ -110,66 +92,120 @@ void evoi_run_confine(evoi_run *run)
     run->tidy_agents = run->tidy_cells = true;
 }
 
-bool evoi_run_pack(evoi_run *run, size_t first)
+static void lend_table(evoi_run *run, uint8_t *fates)
+{
+    void **sets = run->columns;
+    for (size_t column = 0; sets && column < column_count(run); column++, sets += EVOI_SETS) {
+        char *own = column == EVOI_FATE ? (char *)fates : in_table(run, column, run->first_home);
+        if (sets[EVOI_TO] == own) // as it is after an odd number of changes
+            sets[EVOI_TO] = sets[EVOI_FROM];
+        sets[EVOI_FROM] = own;
+        if (column >= EVOI_FATE && own && !sets[EVOI_TO])
+            sets[EVOI_TO] = evoi_step_take(run->step, run->count, evoi_run_width(run, column));
+    }
+    run->frame.homes = run->homes = run->ranks = NULL;
+    run->frame.starts = NULL;
+    run->sorted = false;
+    run->gathered = run->unwritten = 0;
+    evoi_run_forget_answers(run);
+}
+
+static bool pack(evoi_run *run, size_t first, uint32_t phase)
 {
     evo_step *step = run->step;
     if (run->packed)
         return !evo_step_failed(step);
     memset(&run->kept, 0, sizeof run->kept);
-    run->frame.starts = NULL;
-    evoi_run_forget_answers(run);
-    size_t count = run->count = run->state->agents.count - first - run->left_out;
+    run->count = run->state->agents.count - first - run->left_out;
     run->first_home = first;
-    run->unwritten = 0;
-    run->bereaved = false;
+    run->frame.bereaved = false;
     if (step->call >= EVOI_START && !run->tidy_agents)
-        evo_step_parallel(step, count, confine_range, run);
+        evo_step_parallel(step, run->count, confine_range, run);
     run->tidy_agents = true;
-    evoi_run_sort(run);
     run->sides = evoi_run_sides(run);
-    void **sets = run->columns =
-        evo_step_scratch(step, column_count(run), EVOI_SETS * sizeof *sets);
-    run->frame.columns = sets;
+    run->frame.columns = run->columns =
+        evo_step_scratch(step, column_count(run), EVOI_SETS * sizeof *run->columns);
+    lend_table(run, evo_step_scratch(step, run->count, 1));
+    if (phase != EVOI_NOBODY)
+        evoi_run_sort(run, phase);
     run->frame.homes = run->homes;
-    for (size_t column = 0; sets && column < column_count(run); column++, sets += EVOI_SETS) {
-        size_t width = evoi_run_width(run, column);
-        char *own = in_table(run, column, first);
-        sets[EVOI_FROM] = column == EVOI_FATE ? evo_step_scratch(step, count, width)
-                          : own && run->homes && column != EVOI_CHILDREN
-                              ? evoi_step_take(step, count, width)
-                              : own;
-        gather(run, column, sets[EVOI_FROM], own, run->homes, count);
-        if (column >= EVOI_FATE && sets[EVOI_FROM])
-            sets[EVOI_TO] = evoi_step_take(step, count, width);
-        gather(run, column, sets[EVOI_TO], sets[EVOI_FROM], NULL, count);
-    }
+    // The engine itself reads these.
+    size_t body = run->rules->of[EVOI_A_BODY].count;
+    evoi_run_gather(run, EVOI_BIT_OF(EVOI_OWN + body) - EVOI_BIT_OF(EVOI_KIND));
     evoi_run_lend_weights(run);
     return run->packed = !evo_step_failed(step);
 }
 
-void evoi_run_commit(evoi_run *run, int set)
+bool evoi_run_pack(evoi_run *run, size_t first)
 {
-    for (size_t column = EVOI_FATE; run->changes && column < column_count(run); column++)
-        if (run->changes & EVOI_CHANGE(column))
-            gather(run, column, run->columns[EVOI_COLUMN(set, column)],
-                   run->columns[EVOI_COLUMN(EVOI_FROM + EVOI_TO - set, column)], NULL, run->count);
-    if (set == EVOI_FROM && run->changes & (EVOI_CHANGE(EVOI_OWN) | EVOI_CHANGE(EVOI_OWN + 1))) {
-        run->frame.starts = NULL;
-        run->sorted = false;
+    return pack(run, first, EVOI_NOBODY);
+}
+
+bool evoi_run_pack_for(evoi_run *run, uint32_t phase)
+{
+    return pack(run, 0, phase);
+}
+
+bool evoi_run_pack_in_order(evoi_run *run)
+{
+    if (run->packed) {
+        bool reordered = run->homes;
+        lend_table(run, evoi_run_write_back(run, 0));
+        if (reordered)
+            evoi_run_lend_weights(run);
     }
-    if (set == EVOI_FROM && run->changes & EVOI_CHANGE(EVOI_FATE)) {
-        run->frame.starts = NULL;
-        run->bereaved = true;
+    return evoi_run_pack(run, 0);
+}
+
+void evoi_run_gather(evoi_run *run, evoi_columns columns)
+{
+    columns &= run->homes ? ~run->gathered : 0;
+    for (size_t column = EVOI_BORN; columns && column < column_count(run); column++) {
+        void **from = &run->columns[EVOI_COLUMN(EVOI_FROM, column)], *own = *from;
+        if (!(columns & EVOI_BIT_OF(column)) || !own || column == EVOI_FATE)
+            continue;
+        *from = evoi_step_take(run->step, run->count, evoi_run_width(run, column));
+        gather(run, column, *from, own, run->homes, run->count);
     }
-    run->unwritten |= run->changes;
-    run->changes = 0;
+    run->gathered |= columns;
+}
+
+void evoi_run_mirror(const evoi_run *run, size_t begin, size_t end)
+{
+    for (size_t column = EVOI_FATE; run->ready.written && column < column_count(run); column++) {
+        char **sets = (char **)&run->columns[EVOI_COLUMN(0, column)];
+        if (!(run->ready.written & EVOI_BIT_OF(column)) || !sets[EVOI_TO])
+            continue;
+        size_t width = evoi_run_width(run, column);
+        memcpy(sets[EVOI_TO] + begin * width, sets[EVOI_FROM] + begin * width,
+               (end - begin) * width);
+    }
+}
+
+void evoi_run_commit(evoi_run *run)
+{
+    evoi_columns written = evo_step_failed(run->step) ? 0 : run->used.written;
+    for (size_t column = EVOI_FATE; written && column < column_count(run); column++) {
+        void **sets = &run->columns[EVOI_COLUMN(0, column)], *old = sets[EVOI_FROM];
+        if (written & EVOI_BIT_OF(column)) {
+            sets[EVOI_FROM] = sets[EVOI_TO];
+            sets[EVOI_TO] = old;
+        }
+    }
+    bool moved = written & (EVOI_BIT_OF(EVOI_OWN) | EVOI_BIT_OF(EVOI_OWN + 1));
+    if (moved || run->flags & EVOI_DEATHS)
+        run->frame.starts = NULL;
+    run->sorted &= !moved;
+    run->frame.bereaved |= run->flags & EVOI_DEATHS;
+    run->unwritten |= written;
+    run->used.written = 0;
 }
 
 uint8_t *evoi_run_write_back(evoi_run *run, size_t more)
 {
     uint8_t *fates = evo_step_scratch(run->step, run->count + more, sizeof *fates);
     for (size_t column = EVOI_FATE; fates && column < column_count(run); column++)
-        if (column == EVOI_FATE || run->unwritten & EVOI_CHANGE(column))
+        if (column == EVOI_FATE ? run->frame.bereaved : run->unwritten & EVOI_BIT_OF(column))
             gather(run, column,
                    column == EVOI_FATE ? (char *)fates : in_table(run, column, run->first_home),
                    run->columns[EVOI_COLUMN(EVOI_FROM, column)], run->ranks, run->count);

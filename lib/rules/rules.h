@@ -3,8 +3,8 @@
 //
 // The table stays in id order, for everything else in the library. Phases work on *rows*. In a
 // small world those are the table's own. In a large one they are a copy that is sorted by place,
-// made when a phase first needs it, and written back at births, before host code and at the end of
-// the step. An agent's row in the table is its *home*.
+// made of each column when a phase first needs it, and written back at births, before host code and
+// at the end of the step. An agent's row in the table is its *home*.
 #ifndef EVOI_RULES_H
 #define EVOI_RULES_H
 
@@ -28,6 +28,14 @@ typedef struct evoi_state {
     EVOI_COMMON_STATE
 } evoi_state;
 
+// A set of the agents' columns. Those that share a bit are treated alike.
+typedef uint64_t evoi_columns;
+#define EVOI_BIT_OF(column) ((evoi_columns)1 << (column) % 64)
+
+typedef struct evoi_use {
+    evoi_columns read, written;
+} evoi_use;
+
 // What the engine keeps after the world's own state.
 typedef struct evoi_tail {
     uint32_t *links; // of sparse brains
@@ -39,6 +47,7 @@ typedef struct evoi_tail {
     const char *blind, *scramble;    // the parameters; NULL in a world without senses
     uint64_t tidy_at;                // 1 more than the count of commands when a step last ended
     uint8_t lacks[EVOI_MOST_PHASES]; // what each phase has had to ask for. Only speed depends on it
+    evoi_use uses[EVOI_DO_PLAN];     // likewise. Nothing is read until it has been run
     double totals[];                 // the statistics; then the ledgers, as int64_t
 } evoi_tail;
 
@@ -86,10 +95,10 @@ typedef struct evoi_run {
     evoi_tail *tail;
     evoi_plan plan;
     evoi_frame frame;
-    uint32_t flags, changes;
+    uint32_t flags;
+    evoi_use used, ready; // by the latest phase, and for it
 
     bool packed;
-    bool bereaved;                // some rows may be dead
     bool sorted;                  // by bin, with `kept.starts` to say where each begins
     bool tidy_agents, tidy_cells; // no host code has run since they were brought within range
     bool looking; // the phase is run only to see what it gives, so its tallies do not count
@@ -97,7 +106,8 @@ typedef struct evoi_run {
     size_t left_out;         // of the rows, at the table's end
     void **columns;          // see EVOI_COLUMN()
     uint32_t *ranks, *homes; // each agent's row, and the reverse; NULL if they are in order
-    uint32_t unwritten;      // the columns that differ from the table's, as for `changes`
+    evoi_columns gathered;   // those that are in the order of the rows
+    evoi_columns unwritten;  // those that differ from the table's
     const uint8_t *sides;    // by home, for EVOI_SIDE; may be NULL
     evoi_wishes births, encounters;
 
@@ -131,7 +141,7 @@ static inline uint32_t evoi_home_of(const evoi_run *run, size_t row)
 
 static inline uint64_t evoi_id_of(const evoi_run *run, size_t row)
 {
-    return ((const uint64_t *)run->columns[EVOI_COLUMN(EVOI_FROM, EVOI_ID)])[row];
+    return run->state->agents.id[run->first_home + evoi_home_of(run, row)];
 }
 
 static inline uint8_t evoi_kind_of(const evoi_run *run, size_t row)
@@ -197,13 +207,21 @@ void evoi_rules_step(evo_step *step);
 void evoi_rules_spawn(evo_step *step, size_t count, const char *group);
 
 // rows.c
-// Packs the agents from `first` on, unless that is done. False on failure.
+// Makes rows of the agents from `first` on, in the table's order, unless there are rows already.
+// False on failure.
 bool evoi_run_pack(evoi_run *run, size_t first);
+// The same for all, in an order that suits this phase and those that follow it.
+bool evoi_run_pack_for(evoi_run *run, uint32_t phase);
+// The same, in the table's order even if there are rows, with the table brought up to date.
+bool evoi_run_pack_in_order(evoi_run *run);
+// Puts some columns in the order of the rows.
+void evoi_run_gather(evoi_run *run, evoi_columns columns);
+// Starts some rows of the columns that are `ready` to be written as a copy of what they replace.
+void evoi_run_mirror(const evoi_run *run, size_t begin, size_t end);
 // Brings whatever host code may have left in the tables within its ranges.
 void evoi_run_confine(evoi_run *run);
-// Copies the columns that a phase has changed to a set from the other: EVOI_FROM keeps the changes,
-// and EVOI_TO forgets them.
-void evoi_run_commit(evoi_run *run, int set);
+// Keeps what the latest phase has written.
+void evoi_run_commit(evoi_run *run);
 // Makes room for children; and copies those that are listed to the end of the table.
 bool evoi_run_expect(evoi_run *run, size_t count);
 void evoi_run_deliver(evoi_run *run, const uint32_t *children, size_t count);
@@ -215,8 +233,9 @@ uint8_t *evoi_run_write_back(evoi_run *run, size_t more);
 void evoi_run_unpack(evoi_run *run, uint8_t *fates);
 
 // places.c
-// Gives the rows an order by place, or in a check by chance, unless they are too few to gain by it.
-void evoi_run_sort(evoi_run *run);
+// Gives the rows an order by place, or in a check by chance, unless the phases from this one on
+// have nothing to gain by it.
+void evoi_run_sort(evoi_run *run, uint32_t phase);
 void evoi_run_index(evoi_run *run);
 // Asks for the cells around some sorted rows.
 void evoi_run_fetch_ground(const evoi_run *run, size_t begin, size_t end);

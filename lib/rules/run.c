@@ -23,6 +23,15 @@ void evoi_rules_plan(const evoi_rules *rules, void *state, uint64_t time, evoi_p
     declared->run(&frame, 0, 0);
 }
 
+static void *lend(const evoi_frame *frame, int set, int column)
+{
+    evoi_run *run = (evoi_run *)((const char *)frame - offsetof(evoi_run, frame));
+    evoi_columns *used = set == EVOI_TO ? &run->used.written : &run->used.read;
+    if (set != EVOI_CHILD && !(__atomic_load_n(used, __ATOMIC_RELAXED) & EVOI_BIT_OF(column)))
+        __atomic_fetch_or(used, EVOI_BIT_OF(column), __ATOMIC_RELAXED);
+    return run->columns ? run->columns[EVOI_COLUMN(set, column)] : NULL;
+}
+
 void evoi_run_begin(evoi_run *run, evo_step *step)
 {
     const evoi_rules *rules = step->model->rules;
@@ -40,7 +49,7 @@ void evoi_run_begin(evoi_run *run, evo_step *step)
     run->frame.across = (uint32_t)run->state->cells.width;
     run->frame.down = (uint32_t)run->state->cells.height;
     run->frame.flags = &run->flags;
-    run->frame.changes = &run->changes;
+    run->frame.lend = lend;
     run->frame.no_weights = evoi_no_weights;
     evoi_items layers = rules->of[EVOI_A_LAYER];
     for (size_t i = 0; i < layers.count; i++)
@@ -72,17 +81,29 @@ uint32_t evoi_run_hook(const evoi_run *run, evoi_phase_type type)
 
 static void run_range(evo_step *step, size_t begin, size_t end, void *context)
 {
+    enum { ROWS_IN_CACHE = 16 * EVOI_CHUNK }; // from being mirrored to being written
     (void)step;
     const evoi_run *run = context;
     uint32_t phase = run->frame.phase;
     bool fetches = run->packed && run->frame.layers[0] && !run->frame.broods
                    && phase < EVOI_MOST_PHASES && run->tail->lacks[phase] & EVOI_READS_LAYERS;
+    size_t most = fetches && run->homes     ? 2 * EVOI_CHUNK
+                  : run->packed && !fetches ? ROWS_IN_CACHE
+                                            : SIZE_MAX;
     for (size_t stop; begin < end; begin = stop) {
-        stop = fetches && run->homes && end - begin > 2 * EVOI_CHUNK ? begin + 2 * EVOI_CHUNK : end;
+        stop = end - begin > most ? begin + most : end;
         if (fetches)
             evoi_run_fetch_ground(run, begin, stop);
+        if (!run->frame.broods)
+            evoi_run_mirror(run, begin, stop);
         run->rules->declared.run(&run->frame, (uint32_t)begin, (uint32_t)stop);
     }
+}
+
+static void mirror_range(evo_step *step, size_t begin, size_t end, void *run)
+{
+    (void)step;
+    evoi_run_mirror(run, begin, end);
 }
 
 static float largest_radius(const evoi_run *run)
@@ -155,9 +176,27 @@ static bool prepare(evoi_run *run, uint32_t lacks, size_t count, size_t requests
         return false;
     if (requests)
         memset(frame->spans, 0, run->kept.span_count * sizeof *frame->spans);
-    evoi_run_commit(run, EVOI_TO);
     run->flags = 0;
-    return true;
+    return !evo_step_failed(run->step);
+}
+
+// Runs the frame's phase once, with the columns that it has been seen to use, or at first with all.
+// False if it used others, and so must be run again.
+static bool attempt(evoi_run *run, size_t count)
+{
+    evoi_use *known = &run->tail->uses[run->frame.phase];
+    run->ready = !run->packed  ? (evoi_use){0}
+                 : known->read ? *known
+                               : (evoi_use){UINT64_MAX, UINT64_MAX};
+    run->used = (evoi_use){EVOI_BIT_OF(EVOI_FATE), 0};
+    evoi_run_gather(run, run->ready.read | run->ready.written);
+    if (run->frame.broods) // whose parents lie anywhere
+        evo_step_parallel(run->step, run->count, mirror_range, run);
+    evo_step_parallel(run->step, count, run_range, run);
+    known->read |= run->used.read;
+    known->written |= run->used.written;
+    return !run->packed
+           || !((run->used.read & ~run->ready.read) | (run->used.written & ~run->ready.written));
 }
 
 void evoi_run_phase(evoi_run *run, uint32_t phase, size_t count, size_t requests)
@@ -180,7 +219,8 @@ void evoi_run_phase(evoi_run *run, uint32_t phase, size_t count, size_t requests
     for (uint32_t lacks = own ? run->tail->lacks[phase] & offered : 0;
          prepare(run, lacks, count, requests);) {
         memset(frame->ledgers, 0, 2 * ledgers * sizeof *frame->ledgers);
-        evo_step_parallel(run->step, count, run_range, run);
+        if (!attempt(run, count))
+            continue;
         if (run->flags & EVOI_LACKS_ROOM) {
             frame->room *= 2;
             continue;
@@ -208,12 +248,13 @@ void evoi_run_phase(evoi_run *run, uint32_t phase, size_t count, size_t requests
 
 void evoi_run_receive(evoi_run *run)
 {
-    evoi_run_commit(run, EVOI_FROM);
+    evoi_run_commit(run);
     if (!run->frame.inbox)
         return;
     run->frame.phase = EVOI_DO_RECEIVE;
-    evo_step_parallel(run->step, run->count, run_range, run);
-    evoi_run_commit(run, EVOI_FROM);
+    while (!attempt(run, run->count))
+        continue;
+    evoi_run_commit(run);
     run->frame.inbox = NULL;
 }
 
@@ -229,7 +270,7 @@ const double *evoi_run_ask(evoi_run *run, evoi_phase_type type)
 
 void evoi_run_agents(evoi_run *run, uint32_t phase)
 {
-    if (!evoi_run_pack(run, 0))
+    if (!evoi_run_pack_for(run, phase))
         return;
     if (run->plan.phases[phase].type == EVOI_LOOK)
         evoi_run_sense(run, phase);
@@ -272,7 +313,7 @@ void evoi_run_develop(const evoi_run *run, size_t first, size_t count)
     if (!evoi_run_pack(&young, first))
         return;
     evoi_run_phase(&young, phase, young.count, 0);
-    evoi_run_commit(&young, EVOI_FROM);
+    evoi_run_commit(&young);
     const uint8_t *fates = evoi_run_write_back(&young, 0);
     bool died = false;
     for (size_t i = 0; fates && i < count; i++)
@@ -392,7 +433,7 @@ static size_t found(evo_step *step, int kind, size_t count, size_t *given)
     run.frame.weights = NULL;
     run.frame.link_count = 0;
     evoi_run_phase(&run, phase == EVOI_NOBODY ? EVOI_DO_FOUND : phase, count, count);
-    evoi_run_commit(&run, EVOI_FROM);
+    evoi_run_commit(&run);
     evoi_run_write_back(&run, 0);
     evoi_run_endow(&run, first, NULL);
     evoi_run_settle(&run, EVOI_DO_FOUND, NULL, 0);

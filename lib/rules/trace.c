@@ -18,11 +18,15 @@ static uint64_t digest_rows(const evoi_run *run, const void *first, size_t strid
     return sum;
 }
 
+// A column that no phase has needed is still in the table's order.
 static void trace_rows(const evoi_run *run, uint32_t phase, const char *name, size_t column)
 {
+    evoi_run as_it_lies = *run;
+    if (column != EVOI_FATE && !(run->gathered & EVOI_BIT_OF(column)))
+        as_it_lies.homes = NULL;
     const void *values = run->columns[EVOI_COLUMN(EVOI_FROM, column)];
     size_t width = evoi_run_width(run, column);
-    note(run, phase, name, values ? digest_rows(run, values, width, width) : 0);
+    note(run, phase, name, values ? digest_rows(&as_it_lies, values, width, width) : 0);
 }
 
 static void trace_column(const evoi_run *run, uint32_t phase, const evoi_item *item)

@@ -329,6 +329,34 @@ evo_status evoi_table_add(evoi_table *table, size_t count, evo_error *error)
     return EVO_OK;
 }
 
+static inline void gather_sized(char *to, const char *from, const uint32_t *rows, size_t count,
+                                size_t size)
+{
+#pragma GCC unroll 4
+    for (size_t i = 0; i < count; i++)
+        memmove(to + i * size, from + rows[i] * size, size);
+}
+
+void evoi_gather_rows(void *to, const void *from, const uint32_t *rows, size_t count, size_t size)
+{
+    enum { AHEAD = 16 };
+    if (size == 1)
+        gather_sized(to, from, rows, count, 1);
+    else if (size == 2)
+        gather_sized(to, from, rows, count, 2);
+    else if (size == 4)
+        gather_sized(to, from, rows, count, 4);
+    else if (size == 8)
+        gather_sized(to, from, rows, count, 8);
+    else
+        for (size_t i = 0; i < count; i++) {
+            const char *soon = (const char *)from + rows[i + AHEAD < count ? i + AHEAD : i] * size;
+            __builtin_prefetch(soon);
+            __builtin_prefetch(soon + size - 1);
+            gather_sized((char *)to + i * size, from, rows + i, 1, size);
+        }
+}
+
 static void close_gaps(evoi_column *column, size_t total, const size_t *rows, size_t count)
 {
     char *data = column->data;
@@ -340,40 +368,13 @@ static void close_gaps(evoi_column *column, size_t total, const size_t *rows, si
     }
 }
 
-// Lists the rows that stay and follow a gap, in the room after the `count` that go.
-static size_t list_moving(size_t total, size_t *rows, size_t count)
+// Lists the rows that stay and follow a gap.
+static void list_moving(const size_t *rows, size_t count, uint32_t *listed, size_t moving)
 {
-    size_t moving = total - count - rows[0];
-    for (size_t row = rows[0], gone = 0, listed = 0; listed < moving; row++) {
-        bool goes = (gone < count) & (rows[gone] == row);
-        rows[count + listed] = row;
-        gone += goes;
-        listed += !goes;
+    for (size_t row = rows[0], gone = 0; row - gone < rows[0] + moving; row++) {
+        listed[row - gone - rows[0]] = (uint32_t)row;
+        gone += rows[gone < count ? gone : 0] == row;
     }
-    return moving;
-}
-
-static inline void gather_sized(char *data, size_t size, size_t to, const size_t *from,
-                                size_t count)
-{
-    for (size_t i = 0; i < count; i++)
-        memcpy(data + (to + i) * size, data + from[i] * size, size);
-}
-
-// Moves rows one by one, if each is a single load and store.
-static bool gather(evoi_column *column, size_t to, const size_t *from, size_t count)
-{
-    if (column->row_size == 8)
-        gather_sized(column->data, 8, to, from, count);
-    else if (column->row_size == 4)
-        gather_sized(column->data, 4, to, from, count);
-    else if (column->row_size == 2)
-        gather_sized(column->data, 2, to, from, count);
-    else if (column->row_size == 1)
-        gather_sized(column->data, 1, to, from, count);
-    else
-        return false;
-    return true;
 }
 
 static void release_rows(evoi_column *column, const size_t *rows, size_t count)
@@ -391,8 +392,7 @@ typedef struct removal {
     const evoi_table *table;
     const size_t *rows;
     size_t count;
-    bool dense;
-    size_t moving;
+    const uint32_t *moving; // NULL if the gaps are few
 } removal;
 
 static void shorten_columns(void *context, size_t begin, size_t end)
@@ -400,7 +400,10 @@ static void shorten_columns(void *context, size_t begin, size_t end)
     const removal *r = context;
     size_t total = r->table->count;
     for (evoi_column *column = r->table->columns + begin; begin++ < end; column++) {
-        if (!r->dense || !gather(column, r->rows[0], r->rows + r->count, r->moving))
+        if (r->moving && column->row_size <= 8)
+            evoi_gather_rows((char *)column->data + r->rows[0] * column->row_size, column->data,
+                             r->moving, total - r->count - r->rows[0], column->row_size);
+        else
             close_gaps(column, total, r->rows, r->count);
         memset((char *)column->data + (total - r->count) * column->row_size, 0,
                r->count * column->row_size);
@@ -416,9 +419,11 @@ void evoi_table_remove(evoi_table *table, size_t *rows, size_t count, evoi_threa
     for (size_t i = 0; i < table->column_count; i++)
         if (!evoi_type_is_number(table->columns[i].def.type))
             release_rows(&table->columns[i], rows, count);
-    removal removal = {table, rows, count, .dense = count * ROWS_PER_GAP > table->count - rows[0]};
-    if (removal.dense)
-        removal.moving = list_moving(table->count, rows, count);
+    uint32_t *moving =
+        count * ROWS_PER_GAP > table->count - rows[0] ? (uint32_t *)(rows + count) : NULL;
+    if (moving)
+        list_moving(rows, count, moving, table->count - count - rows[0]);
+    removal removal = {table, rows, count, moving};
     evoi_threads_share(threads, table->column_count, (table->count - rows[0]) * table->column_count,
                        shorten_columns, &removal);
     table->count -= count;

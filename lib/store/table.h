@@ -68,6 +68,9 @@ evo_status evoi_table_add(evoi_table *table, size_t count, evo_error *error);
 // and the rest of it is overwritten.
 void evoi_table_remove(evoi_table *table, size_t *rows, size_t count, evoi_threads *threads);
 
+// Item `i` of `to` becomes item `rows[i]` of `from`. They may be one array, if no item moves up.
+void evoi_gather_rows(void *to, const void *from, const uint32_t *rows, size_t count, size_t size);
+
 // The first row that the latest call to the model added, or 0 if rows have no ids.
 size_t evoi_table_first_new(const evoi_table *table);
 

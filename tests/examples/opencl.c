@@ -14,6 +14,7 @@ static cl_context context;
 static cl_command_queue queue;
 static cl_kernel kernel; // NULL to stay on the processor
 static size_t launches;
+static int column_count;
 static evoi_declarations on_host;
 
 static void run_phase(const evoi_frame *frame, uint32_t begin, uint32_t end)
@@ -24,6 +25,8 @@ static void run_phase(const evoi_frame *frame, uint32_t begin, uint32_t end)
         on_host.run(frame, begin, end);
         return;
     }
+    for (int column = 0; frame->columns && column < column_count; column++) // it may use any
+        frame->lend(frame, column >= EVOI_FATE ? EVOI_TO : EVOI_FROM, column);
     size_t first = begin / EVOI_CHUNK, chunks = (end - begin + EVOI_CHUNK - 1) / EVOI_CHUNK;
     cl_mem copy = clCreateBuffer(context, CL_MEM_COPY_HOST_PTR, sizeof *frame, (void *)frame, NULL);
     bool failed =
@@ -85,6 +88,7 @@ static uint64_t hash_of_a_run(void)
 
 START_TEST(opencl_reaches_the_processors_hash_unless_it_may_contract)
 {
+    column_count = EVOI_MEMORY_COLUMN;
     assert_ok(add_meadow(built_ins(), &error));
     uint64_t expected = hash_of_a_run();
     cl_device_id device = open_pocl();

@@ -1,5 +1,5 @@
 // What must not depend on how the engine lays agents out, or on which writes a compiler can drop.
-// The world has more columns than the mask of changes has bits.
+// The world has more columns than the engine's sets of them have bits.
 #define GRID 300, 300, EVO_WRAPPED
 #define PARAMS(PARAM, FIXED)                       \
     FIXED(int, founders, 200, 0, 1e6, "Ants")      \
@@ -14,7 +14,8 @@
     FIELD(bool, n##6, 1, 0, 1, "Idle")
 #define FIELDS(FIELD) \
     FIELD(float, store, 1, 0, 100, "Gifts") \
-    SEVEN(FIELD, a) SEVEN(FIELD, b) SEVEN(FIELD, d) SEVEN(FIELD, e) \
+    SEVEN(FIELD, a) SEVEN(FIELD, b) SEVEN(FIELD, d) SEVEN(FIELD, e) SEVEN(FIELD, f) \
+    SEVEN(FIELD, g) SEVEN(FIELD, h) SEVEN(FIELD, i) SEVEN(FIELD, j) \
     FIELD(int, steps, 0, 0, 1e6, "Counted in its memory") \
     FIELD(int, seen, 0, 0, 1e9, "Its neighbours, or how far it sees crumbs")
 // clang-format on
@@ -39,7 +40,8 @@ enum {
     GAZE_ALONE,
     MUSE,
     LETHAL,
-    CURIOUS
+    CURIOUS,
+    FICKLE
 };
 
 static void look(evo_ctx *c, agent *me, senses *in)
@@ -74,6 +76,11 @@ static void count(evo_ctx *c, agent *me)
 static void walk(evo_ctx *c, agent *me)
 {
     evo_forward(c, 1);
+}
+
+static void express(evo_ctx *c, agent *me)
+{
+    me->store = me->gene;
 }
 
 static void bear(evo_ctx *c, agent *child, agent *parent)
@@ -154,7 +161,10 @@ EVO_WORLD(stage, "Ants")
     if (scene == LIFE || scene == BURY || scene == PEEK)
         EVO_SENSE(look, act);
     EVO_EACH(count);
-    EVO_EACH(walk);
+    if (scene == FICKLE && c->time == 2)
+        EVO_EACH(express);
+    else
+        EVO_EACH(walk);
     EVO_EACH(count);
     EVO_BIRTHS(bear);
     EVO_GROW(grass, 0.25);
@@ -194,8 +204,18 @@ START_TEST(columns_that_share_a_bit_of_the_mask_keep_their_own_values)
     ck_assert(statistic_of(made, "beetle_count") > 0);
     for (size_t row = 0; row < count; row++)
         assert_quietly(steps[row] == (born[row] > 0 ? 102 - born[row] : 12), "row %zu", row);
-    for (int i = 0; i < 28; i++)
-        ck_assert(mean_of(made, formatted("%c%d", "abde"[i / 7], i % 7)) == 1);
+    for (int i = 0; i < 63; i++)
+        ck_assert(mean_of(made, formatted("%c%d", "abdefghij"[i / 7], i % 7)) == 1);
+}
+END_TEST
+
+START_TEST(phase_gets_columns_that_it_did_not_use_before)
+{
+    evo_world *made = scene(FICKLE, "founders=33000 radius=0", 3);
+    const double *gene = column_of(made, NULL, "gene"), *store = column_of(made, NULL, "store");
+    ck_assert(gene[0] != gene[1]);
+    for (size_t row = 0; row < 33000; row++)
+        assert_quietly(store[row] == gene[row], "row %zu", row);
 }
 END_TEST
 
@@ -280,7 +300,7 @@ END_TEST
 TESTS(onlooker_may_read_its_memory_but_not_write_it,
       developing_agent_may_not_die_or_look_for_others, world_has_one_history_at_every_size,
       columns_that_share_a_bit_of_the_mask_keep_their_own_values,
-      radius_beyond_the_world_finds_each_other_once,
+      phase_gets_columns_that_it_did_not_use_before, radius_beyond_the_world_finds_each_other_once,
       what_host_code_leaves_is_within_range_after_the_step,
       what_an_undertaker_leaves_is_within_range_after_the_step,
       negative_zero_becomes_the_zero_that_a_rule_would_leave, look_at_the_senses_changes_nothing,

@@ -6,7 +6,7 @@
 #include <evosim/rules/portable.h>
 
 enum {
-    EVOI_LAYOUT_VERSION = 3,
+    EVOI_LAYOUT_VERSION = 4,
     EVOI_MOST_PHASES = 32,
     EVOI_MOST_EXTRAS = 64,
     EVOI_MOST_KINDS = 16,
@@ -35,10 +35,9 @@ enum {
 enum { EVOI_CHILDREN, EVOI_BORN, EVOI_ID, EVOI_SIDE, EVOI_FATE, EVOI_KIND, EVOI_OWN };
 
 // A phase reads the first set of columns. It writes what it changes to the second, which starts as
-// a copy, and children to the third.
+// a copy and then takes the first one's place, and children to the third.
 enum { EVOI_FROM, EVOI_TO, EVOI_CHILD, EVOI_SETS };
 #define EVOI_COLUMN(set, column) ((size_t)(column)*EVOI_SETS + (size_t)(set))
-#define EVOI_CHANGE(column) (1u << (column) % 32)
 
 // Space is cut into bins, which are numbered line by line.
 typedef struct evoi_bins {
@@ -91,6 +90,7 @@ enum {
     EVOI_READS_LAYERS = 8,
     EVOI_LACKS_RADIUS = 16,
     EVOI_LACKS_ROOM = 32,
+    EVOI_DEATHS = 64,
 };
 
 // The phases that every world has, numbered after its own.
@@ -109,8 +109,9 @@ typedef struct evoi_frame {
     uint32_t phase, given; // the founders have genomes from the user
     EVOI_GLOBAL const void *params, *inputs, *board;
     EVOI_GLOBAL void *EVOI_GLOBAL const *columns;
-    EVOI_GLOBAL const uint32_t *homes;     // each row's in the table; NULL if they are the same
-    EVOI_GLOBAL uint32_t *flags, *changes; // the latter has EVOI_CHANGE() of each column
+    EVOI_GLOBAL const uint32_t *homes; // each row's in the table; NULL if they are the same
+    EVOI_GLOBAL uint32_t *flags;
+    uint32_t bereaved; // some rows may be dead
 
     evoi_bins bins;
     uint32_t across, down;                      // the cells
@@ -142,6 +143,9 @@ typedef struct evoi_frame {
 
     // For the host alone.
     EVOI_GLOBAL void *state, *plan;
+#if EVO_ON_HOST
+    void *(*lend)(const struct evoi_frame *frame, int set, int column); // and notes its use
+#endif
 } evoi_frame;
 
 typedef enum evoi_phase_type {

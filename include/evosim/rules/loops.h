@@ -9,22 +9,21 @@
     (type)(EVOI_IS_WHOLE(type) ? floor(EVOI_CLAMP(value, min, max) + 0.5) \
                                : EVOI_CLAMP(value, min, max))
 
-#define EVOI_KEEP_AS(type, name, column, value)                         \
-    if (set == EVOI_CHILD || !EVOI_UNTOUCHED(me->name, before->name)) { \
-        EVOI_IN(set, type, column)[row] = (type)(value);                \
-        c->changes |= set == EVOI_CHILD ? 0 : EVOI_CHANGE(column);      \
-    }
+#define EVOI_KEEP_AS(type, name, column, value)                       \
+    if (set == EVOI_CHILD || !EVOI_UNTOUCHED(me->name, before->name)) \
+        EVOI_IN(set, type, column)[row] = (type)(value);
 #define EVOI_KEEP(type, name, min, max) \
     EVOI_KEEP_AS(type, name, EVOI_COLUMN_OF(name), EVOI_CLAMP(me->name, (type)(min), (type)(max)))
 #define EVOI_KEEP_FIELD(type, name, initial, min, max, help) EVOI_KEEP(type, name, min, max)
 #define EVOI_KEEP_GENE(type, name, min, max, ...) EVOI_KEEP(type, name, min, max)
 
 // Whatever a rule left in its copy, the row is within its declarations.
-EVOI_INLINE void evoi_store(evo_ctx *c, const agent *me, const agent *before, int set, uint32_t row)
+EVOI_INLINE void evoi_store(evo_ctx *c, const agent *me, const agent *before, int set, size_t row)
 {
-    if (set == EVOI_CHILD || c->fate) {
+    const uint32_t alive = EVOI_ALIVE;
+    if (set == EVOI_CHILD || !EVOI_UNTOUCHED(c->fate, alive)) {
         EVOI_IN(set, uint8_t, EVOI_FATE)[row] = (uint8_t)c->fate;
-        c->changes |= EVOI_CHANGE(EVOI_FATE);
+        c->flags |= set != EVOI_CHILD && c->fate != alive ? EVOI_DEATHS : 0;
     }
     if (EVOI_KIND_COUNT > 1) {
         EVOI_KEEP_AS(uint8_t, kind, EVOI_KIND, evo_min(me->kind, EVOI_KIND_COUNT - 1))
@@ -41,7 +40,6 @@ EVOI_INLINE void evoi_store(evo_ctx *c, const agent *me, const agent *before, in
         EVOI_GLOBAL float *kept = EVOI_IN(set, float, EVOI_MEMORY_COLUMN) + (size_t)row * MEMORY;
         for (int i = 0; i < MEMORY; i++)
             kept[i] = c->remembers ? c->memory[i] : 0;
-        c->changes |= set == EVOI_CHILD ? 0 : EVOI_CHANGE(EVOI_MEMORY_COLUMN);
     }
     c->remembers = false;
 #endif
@@ -76,13 +74,13 @@ EVOI_INLINE void evoi_send_claims(evo_ctx *c, bool young)
 #endif
 }
 
-EVOI_INLINE uint32_t evoi_side_of(const evo_ctx *c, uint32_t row)
+EVOI_INLINE uint32_t evoi_side_of(const evo_ctx *c, size_t row)
 {
     return EVOI_IN(EVOI_FROM, uint8_t, EVOI_SIDE)
            && EVOI_IN(EVOI_FROM, uint8_t, EVOI_SIDE)[row] == 1;
 }
 
-EVOI_INLINE void evoi_start_agent(evo_ctx *c, uint32_t row, agent *me)
+EVOI_INLINE void evoi_start_agent(evo_ctx *c, size_t row, agent *me)
 {
     evoi_load(c, row, me);
     evoi_begin(c, me, evoi_key_branch(c->frame.key, me->id));
@@ -95,7 +93,7 @@ EVOI_INLINE void evoi_finish_agent(evo_ctx *c, agent *me, const agent *before)
 {
     me->evoi_row = before->evoi_row; // in case the rule copied another agent over its own
     evoi_send_claims(c, false);
-    evoi_store(c, me, before, EVOI_TO, before->evoi_row);
+    evoi_store(c, me, before, EVOI_TO, c->next);
 }
 
 // Nothing of an onlooker is kept, so a death, a claim or a new memory would be lost.
@@ -112,16 +110,32 @@ EVOI_INLINE void evoi_finish_onlooker(evo_ctx *c, const agent *me, const agent *
 #endif
 }
 
-// The statements see the agent as `evoi_me`, and `evoi_before` tells what they have changed.
+// Passes over the dead, and returns the end of the run of living rows that follows them.
+EVOI_INLINE size_t evoi_living_until(evo_ctx *c)
+{
+    if (!c->frame.bereaved)
+        return c->end;
+    while (c->next < c->end && !evoi_is_alive(c, c->next))
+        c->next++;
+    size_t stop = c->next;
+    while (stop < c->end && evoi_is_alive(c, stop))
+        stop++;
+    return stop;
+}
+
+// The statements see the agent as `evoi_me`, and `evoi_before` tells what they have changed. The
+// inner loop is a plain one, which a compiler can turn into vector instructions if they allow it.
 #define EVOI_FOR_LIVING(finish, ...)                   \
-    while (c->next < c->end) {                         \
-        if (EVOI_SELDOM(!evoi_is_alive(c, c->next++))) \
-            continue;                                  \
-        agent evoi_me = evo_nobody();                  \
-        evoi_start_agent(c, c->next - 1, &evoi_me);    \
-        const agent evoi_before = evoi_me;             \
-        __VA_ARGS__;                                   \
-        finish(c, &evoi_me, &evoi_before);             \
+    for (evoi_borrow_columns(c); c->next < c->end;) {  \
+        const size_t evoi_stop = evoi_living_until(c); \
+        EVOI_INDEPENDENT                               \
+        for (; c->next < evoi_stop; c->next++) {       \
+            agent evoi_me = evo_nobody();              \
+            evoi_start_agent(c, c->next, &evoi_me);    \
+            const agent evoi_before = evoi_me;         \
+            __VA_ARGS__;                               \
+            finish(c, &evoi_me, &evoi_before);         \
+        }                                              \
     }
 #define EVOI_FOR_AGENTS(...) EVOI_FOR_LIVING(evoi_finish_agent, __VA_ARGS__)
 #define EVOI_FOR_ONLOOKERS(...) EVOI_FOR_LIVING(evoi_finish_onlooker, __VA_ARGS__)
@@ -133,10 +147,10 @@ EVOI_INLINE void evoi_finish_onlooker(evo_ctx *c, const agent *me, const agent *
 // Weights are too many to stay in the nearest caches, so those of a later agent are asked for.
 EVOI_INLINE void evoi_fetch_weights(const evo_ctx *c)
 {
-    if (!c->frame.weights || c->next + 3 >= c->end)
+    if (!c->frame.weights || c->next + 4 >= c->end)
         return;
     EVOI_GLOBAL const float *EVOI_GLOBAL const *soon =
-        c->frame.weights + (size_t)(c->next + 3) * EVOI_BLOCK_COUNT;
+        c->frame.weights + (c->next + 4) * EVOI_BLOCK_COUNT;
     WEIGHTS(EVOI_FETCH_BLOCK)(void) soon;
 }
 
@@ -269,7 +283,7 @@ EVOI_INLINE void evoi_conceive(evo_ctx *c, evoi_brood brood, uint32_t nth, agent
 }
 
 #define EVOI_FOR_BROODS(rule, keep_parent)                                                       \
-    for (; c->next < c->end; c->next++) {                                                        \
+    for (evoi_borrow_columns(c); c->next < c->end; c->next++) {                                  \
         evoi_brood evoi_b = c->frame.broods[c->next];                                            \
         agent evoi_parent = evo_nobody(), evoi_before = evo_nobody(), evoi_child = evo_nobody(); \
         evoi_load(c, evoi_b.parent, &evoi_parent);                                               \
@@ -315,13 +329,12 @@ EVOI_INLINE senses evoi_no_senses(void)
 
 EVOI_INLINE void evoi_keep_senses(const evo_ctx *c, senses sensed)
 {
-    *(EVOI_GLOBAL senses *)(c->frame.senses + (size_t)(c->next - 1) * c->frame.sense_stride) =
-        sensed;
+    *(EVOI_GLOBAL senses *)(c->frame.senses + c->next * c->frame.sense_stride) = sensed;
 }
 
 EVOI_INLINE senses evoi_kept_senses(const evo_ctx *c)
 {
-    size_t at = (size_t)(c->next - 1) * c->frame.sense_stride;
+    size_t at = c->next * c->frame.sense_stride;
     return *(EVOI_GLOBAL const senses *)(c->frame.senses + at);
 }
 #endif
@@ -329,7 +342,7 @@ EVOI_INLINE senses evoi_kept_senses(const evo_ctx *c)
 #ifdef ACTIONS
 EVOI_INLINE actions evoi_actions(const evo_ctx *c)
 {
-    size_t at = (size_t)(c->next - 1) * c->frame.action_stride;
+    size_t at = c->next * c->frame.action_stride;
     return *(EVOI_GLOBAL const actions *)(c->frame.actions + at);
 }
 #endif
@@ -366,7 +379,7 @@ EVOI_INLINE void evoi_keep_cell(evo_ctx *c, size_t place, const cell *here, cons
 
 // Line by line, in a plain loop that a compiler can turn into vector instructions.
 #define EVOI_FOR_CELLS(statement)                                                              \
-    while (c->next < c->end) {                                                                 \
+    for (evoi_borrow_columns(c); c->next < c->end;) {                                          \
         const int evoi_y = (int)c->next / EVOI_ACROSS, evoi_from = (int)c->next % EVOI_ACROSS; \
         const int evoi_to = evo_min(evoi_from + (int)(c->end - c->next), EVOI_ACROSS);         \
         EVOI_INDEPENDENT                                                                       \
@@ -380,7 +393,7 @@ EVOI_INLINE void evoi_keep_cell(evo_ctx *c, size_t place, const cell *here, cons
             statement;                                                                         \
             evoi_keep_cell(c, evoi_place, &evoi_here, &evoi_before);                           \
         }                                                                                      \
-        c->next += (uint32_t)(evoi_to - evoi_from);                                            \
+        c->next += (size_t)(evoi_to - evoi_from);                                              \
     }
 
 // What a cell gains if each gives `share` of itself to its four neighbours. Walls keep it in.

@@ -48,6 +48,7 @@ typedef ulong uint64_t;
 // A rule is fast only if its agent and its context dissolve into registers.
 #define EVOI_INLINE static inline __attribute__((always_inline, unused))
 #define EVOI_FLATTEN __attribute__((flatten))
+#define EVOI_IF_NEEDED static __attribute__((const, noinline, unused)) // or its call is dropped
 #define EVOI_ATOMIC_ADD(place, amount) __atomic_fetch_add(place, amount, __ATOMIC_RELAXED)
 #define EVOI_ATOMIC_OR(place, bits) __atomic_fetch_or(place, bits, __ATOMIC_RELAXED)
 #define EVOI_PREFETCH(place) __builtin_prefetch(place)
@@ -82,6 +83,7 @@ EVOI_INLINE bool evoi_untouched(const void *now, const void *before, size_t size
 #else
 #include <intrin.h>
 #define EVOI_INLINE static inline
+#define EVOI_IF_NEEDED static inline
 #define EVOI_FLATTEN
 #define EVOI_ATOMIC_ADD(place, amount) _InterlockedExchangeAdd64(place, amount)
 #define EVOI_ATOMIC_OR(place, bits) _InterlockedOr((volatile long *)(place), (long)(bits))

@@ -199,6 +199,9 @@ typedef struct actions {
 #define EVO_ACTION(name) evo_action_named_##name
 #endif
 
+#define EVOI_COLUMN_OF(name) (EVOI_OWN + evo_field_named_##name)
+#define EVOI_MEMORY_COLUMN (EVOI_OWN + EVOI_NUMBER_COUNT)
+
 /// What a rule works through. It may read `params`, `inputs` and `time`, the steps done so far.
 typedef struct evo_ctx {
     evoi_params params;
@@ -206,7 +209,12 @@ typedef struct evo_ctx {
     uint64_t time;
 
     evoi_frame frame;
-    uint32_t phases_passed, next, end, flags, changes;
+    EVOI_GLOBAL void *columns[EVOI_SETS][EVOI_MEMORY_COLUMN + 1];
+#if EVO_ON_HOST
+    const evoi_frame *lender;
+#endif
+    size_t next, end;
+    uint32_t phases_passed, flags;
     agent *me;
     EVOI_GLOBAL const float *weights[EVOI_BLOCK_COUNT + 1];
     uint64_t key, draws, notes, first_note, notes_end;
@@ -224,23 +232,50 @@ typedef struct evo_ctx {
     int64_t *ledgers; // of side 0, and then of side 1
 } evo_ctx;
 
-#define EVOI_IN(set, type, column) ((EVOI_GLOBAL type *)c->frame.columns[EVOI_COLUMN(set, column)])
-#define EVOI_COLUMN_OF(name) (EVOI_OWN + evo_field_named_##name)
-#define EVOI_MEMORY_COLUMN (EVOI_OWN + EVOI_NUMBER_COUNT)
+// A phase borrows every column, and the compiler drops the calls for those that its rule does not
+// use. So the engine learns which columns to sort and to copy, and it costs nothing for each agent.
+#if EVO_ON_HOST
+EVOI_IF_NEEDED void *evoi_borrow(const evoi_frame *lender, int set, int column)
+{
+    return lender->lend(lender, set, column);
+}
+#define EVOI_LENT(set, column) evoi_borrow(c->lender, set, column)
+#else
+#define EVOI_LENT(set, column) c->frame.columns ? c->frame.columns[EVOI_COLUMN(set, column)] : 0
+#endif
+#define EVOI_BORROW(column)                                       \
+    c->columns[EVOI_FROM][column] = EVOI_LENT(EVOI_FROM, column); \
+    c->columns[EVOI_TO][column] = EVOI_LENT(EVOI_TO, column);     \
+    c->columns[EVOI_CHILD][column] = EVOI_LENT(EVOI_CHILD, column);
+#define EVOI_BORROW_NUMBER(type, name, ...) EVOI_BORROW(EVOI_COLUMN_OF(name))
+
+EVOI_INLINE void evoi_borrow_columns(evo_ctx *c){
+    EVOI_BORROW(EVOI_CHILDREN) EVOI_BORROW(EVOI_BORN) EVOI_BORROW(EVOI_ID) EVOI_BORROW(EVOI_SIDE)
+        EVOI_BORROW(EVOI_FATE) EVOI_BORROW(EVOI_KIND)
+#ifdef EVOI_SPACE
+            EVOI_BORROW(EVOI_COLUMN_OF(x)) EVOI_BORROW(EVOI_COLUMN_OF(y))
+#endif
+                EVOI_NUMBERS(EVOI_BORROW_NUMBER)
+#ifdef MEMORY
+                    EVOI_BORROW(EVOI_MEMORY_COLUMN)
+#endif
+}
+
+#define EVOI_IN(set, type, column) ((EVOI_GLOBAL type *)c->columns[set][column])
 #define EVOI_LOAD(type, name, ...) to->name = EVOI_IN(EVOI_FROM, type, EVOI_COLUMN_OF(name))[row];
 
-EVOI_INLINE bool evoi_is_alive(const evo_ctx *c, uint32_t row)
+EVOI_INLINE bool evoi_is_alive(const evo_ctx *c, size_t row)
 {
     return EVOI_IN(EVOI_FROM, uint8_t, EVOI_FATE)[row] == EVOI_ALIVE;
 }
 
 // As it stood when the phase began. The compiler drops whatever the rule does not use.
-EVOI_INLINE void evoi_load(const evo_ctx *c, uint32_t row, agent *to)
+EVOI_INLINE void evoi_load(const evo_ctx *c, size_t row, agent *to)
 {
     uint64_t born = EVOI_IN(EVOI_FROM, uint64_t, EVOI_BORN)[row];
     to->id = EVOI_IN(EVOI_FROM, uint64_t, EVOI_ID)[row];
     to->kind = EVOI_KIND_COUNT > 1 ? EVOI_IN(EVOI_FROM, uint8_t, EVOI_KIND)[row] : 0;
-    to->evoi_row = row;
+    to->evoi_row = (uint32_t)row;
     to->evoi_age = (uint32_t)EVOI_CLAMP((int64_t)(c->time - born), 0, 0x7fffffff);
     to->evoi_children =
         EVOI_IN(EVOI_FROM, uint32_t, EVOI_CHILDREN)[c->frame.homes ? c->frame.homes[row] : row];

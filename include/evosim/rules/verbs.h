@@ -107,7 +107,9 @@ EVOI_INLINE void evoi_add(evo_ctx *c, const agent *other, int field, double amou
 EVOI_INLINE double evoi_tally(evo_ctx *c, int ledger, double amount)
 {
     int kind = c->me->kind < EVOI_KIND_COUNT ? c->me->kind : EVOI_KIND_COUNT - 1;
-    c->ledgers[(int)c->side * EVOI_TALLIES + ledger * EVOI_KIND_COUNT + kind] += evoi_fixed(amount);
+    int entry = (int)c->side * EVOI_TALLIES + ledger * EVOI_KIND_COUNT + kind;
+    EVOI_FORGET(entry); // agents share it, so their loop must not become vector instructions
+    c->ledgers[entry] += evoi_fixed(amount);
     return evoi_unfixed(evoi_fixed(amount));
 }
 
