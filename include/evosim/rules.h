@@ -36,7 +36,7 @@
 /// `uint16_t`, `uint32_t`, `int64_t` or `uint64_t`. Ranges, counts and colours are constants, and
 /// the other numbers may use `c->params`. The engine keeps every field, gene and layer within its
 /// range, after each rule. A world has at most 16 kinds, 8 layers, 4 blocks of weights and 32
-/// phases, of which #EVO_THINK, #EVO_CHOOSE and #EVO_SENSE take two, and each setting that names a
+/// phases, of which those with a `sense` and an `act` take two, and each setting that names a
 /// rule takes one.
 ///
 /// `USUAL(RANGE)` only saves time, where the senses of most agents are alike, as when they see
@@ -127,6 +127,21 @@
         EVOI_SENSING(EVOI_LOOK, EVOI_FOR_AGENTS, sense, &evoi_me);                           \
         EVOI_ACTING(EVOI_EACH, act, evoi_fetch_weights(c);                                   \
                     const senses evoi_in = evoi_kept_senses(c); act(c, &evoi_me, &evoi_in)); \
+    } while (0)
+
+/// As #EVO_THINK, where host code must find what agents sense, as in tables of the world's own.
+/// `void survey(evo_step *step, void *in, bool acting)` comes first. `in` is the zeroed `senses` of
+/// every agent in id order, and the rule `sense` starts from what the survey leaves there. `acting`
+/// is false when someone only asks what agents sense: it may then write only to scratch columns.
+#define EVO_SURVEY(survey_, sense, act)                                           \
+    do {                                                                          \
+        EVOI_PLAN(evoi_p->survey = (survey_));                                    \
+        EVOI_RULE(EVOI_SENSE, #sense,                                             \
+                  EVOI_FOR_ONLOOKERS(senses evoi_in = evoi_kept_senses(c);        \
+                                     sense(c, (const agent *)&evoi_me, &evoi_in); \
+                                     evoi_keep_senses(c, evoi_in)));              \
+        EVOI_ACTING(EVOI_ACT, act, const actions evoi_out = evoi_actions(c);      \
+                    act(c, &evoi_me, &evoi_out));                                 \
     } while (0)
 
 /// A phase off a grid: `void rule(evo_ctx *c, const agent *older, const agent *younger)` once for
@@ -319,7 +334,7 @@
 /// `void function(evo_model_def *definition)` may add to the model before it is registered:
 /// commands, reports, importers, a picture of its own. What it points to must last. It may
 /// write to the descriptors that it finds, and `tables`, their `columns` and `commands` have room
-/// for eight more. A `measure` or `rebuild` that it sets runs as well as the engine's.
+/// for 16 more. A `layout`, `measure` or `rebuild` that it sets runs as well as the engine's.
 #define EVO_DEFINE(function) EVOI_PLAN(evoi_p->define = (function))
 
 // With EVOI_INLINE, gcc may flatten evoi_run before it has read the rules, and leave them out.

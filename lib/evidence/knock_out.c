@@ -128,9 +128,12 @@ static uint32_t kinds_named(evo_step *step, const char *group)
     const evo_model_def *def = &step->model->def;
     const char *const *names = step->model->rules->kind_names;
     const evoi_state *state = step->state;
-    uint32_t living = 0;
-    for (size_t row = 0; row < state->agents.count; row++)
-        living |= 1u << (state->kind ? state->kind[row] : 0);
+    uint32_t living = 0, brainless = 0;
+    for (size_t row = 0; row < state->agents.count; row++) {
+        uint32_t own = 1u << (state->kind ? state->kind[row] : 0);
+        living |= own;
+        brainless |= state->networks && !evoi_networks_has(state->networks, row) ? own : 0;
+    }
     int kind = group ? evoi_name_index(names, group) : -1;
     if (group && kind < 0 && strcmp(group, EVOI_ALL) != 0)
         evo_step_fail(step, EVO_INVALID, "%s has no kind \"%s\"%s", def->name, group,
@@ -139,6 +142,11 @@ static uint32_t kinds_named(evo_step *step, const char *group)
     if (!kinds)
         evo_step_fail(step, EVO_INVALID, "no %s that has senses is alive in this %s",
                       kind < 0 ? "agent" : group, def->name);
+    if (kinds & brainless)
+        evo_step_fail(step, EVO_INVALID,
+                      "some agents in this %s have no brain, and would dilute both halves; use a "
+                      "world in which all have one",
+                      def->name);
     return kinds;
 }
 

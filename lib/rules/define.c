@@ -468,7 +468,7 @@ static void define_names(builder *b)
 
 static void leave_room(builder *b, evo_array *array, size_t size)
 {
-    void *items = take(b, array->count + 8, size);
+    void *items = take(b, array->count + 16, size);
     if (items && array->count)
         memcpy(items, array->items, array->count * size);
     *array = (evo_array){items, array->count, size};
@@ -480,7 +480,6 @@ static void define(builder *b)
     *b->def = (evo_model_def){sizeof *b->def,
                               declared->name,
                               declared->help,
-                              .layout = evoi_rules_layout,
                               .start = evoi_rules_start,
                               .step = evoi_rules_step,
                               .verify = evoi_rules_verify,
@@ -508,6 +507,8 @@ static void define(builder *b)
         if (!b->error.status)
             b->plan.define(b->def);
     }
+    b->rules->layout = b->def->layout;
+    b->def->layout = evoi_rules_layout;
     b->rules->measure = b->def->measure;
     b->def->measure = evoi_rules_measure;
     b->rules->rebuild = b->def->rebuild;

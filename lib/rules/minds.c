@@ -90,6 +90,8 @@ void evoi_rules_layout(evo_step *step)
         evo_step_size_grid(step, EVOI_CELLS_TABLE, (size_t)ceil(evoi_side(&run, 0) / size),
                            (size_t)ceil(evoi_side(&run, 1) / size));
     }
+    if (run.rules->layout)
+        run.rules->layout(step);
     evo_dense shape = dense_shape(&run);
     if (has_mind(&run, EVOI_DENSE) || has_mind(&run, EVOI_RECURRENT))
         evo_step_size_networks(step, EVOI_AGENTS_TABLE, "brain", &shape);
@@ -333,16 +335,37 @@ void evoi_run_lend_weights(evoi_run *run)
         run->frame.links = run->tail->links + run->first_home * size_of(run, 1);
 }
 
+// What host code finds for each agent to sense, in id order. NULL if the world has no survey.
+static float *survey(evoi_run *run)
+{
+    if (!run->plan.survey)
+        return NULL;
+    if (run->packed)
+        evoi_run_unpack(run, evoi_run_write_back(run, 0));
+    float *found = evo_step_scratch(run->step, run->state->agents.count,
+                                    run->rules->sense_count * sizeof *found);
+    if (found)
+        run->plan.survey(run->step, found, run->step->call == EVOI_STEP && !run->looking);
+    run->tidy_agents = run->tidy_cells = false;
+    return found;
+}
+
 void evoi_run_sense(evoi_run *run, uint32_t phase)
 {
+    float *found = survey(run);
     bool all_live = !run->packed; // the dead sense nothing, and what they are given must be sound
     if (!evoi_run_pack_for(run, phase))
         return;
     size_t sensed = run->rules->sense_count,
            memory = has_mind(run, EVOI_RECURRENT) ? carried(run) : 0;
     size_t stride = run->frame.sense_stride = (uint32_t)(sensed + memory);
-    float *senses = run->frame.senses = (all_live ? evoi_step_take : evo_step_scratch)(
-        run->step, run->count, stride * sizeof *senses);
+    float *senses = run->frame.senses = found && !run->homes && !memory
+                                            ? found
+                                            : (all_live ? evoi_step_take : evo_step_scratch)(
+                                                run->step, run->count, stride * sizeof *senses);
+    for (size_t home = 0; found && senses && senses != found && home < run->count; home++)
+        memcpy(senses + evoi_row_of(run, home) * stride, found + home * sensed,
+               sensed * sizeof *senses);
     evoi_run_phase(run, phase, run->count,
                    run->plan.phases[phase].type == EVOI_LOOK ? run->count : 0);
     evoi_run_impair(run, phase);

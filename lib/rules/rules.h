@@ -71,6 +71,7 @@ typedef struct evoi_rules {
     size_t painted;                  // how many of those have a colour
     void (*measure)(evo_step *step); // the world's own, or NULL
     void (*rebuild)(evo_step *step); // likewise
+    void (*layout)(evo_step *step);  // likewise
     evoi_heap heap;
     evoi_scratch memory; // for the model's descriptors
 } evoi_rules;

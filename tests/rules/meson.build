@@ -11,6 +11,7 @@ programs += [
   {'name': 'rules/minds'},
   {'name': 'rules/mixtures'},
   {'name': 'rules/senses'},
+  {'name': 'rules/survey'},
   {'name': 'rules/weights'},
 ]
 # The same senses, in the three other spaces.

@@ -222,6 +222,7 @@ typedef struct evoi_plan {
     void (*undertakers[EVOI_MOST_CAUSES + 1])(evo_step *step, size_t row); // by fate
     void (*herald)(evo_step *step, size_t milestone, size_t row, size_t other);
     void (*define)(evo_model_def *definition);
+    void (*survey)(evo_step *step, void *senses, bool acting);
     evo_error refusal;
     double pace;
     const char *const *headlines;
