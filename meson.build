@@ -46,11 +46,15 @@ if not meson.is_subproject()
 endif
 
 install_subdir('include/evosim', install_dir: get_option('includedir'))
+# For variants of the built-in worlds, which include their source.
+install_subdir('lib/worlds', install_dir: get_option('includedir') / 'evosim', kwargs: world_sources)
 install_subdir('scenarios', install_dir: get_option('datadir') / 'evosim')
 import('pkgconfig').generate(
   libevosim,
   name: 'evosim',
   description: 'Fast, reproducible evolution simulation',
   extra_cflags: exact_arithmetic,
+  variables: {'worlds': '${includedir}/evosim/worlds'},
+  uninstalled_variables: {'worlds': '${srcdir}/lib/worlds'},
 )
 meson.override_dependency('evosim', evosim)

@@ -167,6 +167,6 @@ def headers():
         _paragraph(f"## {header.name}")
         _paragraph(f"[`#include <evosim/{header.name}>`](../include/evosim/{header.name})")
         cog.outl(f"```{{doxygenfile}} {header.name}\n```\n")
-    for name in ("chance.h", "body.h", "senses.h", "verbs.h"):
+    for name in ("chance.h", "body.h", "senses.h", "verbs.h", "variant.h"):
         _paragraph(f"## rules/{name}")
         cog.outl(f"```{{doxygenfile}} {name}\n```\n")

@@ -38,3 +38,9 @@ install_subdir(
   install_tag: 'python-runtime',
 )
 install_subdir(header_folder, install_dir: package_folder, install_tag: 'python-runtime')
+install_subdir(
+  meson.project_source_root() / 'lib/worlds',
+  install_dir: package_folder / 'include/evosim',
+  install_tag: 'python-runtime',
+  kwargs: world_sources,
+)

@@ -1,5 +1,8 @@
-# Builds the plug-in against an installed libevosim.
+# Builds the plug-ins against an installed libevosim.
 CFLAGS = -O3 -fno-math-errno
+WORLDS = $$(pkg-config --variable=worlds evosim)
 
-peak.so: peak.c
-	$(CC) $(CFLAGS) -shared -fPIC $< $$(pkg-config --cflags --libs evosim) -lm -o $@
+all: peak.so toxic.so
+
+%.so: %.c
+	$(CC) $(CFLAGS) -shared -fPIC -I $(WORLDS) $< $$(pkg-config --cflags --libs evosim) -lm -o $@

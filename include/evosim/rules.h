@@ -45,6 +45,8 @@
 /// what each brain chooses within those ranges, and then runs it only when a sense lies outside
 /// them.
 ///
+/// To change a world without copying it, see rules/variant.h.
+///
 /// A program that follows this text keeps working. Its compiled form lasts for one release.
 #ifndef EVOSIM_RULES_H
 #define EVOSIM_RULES_H
@@ -94,11 +96,11 @@
 #define EVOI_RULE(type, name, ...) EVOI_PHASE(type, name, 0, 0, 0, __VA_ARGS__)
 
 /// A phase: `void rule(evo_ctx *c, agent *me)` for each living agent.
-#define EVO_EACH(rule) EVOI_RULE(EVOI_EACH, #rule, EVOI_FOR_AGENTS(rule(c, &evoi_me)))
+#define EVO_EACH(rule) EVOI_RULE(EVOI_EACH, #rule, EVOI_FOR_AGENTS(EVOI_CHOSEN(rule)(c, &evoi_me)))
 
-#define EVOI_SENSING(type, loop, sense, me)                                   \
-    EVOI_RULE(type, #sense,                                                   \
-              loop(senses evoi_in = evoi_no_senses(); sense(c, me, &evoi_in); \
+#define EVOI_SENSING(type, loop, sense, me)                                                \
+    EVOI_RULE(type, #sense,                                                                \
+              loop(senses evoi_in = evoi_no_senses(); EVOI_CHOSEN(sense)(c, me, &evoi_in); \
                    evoi_keep_senses(c, evoi_in)))
 #define EVOI_ACTING(type, act, ...) EVOI_RULE(type, #act, EVOI_FOR_AGENTS(__VA_ARGS__))
 
@@ -108,50 +110,54 @@
     do {                                                                              \
         EVOI_SENSING(EVOI_SENSE, EVOI_FOR_ONLOOKERS, sense, (const agent *)&evoi_me); \
         EVOI_ACTING(EVOI_ACT, act, const actions evoi_out = evoi_actions(c);          \
-                    act(c, &evoi_me, &evoi_out));                                     \
+                    EVOI_CHOSEN(act)(c, &evoi_me, &evoi_out));                        \
     } while (0)
 
 /// The same, for `void act(evo_ctx *c, agent *me, int choice)`. The choice is the EVO_ACTION() with
 /// the highest output, and of equal ones the last.
-#define EVO_CHOOSE(sense, act)                                                           \
-    do {                                                                                 \
-        EVOI_SENSING(EVOI_SENSE, EVOI_FOR_ONLOOKERS, sense, (const agent *)&evoi_me);    \
-        EVOI_ACTING(EVOI_CHOOSE, act, act(c, &evoi_me, (int)c->frame.choices[c->next])); \
+#define EVO_CHOOSE(sense, act)                                                        \
+    do {                                                                              \
+        EVOI_SENSING(EVOI_SENSE, EVOI_FOR_ONLOOKERS, sense, (const agent *)&evoi_me); \
+        EVOI_ACTING(EVOI_CHOOSE, act,                                                 \
+                    EVOI_CHOSEN(act)(c, &evoi_me, (int)c->frame.choices[c->next]));   \
     } while (0)
 
-/// The same, for a brain of your own over WEIGHTS, in a world with no ACTIONS. It is two phases:
-/// `void sense(evo_ctx *c, agent *me, senses *in)`, which may change its agent and make requests,
-/// and `void act(evo_ctx *c, agent *me, const senses *in)`, which has the answers.
-#define EVO_SENSE(sense, act)                                                                \
-    do {                                                                                     \
-        EVOI_SENSING(EVOI_LOOK, EVOI_FOR_AGENTS, sense, &evoi_me);                           \
-        EVOI_ACTING(EVOI_EACH, act, evoi_fetch_weights(c);                                   \
-                    const senses evoi_in = evoi_kept_senses(c); act(c, &evoi_me, &evoi_in)); \
+/// The same, for a brain of your own over WEIGHTS, in place of one of the engine's. It is two
+/// phases: `void sense(evo_ctx *c, agent *me, senses *in)`, which may change its agent and make
+/// requests, and `void act(evo_ctx *c, agent *me, const senses *in)`, which has the answers. If the
+/// world has ACTIONS too, the engine's brain runs between the two, and `act` can call
+/// evo_actions().
+#define EVO_SENSE(sense, act)                                      \
+    do {                                                           \
+        EVOI_SENSING(EVOI_LOOK, EVOI_FOR_AGENTS, sense, &evoi_me); \
+        EVOI_ACTING(EVOI_EACH, act, evoi_fetch_weights(c);         \
+                    const senses evoi_in = evoi_kept_senses(c);    \
+                    EVOI_CHOSEN(act)(c, &evoi_me, &evoi_in));      \
     } while (0)
 
 /// As #EVO_THINK, where host code must find what agents sense, as in tables of the world's own.
 /// `void survey(evo_step *step, void *in, bool acting)` comes first. `in` is the zeroed `senses` of
 /// every agent in id order, and the rule `sense` starts from what the survey leaves there. `acting`
 /// is false when someone only asks what agents sense: it may then write only to scratch columns.
-#define EVO_SURVEY(survey_, sense, act)                                           \
-    do {                                                                          \
-        EVOI_PLAN(evoi_p->survey = (survey_));                                    \
-        EVOI_RULE(EVOI_SENSE, #sense,                                             \
-                  EVOI_FOR_ONLOOKERS(senses evoi_in = evoi_kept_senses(c);        \
-                                     sense(c, (const agent *)&evoi_me, &evoi_in); \
-                                     evoi_keep_senses(c, evoi_in)));              \
-        EVOI_ACTING(EVOI_ACT, act, const actions evoi_out = evoi_actions(c);      \
-                    act(c, &evoi_me, &evoi_out));                                 \
+#define EVO_SURVEY(survey_, sense, act)                                                        \
+    do {                                                                                       \
+        EVOI_PLAN(evoi_p->survey = (survey_));                                                 \
+        EVOI_RULE(EVOI_SENSE, #sense,                                                          \
+                  EVOI_FOR_ONLOOKERS(senses evoi_in = evoi_kept_senses(c);                     \
+                                     EVOI_CHOSEN(sense)(c, (const agent *)&evoi_me, &evoi_in); \
+                                     evoi_keep_senses(c, evoi_in)));                           \
+        EVOI_ACTING(EVOI_ACT, act, const actions evoi_out = evoi_actions(c);                   \
+                    EVOI_CHOSEN(act)(c, &evoi_me, &evoi_out));                                 \
     } while (0)
 
 /// A phase off a grid: `void rule(evo_ctx *c, const agent *older, const agent *younger)` once for
 /// each two bodies that overlap. It works through evo_add(), and may not die or claim. `younger` is
 /// seen from `older`.
-#define EVO_PAIRS(rule)                                                                        \
-    EVOI_RULE(                                                                                 \
-        EVOI_PAIRS, #rule,                                                                     \
-        EVOI_FOR_ONLOOKERS(EVOI_SEARCH(c, evoi_other, evoi_search_touching(c), evoi_next_pair) \
-                               rule(c, (const agent *)&evoi_me, (const agent *)&evoi_other)))
+#define EVO_PAIRS(rule)                                                               \
+    EVOI_RULE(EVOI_PAIRS, #rule,                                                      \
+              EVOI_FOR_ONLOOKERS(                                                     \
+                  EVOI_SEARCH(c, evoi_other, evoi_search_touching(c), evoi_next_pair) \
+                      EVOI_CHOSEN(rule)(c, (const agent *)&evoi_me, (const agent *)&evoi_other)))
 
 /// A phase: `void rule(evo_ctx *c, agent *child, agent *parent)` for each child that was asked for
 /// with evo_breed(), that the selector allows and that fits under the cap. The child has its
@@ -168,7 +174,8 @@
 /// `void rule(evo_ctx *c, agent *me)` runs for each agent that #EVO_GENERATION is about to replace,
 /// once the parents have been picked. It may name a cause of death with evo_die(). Those that get
 /// none count as removed, unless some kind has a lifetime.
-#define EVO_RETIRE(rule) EVOI_RULE(EVOI_RETIRE, #rule, EVOI_FOR_AGENTS(rule(c, &evoi_me)))
+#define EVO_RETIRE(rule) \
+    EVOI_RULE(EVOI_RETIRE, #rule, EVOI_FOR_AGENTS(EVOI_CHOSEN(rule)(c, &evoi_me)))
 
 /// The natural rule of #EVO_GENERATION, in place of "roulette", as evo_selector_create() takes it.
 #define EVO_SELECTION(rule) EVOI_PLAN(evoi_p->selection = (rule))
@@ -182,13 +189,14 @@
 
 /// A phase: `void rule(evo_ctx *c, cell *here)` for each cell. It may read layers, but finds no
 /// agents and makes no requests.
-#define EVO_CELLS(rule) EVOI_RULE(EVOI_CELLS, #rule, EVOI_FOR_CELLS(rule(c, &evoi_here)))
+#define EVO_CELLS(rule) \
+    EVOI_RULE(EVOI_CELLS, #rule, EVOI_FOR_CELLS(EVOI_CHOSEN(rule)(c, &evoi_here)))
 
 #define EVOI_ALONE(name, statement) \
     EVOI_RULE(EVOI_CELLS_ALONE, name, c->alone = true; EVOI_FOR_CELLS(statement))
 
 /// The same and quicker, for a rule that reads only `here`. It may not call evo_layer().
-#define EVO_EACH_CELL(rule) EVOI_ALONE(#rule, rule(c, &evoi_here))
+#define EVO_EACH_CELL(rule) EVOI_ALONE(#rule, EVOI_CHOSEN(rule)(c, &evoi_here))
 
 /// A phase in which every cell of a layer gains `amount`.
 #define EVO_GROW(layer, amount) \
@@ -227,23 +235,25 @@
 #define EVO_HERALD(function) EVOI_PLAN(evoi_p->herald = (function))
 
 /// `void rule(evo_ctx *c, cell *here)` gives each cell its first values.
-#define EVO_LAY(rule) EVOI_RULE(EVOI_LAY, #rule, EVOI_FOR_CELLS(rule(c, &evoi_here)))
+#define EVO_LAY(rule) EVOI_RULE(EVOI_LAY, #rule, EVOI_FOR_CELLS(EVOI_CHOSEN(rule)(c, &evoi_here)))
 
 /// `void rule(evo_ctx *c, agent *me)` finishes each founder, which comes with a random place,
 /// heading and genes. Genes that the user gave stand, whatever it sets. It cannot sense other
 /// agents, but may read layers, and call evo_deposit() and evo_put().
-#define EVO_FOUND(rule) EVOI_RULE(EVOI_FOUND, #rule, EVOI_FOR_FOUNDERS(rule(c, &evoi_me)))
+#define EVO_FOUND(rule) \
+    EVOI_RULE(EVOI_FOUND, #rule, EVOI_FOR_FOUNDERS(EVOI_CHOSEN(rule)(c, &evoi_me)))
 
 /// `void rule(evo_ctx *c, agent *me)` works out the fields that follow from an agent's genes, its
 /// WEIGHTS and the parameters alone, so that no other rule has to. It runs for each founder and
 /// newborn, for an agent that is edited, and for all when a parameter changes. A rule that changes
 /// a gene must call it itself. It makes no requests, may not die, and may not look at others.
-#define EVO_DEVELOP(rule) EVOI_RULE(EVOI_DEVELOP, #rule, EVOI_FOR_AGENTS(rule(c, &evoi_me)))
+#define EVO_DEVELOP(rule) \
+    EVOI_RULE(EVOI_DEVELOP, #rule, EVOI_FOR_AGENTS(EVOI_CHOSEN(rule)(c, &evoi_me)))
 
-#define EVOI_ASKING(type, rule) \
-    EVOI_RULE(                  \
-        type, #rule,            \
-        EVOI_FOR_ONLOOKERS(c->frame.results[c->next] = (double)rule(c, (const agent *)&evoi_me)))
+#define EVOI_ASKING(type, rule)                              \
+    EVOI_RULE(type, #rule,                                   \
+              EVOI_FOR_ONLOOKERS(c->frame.results[c->next] = \
+                                     (double)EVOI_CHOSEN(rule)(c, (const agent *)&evoi_me)))
 
 /// `float rule(evo_ctx *c, const agent *me)` scores an agent for selectors. Without it, the score
 /// is the first of FIELDS, or else the agent's age.
@@ -389,7 +399,7 @@ EVOI_FLATTEN static void evoi_run(const evoi_frame *frame, uint32_t begin, uint3
         EVOI_FOR_FOUNDERS((void)c)
 #ifdef EVOI_SPACE
     } else if (frame->phase == EVOI_DO_LAY) {
-        EVOI_FOR_CELLS(LAYERS(EVOI_LAY_LAYER)(void) c)
+        EVOI_FOR_CELLS(EVOI_LAYERS(EVOI_LAY_LAYER)(void) c)
 #endif
     } else {
         evoi_list_phases(c);
@@ -414,8 +424,6 @@ EVOI_FLATTEN static void evoi_run(const evoi_frame *frame, uint32_t begin, uint3
 /// a plug-in. Define this as another name first, to link several worlds into one program.
 #ifndef EVO_ENTRY
 #define EVO_ENTRY evo_plugin_v1
-#else
-evo_status EVO_ENTRY(evo_registry *registry, evo_error *error);
 #endif
 
 #ifdef GRID
@@ -428,13 +436,12 @@ evo_status EVO_ENTRY(evo_registry *registry, evo_error *error);
 #define EVOI_SPACE_FLAGS false, false, false
 #endif
 
-/// Ends the file, with a body in braces that lists the phases of a step in order, and the other
-/// statements above. It may use `if` and `for` on `c->params` and `c->time`, and do nothing else.
-#define EVO_WORLD(name, help)                                                                  \
-    evo_status EVO_ENTRY(evo_registry *registry, evo_error *error)                             \
+#define EVOI_WORLD(entry, name, help)                                                          \
+    evo_status entry(evo_registry *registry, evo_error *error);                                \
+    evo_status entry(evo_registry *registry, evo_error *error)                                 \
     {                                                                                          \
         static const evoi_declarations declarations = {EVOI_LAYOUT_VERSION,                    \
-                                                       #name,                                  \
+                                                       name,                                   \
                                                        help,                                   \
                                                        evoi_items,                             \
                                                        sizeof evoi_items / sizeof *evoi_items, \
@@ -453,7 +460,7 @@ evo_status EVO_ENTRY(evo_registry *registry, evo_error *error);
 #else
 
 // A work-item takes one chunk.
-#define EVO_WORLD(name, help)                                                 \
+#define EVOI_WORLD(entry, name, help)                                         \
     __kernel void evo_phase(__global const evoi_frame *given, uint32_t count) \
     {                                                                         \
         evoi_frame frame = *given;                                            \
@@ -463,4 +470,13 @@ evo_status EVO_ENTRY(evo_registry *registry, evo_error *error);
     static inline void evoi_list_phases(evo_ctx *c)
 
 #endif
+
+#ifndef EVO_VARIANT
+/// Ends the file, with a body in braces that lists the phases of a step in order, and the other
+/// statements above. It may use `if` and `for` on `c->params` and `c->time`, and do nothing else.
+#define EVO_WORLD(name, help) EVOI_WORLD(EVO_ENTRY, #name, help)
+#else
+#define EVO_WORLD(name, help) static inline void evoi_list_inherited(evo_ctx *c)
+#endif
+
 #endif

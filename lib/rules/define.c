@@ -438,8 +438,14 @@ static void define_names(builder *b)
     evo_model_def *def = b->def;
     bool several = rules->of[EVOI_A_KIND].count > 1;
     uint32_t listed = 0;
-    for (uint32_t phase = 0; phase < b->plan.count && !b->error.status; phase++)
-        listed |= 1u << b->plan.phases[phase].type;
+    for (uint32_t phase = 0; phase < b->plan.count && !b->error.status; phase++) {
+        const evoi_phase *each = &b->plan.phases[phase];
+        if (each->type >= EVOI_FOUND && each->type <= EVOI_BEGIN && listed >> each->type & 1)
+            require(
+                b, false,
+                text(b, "%s would never run, since an earlier rule has its setting", each->name));
+        listed |= 1u << each->type;
+    }
     bool ages = listed >> EVOI_GENERATION & ~listed >> EVOI_RETIRE & 1;
     evo_array headlines = {0};
     if (!several)
@@ -474,6 +480,17 @@ static void leave_room(builder *b, evo_array *array, size_t size)
     *array = (evo_array){items, array->count, size};
 }
 
+// A world that gives its senses other names cannot know of those that a variant adds.
+static void name_further_senses(builder *b)
+{
+    evo_array names = {0};
+    const char *const *given = b->def->senses;
+    for (size_t i = 0; i < b->rules->sense_count && !b->error.status; i++)
+        APPEND(&names, const char *, given &&*given ? *given++ : b->rules->sense_names[i]);
+    APPEND(&names, const char *, NULL);
+    b->def->senses = given && *given ? b->def->senses : names.items;
+}
+
 static void define(builder *b)
 {
     const evoi_declarations *declared = &b->rules->declared;
@@ -506,6 +523,7 @@ static void define(builder *b)
         leave_room(b, &b->def->commands, sizeof(evo_command));
         if (!b->error.status)
             b->plan.define(b->def);
+        name_further_senses(b);
     }
     b->rules->layout = b->def->layout;
     b->def->layout = evoi_rules_layout;
@@ -558,4 +576,9 @@ evo_status evo_registry_add_rules(evo_registry *registry, const evoi_declaration
     model->rules = b.rules;
     model->destroy_rules = destroy;
     return EVO_OK;
+}
+
+const evoi_declarations *evo_model_rules(const evo_model *model)
+{
+    return model && model->rules ? &model->rules->declared : NULL;
 }

@@ -392,7 +392,7 @@ void evoi_rules_decisions(evo_step *step, const void *arguments)
     evoi_run run;
     evoi_run_begin(&run, step);
     const evo_model_def *def = &step->model->def;
-    uint32_t phase = evoi_run_hook(&run, EVOI_SENSE);
+    uint32_t phase = evoi_run_sensing(&run);
     bool chooses = evoi_run_hook(&run, EVOI_CHOOSE) != EVOI_NOBODY;
     size_t senses = run.rules->sense_count;
     size_t outputs = chooses ? 0 : run.rules->of[EVOI_AN_ACTION].count;

@@ -479,7 +479,7 @@ const void *evo_step_senses(evo_step *step)
     if (!step->model->rules || !evoi_step_serial(step, __func__))
         return NULL;
     evoi_run_begin(&run, step);
-    uint32_t phase = evoi_run_hook(&run, action_count(&run) ? EVOI_SENSE : EVOI_LOOK);
+    uint32_t phase = evoi_run_sensing(&run);
     if (phase == EVOI_NOBODY)
         return NULL;
     run.looking = true;
@@ -496,7 +496,7 @@ evo_brain *evoi_rules_brain(evo_step *step, size_t row)
 {
     evoi_run run;
     evoi_run_begin(&run, step);
-    uint32_t phase = evoi_run_hook(&run, EVOI_SENSE);
+    uint32_t phase = action_count(&run) ? evoi_run_sensing(&run) : EVOI_NOBODY;
     if (phase == EVOI_NOBODY || run.plan.mindless >> evoi_kind_at(&run, row) & 1)
         return NULL;
     evoi_run_sense(&run, phase);

@@ -194,6 +194,8 @@ void evoi_run_begin(evoi_run *run, evo_step *step);
 void *evoi_run_take(evoi_run *run, void *kept, size_t count, size_t size); // lazily, into *kept
 // The phase of that type, or EVOI_NOBODY.
 uint32_t evoi_run_hook(const evoi_run *run, evoi_phase_type type);
+// The phase that fills in the senses, or EVOI_NOBODY.
+uint32_t evoi_run_sensing(const evoi_run *run);
 // Runs a phase over `count` items, again if it lacked something. `requests` items may leave notes.
 void evoi_run_phase(evoi_run *run, uint32_t phase, size_t count, size_t requests);
 // Commits what a phase wrote, and applies what was added to the rows.

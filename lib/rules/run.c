@@ -79,6 +79,12 @@ uint32_t evoi_run_hook(const evoi_run *run, evoi_phase_type type)
     return EVOI_NOBODY;
 }
 
+uint32_t evoi_run_sensing(const evoi_run *run)
+{
+    uint32_t phase = evoi_run_hook(run, EVOI_SENSE);
+    return phase == EVOI_NOBODY ? evoi_run_hook(run, EVOI_LOOK) : phase;
+}
+
 static void run_range(evo_step *step, size_t begin, size_t end, void *context)
 {
     enum { ROWS_IN_CACHE = 16 * EVOI_CHUNK }; // from being mirrored to being written
@@ -280,6 +286,9 @@ void evoi_run_agents(evoi_run *run, uint32_t phase)
         return;
     evoi_run_receive(run);
     evoi_run_settle(run, phase, NULL, 0);
+    run->frame.actions = NULL;
+    if (run->plan.phases[phase].type == EVOI_LOOK && run->rules->of[EVOI_AN_ACTION].count > 0)
+        evoi_run_think(run, false);
 }
 
 // Unless it is `alone`, a cell may read its neighbours, so it reads from a copy.

@@ -1,11 +1,11 @@
 worlds = files('builtins.c')
-subdir('critters')
-subdir('blobs')
-subdir('ecosystem')
-subdir('arena')
-subdir('lifelets')
-subdir('savanna')
-subdir('haven')
+unshipped = ['builtins.c', 'meson.build']
+foreach name : ['critters', 'blobs', 'ecosystem', 'arena', 'lifelets', 'savanna', 'haven']
+  subdir(name)
+  unshipped += name / 'meson.build'
+endforeach
+world_sources = {'exclude_files': unshipped}
+world_headers = include_directories('.')
 
 # Only the public headers are on their path, as for a user's own world.
 parts += static_library('worlds', worlds, include_directories: public_headers, kwargs: part_options)

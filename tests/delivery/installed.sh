@@ -45,5 +45,7 @@ cp "$source"/examples/plugin/{Makefile,*.c} .
 make --silent
 "$prefix/bin/evosim" run peak --plugin peak.so --seed 1 --steps 100 --json |
     grep -q '"fitness_mean": 0.9' || fail "the example plug-in does not climb its peak"
+"$prefix/bin/evosim" run toxic --plugin toxic.so --seed 1 --steps 5 --json |
+    grep -q tolerance_mean || fail "the variant of the savanna lacks its gene"
 "$prefix/bin/evosim" run "$prefix/share/evosim/scenarios/critters/famine.json" --steps 5 >/dev/null
 say "version $version exports $(wc -l <exported) symbols, all evo_"

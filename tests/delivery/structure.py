@@ -82,6 +82,15 @@ def named_worlds() -> Iterator[str]:
             yield f"{place} names the world {named[1]}"
 
 
+def closed_to_variants() -> Iterator[str]:
+    """A list or a rule that the headers use directly would leave a variant's out, in silence."""
+    lists = "INPUTS|FIELDS|GENES|WEIGHTS|LAYERS|SENSES|ACTIONS|CAUSES|ENCOUNTERS|LEDGERS"
+    for _, place, line in lines_of("include"):
+        if used := re.search(rf"\b({lists})\(EVOI_|\b(rule|sense|act)\(c, ", line):
+            joined = f"EVOI_{used[1]}" if used[1] else f"EVOI_CHOSEN({used[2]})"
+            yield f"{place} must use {joined}"
+
+
 def symbols(path: Path, *options: str) -> set[str]:
     command = ["nm", "--extern-only", "--just-symbols", *options, str(path)]
     return set(subprocess.check_output(command, text=True).split())
@@ -118,6 +127,7 @@ folders = {path.parts[1] for path, _, _ in lines_of("lib")}
 if unplaced := folders - HEIGHT.keys() - {"worlds"}:
     sys.exit(f"structure: give lib/{min(unplaced)} a place among the LAYERS of {__file__}")
 exported = symbols(BUILD / "lib/libevosim.so", "--dynamic", "--defined-only")
-if findings := [*wrong_includes(), *wrong_calls(exported), *named_worlds(), *untested(exported)]:
+findings = [*wrong_includes(), *wrong_calls(exported), *named_worlds(), *closed_to_variants()]
+if findings := [*findings, *untested(exported)]:
     sys.exit("\n".join(f"structure: {finding}" for finding in findings))
 print(f"structure: the layers depend one way, and tests call all {len(exported)} functions")

@@ -12,6 +12,7 @@ programs += [
   {'name': 'rules/mixtures'},
   {'name': 'rules/senses'},
   {'name': 'rules/survey'},
+  {'name': 'rules/variant', 'dependencies': declare_dependency(include_directories: world_headers)},
   {'name': 'rules/weights'},
 ]
 # The same senses, in the three other spaces.

@@ -184,7 +184,7 @@ EVOI_INLINE void evo_go(evo_ctx *c, evo_cell place)
                    ? ((EVOI_GLOBAL const type *)c->frame.layers[evo_layer_named_##name])[place] \
                    : (type)0;                                                                   \
     }
-LAYERS(EVOI_LAYER_READER)
+EVOI_LAYERS(EVOI_LAYER_READER)
 
 /// A layer's value in a cell, as it was when the phase began.
 #define evo_layer(c, layer, place) evo_read_layer_named_##layer(c, place)

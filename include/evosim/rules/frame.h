@@ -284,6 +284,9 @@ typedef struct evoi_declarations {
 EVO_API evo_status evo_registry_add_rules(evo_registry *registry,
                                           const evoi_declarations *declarations, evo_error *error);
 
+/// What a model was made from, for bindings that extend it. NULL unless it is a world of rules.
+EVO_API const evoi_declarations *evo_model_rules(const evo_model *model);
+
 /// For host code: adds `count` founders of a kind, as at the start, and returns the first one's
 /// row, or EVO_NO_ROW on failure.
 EVO_API size_t evo_step_found(evo_step *step, int kind, size_t count);

@@ -48,9 +48,10 @@ typedef struct world {
     evoi_length *x, *y;
 #endif
     EVOI_NUMBERS(EVOI_POINTER)
-    LAYERS(EVOI_POINTER)
+    EVOI_LAYERS(EVOI_POINTER)
     float *memory;
     STATE
+    MORE_STATE
 } world;
 
 #define EVOI_FETCH(type, name, ...) copy.name = w->name[row];
@@ -130,30 +131,30 @@ static inline void evoi_usual(float *least, float *most)
 
 static const evoi_item evoi_items[] = {
     EVOI_PARAMS(EVOI_PARAM_ITEM, EVOI_FIXED_ITEM)
-    INPUTS(EVOI_INPUT_ITEM)
+    EVOI_INPUTS(EVOI_INPUT_ITEM)
     KINDS(EVOI_KIND_ITEM)
 #ifdef EVOI_SPACE
     EVOI_PLACE_ITEM(x, "How far it is from the left")
     EVOI_PLACE_ITEM(y, "How far it is from the top")
 #endif
     EVOI_BODY(EVOI_BODY_ITEM)
-    FIELDS(EVOI_FIELD_ITEM)
-    GENES(EVOI_GENE_ITEM)
+    EVOI_FIELDS(EVOI_FIELD_ITEM)
+    EVOI_GENES(EVOI_GENE_ITEM)
 #ifdef MEMORY
     EVOI_ITEM(EVOI_A_MEMORY, "memory", EVO_F32, offsetof(world, memory),
               0, 0, 0, MEMORY, 0, "What it remembers")
 #endif
-    WEIGHTS(EVOI_BLOCK_ITEM)
-    LAYERS(EVOI_LAYER_ITEM)
+    EVOI_WEIGHTS(EVOI_BLOCK_ITEM)
+    EVOI_LAYERS(EVOI_LAYER_ITEM)
 #ifdef SENSES
-    SENSES(EVOI_SENSE_ITEM, EVOI_SENSES_ITEM)
+    EVOI_SENSES(EVOI_SENSE_ITEM, EVOI_SENSES_ITEM)
 #endif
 #ifdef ACTIONS
-    ACTIONS(EVOI_ACTION_ITEM)
+    EVOI_ACTIONS(EVOI_ACTION_ITEM)
 #endif
-    CAUSES(EVOI_CAUSE_ITEM)
-    ENCOUNTERS(EVOI_ENCOUNTER_ITEM)
-    LEDGERS(EVOI_LEDGER_ITEM)
+    EVOI_CAUSES(EVOI_CAUSE_ITEM)
+    EVOI_ENCOUNTERS(EVOI_ENCOUNTER_ITEM)
+    EVOI_LEDGERS(EVOI_LEDGER_ITEM)
 };
 // clang-format on
 
@@ -216,15 +217,15 @@ static inline void evoi_confine_table(const world *w, size_t begin, size_t end)
     EVOI_CONFINE_PLACE(y, height)
 #endif
     EVOI_BODY(EVOI_CONFINE_FIELD)
-    FIELDS(EVOI_CONFINE_FIELD)
-    GENES(EVOI_CONFINE_GENE)
+    EVOI_FIELDS(EVOI_CONFINE_FIELD)
+    EVOI_GENES(EVOI_CONFINE_GENE)
 }
 
 static inline void evoi_confine_cells(const world *w, size_t begin, size_t end)
 {
     int outside = 0;
     (void)outside;
-    LAYERS(EVOI_CONFINE_LAYER)
+    EVOI_LAYERS(EVOI_CONFINE_LAYER)
 }
 
 #define EVOI_PLAN_KIND(name, founders_, lifetime, colour) \
@@ -249,7 +250,7 @@ static inline void evoi_plan_declarations(const evo_ctx *c, evoi_plan *plan)
     if ((int)EVOI_KIND_COUNT <= (int)EVOI_MOST_KINDS
         && (int)EVOI_BLOCK_COUNT <= (int)EVOI_MOST_BLOCKS) {
         KINDS(EVOI_PLAN_KIND)
-        WEIGHTS(EVOI_PLAN_BLOCK)
+        EVOI_WEIGHTS(EVOI_PLAN_BLOCK)
     }
 }
 

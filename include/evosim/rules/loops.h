@@ -33,8 +33,8 @@ EVOI_INLINE void evoi_store(evo_ctx *c, const agent *me, const agent *before, in
     EVOI_KEEP_AS(evoi_length, y, EVOI_COLUMN_OF(y), evoi_confine(me->y, c->params.height))
 #endif
     EVOI_BODY(EVOI_KEEP_FIELD)
-    FIELDS(EVOI_KEEP_FIELD)
-    GENES(EVOI_KEEP_GENE)
+    EVOI_FIELDS(EVOI_KEEP_FIELD)
+    EVOI_GENES(EVOI_KEEP_GENE)
 #ifdef MEMORY
     if (set == EVOI_CHILD || c->remembers) {
         EVOI_GLOBAL float *kept = EVOI_IN(set, float, EVOI_MEMORY_COLUMN) + (size_t)row * MEMORY;
@@ -151,7 +151,7 @@ EVOI_INLINE void evoi_fetch_weights(const evo_ctx *c)
         return;
     EVOI_GLOBAL const float *EVOI_GLOBAL const *soon =
         c->frame.weights + (c->next + 4) * EVOI_BLOCK_COUNT;
-    WEIGHTS(EVOI_FETCH_BLOCK)(void) soon;
+    EVOI_WEIGHTS(EVOI_FETCH_BLOCK)(void) soon;
 }
 
 #define EVOI_RECEIVE(type, name, min, max)                                           \
@@ -171,8 +171,8 @@ EVOI_INLINE void evoi_receive(const evo_ctx *c, agent *me)
     EVOI_RECEIVE(evoi_length, y, -1e9, 1e9)
 #endif
     EVOI_BODY(EVOI_RECEIVE_FIELD)
-    FIELDS(EVOI_RECEIVE_FIELD)
-    GENES(EVOI_RECEIVE_GENE)
+    EVOI_FIELDS(EVOI_RECEIVE_FIELD)
+    EVOI_GENES(EVOI_RECEIVE_GENE)
 }
 
 #define EVOI_INITIAL(type, name, initial, ...) me->name = (type)(initial);
@@ -184,7 +184,7 @@ EVOI_INLINE void evoi_receive(const evo_ctx *c, agent *me)
 EVOI_INLINE void evoi_start_founder(evo_ctx *c, agent *me)
 {
     EVOI_BODY(EVOI_INITIAL)
-    FIELDS(EVOI_INITIAL)
+    EVOI_FIELDS(EVOI_INITIAL)
 #ifdef GRID
     me->x = evo_between(c, 0, c->params.width - 1);
     me->y = evo_between(c, 0, c->params.height - 1);
@@ -198,7 +198,7 @@ EVOI_INLINE void evoi_start_founder(evo_ctx *c, agent *me)
 #endif
     (void)me;
     if (!c->frame.given) {
-        GENES(EVOI_RANDOM_GENE)
+        EVOI_GENES(EVOI_RANDOM_GENE)
     }
 }
 
@@ -211,7 +211,7 @@ EVOI_INLINE void evoi_end_founder(evo_ctx *c, agent *to, const agent *from)
     c->flags |= c->fate ? EVOI_TOO_MANY_NOTES : 0;
     c->fate = EVOI_ALIVE;
     if (c->frame.given) {
-        GENES(EVOI_COPY)
+        EVOI_GENES(EVOI_COPY)
     }
 }
 
@@ -278,8 +278,8 @@ EVOI_INLINE void evoi_conceive(evo_ctx *c, evoi_brood brood, uint32_t nth, agent
     (void)parent;
     me->id = me->evoi_age = me->evoi_children = 0;
     me->evoi_row = EVOI_YOUNG | (brood.first + nth); // no living agent's
-    FIELDS(EVOI_INITIAL)
-    GENES(EVOI_INHERIT)
+    EVOI_FIELDS(EVOI_INITIAL)
+    EVOI_GENES(EVOI_INHERIT)
 }
 
 #define EVOI_FOR_BROODS(rule, keep_parent)                                                       \
@@ -290,7 +290,7 @@ EVOI_INLINE void evoi_conceive(evo_ctx *c, evoi_brood brood, uint32_t nth, agent
         evoi_before = evoi_parent;                                                               \
         for (uint32_t evoi_n = 0; evoi_n < evoi_b.count; evoi_n++) {                             \
             evoi_conceive(c, evoi_b, evoi_n, &evoi_child, &evoi_before);                         \
-            rule(c, &evoi_child, &evoi_parent);                                                  \
+            EVOI_CHOSEN(rule)(c, &evoi_child, &evoi_parent);                                     \
             evoi_child.evoi_row = EVOI_YOUNG | (evoi_b.first + evoi_n);                          \
             evoi_send_claims(c, true);                                                           \
             evoi_store(c, &evoi_child, &evoi_child, EVOI_CHILD, evoi_b.first + evoi_n);          \
@@ -345,6 +345,15 @@ EVOI_INLINE actions evoi_actions(const evo_ctx *c)
     size_t at = c->next * c->frame.action_stride;
     return *(EVOI_GLOBAL const actions *)(c->frame.actions + at);
 }
+
+/// What the agent's brain has just said, in the rule that acts on its senses. Elsewhere, all are 0.
+EVOI_INLINE actions evo_actions(const evo_ctx *c)
+{
+    actions none;
+    for (int i = 0; i < EVOI_FLOATS(actions); i++)
+        ((float *)&none)[i] = 0;
+    return c->frame.actions ? evoi_actions(c) : none;
+}
 #endif
 
 #ifdef EVOI_SPACE
@@ -360,7 +369,7 @@ EVOI_INLINE void evoi_load_cell(const evo_ctx *c, size_t place, int x, int y, ce
 {
     here->x = x;
     here->y = y;
-    LAYERS(EVOI_LOAD_LAYER)
+    EVOI_LAYERS(EVOI_LOAD_LAYER)
 }
 
 // A rule for cells has no agent. What it calls that needs one finds `nobody`, standing in the cell.
@@ -374,7 +383,7 @@ EVOI_INLINE void evoi_begin_cell(evo_ctx *c, size_t place, const cell *here, age
 
 EVOI_INLINE void evoi_keep_cell(evo_ctx *c, size_t place, const cell *here, const cell *before)
 {
-    LAYERS(EVOI_KEEP_LAYER)
+    EVOI_LAYERS(EVOI_KEEP_LAYER)
 }
 
 // Line by line, in a plain loop that a compiler can turn into vector instructions.
@@ -417,7 +426,7 @@ EVOI_INLINE int evoi_beside(int place, int side)
     {                                                                     \
         here->name = EVOI_NEAREST(type, value, 0, max);                   \
     }
-LAYERS(EVOI_SETTER)
+EVOI_LAYERS(EVOI_SETTER)
 #endif
 
 #endif

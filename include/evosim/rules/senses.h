@@ -509,7 +509,7 @@ EVOI_INLINE int evoi_stride(const evo_ctx *c, int reach)
     return (void)c, (void)reach, 0;
 #endif
 }
-LAYERS(EVOI_LAYER_SIGHT)
+EVOI_LAYERS(EVOI_LAYER_SIGHT)
 
 /// How far straight ahead the first cell lies in which a layer is above 0, from 1 to `reach`. It is
 /// 0 if there is none.
@@ -520,7 +520,7 @@ LAYERS(EVOI_LAYER_SIGHT)
     {                                                                                      \
         return ((EVOI_GLOBAL const type *)c->frame.layers[evo_layer_named_##name])[place]; \
     }
-LAYERS(EVOI_LAYER_CELLS)
+EVOI_LAYERS(EVOI_LAYER_CELLS)
 
 // A line is read whole and with no branch, and what it has from beyond a wall is cleared.
 #define EVOI_READ_LINE(c, layer, line, count, x, y)                                               \

@@ -3,15 +3,13 @@
 #define EVOSIM_RULES_TYPES_H
 
 #include <evosim/rules/frame.h>
+#include <evosim/rules/lists.h>
 
 #ifndef KINDS
 #error "define KINDS, with at least one KIND(name, founders, lifetime, colour), before rules.h"
 #endif
 #if defined GRID + defined PLANE + defined CONTINUUM > 1
 #error "define only one of GRID, PLANE and CONTINUUM"
-#endif
-#if defined LAYERS && !defined GRID && !defined PLANE && !defined CONTINUUM
-#error "LAYERS need a GRID, a PLANE or a CONTINUUM"
 #endif
 #if defined ACTIONS && !defined SENSES
 #error "a brain needs SENSES as well as ACTIONS"
@@ -22,37 +20,8 @@
 #define EVOI_SECOND(a, b, c) b
 #define EVOI_THIRD(a, b, c) c
 
-#ifdef PARAMS
-#define EVOI_OWN_PARAMS PARAMS
-#else
-#define EVOI_OWN_PARAMS(PARAM, FIXED)
-#endif
-#ifndef INPUTS
-#define INPUTS(INPUT)
-#endif
 #ifndef BOARD
 #define BOARD uint8_t evoi_blank;
-#endif
-#ifndef FIELDS
-#define FIELDS(FIELD)
-#endif
-#ifndef GENES
-#define GENES(GENE)
-#endif
-#ifndef WEIGHTS
-#define WEIGHTS(BLOCK)
-#endif
-#ifndef LAYERS
-#define LAYERS(LAYER)
-#endif
-#ifndef CAUSES
-#define CAUSES(CAUSE)
-#endif
-#ifndef ENCOUNTERS
-#define ENCOUNTERS(ENCOUNTER)
-#endif
-#ifndef LEDGERS
-#define LEDGERS(LEDGER)
 #endif
 
 /// What happens at the edges: the last word of GRID and PLANE.
@@ -115,7 +84,7 @@ typedef int evoi_side;
     PARAM(float, mutation, 1, 0, 1000, "Scales every chance of a mutation; 0 stops them")
 
 // Everything in an agent that is one number, but for its place.
-#define EVOI_NUMBERS(EACH) EVOI_BODY(EACH) FIELDS(EACH) GENES(EACH)
+#define EVOI_NUMBERS(EACH) EVOI_BODY(EACH) EVOI_FIELDS(EACH) EVOI_GENES(EACH)
 
 #define EVOI_MEMBER(type, name, ...) type name;
 #define EVOI_ENUMERATOR(name, ...) name,
@@ -128,15 +97,25 @@ typedef int evoi_side;
 #define EVOI_CAUSE_INDEX(name) evo_cause_named_##name,
 #define EVOI_ACTION_INDEX(name) evo_action_named_##name,
 
+#ifdef SENSES
+#define EVOI_ONE(name) float name;
+#define EVOI_MANY(name, length) float name[length];
+
+/// A brain's inputs, which start as 0.
+typedef struct senses {
+    EVOI_SENSES(EVOI_ONE, EVOI_MANY)
+} senses;
+#endif
+
 // A misspelt name is reported as one of these, undeclared.
 enum { KINDS(EVOI_ENUMERATOR) EVOI_KIND_COUNT };
 enum { EVOI_PLACE EVOI_NUMBERS(EVOI_NUMBER_INDEX) EVOI_NUMBER_COUNT };
-enum { LAYERS(EVOI_LAYER_INDEX) EVOI_LAYER_COUNT };
-enum { WEIGHTS(EVOI_BLOCK_INDEX) EVOI_BLOCK_COUNT, WEIGHTS(EVOI_BLOCK_LENGTH) };
-enum { LEDGERS(EVOI_LEDGER_INDEX) EVOI_LEDGER_COUNT };
+enum { EVOI_LAYERS(EVOI_LAYER_INDEX) EVOI_LAYER_COUNT };
+enum { EVOI_WEIGHTS(EVOI_BLOCK_INDEX) EVOI_BLOCK_COUNT, EVOI_WEIGHTS(EVOI_BLOCK_LENGTH) };
+enum { EVOI_LEDGERS(EVOI_LEDGER_INDEX) EVOI_LEDGER_COUNT };
 enum { EVOI_TALLIES = (int)EVOI_LEDGER_COUNT * (int)EVOI_KIND_COUNT };
-enum { ENCOUNTERS(EVOI_ENCOUNTER_INDEX) EVOI_ENCOUNTER_COUNT };
-enum { EVOI_ALIVE, CAUSES(EVOI_CAUSE_INDEX) };
+enum { EVOI_ENCOUNTERS(EVOI_ENCOUNTER_INDEX) EVOI_ENCOUNTER_COUNT };
+enum { EVOI_ALIVE, EVOI_CAUSES(EVOI_CAUSE_INDEX) };
 
 /// In place of a kind: agents of every kind.
 enum { EVO_ANY = -1 };
@@ -146,7 +125,7 @@ typedef struct evoi_params {
 } evoi_params;
 
 typedef struct evoi_inputs {
-    INPUTS(EVOI_MEMBER)
+    EVOI_INPUTS(EVOI_MEMBER)
     uint8_t evoi_end;
 } evoi_inputs;
 
@@ -174,25 +153,15 @@ typedef struct agent {
 /// A private copy of one cell, with each layer that the world declares.
 typedef struct cell {
     int x, y;
-    LAYERS(EVOI_MEMBER)
+    EVOI_LAYERS(EVOI_MEMBER)
 } cell;
 
-#ifdef SENSES
-#define EVOI_ONE(name) float name;
-#define EVOI_MANY(name, length) float name[length];
-
-/// A brain's inputs, which start as 0.
-typedef struct senses {
-    SENSES(EVOI_ONE, EVOI_MANY)
-} senses;
-#endif
-
 #ifdef ACTIONS
-enum { ACTIONS(EVOI_ACTION_INDEX) };
+enum { EVOI_ACTIONS(EVOI_ACTION_INDEX) };
 
 /// A brain's outputs.
 typedef struct actions {
-    ACTIONS(EVOI_ONE)
+    EVOI_ACTIONS(EVOI_ONE)
 } actions;
 
 /// The number by which EVO_CHOOSE names an action.

@@ -4,6 +4,7 @@
 #include <evosim/rules.h>
 
 #define SENSE_COUNT ((int)(sizeof(senses) / sizeof(float)))
+#define LAST_OWN_SENSE 20 // a variant may have more, for which `wired` has no bits
 #define READS(name) (me->wired >> (int)((size_t) & ((senses *)0)->name / sizeof(float)) & 1)
 
 // Of a patch of 5 by 8 cells, the 21 that are near. Each pulls with 10 over its distance.
@@ -219,7 +220,7 @@ static void develop(evo_ctx *c, agent *me)
             bool works = to < 0 || heard[to];
             me->brain_size += works;
             if (from < 0)
-                me->wired |= 1 << (int)(gene & 127) * SENSE_COUNT / 128;
+                me->wired |= 1 << evo_min((int)(gene & 127) * SENSE_COUNT / 128, LAST_OWN_SENSE);
             else
                 heard[from] |= works;
         }

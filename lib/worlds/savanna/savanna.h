@@ -3,9 +3,17 @@
 #define SAVANNA_H
 
 // A brain has a left and a right half. The first senses change sign in a mirror, and the rest not.
-// Each pair of neurons has a weight for each sense, and then three more.
-enum { SIDED = 6, SENSE_COUNT = 19, PAIRS = 7 };
-enum { TO_ITSELF = SENSE_COUNT, TO_TURN, TO_PUSH, PAIR_WEIGHTS };
+// Each pair of neurons has a weight for each sense, and then three more. A variant may have more
+// senses, or another number of pairs.
+#ifndef HIDDEN
+#define HIDDEN 7
+#endif
+#define SENSE_COUNT ((int)(sizeof(senses) / sizeof(float)))
+#define TO_ITSELF SENSE_COUNT
+#define TO_TURN (SENSE_COUNT + 1)
+#define TO_PUSH (SENSE_COUNT + 2)
+#define PAIR_WEIGHTS (SENSE_COUNT + 3)
+enum { SIDED = 6, PAIRS = HIDDEN };
 
 #define PLANE 224, 128, EVO_WRAPPED
 #define PARAMS(PARAM, FIXED)                                                                      \
