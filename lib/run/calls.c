@@ -263,14 +263,17 @@ static evo_status fit_tables(evo_world *world, evo_error *error)
     evo_status status = EVO_OK;
     for (size_t i = 0; i < world->step.table_count && !status; i++) {
         evoi_table *table = &world->step.tables[i];
+        if (!evoi_table_has_ids(table))
+            continue;
         size_t rise = table->step_peak - table->step_start, rows = table->count;
-        if (evoi_table_has_ids(table) && table->step_peak > 0)
+        if (table->step_peak > 0)
             rows += rise + rise / 2 + rows / 32 + 16;
         if (table->capacity > SPARSENESS * rows + LEAST_WORTH_SHRINKING) {
             evoi_table_shrink(table, rows + rows / 4 + 16);
             shrunk = true;
         }
-        status = evoi_table_reserve(table, rows, error);
+        if (rows > table->capacity || table->has_networks)
+            status = evoi_table_reserve(table, rows, error);
     }
     // Working memory grows with the population.
     const evoi_table *agents = &world->step.tables[0];
