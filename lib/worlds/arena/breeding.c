@@ -1,207 +1,236 @@
 // The two pools: what enters them, what is bred from them, and the genomes that a user brings.
 #include "arena.h"
 
-#include <inttypes.h>
 #include <stdio.h>
-#include <string.h>
 
-// A shooter's genome: how it varies, and how it turns into a graph and back.
+// The purposes of random streams.
+enum { DRAW_PLACES, DRAW_FLEA, DRAW_FLEA_PARENT, DRAW_SHOOTER, DRAW_SHOOTER_PARENTS, DRAW_CULL };
+enum { ACTIVATIONS = EVO_ACTIVATION_GAUSSIAN + 1, REFILL_SCORE = 40 };
 
-enum { FIRST_HIDDEN = INPUTS + OUTPUTS }; // among a graph's ids
+// A shooter's or a flea's network, with one hidden layer. Absent links are listed with weight 0, so
+// that all of a kind have the same loci. A hidden neuron has a link for each input and output.
+typedef struct network {
+    int kind;
+    uint32_t outputs, hidden, ends; // the last are the ids below the first hidden one
+    evo_neuron neurons[OUTPUTS + MOST_HIDDEN];
+    evo_link links[MOST_HIDDEN * (SENSED + OUTPUTS)];
+} network;
 
-// A founder's hidden neurons are barely connected, so it does next to nothing until it mutates.
-#define FAINT_WEIGHT 0.001f
-
-static size_t count_sources(const layers *genome, size_t neuron)
-{
-    return neuron < genome->hidden ? INPUTS : genome->hidden;
-}
-
-// Where a neuron's weights start. One past the last neuron gives their number.
-static size_t first_weight(const layers *genome, size_t neuron)
-{
-    size_t hidden = genome->hidden;
-    return neuron < hidden ? neuron * (INPUTS + 1)
-                           : hidden * (INPUTS + 1) + (neuron - hidden) * (hidden + 1);
-}
-
-static void faint_founder(const rules *r, layers *founder)
-{
-    *founder = (layers){.hidden = (size_t)r->hidden_neurons};
-    for (size_t i = 0; i < first_weight(founder, OUTPUTS); i++)
-        founder->weights[i] = FAINT_WEIGHT;
-    for (size_t i = 0; i < OUTPUTS; i++)
-        founder->weights[first_weight(founder, founder->hidden + i) + i] = (float)r->founder_link;
-}
-
-// Links of weight 0 are listed too, so that all shooters' genomes have the same loci.
-static evo_genome *pack(evo_step *step, const layers *from)
-{
-    evo_neuron neurons[MAX_HIDDEN + OUTPUTS];
-    evo_link links[MAX_HIDDEN * (INPUTS + OUTPUTS)];
-    size_t link_count = 0;
-    const float *weight = from->weights;
-    for (size_t i = 0; i < from->hidden + OUTPUTS; i++) {
-        bool hidden = i < from->hidden;
-        uint32_t id = (uint32_t)(hidden ? FIRST_HIDDEN + i : INPUTS + i - from->hidden);
-        for (uint32_t source = 0; source < count_sources(from, i); source++)
-            links[link_count++] = (evo_link){
-                .from = hidden ? source : FIRST_HIDDEN + source, .to = id, .weight = *weight++};
-        neurons[i] = (evo_neuron){.id = id, .activation = from->activations[i], .bias = *weight++};
-    }
-    // Made from the founder where there is one, so that it lies in the world's own memory.
-    const world *w = evo_step_state(step);
-    size_t count = from->hidden + OUTPUTS;
-    evo_error *error = evo_step_error(step);
+// What a newborn gets: three genes, or else a network, which is the holder's to destroy.
+typedef struct stock {
+    genes genes;
     evo_genome *genome;
-    if (!w->founder)
-        evo_genome_create_graph(INPUTS, OUTPUTS, neurons, count, links, link_count, &genome, error);
-    else if (!evo_genome_clone(w->founder, &genome, error))
-        evo_genome_set_graph(genome, neurons, count, links, link_count, error);
-    return genome;
-}
+    evo_brain *brain;
+} stock;
 
-// The place among the layers of a neuron that is not an input. Hidden ids may have gaps.
-static size_t neuron_with(const evo_neuron *neurons, uint32_t id, const layers *genome)
+static void disconnect(const world *w, int kind, network *n)
 {
-    if (id < FIRST_HIDDEN)
-        return genome->hidden + id - INPUTS;
-    size_t neuron = 0;
-    while (neurons[FIRST_HIDDEN + neuron].id != id)
-        neuron++;
-    return neuron;
-}
-
-static void unpack_links(evo_step *step, const evo_genome *genome, evo_status refusal, layers *into)
-{
-    size_t neuron_count, count;
-    const evo_neuron *neurons = evo_genome_neurons(genome, &neuron_count);
-    const evo_link *links = evo_genome_links(genome, &count);
-    for (const evo_link *link = links; link < links + count; link++) {
-        bool inward = link->from < INPUTS && link->to >= FIRST_HIDDEN;
-        bool outward = link->from >= FIRST_HIDDEN && link->to < FIRST_HIDDEN;
-        if (link->recurrent || !(inward || outward)) {
-            evo_step_fail(step, refusal,
-                          "a shooter's genome has a %slink from %u to %u; each must lead forward "
-                          "into or out of the one hidden layer",
-                          link->recurrent ? "recurrent " : "", link->from, link->to);
-            return;
-        }
-        size_t source = inward ? link->from : neuron_with(neurons, link->from, into);
-        into->weights[first_weight(into, neuron_with(neurons, link->to, into)) + source] =
-            link->weight;
+    n->kind = kind;
+    n->outputs = kind == flea ? 1 : OUTPUTS;
+    n->hidden = (uint32_t)(kind == flea ? w->params.flea_hidden_neurons : w->params.hidden_neurons);
+    n->ends = SENSED + n->outputs;
+    evo_link *link = n->links;
+    for (uint32_t id = SENSED; id < n->ends + n->hidden; id++) {
+        n->neurons[id - SENSED] = (evo_neuron){.id = id};
+        for (uint32_t end = 0; id >= n->ends && end < n->ends; end++)
+            *link++ = (evo_link){.from = end < SENSED ? end : id, .to = end < SENSED ? id : end};
     }
 }
 
-// What the graph lacks is left unconnected. One that does not fit fails the step with `refusal`.
-static bool unpack(evo_step *step, const evo_genome *genome, evo_status refusal, layers *into)
+// What the graph lacks stays unconnected. One that does not fit fails the step with `refusal`.
+static bool unpack(evo_step *step, int kind, const evo_genome *genome, evo_status refusal,
+                   network *n)
 {
-    const world *w = evo_step_state(step);
-    *into = (layers){.hidden = (size_t)w->rules.hidden_neurons};
-    size_t count = 0;
+    disconnect(evo_step_state(step), kind, n);
+    const char *whose = kind == flea ? "flea" : "shooter";
+    size_t count, link_count;
     const evo_neuron *neurons = evo_genome_neurons(genome, &count);
-    if (evo_genome_inputs(genome) != INPUTS || evo_genome_outputs(genome) != OUTPUTS)
+    const evo_link *links = evo_genome_links(genome, &link_count);
+    if (evo_genome_inputs(genome) != SENSED || evo_genome_outputs(genome) != n->outputs)
         evo_step_fail(step, refusal,
-                      "a shooter's genome has %zu inputs and %zu outputs; expected a graph with %d "
-                      "and %d",
-                      evo_genome_inputs(genome), evo_genome_outputs(genome), INPUTS, OUTPUTS);
-    else if (count - FIRST_HIDDEN > into->hidden)
-        evo_step_fail(step, refusal,
-                      "a shooter's genome has %zu hidden neurons, but hidden_neurons is %zu",
-                      count - FIRST_HIDDEN, into->hidden);
-    for (size_t i = INPUTS; i < count && !evo_step_failed(step); i++) {
-        size_t neuron = neuron_with(neurons, neurons[i].id, into);
-        into->activations[neuron] = neurons[i].activation;
-        into->weights[first_weight(into, neuron) + count_sources(into, neuron)] = neurons[i].bias;
+                      "a %s's genome has %zu inputs and %zu outputs; expected a graph with %d and "
+                      "%u",
+                      whose, evo_genome_inputs(genome), evo_genome_outputs(genome), SENSED,
+                      n->outputs);
+    else if (count > n->ends + n->hidden || n->hidden == 0)
+        evo_step_fail(
+            step, refusal,
+            "a %s's genome is a graph with %zu hidden neurons, but %shidden_neurons is %u", whose,
+            count - n->ends, kind == flea ? "flea_" : "", n->hidden);
+    for (size_t i = SENSED; i < count && !evo_step_failed(step); i++)
+        n->neurons[i - SENSED] =
+            (evo_neuron){(uint32_t)i, neurons[i].activation, neurons[i].bias, 0};
+    for (size_t i = 0; i < link_count && !evo_step_failed(step); i++) {
+        evo_link link = links[i];
+        uint32_t end = evo_min(link.from, link.to), id = evo_max(link.from, link.to), place = 0;
+        while (neurons[place].id != id) // hidden ids may have gaps
+            place++;
+        if (!link.recurrent && end < n->ends && place >= n->ends)
+            n->links[(place - n->ends) * n->ends + end].weight = link.weight;
+        else
+            evo_step_fail(step, refusal,
+                          "a %s's genome has a %slink from %u to %u; each must lead forward into "
+                          "or out of the one hidden layer",
+                          whose, link.recurrent ? "recurrent " : "", link.from, link.to);
     }
-    if (!evo_step_failed(step))
-        unpack_links(step, genome, refusal, into);
     return !evo_step_failed(step);
 }
 
-static float mutate_weight(const rules *r, double strength, float weight, evo_random *random)
+// Made from the founder where there is one, so that it lies in the world's own memory.
+static stock pack(evo_step *step, const network *n)
 {
-    if (weight != 0 && evo_random_chance(random, strength * r->disconnect_rate))
-        return 0;
-    if (evo_random_chance(random, weight != 0 ? strength : strength * r->connect_rate))
-        return weight + (float)(r->weight_sd * evo_random_normal(random));
-    return weight;
+    const world *w = evo_step_state(step);
+    const evo_genome *founder = n->kind == flea ? w->totals.flea_founder : w->totals.founder;
+    size_t neurons = n->outputs + n->hidden, links = (size_t)n->hidden * n->ends;
+    stock made = {0};
+    if (!founder)
+        evo_genome_create_graph(SENSED, n->outputs, n->neurons, neurons, n->links, links,
+                                &made.genome, evo_step_error(step));
+    else if (!evo_genome_clone(founder, &made.genome, evo_step_error(step)))
+        evo_genome_set_graph(made.genome, n->neurons, neurons, n->links, links,
+                             evo_step_error(step));
+    if (!evo_step_failed(step))
+        evo_brain_create(made.genome, &made.brain, evo_step_error(step));
+    return made;
+}
+
+static void discard(stock unused)
+{
+    evo_genome_destroy(unused.genome);
+    evo_brain_destroy(unused.brain);
 }
 
 // One round.
-static void mutate(const rules *r, double strength, layers *genome, evo_random *random)
+static void mutate(const evoi_params *p, double strength, network *n, evo_random *random)
 {
-    size_t neurons = genome->hidden + OUTPUTS;
-    for (size_t i = 0; i < first_weight(genome, neurons); i++)
-        genome->weights[i] = mutate_weight(r, strength, genome->weights[i], random);
-    for (size_t i = 0; i < neurons; i++)
-        if (evo_random_chance(random, strength * r->activation_rate))
-            genome->activations[i] = (evo_activation)evo_random_below(random, ACTIVATIONS);
+    double deviation = n->kind == flea ? p->flea_mutation_sd : p->weight_sd;
+    uint32_t neurons = n->outputs + n->hidden;
+    for (uint32_t i = 0; i < neurons + n->hidden * n->ends; i++) {
+        float *weight = i < neurons ? &n->neurons[i].bias : &n->links[i - neurons].weight;
+        if (*weight != 0 && evo_random_chance(random, strength * p->disconnect_rate))
+            *weight = 0;
+        else if (evo_random_chance(random, *weight != 0 ? strength : strength * p->connect_rate))
+            *weight += (float)(deviation * evo_random_normal(random));
+        if (i < neurons && evo_random_chance(random, strength * p->activation_rate))
+            n->neurons[i].activation = (evo_activation)evo_random_below(random, ACTIVATIONS);
+    }
 }
 
-static void cross(layers *child, const layers *mate, evo_random *random)
+// Where fleas have networks, the genes become the one hidden neuron that is connected.
+static stock flea_of(evo_step *step, genes given)
 {
-    size_t neurons = child->hidden + OUTPUTS;
-    for (size_t i = 0; i < first_weight(child, neurons); i++)
-        if (evo_random_chance(random, 0.5))
-            child->weights[i] = mate->weights[i];
-    for (size_t i = 0; i < neurons; i++)
-        if (evo_random_chance(random, 0.5))
-            child->activations[i] = mate->activations[i];
+    network n;
+    disconnect(evo_step_state(step), flea, &n);
+    if (n.hidden == 0)
+        return (stock){.genes = given};
+    n.links[0].weight = (float)given.bearing_gain;
+    n.links[1].weight = (float)given.distance_gain;
+    n.links[SENSED].weight = 1;
+    n.neurons[1].bias = (float)given.turn_bias;
+    return pack(step, &n);
 }
 
-// A pool's entries as candidates. NULL on failure.
-static size_t *every_row(evo_step *step, size_t count)
+#define DRAW(type, name, ...) drawn.name = evo_random_uniform(random, -1, 1);
+
+static stock random_flea(evo_step *step, evo_random *random)
+{
+    genes drawn;
+    GENES(DRAW)
+    return flea_of(step, drawn);
+}
+
+// The first hidden neurons are barely connected, so it does next to nothing until it mutates.
+static stock faint_shooter(evo_step *step, const world *w)
+{
+    network n;
+    disconnect(w, shooter, &n);
+    for (size_t i = 0; i < OUTPUTS; i++) {
+        evo_link *links = n.links + i * n.ends;
+        n.neurons[OUTPUTS + i].bias = links[0].weight = links[1].weight = 0.001f;
+        links[SENSED + i].weight = (float)w->params.founder_link;
+    }
+    return pack(step, &n);
+}
+
+// Without a group, a genome's form tells whose it is.
+static int kind_of(const char *group, const evo_genome *genome)
+{
+    bool aims = evo_genome_kind_of(genome) == EVO_GENOME_GRAPH && evo_genome_outputs(genome) != 1;
+    return (group ? strcmp(group, "shooter") == 0 : aims) ? shooter : flea;
+}
+
+// Refuses a user's genome that does not suit its kind.
+static stock adopt(evo_step *step, int kind, const evo_genome *genome)
+{
+    network n;
+    if (kind == shooter || evo_genome_outputs(genome) == 1)
+        return unpack(step, kind, genome, EVO_INVALID, &n) ? pack(step, &n) : (stock){0};
+    double loci[3] = {0};
+    bool reals = evo_genome_kind_of(genome) == EVO_GENOME_REALS;
+    if (evo_genome_loci(genome, loci, 3) != 3 || !reals)
+        evo_step_fail(step, EVO_INVALID, "a flea's genome has %zu %s; expected 3 reals",
+                      evo_genome_length(genome), reals ? "reals" : "loci of another kind");
+    for (int i = 0; i < 3; i++)
+        if (fabs(loci[i]) > MOST_GENE)
+            evo_step_fail(step, EVO_INVALID, "a flea's locus %d is %g; expected %d to %d", i,
+                          loci[i], -MOST_GENE, MOST_GENE);
+    return flea_of(step, (genes){loci[0], loci[1], loci[2]});
+}
+
+// Removes the `leaving` entries of a pool that have the lowest values, and of equal ones the
+// oldest. Without values, all are equal. The newest `spared` stay.
+static void drop(evo_step *step, size_t table, const double *values, size_t count, size_t spared,
+                 size_t leaving)
+{
+    uint8_t *fates = evo_step_scratch(step, count, sizeof *fates);
+    double *opposites = evo_step_scratch(step, count, sizeof *opposites);
+    for (size_t entry = 0; values && opposites && entry < count; entry++)
+        opposites[entry] = -values[entry];
+    const size_t *order = evo_step_rank(step, opposites, count - spared);
+    for (size_t i = 0; order && i < leaving; i++)
+        fates[order[i]] = true;
+    evo_step_remove(step, table, fates);
+}
+
+// All of a pool's entries, from which one is wanted.
+static evo_candidates whole_pool(evo_step *step, size_t table, size_t count, const double *scores)
 {
     size_t *rows = evo_step_scratch(step, count, sizeof *rows);
     for (size_t row = 0; rows && row < count; row++)
         rows[row] = row;
-    return rows;
+    return (evo_candidates){sizeof(evo_candidates),
+                            table,
+                            rows,
+                            scores,
+                            count,
+                            1,
+                            .repeats = true,
+                            .rule = "roulette",
+                            .group = table == FLEA_POOL ? "fleas" : "shooters"};
 }
 
-// Entries from the lowest value up, and equal ones from the oldest. NULL on failure.
-static const size_t *lowest_first(evo_step *step, const double *values, size_t count)
+static void note_donor(const world *w, const donors *pool, size_t entry, size_t row)
 {
-    double *opposites = evo_step_scratch(step, count, sizeof *opposites);
-    for (size_t entry = 0; opposites && entry < count; entry++)
-        opposites[entry] = -values[entry];
-    return evo_step_rank(step, opposites, count);
+    pool->agent[entry] = w->agents.id[row];
+    pool->founder[entry] = w->agents.founder[row];
+    pool->generation[entry] = w->agents.generation[row];
 }
 
-static void note_donor(const world *w, const donors *donors, size_t entry, size_t row)
+// Adds an entry's donor to the newest agent's parents. An entry that no agent brought has none.
+static void descend(const evo_agents *bodies, const donors *pool, size_t entry)
 {
-    donors->agent[entry] = w->bodies.id[row];
-    donors->founder[entry] = w->bodies.founder[row];
-    donors->generation[entry] = w->bodies.generation[row];
+    size_t row = bodies->count - 1;
+    if (!pool->agent[entry])
+        return;
+    if (!bodies->parent[row])
+        bodies->founder[row] = pool->founder[entry];
+    (bodies->parent[row] ? bodies->mate : bodies->parent)[row] = pool->agent[entry];
+    bodies->generation[row] = evo_max(bodies->generation[row], pool->generation[entry] + 1);
 }
-
-// Gives a newborn the pedigree of one entry, or of two. An entry that no agent brought is nobody's
-// parent, so a child of such entries alone stays a founder.
-static void descend(const world *w, size_t row, const donors *donors, size_t parent, size_t mate)
-{
-    const evo_agents *bodies = &w->bodies;
-    const size_t entries[] = {parent, mate};
-    for (size_t i = 0; i < 2; i++) {
-        size_t entry = entries[i];
-        if (entry == EVO_NO_ROW || !donors->agent[entry])
-            continue;
-        if (bodies->parent[row]) {
-            bodies->mate[row] = donors->agent[entry];
-        } else {
-            bodies->parent[row] = donors->agent[entry];
-            bodies->founder[row] = donors->founder[entry];
-        }
-        if (donors->generation[entry] >= bodies->generation[row])
-            bodies->generation[row] = donors->generation[entry] + 1;
-    }
-}
-
-enum { REFILL_SCORE = 40 };
 
 // Appends an entry that counts as a founder. Returns its row, or EVO_NO_ROW.
-static size_t pool_shooter(evo_step *step, const evo_genome *genome, double score)
+static size_t pool_shooter(evo_step *step, const world *w, const evo_genome *genome, double score)
 {
-    const world *w = evo_step_state(step);
     size_t entry = evo_step_add(step, SHOOTER_POOL, 1);
     if (entry != EVO_NO_ROW) {
         w->shooter_pool.score[entry] = score;
@@ -211,534 +240,387 @@ static size_t pool_shooter(evo_step *step, const evo_genome *genome, double scor
 }
 
 // On average one entry leaves for each that comes once the pool holds `pool_size`.
-static void cull_pool(evo_step *step)
+static void store_shooter(evo_step *step, world *w)
 {
-    const world *w = evo_step_state(step);
-    size_t count = w->shooter_pool.rows.count, target = (size_t)w->rules.pool_size;
+    size_t entry = pool_shooter(step, w, w->now.genome, (double)w->now.score);
+    if (entry == EVO_NO_ROW)
+        return;
+    w->shooter_pool.number[entry] = ++w->totals.stored;
+    w->shooter_pool.mutations[entry] = w->now.mutations;
+    note_donor(w, &w->shooter_pool.donors, entry, shooter);
+    w->totals.last_score = w->now.score;
+    w->totals.best_score = evo_max(w->now.score, w->totals.best_score);
+
+    size_t count = entry + 1, target = (size_t)w->params.pool_size;
     if (count <= 2 * target / 3)
         return;
     evo_random random = evo_step_random(step, DRAW_CULL, 0);
-    uint64_t leaving = evo_random_binomial(&random, count, 1 / (double)target);
-
-    const size_t *order = w->rules.cull == CULL_WORST
-                              ? lowest_first(step, w->shooter_pool.score, count)
-                              : every_row(step, count);
-    uint8_t *fates = evo_step_scratch(step, count, sizeof *fates);
-    for (size_t i = 0; fates && i < leaving; i++)
-        fates[order[i]] = true;
-    evo_step_remove(step, SHOOTER_POOL, fates);
-
+    drop(step, SHOOTER_POOL, w->params.cull == CULL_WORST ? w->shooter_pool.score : NULL, count, 0,
+         (size_t)evo_random_binomial(&random, count, 1 / (double)target));
     while (w->shooter_pool.rows.count < target / 4 && !evo_step_failed(step))
-        pool_shooter(step, w->founder, REFILL_SCORE);
+        pool_shooter(step, w, w->totals.founder, REFILL_SCORE);
 }
 
-static void store_shooter(evo_step *step)
+#define RECORD(t, type, name, ...) w->log.name[row] = w->now.name;
+
+// An attempt is one shooter's life. Only one that its brain led to the end says what its genome is
+// worth, so no other is stored. This leaves the arena empty.
+static void end_attempt(evo_step *step, world *w, ending ending)
 {
-    world *w = evo_step_state(step);
-    const attempt *now = &w->attempt;
-    size_t entry = pool_shooter(step, now->genome, (double)now->score);
-    if (entry == EVO_NO_ROW)
-        return;
-    w->shooter_pool.number[entry] = ++w->stored;
-    w->shooter_pool.mutations[entry] = now->mutations;
-    note_donor(w, &w->shooter_pool.donors, entry, SHOOTER);
-    w->last_score = now->score;
-    w->best_score = now->score > w->best_score ? now->score : w->best_score;
-    cull_pool(step);
-}
-
-// An attempt is one shooter's life. This takes all its memory, for begin_attempt() to take over.
-static attempt prepare_attempt(evo_step *step, const layers *genome)
-{
-    const world *w = evo_step_state(step);
-    attempt next = {
-        .ordinal = w->attempt.ordinal + 1,
-        .parent_number = NO_NUMBER,
-        .mate_number = NO_NUMBER,
-        .lives = (int32_t)w->rules.lives,
-        .genome = pack(step, genome),
-    };
-    if (!evo_step_failed(step))
-        evo_brain_create(next.genome, &next.brain, evo_step_error(step));
-    return next;
-}
-
-// Puts a shooter with no parents into an empty arena. False on failure, when it drops `next`.
-static bool begin_attempt(evo_step *step, attempt next)
-{
-    world *w = evo_step_state(step);
-    bool begun = evo_step_add(step, BODIES, 1) != EVO_NO_ROW;
-    evo_genome_destroy(begun ? w->attempt.genome : next.genome);
-    evo_brain_destroy(begun ? w->attempt.brain : next.brain);
-    if (begun) {
-        w->attempt = next;
-        w->attempt.shooter = w->bodies.id[SHOOTER];
-    }
-    return begun;
-}
-
-// NULL on failure.
-static const size_t *choose_parents(evo_step *step, size_t wanted)
-{
-    const world *w = evo_step_state(step);
-    size_t count = w->shooter_pool.rows.count, picked;
-    double *scores = evo_step_scratch(step, count, sizeof *scores);
-    for (size_t entry = 0; scores && entry < count; entry++)
-        scores[entry] = w->shooter_pool.score[entry] + w->rules.score_offset;
-    // In units of the last digit, since a locale may spell the point as a comma.
-    char rule[64];
-    snprintf(rule, sizeof rule, "roulette:%.0fe-15", w->rules.selection_power * 1e15);
-    evo_candidates candidates = {
-        .size = sizeof candidates,
-        .table = SHOOTER_POOL,
-        .rows = every_row(step, count),
-        .scores = scores,
-        .count = count,
-        .wanted = wanted,
-        .repeats = true,
-        .rule = rule,
-        .group = "shooters",
-        .random = evo_step_random(step, DRAW_SHOOTER_PARENTS, 0),
-    };
-    const size_t *parents = evo_step_select(step, &candidates, &picked);
-    return picked == wanted ? parents : NULL;
-}
-
-void evoi_arena_breed_shooter(evo_step *step)
-{
-    world *w = evo_step_state(step);
-    const rules *r = &w->rules;
-    evo_random random = evo_step_random(step, DRAW_SHOOTER, 0);
-    bool crossed = evo_random_chance(&random, r->crossover_chance);
-    const size_t *parents = choose_parents(step, crossed ? 2 : 1);
-    if (!parents)
-        return;
-    size_t parent = parents[0], mate = parents[crossed];
-
-    layers child, other;
-    unpack(step, w->shooter_pool.genome[parent], EVO_INVALID, &child);
-    if (crossed && unpack(step, w->shooter_pool.genome[mate], EVO_INVALID, &other))
-        cross(&child, &other, &random);
-    // A small pool has little variety to offer, so its children stray further.
-    int64_t rounds =
-        (int64_t)ceil((double)r->pool_size / ((double)w->shooter_pool.rows.count + 0.1));
-    for (int64_t round = 0; round < rounds; round++)
-        mutate(r, r->mutation_strength * (crossed ? 0.5 : 1), &child, &random);
-
-    if (!begin_attempt(step, prepare_attempt(step, &child)))
-        return;
-    const int64_t *mutations = w->shooter_pool.mutations;
-    w->attempt.parent_number = w->shooter_pool.number[parent];
-    w->attempt.mate_number = crossed ? w->shooter_pool.number[mate] : NO_NUMBER;
-    w->attempt.rounds = rounds;
-    w->attempt.mutations = rounds + mutations[mutations[mate] > mutations[parent] ? mate : parent];
-    descend(w, SHOOTER, &w->shooter_pool.donors, parent, crossed ? mate : EVO_NO_ROW);
-}
-
-// One fate for the first of `count` rows, and another for the rest. NULL for no rows, or on
-// failure.
-static const uint8_t *fates_of(evo_step *step, size_t count, uint8_t first, uint8_t others)
-{
-    uint8_t *fates = count ? evo_step_scratch(step, count, sizeof *fates) : NULL;
-    if (fates) {
-        memset(fates, others, count);
-        fates[0] = first;
-    }
-    return fates;
-}
-
-static void clear_arena(evo_step *step, fate of_shooter)
-{
-    const world *w = evo_step_state(step);
-    size_t logged = w->log.rows.count;
-    const uint8_t *const fates[] = {
-        [BODIES] = fates_of(step, w->bodies.count, (uint8_t)of_shooter, IS_CLEARED),
-        [SHOTS] = fates_of(step, w->shots.rows.count, true, true),
-        [LOG] = fates_of(step, logged > LOG_LENGTH ? logged : 0, true, false),
-    };
-    for (size_t table = BODIES; table <= LOG; table++)
-        if (fates[table])
-            evo_step_remove(step, table, fates[table]);
-}
-
-static void log_attempt(evo_step *step, ending ending, bool stored)
-{
-    const world *w = evo_step_state(step);
-    const attempt *now = &w->attempt;
+    bool stored = ending != CUT_SHORT && !w->now.played;
+    if (stored)
+        store_shooter(step, w);
     size_t row = evo_step_add(step, LOG, 1);
     if (row == EVO_NO_ROW)
         return;
-    w->log.ordinal[row] = now->ordinal;
-    w->log.shooter[row] = now->shooter;
-    w->log.parent_number[row] = now->parent_number;
-    w->log.mate_number[row] = now->mate_number;
-    w->log.rounds[row] = now->rounds;
-    w->log.mutations[row] = now->mutations;
-    w->log.kills[row] = now->kills;
-    w->log.score[row] = now->score;
-    w->log.seconds[row] = seconds_of(w, now->steps);
+    RECORD_COLUMNS(RECORD, , )
+    evo_genome_clone(w->now.genome, &w->log.genome[row], evo_step_error(step));
+    w->log.seconds[row] = seconds_of(w, w->now.steps);
     w->log.ending[row] = (uint8_t)ending;
-    w->log.played[row] = now->played;
-    w->log.number[row] = stored ? w->stored : NO_NUMBER;
+    w->log.number[row] = stored ? w->totals.stored : NO_NUMBER;
     w->log.pool_entries[row] = (int64_t)w->shooter_pool.rows.count;
-    evo_genome_clone(now->genome, &w->log.genome[row], evo_step_error(step));
-}
-
-// Leaves the arena empty. Only a life that the shooter's brain led to its end says what its genome
-// is worth, so no other is stored.
-void evoi_arena_end_attempt(evo_step *step, ending ending)
-{
-    const world *w = evo_step_state(step);
-    const attempt *now = &w->attempt;
-    bool stored = ending != CUT_SHORT && !now->played;
-    if (stored)
-        store_shooter(step);
-    log_attempt(step, ending, stored);
     if (ending != CUT_SHORT)
-        evo_step_encounter(step, FINISH, SHOOTER, EVO_NO_ROW, (double)now->score);
+        evo_step_encounter(step, FINISH, shooter, EVO_NO_ROW, (double)w->now.score);
     if (stored && ending == TIMED_OUT)
-        evo_step_milestone(step, SURVIVOR, SHOOTER, EVO_NO_ROW,
-                           "The shooter of attempt %" PRId64 " lasted all %g seconds", now->ordinal,
-                           w->rules.max_attempt_time);
+        evo_step_milestone(step, SURVIVOR, shooter, EVO_NO_ROW,
+                           "The shooter of attempt %" PRId64 " lasted all %g seconds",
+                           w->now.attempt, w->params.max_attempt_time);
 
-    static const fate fates[] = {
-        [BITTEN] = IS_BITTEN, [TIMED_OUT] = IS_TIMED_OUT, [CUT_SHORT] = IS_CLEARED};
-    clear_arena(step, fates[ending]);
-}
-
-// Past this many doublings any spawn rate worth the name fills the arena in one step.
-enum { MOST_DOUBLINGS = 1000 };
-
-#define LN_2 0.6931471805599453
-
-// Refuses a genome that is not a flea's.
-static bool read_genes(evo_step *step, const evo_genome *genome, double genes[GENES])
-{
-    if (evo_genome_kind_of(genome) != EVO_GENOME_REALS
-        || evo_genome_loci(genome, genes, GENES) != GENES) {
-        evo_step_fail(step, EVO_INVALID, "a flea's genome has %zu %s; expected %d reals",
-                      evo_genome_length(genome),
-                      evo_genome_kind_of(genome) == EVO_GENOME_REALS ? "reals"
-                                                                     : "loci of another kind",
-                      GENES);
-        return false;
-    }
-    for (size_t gene = 0; gene < GENES; gene++)
-        if (fabs(genes[gene]) > MAX_GENE)
-            evo_step_fail(step, EVO_INVALID, "a flea's locus %zu is %g; expected %d to %d", gene,
-                          genes[gene], -MAX_GENE, MAX_GENE);
-    return !evo_step_failed(step);
-}
-
-static size_t find_entry(const world *w, const double genes[GENES])
-{
-    for (size_t entry = 0; entry < w->flea_pool.rows.count; entry++) {
-        size_t same = 0;
-        while (same < GENES && w->flea_pool.genes[same][entry] == genes[same])
-            same++;
-        if (same == GENES)
-            return entry;
-    }
-    return EVO_NO_ROW;
-}
-
-// Marks the lightest entries, and of equal ones the oldest. That is more than one, and so worth a
-// sort, only after `flea_pool_size` has been lowered.
-static void mark_lightest(evo_step *step, size_t leaving, uint8_t *fates)
-{
-    const world *w = evo_step_state(step);
-    size_t count = w->flea_pool.rows.count, lightest = 0;
-    const double *weights = w->flea_pool.weight;
-    if (leaving == 1) {
-        for (size_t entry = 1; entry < count; entry++)
-            lightest = weights[entry] < weights[lightest] ? entry : lightest;
-        fates[lightest] = true;
-        return;
-    }
-    const size_t *order = lowest_first(step, weights, count);
-    for (size_t i = 0; order && i < leaving; i++)
-        fates[order[i]] = true;
-}
-
-static void make_room(evo_step *step)
-{
-    const world *w = evo_step_state(step);
-    size_t count = w->flea_pool.rows.count, kept = (size_t)w->rules.flea_pool_size - 1;
-    uint8_t *fates = count > kept ? evo_step_scratch(step, count, sizeof *fates) : NULL;
+    size_t most = w->agents.count + w->shots.rows.count + w->log.rows.count;
+    uint8_t *fates = evo_step_scratch(step, most, sizeof *fates);
     if (!fates)
         return;
-    mark_lightest(step, count - kept, fates);
-    evo_step_remove(step, FLEA_POOL, fates);
+    memset(fates, EVO_CAUSE(cleared), most);
+    fates[shooter] = (uint8_t)(EVO_CAUSE(bitten) + (int)ending);
+    evo_step_remove(step, BODIES, fates);
+    evo_step_remove(step, SHOTS, fates);
+    memset(fates + 1, 0, most - 1);
+    if (row >= LOG_LENGTH)
+        evo_step_remove(step, LOG, fates);
 }
 
-// Adds 1 to the weight of a genome. Returns its entry if that is new, or else EVO_NO_ROW.
-static size_t pool_flea(evo_step *step, const double genes[GENES])
+// Puts a shooter with no parents into an empty arena, and takes over its stock.
+static bool begin_attempt(evo_step *step, world *w, stock next)
 {
-    const world *w = evo_step_state(step);
-    size_t entry = find_entry(w, genes);
-    if (entry != EVO_NO_ROW) {
-        w->flea_pool.weight[entry]++;
-        return EVO_NO_ROW;
+    bool begun = evo_step_add(step, BODIES, 1) != EVO_NO_ROW;
+    discard(begun ? (stock){.genome = w->now.genome, w->now.brain} : next);
+    if (begun)
+        w->now = (attempt){w->now.attempt + 1,
+                           w->agents.id[shooter],
+                           NO_NUMBER,
+                           NO_NUMBER,
+                           .genome = next.genome,
+                           .brain = next.brain,
+                           .lives = w->params.lives};
+    return begun;
+}
+
+static void breed_shooter(evo_step *step, world *w)
+{
+    const evoi_params *p = &w->params;
+    evo_random random = evo_step_random(step, DRAW_SHOOTER, 0);
+    bool crossed = evo_random_chance(&random, p->crossover_chance);
+    size_t count = w->shooter_pool.rows.count, picked;
+    double *scores = evo_step_scratch(step, count, sizeof *scores);
+    for (size_t entry = 0; scores && entry < count; entry++)
+        scores[entry] = w->shooter_pool.score[entry] + p->score_offset;
+    char rule[64]; // in units of the last digit, since a locale may spell the point as a comma
+    snprintf(rule, sizeof rule, "roulette:%.0fe-15", p->selection_power * 1e15);
+    evo_candidates pool = whole_pool(step, SHOOTER_POOL, count, scores);
+    pool.wanted += crossed;
+    pool.rule = rule;
+    pool.random = evo_step_random(step, DRAW_SHOOTER_PARENTS, 0);
+    const size_t *parents = evo_step_select(step, &pool, &picked);
+    if (picked < pool.wanted)
+        return;
+
+    size_t parent = parents[0], mate = parents[crossed];
+    evo_genome *const *genomes = w->shooter_pool.genome, *blend;
+    network child;
+    evo_genome_cross(genomes[parent], genomes[mate], &random, &blend, evo_step_error(step));
+    unpack(step, shooter, blend, EVO_INVALID, &child);
+    evo_genome_destroy(blend);
+    // A small pool has little variety to offer, so its children stray further.
+    int64_t rounds = (int64_t)ceil(p->pool_size / ((double)count + 0.1));
+    for (int64_t round = 0; round < rounds; round++)
+        mutate(p, p->mutation_strength * (crossed ? 0.5 : 1), &child, &random);
+    if (!begin_attempt(step, w, pack(step, &child)))
+        return;
+    const int64_t *mutations = w->shooter_pool.mutations;
+    w->now.parent_number = w->shooter_pool.number[parent];
+    w->now.mate_number = crossed ? w->shooter_pool.number[mate] : NO_NUMBER;
+    w->now.rounds = rounds;
+    w->now.mutations = rounds + evo_max(mutations[parent], mutations[mate]);
+    for (size_t i = 0; i < picked; i++)
+        descend(&w->agents, &w->shooter_pool.donors, parents[i]);
+}
+
+void evoi_arena_next_shooter(evo_step *step, ending ending)
+{
+    end_attempt(step, evo_step_state(step), ending);
+    breed_shooter(step, evo_step_state(step));
+}
+
+// The newest entry stays, however light.
+static void trim_flea_pool(evo_step *step, const world *w, size_t slack)
+{
+    size_t count = w->flea_pool.rows.count, size = (size_t)w->params.flea_pool_size;
+    if (count > size + slack)
+        drop(step, FLEA_POOL, w->flea_pool.weight, count, 1, count - size);
+}
+
+#define IS_POOLED(type, name, ...) &&w->flea_pool.name[entry] == own.genes.name
+#define POOL(type, name, ...) w->flea_pool.name[entry] = own.genes.name;
+
+// Adds 1 to the weight of a genome, which the agent in `row` brings unless that is EVO_NO_ROW.
+static void pool_flea(evo_step *step, const world *w, stock own, size_t row)
+{
+    for (size_t entry = 0; entry < w->flea_pool.rows.count; entry++) {
+        if (own.genome ? evo_genome_equal(own.genome, w->flea_pool.genome[entry])
+                       : true GENES(IS_POOLED)) {
+            w->flea_pool.weight[entry]++;
+            return;
+        }
     }
-    make_room(step);
-    entry = evo_step_add(step, FLEA_POOL, 1);
+    size_t entry = evo_step_add(step, FLEA_POOL, 1);
     if (entry == EVO_NO_ROW)
-        return entry;
-    for (size_t gene = 0; gene < GENES; gene++)
-        w->flea_pool.genes[gene][entry] = genes[gene];
+        return;
+    GENES(POOL)
     w->flea_pool.weight[entry] = 1;
-    return entry;
-}
-
-void evoi_arena_credit_flea(evo_step *step, size_t row)
-{
-    const world *w = evo_step_state(step);
-    double genes[GENES];
-    for (size_t gene = 0; gene < GENES; gene++)
-        genes[gene] = w->genes[gene][row];
-    size_t entry = pool_flea(step, genes);
-    if (entry != EVO_NO_ROW)
+    if (own.genome)
+        evo_genome_clone(own.genome, &w->flea_pool.genome[entry], evo_step_error(step));
+    if (row != EVO_NO_ROW)
         note_donor(w, &w->flea_pool.donors, entry, row);
+    trim_flea_pool(step, w, (size_t)w->params.flea_pool_size); // a crowd shares each sort
 }
 
-// A founder, with random genes if it is given none. Returns its row, or EVO_NO_ROW.
-size_t evoi_arena_add_flea(evo_step *step, point place, const double *genes)
+#define OF_BODY(type, name, ...) w->name[row],
+
+void evoi_arena_credit_fleas(evo_step *step, const uint8_t *fates)
 {
     const world *w = evo_step_state(step);
+    for (size_t row = flea; row < w->agents.count; row++)
+        if (fates[row] == EVO_CAUSE(fed))
+            pool_flea(step, w, (stock){{GENES(OF_BODY)}, w->genome[row], NULL}, row);
+    trim_flea_pool(step, w, 0);
+}
+
+#define EMBODY(type, name, ...) w->name[row] = own.genes.name;
+
+// A founder, which takes over its stock. False on failure.
+static bool add_flea(evo_step *step, const world *w, point place, stock own)
+{
     size_t row = evo_step_add(step, BODIES, 1);
-    if (row == EVO_NO_ROW)
-        return row;
-    w->kind[row] = FLEA;
+    if (row == EVO_NO_ROW) {
+        discard(own);
+        return false;
+    }
+    GENES(EMBODY)
+    w->kind[row] = flea;
     w->x[row] = place.x;
     w->y[row] = place.y;
-    evo_random random = evo_step_random(step, DRAW_FLEA, w->bodies.id[row]);
-    for (size_t gene = 0; gene < GENES; gene++)
-        w->genes[gene][row] = genes ? genes[gene] : evo_random_uniform(&random, -1, 1);
-    return row;
+    w->genome[row] = own.genome;
+    w->brain[row] = own.brain;
+    return true;
 }
 
-static void breed_flea(evo_step *step, point place, const size_t *entries, evo_random random)
+#define INHERIT(type, name, min, max, chance, size, help) \
+    child.genes.name =                                    \
+        evoi_clamp(c->flea_pool.name[entry] + (size)*evo_random_normal(&random), min, max);
+
+static void breed_flea(evo_step *step, const world *c, point place, evo_candidates pool,
+                       evo_random random)
 {
-    const world *w = evo_step_state(step);
-    evo_candidates candidates = {
-        .size = sizeof candidates,
-        .table = FLEA_POOL,
-        .rows = entries,
-        .scores = w->flea_pool.weight,
-        .count = w->flea_pool.rows.count,
-        .wanted = 1,
-        .rule = "roulette",
-        .repeats = true,
-        .group = "fleas",
-        .random = evo_random_branch(&random, 0),
-    };
     size_t picked;
-    const size_t *picks = evo_step_select(step, &candidates, &picked);
+    pool.random = evo_random_branch(&random, 0);
+    const size_t *picks = evo_step_select(step, &pool, &picked);
     if (!picked)
         return;
-    size_t parent = picks[0];
-    w->flea_pool.weight[parent] = fmax(w->flea_pool.weight[parent] / 2, LEAST_WEIGHT);
-    double genes[GENES];
-    for (size_t gene = 0; gene < GENES; gene++) {
-        double change = w->rules.flea_mutation_sd * evo_random_normal(&random);
-        genes[gene] = evoi_clamp(w->flea_pool.genes[gene][parent] + change, -MAX_GENE, MAX_GENE);
+    size_t entry = picks[0];
+    c->flea_pool.weight[entry] = fmax(c->flea_pool.weight[entry] / 2, LEAST_WEIGHT);
+    stock child = {0};
+    network n;
+    if (c->params.flea_hidden_neurons == 0) {
+        GENES(INHERIT)
+    } else if (unpack(step, flea, c->flea_pool.genome[entry], EVO_INVALID, &n)) {
+        mutate(&c->params, c->params.flea_mutation_strength, &n, &random);
+        child = pack(step, &n);
     }
-    size_t row = evoi_arena_add_flea(step, place, genes);
-    if (row != EVO_NO_ROW)
-        descend(w, row, &w->flea_pool.donors, parent, EVO_NO_ROW);
+    if (add_flea(step, c, place, child))
+        descend(&c->agents, &c->flea_pool.donors, entry);
 }
 
 // Whether a try at a place succeeds. The middle quarter of the arena is spared.
-static bool try_place(const rules *r, evo_random *random, point *place)
+static bool try_place(const world *w, evo_random *random, point *place)
 {
-    double edge = r->arena_size / 2;
+    double edge = w->params.arena_size / 2;
     place->x = evo_random_uniform(random, -edge, edge);
     place->y = evo_random_uniform(random, -edge, edge);
     return fabs(place->x) > edge / 2 || fabs(place->y) > edge / 2;
 }
 
-static point flea_place(const rules *r, evo_random *random)
-{
-    point place;
-    while (!try_place(r, random, &place))
-        continue;
-    return place;
-}
-
 void evoi_arena_spawn_fleas(evo_step *step)
 {
     const world *w = evo_step_state(step);
-    const rules *r = &w->rules;
-    double doublings = seconds_of(w, w->attempt.steps) / r->spawn_doubling_time;
-    double growth = evo_exp(LN_2 * evoi_clamp(doublings, 0, MOST_DOUBLINGS));
+    const evoi_params *p = &w->params;
+    // After 1,000 doublings, any spawn rate worth the name fills the arena in one step.
+    double doublings = evo_min(seconds_of(w, w->now.steps) / p->spawn_doubling_time, 1000);
+    double growth = evo_exp(0.6931471805599453 * doublings);
     evo_random random = evo_step_random(step, DRAW_PLACES, 0);
-    uint64_t tries = evo_random_poisson(&random, seconds_of(w, 1) * r->spawn_rate * growth);
-    const size_t *entries = tries ? every_row(step, w->flea_pool.rows.count) : NULL;
-    for (; tries > 0 && count_fleas(w) < (size_t)r->max_fleas && !evo_step_failed(step); tries--) {
+    uint64_t tries = evo_random_poisson(&random, seconds_of(w, 1) * p->spawn_rate * growth);
+    if (tries == 0)
+        return;
+    evo_candidates pool = whole_pool(step, FLEA_POOL, w->flea_pool.rows.count, w->flea_pool.weight);
+    for (; tries > 0 && w->agents.count <= (size_t)p->max_fleas && !evo_step_failed(step);
+         tries--) {
         point place;
-        if (!try_place(r, &random, &place))
+        if (!try_place(w, &random, &place))
             continue;
-        if (evo_random_chance(&random, r->flea_random_chance))
-            evoi_arena_add_flea(step, place, NULL);
+        if (evo_random_chance(&random, p->flea_random_chance))
+            add_flea(step, w, place, random_flea(step, &random));
         else
-            breed_flea(step, place, entries, evo_step_random(step, DRAW_FLEA_PARENT, tries));
+            breed_flea(step, w, place, pool, evo_step_random(step, DRAW_FLEA_PARENT, tries));
     }
 }
 
-static const double good_chaser[GENES] = {10, 0, 0};
-
-static void found_shooters(evo_step *step, const layers *founder)
+// Each of the user's genomes enters the pool of its kind.
+static void start(evo_step *step)
 {
     world *w = evo_step_state(step);
-    evo_genome *genome = pack(step, founder);
-    pool_shooter(step, genome, w->rules.founder_score);
-    if (w->founder)
-        evo_genome_destroy(genome);
-    else
-        w->founder = genome;
-}
-
-// The user's graphs found the shooters' pool, and their other genomes the fleas'.
-void evoi_arena_start(evo_step *step)
-{
-    const world *w = evo_step_state(step);
-    layers founder;
-    double genes[GENES];
-    for (size_t i = 0; i < evo_step_founder_genome_count(step) && !evo_step_failed(step); i++) {
+    stock chaser = flea_of(step, (genes){10, 0, 0});
+    w->totals.flea_founder = chaser.genome;
+    evo_brain_destroy(chaser.brain);
+    size_t given = evo_step_founder_genome_count(step);
+    for (size_t i = 0; (i < given || !w->totals.founder) && !evo_step_failed(step); i++) {
         const evo_genome *genome = evo_step_founder_genome(step, i);
-        if (evo_genome_kind_of(genome) == EVO_GENOME_GRAPH) {
-            if (unpack(step, genome, EVO_INVALID, &founder))
-                found_shooters(step, &founder);
-        } else if (read_genes(step, genome, genes)) {
-            pool_flea(step, genes);
-        }
-    }
-    if (w->shooter_pool.rows.count == 0) {
-        faint_founder(&w->rules, &founder);
-        found_shooters(step, &founder);
+        int kind = i < given ? kind_of(NULL, genome) : shooter;
+        stock own = i < given ? adopt(step, kind, genome) : faint_shooter(step, w);
+        if (kind == flea)
+            pool_flea(step, w, own, EVO_NO_ROW);
+        else if (pool_shooter(step, w, own.genome, w->params.founder_score) == 0)
+            evo_genome_clone(own.genome, &w->totals.founder, evo_step_error(step));
+        discard(own);
     }
     if (w->flea_pool.rows.count == 0)
-        pool_flea(step, good_chaser);
-    evoi_arena_breed_shooter(step);
+        pool_flea(step, w, chaser, EVO_NO_ROW);
+    trim_flea_pool(step, w, 0);
+    breed_shooter(step, w);
 }
 
-// Refuses more fleas than `max_fleas` leaves room for.
-bool evoi_arena_has_room(evo_step *step, size_t fleas)
+static void require_room(evo_step *step, const world *w, size_t fleas)
 {
-    const world *w = evo_step_state(step);
-    if (fleas > (size_t)w->rules.max_fleas)
+    if (fleas > (size_t)w->params.max_fleas)
         evo_step_fail(step, EVO_INVALID, "there would be %zu fleas, but max_fleas is %d", fleas,
-                      (int)w->rules.max_fleas);
-    return !evo_step_failed(step);
+                      w->params.max_fleas);
 }
 
-// Without a group, a genome's kind tells whose it is.
-static bool is_for_shooter(const char *group, const evo_genome *genome)
-{
-    return group ? strcmp(group, evoi_arena_kinds[SHOOTER]) == 0
-                 : evo_genome_kind_of(genome) == EVO_GENOME_GRAPH;
-}
-
-// Checks all that is to be spawned, and returns how many are shooters.
-static size_t admit(evo_step *step, size_t count, const char *group, layers *shooter)
+void evoi_arena_put_flea(evo_step *step, point place, double heading, genes given)
 {
     const world *w = evo_step_state(step);
-    if (group && !is_for_shooter(group, NULL) && strcmp(group, evoi_arena_kinds[FLEA]) != 0)
+    require_room(step, w, w->agents.count - has_shooter(w) + 1);
+    if (add_flea(step, w, place, flea_of(step, given)))
+        w->heading[w->agents.count - 1] = heading;
+}
+
+// A shooter cuts the present attempt short and begins its own, unmutated. That cannot be taken
+// back, so first all the newcomers get their memory.
+static void spawn(evo_step *step, size_t count, const char *group)
+{
+    world *w = evo_step_state(step);
+    size_t given = evo_step_founder_genome_count(step);
+    size_t shooters = !given && kind_of(group, NULL) == shooter ? count : 0;
+    for (size_t i = 0; i < given; i++)
+        shooters += kind_of(group, evo_step_founder_genome(step, i)) == shooter;
+    if (group && strcmp(group, "shooter") != 0 && strcmp(group, "flea") != 0)
         evo_step_fail(step, EVO_INVALID, "the arena has no group \"%s\"; expected shooter or flea",
                       group);
-    size_t shooters =
-        evo_step_founder_genome_count(step) == 0 && is_for_shooter(group, NULL) ? count : 0;
-    unpack(step, w->founder, EVO_INVALID, shooter);
-    for (size_t i = 0; i < evo_step_founder_genome_count(step); i++) {
-        const evo_genome *genome = evo_step_founder_genome(step, i);
-        double genes[GENES];
-        if (is_for_shooter(group, genome))
-            shooters += unpack(step, genome, EVO_INVALID, shooter);
-        else
-            read_genes(step, genome, genes);
-    }
     if (shooters > 1)
         evo_step_fail(step, EVO_INVALID,
                       "cannot spawn %zu shooters; the arena holds one, but a new world's founders "
                       "may be many",
                       shooters);
-    evoi_arena_has_room(step, count - shooters + (shooters ? 0 : count_fleas(w)));
-    return shooters;
-}
-
-// A shooter cuts the present attempt short and begins its own, unmutated.
-void evoi_arena_spawn(evo_step *step, size_t count, const char *group)
-{
-    const world *w = evo_step_state(step);
-    layers shooter;
-    if (admit(step, count, group, &shooter) > 0) {
-        // The old attempt cannot be brought back, so first the new one gets its memory.
-        attempt next = prepare_attempt(step, &shooter);
-        evo_step_reserve(step, BODIES, count);
-        evoi_arena_end_attempt(step, CUT_SHORT);
-        begin_attempt(step, next);
-    }
+    size_t fleas = count - shooters, made = 0;
+    require_room(step, w, fleas);
+    stock next = {0}, *stocks = evo_step_scratch(step, fleas, sizeof *stocks);
     evo_random random = evo_step_random(step, DRAW_PLACES, 0);
     for (size_t i = 0; i < count && !evo_step_failed(step); i++) {
         const evo_genome *genome = evo_step_founder_genome(step, i);
-        double genes[GENES];
-        evo_genome_loci(genome, genes, GENES);
-        if (!is_for_shooter(group, genome))
-            evoi_arena_add_flea(step, flea_place(&w->rules, &random), genome ? genes : NULL);
+        if (kind_of(group, genome) == shooter)
+            next = adopt(step, shooter, genome ? genome : w->totals.founder);
+        else
+            stocks[made++] = genome ? adopt(step, flea, genome) : random_flea(step, &random);
+    }
+    require_room(step, w, fleas + (shooters ? 0 : w->agents.count - has_shooter(w)));
+    if (shooters) {
+        evo_step_reserve(step, BODIES, count);
+        end_attempt(step, w, CUT_SHORT);
+        begin_attempt(step, w, next);
+    }
+    for (size_t i = 0; i < made; i++) {
+        point place;
+        while (!try_place(w, &random, &place))
+            continue;
+        add_flea(step, w, place, stocks[i]);
     }
 }
 
-evo_genome *evoi_arena_genome(evo_step *step, size_t row)
+static evo_genome *genome_of(evo_step *step, size_t row)
 {
     const world *w = evo_step_state(step);
-    evo_genome *genome;
-    double genes[GENES];
-    for (size_t gene = 0; gene < GENES; gene++)
-        genes[gene] = w->genes[gene][row];
-    if (w->kind[row] == SHOOTER)
-        evo_genome_clone(w->attempt.genome, &genome, evo_step_error(step));
+    evo_genome *own = w->kind[row] == shooter ? w->now.genome : w->genome[row], *copy;
+    if (own)
+        evo_genome_clone(own, &copy, evo_step_error(step));
     else
-        evo_genome_create_reals(genes, GENES, &(evo_bounds){-MAX_GENE, MAX_GENE}, 1, &genome,
+        evo_genome_create_reals((const double[]){GENES(OF_BODY)}, 3,
+                                &(evo_bounds){-MOST_GENE, MOST_GENE}, 1, &copy,
                                 evo_step_error(step));
-    return genome;
+    return copy;
 }
 
-void evoi_arena_rebuild(evo_step *step)
+static void rebuild(evo_step *step)
 {
     world *w = evo_step_state(step);
-    if (!w->attempt.brain)
-        evo_brain_create(w->attempt.genome, &w->attempt.brain, evo_step_error(step));
+    if (!w->now.brain)
+        evo_brain_create(w->now.genome, &w->now.brain, evo_step_error(step));
+    for (size_t row = 0; row < w->agents.count && !evo_step_failed(step); row++)
+        if (w->genome[row] && !w->brain[row])
+            evo_brain_create(w->genome[row], &w->brain[row], evo_step_error(step));
 }
 
-static void verify_genomes(evo_step *step, evo_genome *const *genomes, size_t count)
-{
-    layers unpacked;
-    for (size_t i = 0; i < count; i++)
-        unpack(step, genomes[i], EVO_BAD_FILE, &unpacked);
-}
-
-static void verify_ages(evo_step *step, const char *table, const int32_t *ages, size_t count)
-{
-    for (size_t row = 1; row < count; row++)
-        if (ages[row] > ages[row - 1])
-            evo_step_fail(step, EVO_BAD_FILE, "%s.age in row %zu is %d, above the one before it",
-                          table, row, ages[row]);
-}
-
-void evoi_arena_verify(evo_step *step)
+static void verify_genomes(evo_step *step, int kind, evo_genome *const *genomes, size_t count)
 {
     const world *w = evo_step_state(step);
-    for (size_t row = FLEA; row < w->bodies.count; row++)
-        if (w->kind[row] == SHOOTER)
+    network n;
+    for (size_t i = 0; i < count; i++)
+        if (kind == shooter || genomes[i] || w->params.flea_hidden_neurons > 0)
+            unpack(step, kind, genomes[i], EVO_BAD_FILE, &n);
+}
+
+static void verify(evo_step *step)
+{
+    const world *w = evo_step_state(step);
+    for (size_t row = flea; row < w->agents.count; row++)
+        if (w->kind[row] == shooter)
             evo_step_fail(step, EVO_BAD_FILE,
                           "bodies.kind in row %zu is shooter, which only row 0 may be", row);
     if (w->shooter_pool.rows.count == 0 || w->flea_pool.rows.count == 0)
         evo_step_fail(step, EVO_BAD_FILE, "%s is empty",
                       w->flea_pool.rows.count ? "shooter_pool" : "flea_pool");
-    verify_ages(step, "shots", w->shots.age, w->shots.rows.count);
-    verify_ages(step, "flashes", w->flashes.age, w->flashes.rows.count);
-    verify_genomes(step, &w->attempt.genome, 1);
-    verify_genomes(step, &w->founder, 1);
-    verify_genomes(step, w->shooter_pool.genome, w->shooter_pool.rows.count);
-    verify_genomes(step, w->log.genome, w->log.rows.count);
+    verify_genomes(step, shooter, &w->now.genome, 1);
+    verify_genomes(step, shooter, &w->totals.founder, 1);
+    verify_genomes(step, shooter, w->shooter_pool.genome, w->shooter_pool.rows.count);
+    verify_genomes(step, shooter, w->log.genome, w->log.rows.count);
+    verify_genomes(step, flea, &w->totals.flea_founder, 1);
+    verify_genomes(step, flea, w->flea_pool.genome, w->flea_pool.rows.count);
+    if (w->agents.count > 0)
+        verify_genomes(step, flea, w->genome + has_shooter(w), w->agents.count - has_shooter(w));
+}
+
+void evoi_arena_define_breeding(evo_model_def *def)
+{
+    def->start = start;
+    def->spawn = spawn;
+    def->genome = genome_of;
+    def->rebuild = rebuild;
+    def->verify = verify;
 }

@@ -1,1 +1,1 @@
-worlds += files('breeding.c', 'look.c', 'model.c', 'step.c')
+worlds += files('breeding.c', 'look.c', 'rules.c', 'step.c')

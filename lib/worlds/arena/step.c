@@ -1,43 +1,158 @@
 // One step: everyone decides and moves. Then shots hit fleas, and fleas reach the shooter.
 #include "arena.h"
 
-#include <inttypes.h>
+enum { BATCH = 32, GOOD_KILLS = 30 };
+enum { MANY_SHOTS = 8, MANY_FLEAS = 48 }; // with fewer of either, an index does not pay
 
-// With fewer of either, testing every pair is faster than building an index.
-enum { MANY_SHOTS = 8, MANY_FLEAS = 48 };
+static double dot(point one, point other)
+{
+    return one.x * other.x + one.y * other.y;
+}
 
-// Where a shot flies in this step.
+static point way_to(const world *w, point from, size_t row)
+{
+    return (point){w->x[row] - from.x, w->y[row] - from.y};
+}
+
+static point way_between(const world *w, size_t from, size_t row)
+{
+    return way_to(w, (point){w->x[from], w->y[from]}, row);
+}
+
+// The angle from `facing` to `gap`, with left positive.
+static double bearing(point facing, point gap)
+{
+    return evo_atan2(facing.x * gap.y - facing.y * gap.x, dot(facing, gap));
+}
+
+// The remainder is exact, so this is the same on every machine.
+static double wrap(double angle)
+{
+    return fabs(angle) <= EVO_PI ? angle : remainder(angle, 2 * EVO_PI);
+}
+
+static double within(double value, double limit)
+{
+    return fabs(value) <= limit ? value : isnan(value) ? 0 : copysign(limit, value);
+}
+
+// Returns the outputs, which the brain holds.
+static const float *think(evo_brain *brain, point senses)
+{
+    evo_brain_evaluate(brain, (const float[]){(float)senses.x, (float)senses.y},
+                       (float[OUTPUTS]){0});
+    return evo_brain_signals(brain, NULL) + SENSED;
+}
+
+const float *evoi_arena_think(const world *w, evo_brain *brain)
+{
+    point senses = {0, seconds_of(w, w->now.steps) * w->params.time_input_scale};
+    size_t nearest = shooter;
+    double least = INFINITY;
+    for (size_t row = flea; row < w->agents.count; row++) {
+        point gap = way_between(w, shooter, row);
+        nearest = dot(gap, gap) < least ? row : nearest;
+        least = evoi_min(dot(gap, gap), least);
+    }
+    if (has_shooter(w))
+        senses.x = bearing(direction_of(w->heading[shooter]), way_between(w, shooter, nearest));
+    return think(brain, (point){senses.x / EVO_PI, senses.y});
+}
+
+// Its bearing and its distance.
+static point sense_shooter(const world *w, size_t row, point facing)
+{
+    point gap = way_between(w, row, shooter);
+    return (point){bearing(facing, gap) / EVO_PI, sqrt(dot(gap, gap)) / w->params.arena_size};
+}
+
+// A flea reads only itself and the shooter, which has yet to move, so it can move at once. Its sums
+// each wait for the last, but in passes the processor works on several fleas together.
+static void chase(evo_step *step, size_t begin, size_t end, void *context)
+{
+    const world *w = context;
+    double tick = seconds_of(w, 1), stride = w->params.flea_speed * tick;
+    point facing[BATCH], senses[BATCH];
+    for (size_t first = flea + begin; first < flea + end; first += BATCH) {
+        size_t count = evo_min(flea + end - first, BATCH);
+        for (size_t i = 0; i < count; i++)
+            facing[i] = direction_of(w->heading[first + i]);
+        for (size_t i = 0; i < count; i++)
+            senses[i] = sense_shooter(w, first + i, facing[i]);
+        for (size_t i = 0, row = first; i < count; i++, row++) {
+            point gains = {w->bearing_gain[row], w->distance_gain[row]};
+            double rate = w->brain[row] ? *think(w->brain[row], senses[i])
+                                        : dot(gains, senses[i]) + w->turn_bias[row];
+            w->x[row] += stride * facing[i].x;
+            w->y[row] += stride * facing[i].y;
+            w->heading[row] = wrap(w->heading[row] + within(rate, w->params.flea_turn_rate) * tick);
+        }
+    }
+}
+
+static void fire(evo_step *step, world *w)
+{
+    size_t shot = evo_step_add(step, SHOTS, 1);
+    if (shot == EVO_NO_ROW)
+        return;
+    point along = direction_of(w->now.gun_angle);
+    w->shots.x[shot] = w->x[shooter];
+    w->shots.y[shot] = w->y[shooter];
+    w->shots.along_x[shot] = along.x;
+    w->shots.along_y[shot] = along.y;
+    w->now.steps_since_shot = 0;
+}
+
+// Aims the gun, and returns the controls that the player or the brain holds.
+static evoi_inputs decide(world *w)
+{
+    if (w->inputs.in_use) {
+        point gap = {w->inputs.aim_x - w->x[shooter], w->inputs.aim_y - w->y[shooter]};
+        w->now.played = true;
+        w->now.gun_angle = bearing(direction_of(0), gap);
+        return w->inputs;
+    }
+    const float *out = evoi_arena_think(w, w->now.brain);
+    w->now.gun_angle = wrap(w->heading[shooter] + EVO_PI * within(out[AIM], 1));
+    return (evoi_inputs){.walk = within(out[WALK], 1), .turn = within(out[TURN], 1), .fire = true};
+}
+
+static void move_shooter(const world *w, evoi_inputs held)
+{
+    double tick = seconds_of(w, 1), stride = w->params.shooter_speed * held.walk * tick;
+    point facing = direction_of(w->heading[shooter]);
+    w->x[shooter] = within(w->x[shooter] + stride * facing.x, w->params.arena_size / 2);
+    w->y[shooter] = within(w->y[shooter] + stride * facing.y, w->params.arena_size / 2);
+    w->heading[shooter] =
+        wrap(w->heading[shooter] + w->params.shooter_turn_rate * held.turn * tick);
+}
+
+// Where a shot flies in this step. A flea whose centre comes within `reach` is touched.
 typedef struct path {
     const world *w;
     point start, along;
-    double length;
-    double reach; // a flea whose centre comes this near is touched
-    double range; // no flea this far from the start is
+    double length, reach;
 } path;
 
-static bool touches(const path *path, uint32_t flea)
+static bool touches(const evo_neighbour *target, void *context)
 {
-    point gap = from_to(path->start, place_of(path->w, FLEA + flea));
-    double flown = evoi_clamp(dot(gap, path->along), 0, path->length);
-    point miss = {gap.x - flown * path->along.x, gap.y - flown * path->along.y};
-    return dot(miss, miss) <= path->reach * path->reach;
+    const path *p = context;
+    point gap = way_to(p->w, p->start, flea + target->index);
+    double flown = evoi_clamp(dot(gap, p->along), 0, p->length);
+    point miss = {gap.x - flown * p->along.x, gap.y - flown * p->along.y};
+    return dot(miss, miss) <= p->reach * p->reach;
 }
 
-static bool is_on_path(const evo_neighbour *flea, void *path)
+static uint32_t find_victim(const evo_neighbours *index, path p, double range)
 {
-    return touches(path, flea->index);
-}
-
-// What evo_neighbours_find() would answer.
-static uint32_t find_without_index(path *path)
-{
-    const world *w = path->w;
+    if (index) // a copy, so that the compiler may keep the path itself in registers
+        return evo_neighbours_find(index, p.start.x, p.start.y, range, touches, (path[]){p});
     uint32_t nearest = EVO_NO_POINT;
-    double least = path->range * path->range;
-    for (uint32_t flea = 0; flea < w->bodies.count - FLEA; flea++) {
-        point gap = from_to(path->start, place_of(w, FLEA + flea));
-        if (dot(gap, gap) < least && touches(path, flea)) {
-            nearest = flea;
+    double least = range * range;
+    for (uint32_t i = 0; i < p.w->agents.count - flea; i++) {
+        point gap = way_to(p.w, p.start, flea + i);
+        if (dot(gap, gap) < least && touches(&(evo_neighbour){.index = i}, &p)) {
+            nearest = i;
             least = dot(gap, gap);
         }
     }
@@ -47,294 +162,126 @@ static uint32_t find_without_index(path *path)
 // Most steps remove nothing, so a table's fates are made only when one is set.
 static void doom(evo_step *step, uint8_t **fates, size_t count, size_t row, uint8_t fate)
 {
-    if (!*fates)
-        *fates = evo_step_scratch(step, count, sizeof **fates);
-    if (*fates)
+    if (*fates || (*fates = evo_step_scratch(step, count, sizeof **fates)))
         (*fates)[row] = fate;
 }
 
-static void fly_shots(evo_step *step, uint8_t **fates)
+static void fly_shots(evo_step *step, const world *w, uint8_t **fates)
 {
-    const world *w = evo_step_state(step);
-    size_t shots = w->shots.rows.count, fleas = count_fleas(w);
-    path path = {w, .length = w->rules.shot_speed * seconds_of(w, 1),
-                 .reach = w->rules.flea_radius + w->rules.shot_radius};
-    path.range = 1.001 * (path.length + path.reach);
-    const evo_neighbours *index =
-        shots >= MANY_SHOTS && fleas >= MANY_FLEAS
-            ? evo_step_neighbours(step, w->x + FLEA, w->y + FLEA, fleas, path.range)
-            : NULL;
-
+    size_t shots = w->shots.rows.count, fleas = w->agents.count - flea;
+    path p = {w, .length = w->params.shot_speed * seconds_of(w, 1),
+              .reach = w->params.flea_radius + w->params.shot_radius};
+    double range = 1.001 * (p.length + p.reach), outmost = 0; // most shots have flown past them all
+    for (size_t row = flea; row < w->agents.count; row++)
+        outmost = evoi_max(outmost, evoi_max(fabs(w->x[row]), fabs(w->y[row])));
+    const evo_neighbours *index = NULL;
+    if (shots >= MANY_SHOTS && fleas >= MANY_FLEAS)
+        index = evo_step_neighbours(step, w->x + flea, w->y + flea, fleas, range);
     uint8_t *spent = NULL;
     for (size_t shot = 0; shot < shots; shot++) {
-        path.start = (point){w->shots.x[shot], w->shots.y[shot]};
-        path.along = (point){w->shots.along_x[shot], w->shots.along_y[shot]};
-        uint32_t flea = index ? evo_neighbours_find(index, path.start.x, path.start.y, path.range,
-                                                    is_on_path, &path)
-                              : find_without_index(&path);
-        if (flea != EVO_NO_POINT) {
-            doom(step, fates, w->bodies.count, FLEA + flea, IS_SHOT);
+        p.start = (point){w->shots.x[shot], w->shots.y[shot]};
+        p.along = (point){w->shots.along_x[shot], w->shots.along_y[shot]};
+        bool past = evoi_max(fabs(p.start.x), fabs(p.start.y)) > outmost + range;
+        uint32_t victim = past ? EVO_NO_POINT : find_victim(index, p, range);
+        if (victim != EVO_NO_POINT)
+            doom(step, fates, w->agents.count, flea + victim, EVO_CAUSE(shot));
+        if (seconds_of(w, ++w->shots.age[shot]) >= w->params.shot_lifetime
+            || victim != EVO_NO_POINT)
             doom(step, &spent, shots, shot, true);
-        }
-        w->shots.x[shot] += path.length * path.along.x;
-        w->shots.y[shot] += path.length * path.along.y;
+        w->shots.x[shot] += p.length * p.along.x;
+        w->shots.y[shot] += p.length * p.along.y;
     }
     if (spent)
         evo_step_remove(step, SHOTS, spent);
 }
 
-static void find_biters(evo_step *step, uint8_t **fates)
+static void flash(evo_step *step, const world *w, size_t row, uint8_t kind)
 {
-    const world *w = evo_step_state(step);
-    point shooter = place_of(w, SHOOTER);
-    double reach = w->rules.shooter_radius + w->rules.flea_radius;
-    for (size_t row = FLEA; row < w->bodies.count; row++) {
-        point gap = from_to(shooter, place_of(w, row));
-        if (dot(gap, gap) <= reach * reach && !(*fates && (*fates)[row]))
-            doom(step, fates, w->bodies.count, row, HAS_FED);
-    }
-}
-
-static void flash(evo_step *step, size_t row, encounter kind)
-{
-    const world *w = evo_step_state(step);
     size_t added = evo_step_add(step, FLASHES, 1);
     if (added == EVO_NO_ROW)
         return;
-    w->flashes.kind[added] = (uint8_t)kind;
+    w->flashes.kind[added] = kind;
     w->flashes.x[added] = w->x[row];
     w->flashes.y[added] = w->y[row];
 }
 
-static void score_kill(evo_step *step, size_t row)
+static void score_kill(evo_step *step, world *w, size_t row)
 {
-    world *w = evo_step_state(step);
-    attempt *now = &w->attempt;
+    attempt *now = &w->now;
     now->kills++;
-    now->score += w->rules.kill_score;
-    flash(step, row, KILL);
-    evo_step_encounter(step, KILL, SHOOTER, row, (double)w->rules.kill_score);
-    if (now->played)
-        return;
-    evo_step_milestone(step, FIRST_KILL, SHOOTER, row,
-                       "The shooter of attempt %" PRId64 " hit a flea", now->ordinal);
-    if (now->kills >= GOOD_KILLS)
-        evo_step_milestone(step, GOOD_ATTEMPT, SHOOTER, EVO_NO_ROW,
-                           "The shooter of attempt %" PRId64 " made %d kills", now->ordinal,
+    now->score += w->params.kill_score;
+    flash(step, w, row, KILL);
+    evo_step_encounter(step, KILL, shooter, row, w->params.kill_score);
+    if (!now->played)
+        evo_step_milestone(step, FIRST_KILL, shooter, row,
+                           "The shooter of attempt %" PRId64 " hit a flea", now->attempt);
+    if (!now->played && now->kills >= GOOD_KILLS)
+        evo_step_milestone(step, GOOD_ATTEMPT, shooter, EVO_NO_ROW,
+                           "The shooter of attempt %" PRId64 " made %d kills", now->attempt,
                            GOOD_KILLS);
 }
 
-static void bite(evo_step *step, size_t row)
+static void settle_contacts(evo_step *step, world *w)
 {
-    world *w = evo_step_state(step);
-    w->attempt.lives -= w->attempt.lives > 0;
-    flash(step, row, BITE);
-    evo_step_encounter(step, BITE, row, SHOOTER, 1);
-    evoi_arena_credit_flea(step, row);
-}
-
-static void settle_contacts(evo_step *step)
-{
-    const world *w = evo_step_state(step);
-    uint8_t *fates = NULL;
-    fly_shots(step, &fates);
-    find_biters(step, &fates);
-    if (!fates)
-        return;
-    for (size_t row = FLEA; row < w->bodies.count && !evo_step_failed(step); row++) {
-        if (fates[row] == IS_SHOT)
-            score_kill(step, row);
-        else if (fates[row] == HAS_FED)
-            bite(step, row);
+    uint8_t *fates = NULL, *faded = NULL;
+    fly_shots(step, w, &fates);
+    double reach = w->params.shooter_radius + w->params.flea_radius;
+    for (size_t row = flea; row < w->agents.count; row++) {
+        point gap = way_between(w, shooter, row);
+        if (fates && fates[row]) {
+            score_kill(step, w, row);
+        } else if (dot(gap, gap) <= reach * reach) {
+            doom(step, &fates, w->agents.count, row, EVO_CAUSE(fed));
+            w->now.lives -= w->now.lives > 0;
+            flash(step, w, row, BITE);
+            evo_step_encounter(step, BITE, row, shooter, 1);
+        }
     }
-    evo_step_remove(step, BODIES, fates);
-}
-
-enum { BATCH = 32 };
-
-// What a brain or a player asks of the shooter in one step.
-typedef struct orders {
-    double gun_angle;
-    double turn, walk; // from -1 to 1
-    bool fire;
-} orders;
-
-// The remainder is exact, so this is the same on every machine.
-static double wrap(double angle)
-{
-    return fabs(angle) <= EVO_PI ? angle : remainder(angle, 2 * EVO_PI);
-}
-
-static double bearing_of_nearest_flea(const world *w)
-{
-    point shooter = place_of(w, SHOOTER);
-    size_t nearest = SHOOTER;
-    double least = INFINITY;
-    for (size_t row = FLEA; row < w->bodies.count; row++) {
-        point gap = from_to(shooter, place_of(w, row));
-        nearest = dot(gap, gap) < least ? row : nearest;
-        least = dot(gap, gap) < least ? dot(gap, gap) : least;
+    if (fates) {
+        evoi_arena_credit_fleas(step, fates);
+        evo_step_remove(step, BODIES, fates);
     }
-    return bearing(direction_of(w->heading[SHOOTER]), from_to(shooter, place_of(w, nearest)));
-}
-
-void evoi_arena_think(const world *w, evo_brain *brain, float outputs[OUTPUTS])
-{
-    float inputs[INPUTS] = {
-        has_shooter(w) ? (float)(bearing_of_nearest_flea(w) / EVO_PI) : 0,
-        (float)(seconds_of(w, w->attempt.steps) * w->rules.time_input_scale),
-    };
-    evo_brain_evaluate(brain, inputs, outputs);
-}
-
-static double within_reason(float output)
-{
-    return isnan(output) ? 0 : evoi_clamp(output, -1, 1);
-}
-
-static orders ask_brain(const world *w)
-{
-    float outputs[OUTPUTS];
-    evoi_arena_think(w, w->attempt.brain, outputs);
-    return (orders){wrap(w->heading[SHOOTER] + EVO_PI * within_reason(outputs[AIM])),
-                    within_reason(outputs[TURN]), within_reason(outputs[WALK]), true};
-}
-
-static orders ask_player(world *w)
-{
-    w->attempt.played = true;
-    point gap = from_to(place_of(w, SHOOTER), (point){w->controls.aim_x, w->controls.aim_y});
-    return (orders){bearing(direction_of(0), gap), w->controls.turn, w->controls.walk,
-                    w->controls.fire};
-}
-
-static void sense_shooter(const world *w, size_t flea, point facing, double senses[INPUTS])
-{
-    point gap = from_to(place_of(w, flea), place_of(w, SHOOTER));
-    senses[BEARING_GAIN] = bearing(facing, gap) / EVO_PI;
-    senses[DISTANCE_GAIN] = sqrt(dot(gap, gap)) / w->rules.arena_size;
-}
-
-// One flea's sums each wait for the last. In passes, the processor works on several fleas at once.
-static void chase_together(const world *w, size_t first, size_t count)
-{
-    point facing[BATCH];
-    double senses[BATCH][INPUTS];
-    for (size_t i = 0; i < count; i++)
-        facing[i] = direction_of(w->heading[first + i]);
-    for (size_t i = 0; i < count; i++)
-        sense_shooter(w, first + i, facing[i], senses[i]);
-
-    double tick = seconds_of(w, 1), stride = w->rules.flea_speed * tick;
-    double limit = w->rules.flea_turn_rate;
-    for (size_t i = 0, row = first; i < count; i++, row++) {
-        double rate = w->genes[BEARING_GAIN][row] * senses[i][BEARING_GAIN]
-                      + w->genes[DISTANCE_GAIN][row] * senses[i][DISTANCE_GAIN]
-                      + w->genes[TURN_BIAS][row];
-        w->x[row] += stride * facing[i].x;
-        w->y[row] += stride * facing[i].y;
-        w->heading[row] = wrap(w->heading[row] + evoi_clamp(rate, -limit, limit) * tick);
-    }
-}
-
-// A flea reads only itself and the shooter, which has yet to move. So it can move at once.
-static void chase(evo_step *step, size_t begin, size_t end, void *context)
-{
-    (void)context;
-    for (size_t flea = begin; flea < end; flea += BATCH)
-        chase_together(evo_step_state(step), FLEA + flea, end - flea < BATCH ? end - flea : BATCH);
-}
-
-static void fire(evo_step *step, const orders *orders)
-{
-    world *w = evo_step_state(step);
-    w->attempt.gun_angle = orders->gun_angle;
-    if (!orders->fire || seconds_of(w, w->attempt.steps_since_shot) < w->rules.reload_time)
-        return;
-    size_t shot = evo_step_add(step, SHOTS, 1);
-    if (shot == EVO_NO_ROW)
-        return;
-    point along = direction_of(orders->gun_angle);
-    w->shots.x[shot] = w->x[SHOOTER];
-    w->shots.y[shot] = w->y[SHOOTER];
-    w->shots.along_x[shot] = along.x;
-    w->shots.along_y[shot] = along.y;
-    w->attempt.steps_since_shot = 0;
-}
-
-static void move_shooter(const world *w, const orders *orders)
-{
-    const rules *r = &w->rules;
-    double tick = seconds_of(w, 1), stride = r->shooter_speed * orders->walk * tick;
-    double edge = r->arena_size / 2;
-    point facing = direction_of(w->heading[SHOOTER]);
-    w->x[SHOOTER] = evoi_clamp(w->x[SHOOTER] + stride * facing.x, -edge, edge);
-    w->y[SHOOTER] = evoi_clamp(w->y[SHOOTER] + stride * facing.y, -edge, edge);
-    w->heading[SHOOTER] = wrap(w->heading[SHOOTER] + r->shooter_turn_rate * orders->turn * tick);
-}
-
-// The oldest rows come first, so one look tells whether any is due.
-static void grow_older(evo_step *step, size_t table, size_t count, int32_t *ages, double lifetime)
-{
-    const world *w = evo_step_state(step);
-    for (size_t row = 0; row < count; row++)
-        ages[row]++;
-    if (count == 0 || seconds_of(w, ages[0]) < lifetime)
-        return;
-    uint8_t *due = evo_step_scratch(step, count, sizeof *due);
-    for (size_t row = 0; due && row < count; row++)
-        due[row] = seconds_of(w, ages[row]) >= lifetime;
-    evo_step_remove(step, table, due);
-}
-
-static void next_shooter(evo_step *step, ending ending)
-{
-    evoi_arena_end_attempt(step, ending);
-    evoi_arena_breed_shooter(step);
+    for (size_t row = 0; row < w->flashes.rows.count; row++)
+        if (seconds_of(w, ++w->flashes.age[row]) >= FLASH_SECONDS)
+            doom(step, &faded, w->flashes.rows.count, row, true);
+    if (faded)
+        evo_step_remove(step, FLASHES, faded);
 }
 
 void evoi_arena_step(evo_step *step)
 {
     world *w = evo_step_state(step);
     if (!has_shooter(w)) {
-        next_shooter(step, CUT_SHORT);
+        evoi_arena_next_shooter(step, CUT_SHORT);
         return;
     }
-    orders orders = w->controls.in_use ? ask_player(w) : ask_brain(w);
-    evo_step_parallel(step, count_fleas(w), chase, NULL);
-    fire(step, &orders);
-    move_shooter(w, &orders);
-    settle_contacts(step);
-    grow_older(step, SHOTS, w->shots.rows.count, w->shots.age, w->rules.shot_lifetime);
-    grow_older(step, FLASHES, w->flashes.rows.count, w->flashes.age, FLASH_SECONDS);
+    evoi_inputs held = decide(w);
+    evo_step_parallel(step, w->agents.count - flea, chase, w);
+    if (held.fire && seconds_of(w, w->now.steps_since_shot) >= w->params.reload_time)
+        fire(step, w);
+    move_shooter(w, held);
+    settle_contacts(step, w);
     evoi_arena_spawn_fleas(step);
-
-    w->attempt.steps++;
-    w->attempt.steps_since_shot++;
-    if (w->attempt.lives == 0)
-        next_shooter(step, BITTEN);
-    else if (seconds_of(w, w->attempt.steps) >= w->rules.max_attempt_time)
-        next_shooter(step, TIMED_OUT);
+    w->now.steps++;
+    w->now.steps_since_shot++;
+    if (w->now.lives == 0 || seconds_of(w, w->now.steps) >= w->params.max_attempt_time)
+        evoi_arena_next_shooter(step, w->now.lives == 0 ? BITTEN : TIMED_OUT);
 }
 
 evo_brain *evoi_arena_brain(evo_step *step, size_t row)
 {
+    static const evo_dense one_neuron = {{SENSED, 1}, EVO_ACTIVATION_LINEAR, EVO_ACTIVATION_LINEAR};
     const world *w = evo_step_state(step);
+    const evo_brain *own = w->kind[row] == shooter ? w->now.brain : w->brain[row];
+    const float weights[] = {(float)w->bearing_gain[row], (float)w->distance_gain[row],
+                             (float)w->turn_bias[row]};
     evo_brain *brain;
-    float outputs[OUTPUTS];
-    if (w->kind[row] == SHOOTER) {
-        if (!evo_brain_clone(w->attempt.brain, &brain, evo_step_error(step)))
-            evoi_arena_think(w, brain, outputs);
-        return brain;
-    }
-    static const evo_dense one_neuron = {{INPUTS, 1}, EVO_ACTIVATION_LINEAR, EVO_ACTIVATION_LINEAR};
-    float weights[GENES];
-    for (size_t gene = 0; gene < GENES; gene++)
-        weights[gene] = (float)w->genes[gene][row];
-    double senses[INPUTS] = {0};
-    if (has_shooter(w))
-        sense_shooter(w, row, direction_of(w->heading[row]), senses);
-    if (!evo_brain_create_dense(&one_neuron, weights, GENES, &brain, evo_step_error(step)))
-        evo_brain_evaluate(brain, (const float[]){(float)senses[0], (float)senses[1]}, outputs);
+    if (own ? evo_brain_clone(own, &brain, evo_step_error(step))
+            : evo_brain_create_dense(&one_neuron, weights, 3, &brain, evo_step_error(step)))
+        return NULL;
+    if (w->kind[row] == shooter)
+        evoi_arena_think(w, brain);
+    else if (has_shooter(w))
+        think(brain, sense_shooter(w, row, direction_of(w->heading[row])));
     return brain;
 }

@@ -232,6 +232,10 @@ START_TEST(each_failed_allocation_is_an_error_with_no_leak)
          "abundance=0.01 lineage=collapsed fossils=2 species_gap=0.01 species_interval=2",
          .steps = 2},
         {"arena", "max_attempt_time=1 steps_per_second=10 spawn_rate=9 lineage=full", .steps = 25},
+        {"arena",
+         "max_attempt_time=1 steps_per_second=10 spawn_rate=9 flea_hidden_neurons=2 "
+         "flea_mutation_strength=1 flea_radius=50 arena_size=100 lineage=full",
+         .steps = 8},
         {"lifelets",
          "world_radius=400 founders=2 evolver_founders=9 food_initial=50 birth_threshold=60 "
          "lineage=full",

@@ -26,6 +26,7 @@ static const struct setting {
     {"ecosystem", "preset=grove death_rule=rank", 10},
     {"arena", "spawn_rate=4 flea_speed=200 max_attempt_time=4 pool_size=6 mutation_strength=0.5",
      4000},
+    {"arena", "spawn_rate=20 flea_hidden_neurons=2", 100},
     {"lifelets",
      "world_radius=400 max_age=300 max_age_jitter=100 food_life=300 food_life_jitter=100", 400},
     {"savanna", "width=32 height=32 founders=100 patch=8 biome=8 gene_sd=0.3", 500},

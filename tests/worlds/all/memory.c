@@ -208,6 +208,8 @@ static const subject subjects[] = {
     {"haven", "width=32 height=32 founders=200 lifespan=10", 800, .steps = 50},
     {"drift", "size=500", 1000, .steps = 15},
     {"nets", "", 2 * NETS, .steps = 15},
+    {"arena", "max_attempt_time=1 steps_per_second=10 spawn_rate=9 flea_hidden_neurons=2", 50,
+     .steps = 1500},
 };
 
 static evo_config *configure(const char *source, const char *settings)

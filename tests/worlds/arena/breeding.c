@@ -131,7 +131,7 @@ static evo_status pick_both_ends(const evo_selection *selection, size_t *picks, 
     return EVO_OK;
 }
 
-START_TEST(two_parents_give_each_weight_and_activation_evenly)
+START_TEST(two_parents_give_each_link_and_neuron_evenly)
 {
     evo_world *world =
         make_pool("crossover_chance=1 mutation_strength=0", 1, 2, EVO_ACTIVATION_RELU);
@@ -140,7 +140,7 @@ START_TEST(two_parents_give_each_weight_and_activation_evenly)
     assert_share(brood.kept, CHILDREN * WEIGHTS, 0.5);
     ck_assert(brood.changes.mean == 1 && brood.zeros == 0);
     assert_share(brood.activations[EVO_ACTIVATION_RELU], CHILDREN * NEURONS, 0.5);
-    assert_share(brood.mixed, CHILDREN * NEURONS, 0.25);
+    ck_assert_double_eq(brood.mixed, 0);
 }
 END_TEST
 
@@ -372,6 +372,63 @@ START_TEST(new_flea_is_random_or_a_mutated_copy)
 }
 END_TEST
 
+// The weight of a link of a graph that lists them all.
+static double weight_of(const evo_genome *genome, uint32_t from, uint32_t to)
+{
+    const evo_link *link = evo_genome_links(genome, &(size_t){0});
+    while (link->from != from || link->to != to)
+        link++;
+    return link->weight;
+}
+
+START_TEST(flea_network_loses_and_gains_links_and_redraws_activations_at_its_rates)
+{
+    enum { FLEAS = 2000 };
+    evo_world *world = make_scene(
+        "spawn_rate=100 spawn_doubling_time=1 max_fleas=2000 flea_speed=0 reload_time=60 "
+        "flea_random_chance=0 flea_hidden_neurons=2 flea_mutation_strength=0.5 flea_mutation_sd=2 "
+        "connect_rate=0.3 disconnect_rate=0.4 activation_rate=0.6",
+        make_shooter(0, 0, 0, 0));
+    run_steps(world, 50);
+    evo_genome **genomes;
+    size_t count;
+    assert_ok(evo_world_genomes(world, NULL, NULL, &genomes, &count, NULL, &error));
+    ck_assert_uint_eq(count, 1 + FLEAS);
+    double lost = 0, redrawn = 0;
+    sample gained = {0};
+    for (size_t i = 1; i < count; i++) {
+        lost += weight_of(genomes[i], 0, 3) == 0;
+        if (weight_of(genomes[i], 1, 4) != 0)
+            sample_add(&gained, weight_of(genomes[i], 1, 4));
+        redrawn +=
+            evo_genome_neurons(genomes[i], &(size_t){0})[2].activation != EVO_ACTIVATION_LINEAR;
+    }
+    assert_share(lost, FLEAS, 0.5 * 0.4);
+    assert_share(gained.count, FLEAS, 0.5 * 0.3);
+    assert_normal(&gained, 2);
+    assert_share(redrawn, FLEAS, 0.5 * 0.6 * 4 / 5);
+    evo_genomes_destroy(genomes, count);
+    evo_world_destroy(world);
+}
+END_TEST
+
+START_TEST(biting_network_enters_the_pool_once_and_is_bred_from)
+{
+    evo_world *world = make_scene("flea_hidden_neurons=2 flea_pool_size=1 reload_time=60 lives=9 "
+                                  "flea_speed=0 flea_random_chance=0",
+                                  make_shooter(0, 0, 0, 0));
+    be_bitten_by(world, "77");
+    ck_assert_str_eq(flea_pool_of(world), "0:2 ");
+    assert_ok(evo_world_set(world, "spawn_rate", "100", &error));
+    run_steps(world, 1);
+    evo_genome *child;
+    assert_ok(evo_world_genome(world, (uint64_t)last_of(world, NULL, "id"), &child, &error));
+    ck_assert(weight_of(child, 0, 3) == 7 && last_of(world, NULL, "generation") == 1);
+    evo_genome_destroy(child);
+    evo_world_destroy(world);
+}
+END_TEST
+
 START_TEST(memory_of_a_step_does_not_grow_with_births_or_bites_times_the_pool)
 {
     evo_genome *fleas[256];
@@ -430,11 +487,13 @@ END_TEST
 
 TESTS(first_shooter_is_the_founder_after_19_rounds,
       round_of_mutation_cuts_changes_and_redraws_at_its_rates, absent_link_appears_at_its_rate,
-      two_parents_give_each_weight_and_activation_evenly, child_of_two_mutates_at_half_strength,
+      two_parents_give_each_link_and_neuron_evenly, child_of_two_mutates_at_half_strength,
       parent_is_picked_by_a_power_of_its_raised_score,
       pool_loses_a_binomial_number_of_its_worst_or_oldest, emptied_pool_is_refilled_with_founders,
       shooter_descends_from_the_agents_of_its_entries,
       bite_adds_weight_and_a_full_pool_drops_its_lightest,
       bred_flea_halves_its_entry_and_descends_from_the_biter, new_flea_is_random_or_a_mutated_copy,
+      flea_network_loses_and_gains_links_and_redraws_activations_at_its_rates,
+      biting_network_enters_the_pool_once_and_is_bred_from,
       memory_of_a_step_does_not_grow_with_births_or_bites_times_the_pool,
       custom_selector_changes_what_fleas_evolve)

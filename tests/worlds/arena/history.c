@@ -10,7 +10,7 @@ static const char *history_of(const char *settings, uint64_t steps)
 START_TEST(swarm_has_one_history)
 {
     ck_assert_str_eq(history_of("preset=swarm spawn_doubling_time=1 steps_per_second=10", 75),
-                     "9f40015e5590e03a");
+                     "e244b5325f1a79e4");
 }
 END_TEST
 
@@ -18,8 +18,18 @@ START_TEST(many_short_attempts_have_one_history)
 {
     ck_assert_str_eq(
         history_of("arena_size=200 spawn_rate=3 steps_per_second=20 crossover_chance=0.5", 5000),
-        "b0768b27c6e03d84");
+        "6e072140f9e14b0c");
 }
 END_TEST
 
-TESTS(swarm_has_one_history, many_short_attempts_have_one_history)
+START_TEST(fleas_with_networks_have_one_history)
+{
+    ck_assert_str_eq(history_of("preset=swarm steps_per_second=10 lives=20 arena_size=600 "
+                                "flea_hidden_neurons=3 flea_mutation_strength=0.5",
+                                150),
+                     "73f3e71d300f4fe6");
+}
+END_TEST
+
+TESTS(fleas_with_networks_have_one_history, swarm_has_one_history,
+      many_short_attempts_have_one_history)

@@ -51,10 +51,10 @@ START_TEST(founder_dies_soon_and_perfect_aim_lasts)
     sample kills[2] = {0}, seconds[2] = {0};
     live_once(NULL, &kills[0], &seconds[0]);
     live_once(make_shooter(1, 0, 0, 0), &kills[1], &seconds[1]);
-    compare("founder, kills", &kills[0], (figure){0.77, 0.94, 200});
+    compare("founder, kills", &kills[0], (figure){0.81, 0.97, 200});
     compare("founder, seconds", &seconds[0], (figure){18.7, 4.5, 200});
     compare("perfect aim, kills", &kills[1], (figure){103, 15, 200});
-    compare("perfect aim, seconds", &seconds[1], (figure){99.8, 6.9, 200});
+    compare("perfect aim, seconds", &seconds[1], (figure){99.8, 7, 200});
     // A gun that never misses keeps up until fleas come faster than its two shots a second.
     double outnumbered = 30 * log2(2 / (0.75 * 0.5));
     ck_assert(seconds[0].mean < outnumbered && outnumbered < seconds[1].mean);
@@ -120,7 +120,7 @@ static period evolve(const char *settings, evo_select_fn *select, size_t seeds, 
     return late;
 }
 
-static const figure evolved = {42.9, 17, MOST_SEEDS};
+static const figure evolved = {45.3, 23, MOST_SEEDS};
 
 static sample runs_below(const period *period, double kills)
 {
@@ -134,14 +134,14 @@ START_TEST(shooters_start_clumsy_and_become_good)
 {
     period early = {0}, late = evolve("", NULL, 20, &early);
     describe("attempts 1 to 10", &early);
-    sample below_median = runs_below(&early, 2.25), below_ninetieth = runs_below(&early, 13.3);
-    compare("early, runs below 2.25 kills", &below_median, share_of(30));
-    compare("early, runs below 13.3 kills", &below_ninetieth, share_of(54));
+    sample below_median = runs_below(&early, 2.35), below_ninetieth = runs_below(&early, 9.7);
+    compare("early, runs below 2.35 kills", &below_median, share_of(30));
+    compare("early, runs below 9.7 kills", &below_ninetieth, share_of(54));
     // A share between 0 and 1 varies at most as much as a coin with that chance.
-    compare("early, good attempts", &early.good, share_of(0.053 * MOST_SEEDS));
+    compare("early, good attempts", &early.good, share_of(0.032 * MOST_SEEDS));
     compare("late, kills", &late.kills, evolved);
-    compare("late, good attempts", &late.good, share_of(0.544 * MOST_SEEDS));
-    compare("late, regularly good runs", &late.regular, share_of(55));
+    compare("late, good attempts", &late.good, share_of(0.526 * MOST_SEEDS));
+    compare("late, regularly good runs", &late.regular, share_of(50));
     ck_assert(!agrees(&early.kills, evolved));
 }
 END_TEST
@@ -149,16 +149,16 @@ END_TEST
 START_TEST(without_selection_they_do_not)
 {
     period late = evolve("preset=drift", NULL, 20, NULL);
-    compare("drift, kills", &late.kills, (figure){1.81, 1.6, MOST_SEEDS});
-    ck_assert(!agrees(&late.kills, evolved) && !agrees(&late.regular, share_of(55)));
+    compare("drift, kills", &late.kills, (figure){1.94, 1.8, MOST_SEEDS});
+    ck_assert(!agrees(&late.kills, evolved) && !agrees(&late.regular, share_of(50)));
 }
 END_TEST
 
 START_TEST(with_the_classic_values_few_runs_get_there)
 {
     period late = evolve("preset=classic", NULL, 20, NULL);
-    compare("classic, kills", &late.kills, (figure){11.1, 14, MOST_SEEDS});
-    compare("classic, regularly good runs", &late.regular, share_of(11));
+    compare("classic, kills", &late.kills, (figure){11.9, 14, MOST_SEEDS});
+    compare("classic, regularly good runs", &late.regular, share_of(12));
     ck_assert(!agrees(&late.kills, evolved));
 }
 END_TEST
@@ -204,6 +204,45 @@ START_TEST(spawning_doubles_every_30_seconds)
 }
 END_TEST
 
-TESTS(founder_dies_soon_and_perfect_aim_lasts, shooters_start_clumsy_and_become_good,
-      without_selection_they_do_not, with_the_classic_values_few_runs_get_there,
-      custom_selector_breeds_shooters_that_miss, spawning_doubles_every_30_seconds)
+// The share of fleas that bite rather than are shot, in the last third of the scenario.
+static sample share_that_bite(const char *name, const char *settings)
+{
+    sample shares = {0};
+    for (uint64_t seed = 1; seed <= (full_size() ? 40 : 12); seed++) {
+        evo_world *world =
+            run_world(source_path("scenarios/arena/flea_brains.json"), settings, seed, 20000);
+        double fed = statistic_of(world, "deaths_fed"), shot = statistic_of(world, "deaths_shot");
+        run_steps(world, 10000);
+        fed = statistic_of(world, "deaths_fed") - fed;
+        sample_add(&shares, fed / (fed + statistic_of(world, "deaths_shot") - shot));
+        evo_world_destroy(world);
+    }
+    printf("# fleas that bite, %s: %.2f%% (sd %.2f, n %g)\n", name, 100 * shares.mean,
+           100 * sample_deviation(&shares), shares.count);
+    fflush(stdout);
+    return shares;
+}
+
+static bool exceeds(sample more, sample less)
+{
+    return more.mean - less.mean > SIGMAS * hypot(sample_error(&more), sample_error(&less));
+}
+
+START_TEST(fleas_whose_links_evolve_learn_to_dodge)
+{
+    sample evolving = share_that_bite("links and activations evolve", "");
+    ck_assert(exceeds(evolving,
+                      share_that_bite("only weights do", "connect_rate=0 "
+                                                         "disconnect_rate=0 activation_rate=0")));
+    ck_assert(exceeds(evolving, share_that_bite("nothing does", "flea_mutation_strength=0")));
+    if (full_size()) {
+        share_that_bite("links but no activations", "activation_rate=0");
+        share_that_bite("three genes", "flea_hidden_neurons=0 flea_mutation_strength=0");
+    }
+}
+END_TEST
+
+TESTS(fleas_whose_links_evolve_learn_to_dodge, founder_dies_soon_and_perfect_aim_lasts,
+      shooters_start_clumsy_and_become_good, without_selection_they_do_not,
+      with_the_classic_values_few_runs_get_there, custom_selector_breeds_shooters_that_miss,
+      spawning_doubles_every_30_seconds)

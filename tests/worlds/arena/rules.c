@@ -106,6 +106,24 @@ START_TEST(flea_turns_by_its_genes_up_to_its_limit)
 }
 END_TEST
 
+START_TEST(flea_with_a_network_turns_by_that)
+{
+    evo_world *world = make_scene("flea_hidden_neurons=2 reload_time=60", idle());
+    add_flea(world, 160, 0, "bearing_gain=1 distance_gain=2 turn_bias=-0.25");
+    for (int i = 0; i < 12; i++)
+        assert_ok(try_spawn(world, NULL, make_left_turner(1.25f)));
+    assert_signals(world, 1, (const double[]){0.5, 0.25, 0.75}, 3);
+    const double *x = column_of(world, NULL, "x");
+    run_steps(world, 1);
+    const double *headings = column_of(world, NULL, "heading");
+    assert_near(headings[1], 0.075);
+    for (size_t row = 2; row < 14; row++)
+        assert_near(headings[row], x[row] > 0 ? 0.125 : 0);
+    ck_assert(mean_of(world, "heading") > 0.02 && mean_of(world, "bearing_gain") == 0);
+    evo_world_destroy(world);
+}
+END_TEST
+
 START_TEST(gun_fires_from_the_old_place_once_it_has_reloaded)
 {
     evo_world *world = make_scene("shot_lifetime=0.7", make_shooter(0, 0.5f, 0, 1));
@@ -286,7 +304,8 @@ END_TEST
 TESTS(shooter_walks_along_its_old_heading_and_then_turns,
       outputs_are_clamped_and_the_shooter_stays_in_the_square,
       output_that_is_not_a_number_counts_as_zero, shooter_senses_the_nearest_flea_and_the_time,
-      flea_turns_by_its_genes_up_to_its_limit, gun_fires_from_the_old_place_once_it_has_reloaded,
+      flea_turns_by_its_genes_up_to_its_limit, flea_with_a_network_turns_by_that,
+      gun_fires_from_the_old_place_once_it_has_reloaded,
       shot_touches_what_lies_within_reach_of_its_whole_path,
       shot_takes_the_flea_nearest_its_start_and_of_equals_the_older,
       two_shots_on_one_flea_are_both_spent_and_score_once,

@@ -38,6 +38,15 @@ evo_genome *make_flea(double bearing_gain, double distance_gain, double turn_bia
     return genome;
 }
 
+evo_genome *make_left_turner(float rate)
+{
+    const evo_neuron neurons[] = {{.id = 2}, {.id = 9, .activation = EVO_ACTIVATION_STEP}};
+    const evo_link links[] = {{0, 9, 1, false}, {9, 2, rate, false}};
+    evo_genome *genome;
+    assert_ok(evo_genome_create_graph(2, 1, neurons, 2, links, 2, &genome, &error));
+    return genome;
+}
+
 evo_status try_spawn(evo_world *world, const char *group, evo_genome *genome)
 {
     evo_status status = evo_world_spawn(world, group, (const evo_genome *[]){genome}, 1, &error);

@@ -17,6 +17,9 @@ evo_genome *make_even_shooter(uint32_t hidden, float weight, evo_activation acti
 
 evo_genome *make_flea(double bearing_gain, double distance_gain, double turn_bias);
 
+// A flea's network, which turns at `rate` if the shooter is to its left, and else not at all.
+evo_genome *make_left_turner(float rate);
+
 // Spawns one agent, and destroys its genome.
 evo_status try_spawn(evo_world *world, const char *group, evo_genome *genome);
 

@@ -28,6 +28,17 @@ START_TEST(player_walks_aims_and_fires)
 }
 END_TEST
 
+START_TEST(game_sets_the_controls_as_inputs)
+{
+    evo_world *world = make_scene("", make_shooter(0, 0, 0, 1));
+    assert_ok(evo_world_input(world, "in_use", 1, &error));
+    assert_ok(evo_world_input(world, "walk", -0.5, &error));
+    run_steps(world, 10);
+    ck_assert(first_of(world, NULL, "y") == -15 && first_of(world, "controls", "walk") == -0.5);
+    evo_world_destroy(world);
+}
+END_TEST
+
 START_TEST(attempt_that_was_played_at_all_stays_out_of_the_pool)
 {
     evo_world *world = make_scene("max_attempt_time=1", make_shooter(0, 0, 0, 0));
@@ -142,10 +153,10 @@ START_TEST(saved_champion_founds_the_pool_of_a_new_world)
 }
 END_TEST
 
-START_TEST(all_the_living_can_be_spawned_in_another_arena)
+static void move_all_the_living(const char *settings)
 {
-    evo_world *world = run_world("arena", "spawn_rate=5", 1, 300);
-    evo_world *other = run_world("arena", "spawn_rate=5", 2, 300);
+    evo_world *world = run_world("arena", settings, 1, 300);
+    evo_world *other = run_world("arena", settings, 2, 300);
     evo_genome **sent, **found;
     size_t count, found_count;
     assert_ok(evo_world_genomes(world, NULL, NULL, &sent, &count, NULL, &error));
@@ -162,6 +173,12 @@ START_TEST(all_the_living_can_be_spawned_in_another_arena)
     evo_genomes_destroy(found, found_count);
     evo_world_destroy(world);
     evo_world_destroy(other);
+}
+
+START_TEST(all_the_living_can_be_spawned_in_another_arena)
+{
+    move_all_the_living("spawn_rate=5");
+    move_all_the_living("spawn_rate=5 flea_hidden_neurons=4 flea_mutation_strength=1");
 }
 END_TEST
 
@@ -185,6 +202,7 @@ START_TEST(what_does_not_fit_is_refused_and_changes_nothing)
         {make_even_shooter(4, 1, EVO_ACTIVATION_RELU), NULL,
          "4 hidden neurons, but hidden_neurons is 3"},
         {make_flea(0, 5000, 0), NULL, "locus 1 is 5000; expected -1000 to 1000"},
+        {make_left_turner(1), NULL, "1 hidden neurons, but flea_hidden_neurons is 0"},
         {minimal(2), "flea", "expected 3 reals"},
         {make_flea(0, 0, 0), "shooter", "expected a graph"},
         {make_flea(0, 0, 0), "ants", "no group \"ants\"; expected shooter or flea"},
@@ -199,6 +217,10 @@ START_TEST(what_does_not_fit_is_refused_and_changes_nothing)
     }
     assert_fails(evo_world_spawn(world, "shooter", NULL, 2, &error), EVO_INVALID, "2 shooters");
     assert_fails(try_command(world, "spawn", "x=0 y=0"), EVO_INVALID, "max_fleas");
+    assert_fails(evo_world_spawn(world, "flea", NULL, 2000000000, &error), EVO_INVALID,
+                 "max_fleas");
+    assert_fails(evo_world_set(world, "flea_mutation_strength", "0.1", &error), EVO_INVALID,
+                 "set flea_hidden_neurons above 0");
     ck_assert_uint_eq(evo_world_hash(world), hash);
     run_steps(world, 1);
     evo_world_destroy(world);
@@ -396,7 +418,7 @@ START_TEST(shooter_that_does_not_fit_in_memory_leaves_the_attempt_under_way)
 }
 END_TEST
 
-TESTS(best_is_the_shooter_that_made_the_best_score_or_is_refused,
+TESTS(game_sets_the_controls_as_inputs, best_is_the_shooter_that_made_the_best_score_or_is_refused,
       log_refuses_attempts_that_it_no_longer_holds,
       shooter_that_does_not_fit_in_memory_leaves_the_attempt_under_way, player_walks_aims_and_fires,
       attempt_that_was_played_at_all_stays_out_of_the_pool, log_tells_each_attempt_in_turn,
