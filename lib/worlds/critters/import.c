@@ -339,7 +339,6 @@ static void start(evo_step *step, const evo_source *source)
             step, EVO_INVALID,
             "founders (%d), start_food (%d) and start_walls (%d) do not fit in the %zu empty cells",
             founders, food, walls, room);
-    // First, so that a world too big for memory is refused before any work is done on it.
     evoi_critters_stock(step, walls, food, founders);
 }
 
