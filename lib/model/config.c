@@ -186,8 +186,11 @@ static evo_status set_parameter(evo_config *config, const char *key, const char 
                                 evo_error *error)
 {
     size_t index = find_record_key(&config->values, key);
-    if (index < EVOI_RECORD_KEYS)
-        return evoi_record_options_set(&config->options.records, index, value, error);
+    if (index < EVOI_RECORD_KEYS) {
+        evo_status status = evoi_record_options_set(&config->options.records, index, value, error);
+        config->chosen[index] |= !status;
+        return status;
+    }
     evo_selector selector;
     bool natural;
     if (strcmp(key, "selection") == 0
@@ -196,6 +199,19 @@ static evo_status set_parameter(evo_config *config, const char *key, const char 
     evo_status status = evoi_values_set(&config->values, key, value, error);
     config->has_hash &= status != EVO_OK;
     return status;
+}
+
+// Each interval follows the key that turns its record on.
+evo_status evoi_config_check_records(const evo_config *config, evo_error *error)
+{
+    const evoi_record_options *records = &config->options.records;
+    for (size_t key = EVOI_FOSSIL_INTERVAL; key < EVOI_RECORD_KEYS; key += 2)
+        if (config->chosen[key] && records->of[key] > 0 && records->of[key - 1] == 0)
+            return EVOI_FAIL(error, EVO_INVALID,
+                             "%s is %s, but can have no effect while %s is off; set %s=on as well",
+                             evoi_record_keys[key].name, records->texts[key],
+                             evoi_record_keys[key - 1].name, evoi_record_keys[key - 1].name);
+    return EVO_OK;
 }
 
 static evo_status set_traits(evoi_lineage_options *options, const evo_model *model,

@@ -137,6 +137,7 @@ struct evo_config {
     evoi_values values;
     evoi_options options;
     bool has_seed, has_steps;
+    bool chosen[EVOI_RECORD_KEYS]; // by the user, and not by a snapshot
     uint64_t seed, steps;
     bool has_schedule_seed;
     uint64_t schedule_seed; // the seed when the schedule was read
@@ -155,6 +156,9 @@ extern const char *const evoi_reserved_keys[];
 
 evo_status evoi_config_create(evo_registry *registry, const evo_model *model, evo_config **config,
                               evo_error *error);
+
+// Refuses an interval that the user has set for a record that is off.
+evo_status evoi_config_check_records(const evo_config *config, evo_error *error);
 
 // Warns if the source was written under other rules than the model has now.
 void evoi_config_compare_rules(evo_config *config, uint32_t version);

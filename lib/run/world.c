@@ -138,6 +138,9 @@ evo_status evo_world_create(const evo_config *config, uint64_t seed, evo_world *
 {
     if (!config || !world)
         return EVOI_NULL_ARGUMENT(error);
+    *world = NULL;
+    if (evoi_config_check_records(config, error))
+        return EVO_INVALID;
     evo_status status =
         construct(config->registry, config->model, &config->values, config->options, world, error);
     if (status == EVO_INVALID && error && evo_config_input(config, 0))

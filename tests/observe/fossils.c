@@ -120,6 +120,21 @@ START_TEST(interval_that_is_set_later_drops_no_earlier_date)
 }
 END_TEST
 
+START_TEST(interval_of_a_record_that_is_off_is_refused_unless_a_snapshot_set_it)
+{
+    evo_world *world;
+    assert_fails(try_world(NULL, "arena", "fossil_interval=7", 1, &world), EVO_INVALID,
+                 "fossil_interval is 7, but can have no effect while fossils is off");
+    assert_fails(try_world(NULL, "arena", "fossils=on species_interval=7", 1, &world), EVO_INVALID,
+                 "set species_gap=on as well");
+    world = make_flock("common=1 fossil_interval=7 fossils=1", 1);
+    evo_world *later = resumed(flock_registry(), world, "fossils=off");
+    ck_assert_str_eq(evo_world_get(later, "fossils"), "0");
+    evo_world_destroy(later);
+    evo_world_destroy(world);
+}
+END_TEST
+
 // Each of 20 agents is in a sample of 5 with chance 1/4, so over 1,000 dates its count has a
 // deviation of 13.7.
 START_TEST(every_agent_is_as_likely_to_be_sampled)
@@ -220,7 +235,8 @@ START_TEST(resumed_run_may_begin_or_drop_them)
 }
 END_TEST
 
-TESTS(interval_that_is_set_later_drops_no_earlier_date,
+TESTS(interval_of_a_record_that_is_off_is_refused_unless_a_snapshot_set_it,
+      interval_that_is_set_later_drops_no_earlier_date,
       rare_group_gets_a_sample_of_its_own_and_stones_get_none,
       dates_thin_out_to_round_numbers_and_memory_stays_bounded,
       fossils_that_outlast_a_thinning_are_as_they_were, fixed_interval_holds_for_a_thousand_dates,
