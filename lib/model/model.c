@@ -158,17 +158,36 @@ static void check_commands(evo_array commands, evo_error *error)
     }
 }
 
+// Tries the settings of a preset or a control on the parameters or arguments that they are for.
+static evo_status try_settings(const char *settings, evo_array params, const char *owner,
+                               evo_error *error)
+{
+    evoi_values values;
+    if (!evoi_values_init(&values, params, owner, error))
+        evoi_preset_apply(&(evo_preset){.settings = settings}, &values, error);
+    evoi_values_free(&values);
+    return error->status;
+}
+
 static void check_presets(const evo_model *model, evo_error *error)
 {
     check_names(model->def.presets, error);
     const evo_preset *preset;
-    for (size_t i = 0; !error->status && (preset = evo_model_preset(model, i)); i++) {
-        evoi_values values;
-        if (!evoi_values_init(&values, model->def.params, model->def.name, error)
-            && evoi_preset_apply(preset, &values, error))
+    for (size_t i = 0; !error->status && (preset = evo_model_preset(model, i)); i++)
+        if (try_settings(preset->settings, model->def.params, model->def.name, error))
             evo_error_set(error, error->status, "preset \"%s\": %s", preset->name, error->message);
-        evoi_values_free(&values);
-    }
+}
+
+static void check_control(const evo_model *model, const evo_control *control, bool asks,
+                          evo_error *error)
+{
+    evo_array offered = asks ? model->def.reports : model->def.commands;
+    size_t index =
+        evoi_model_find(model, offered, asks ? "report" : "command", control->command, error);
+    if (index == SIZE_MAX
+        || try_settings(control->settings, ((const evo_command *)offered.items)[index].arguments,
+                        control->command, error))
+        evo_error_set(error, error->status, "control \"%s\": %s", control->name, error->message);
 }
 
 static void check_front_end(const evo_model *model, evo_error *error)
@@ -183,8 +202,7 @@ static void check_front_end(const evo_model *model, evo_error *error)
         require((unsigned)control->gesture <= EVO_GESTURE_LEAVE && control->command, control->name,
                 "needs a known gesture and a command", error);
         if (!error->status)
-            evoi_model_find(model, asks ? def->reports : def->commands, asks ? "report" : "command",
-                            control->command, error);
+            check_control(model, control, asks, error);
     }
     evo_array statistics = {model->statistics, model->statistic_count, sizeof *model->statistics};
     for (size_t i = 0; !error->status && i < model->headline_count; i++)

@@ -345,8 +345,9 @@ static void define_command(builder *b, evo_command command, const evo_param *fix
     for (size_t i = 0; i < items.count; i++)
         if (&items.items[i] != b->rules->labelled)
             APPEND(&command.arguments, evo_param, items.items[i].name, EVO_REAL,
-                   offsetof(evoi_arguments, values) + i * sizeof(double), NAN, items.items[i].min,
-                   items.items[i].max, .help = items.items[i].help);
+                   offsetof(evoi_arguments, values) + i * sizeof(double), NAN,
+                   evoi_settable(&items.items[i], items.items[i].min),
+                   evoi_settable(&items.items[i], items.items[i].max), .help = items.items[i].help);
     command.arguments_size = sizeof(evoi_arguments);
     if (items.count > 0)
         append(b, &b->def->commands, &command, sizeof command);
@@ -381,7 +382,10 @@ static void define_paint(builder *b)
         rules->painted ? 4 : 3, rules->shown);
 
     EACH_EXTRA(own, EVOI_BRUSH)
-    APPEND(controls, evo_control, own->name, EVO_GESTURE_DRAG, "paint", own->settings);
+    {
+        require(b, rules->shown.count > 0, "EVO_BRUSH needs LAYERS to paint");
+        APPEND(controls, evo_control, own->name, EVO_GESTURE_DRAG, "paint", own->settings);
+    }
     if (controls->count > 0)
         return;
     EACH_EXTRA(label, EVOI_LABEL)
@@ -392,7 +396,8 @@ static void define_paint(builder *b)
     if (layer != rules->labelled && layer->colour != EVO_DERIVED_LAYER) {
         char most[EVOI_NUMBER_MAX];
         APPEND(controls, evo_control, layer->name, EVO_GESTURE_DRAG, "paint",
-               text(b, "%s=%s", layer->name, evoi_format_double(most, layer->max)));
+               text(b, "%s=%s", layer->name,
+                    evoi_format_double(most, evoi_settable(layer, layer->max))));
         APPEND(controls, evo_control, text(b, "no_%s", layer->name), EVO_GESTURE_DRAG, "paint",
                text(b, "%s=0", layer->name));
     }
@@ -494,14 +499,10 @@ static void name_further_senses(builder *b)
 static void define(builder *b)
 {
     const evoi_declarations *declared = &b->rules->declared;
-    *b->def = (evo_model_def){sizeof *b->def,
-                              declared->name,
-                              declared->help,
-                              .start = evoi_rules_start,
-                              .step = evoi_rules_step,
-                              .verify = evoi_rules_verify,
-                              .draw = evoi_rules_draw,
-                              .spawn = evoi_rules_spawn,
+    *b->def = (evo_model_def){sizeof *b->def,           declared->name,
+                              declared->help,           .start = evoi_rules_start,
+                              .step = evoi_rules_step,  .verify = evoi_rules_verify,
+                              .draw = evoi_rules_draw,  .spawn = evoi_rules_spawn,
                               .brain = evoi_rules_brain};
     b->rules->tail_at = (declared->state_size + 15) / 16 * 16;
     sort_items(b);

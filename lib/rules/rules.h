@@ -130,6 +130,13 @@ static inline bool evoi_is_whole(const evoi_item *item)
     return item->type != EVO_F32 && item->type != EVO_F64 && item->role != EVOI_A_BLOCK;
 }
 
+// An end of the range that a command may set. Its arguments are doubles, in which a whole number
+// of 2^53 or more might have been rounded.
+static inline double evoi_settable(const evoi_item *item, double end)
+{
+    return evoi_is_whole(item) ? evoi_clamp(end, 1 - 0x1p53, 0x1p53 - 1) : end;
+}
+
 static inline uint8_t *evoi_fates(const evoi_run *run, int set)
 {
     return run->columns[EVOI_COLUMN(set, EVOI_FATE)];

@@ -297,11 +297,11 @@ evo_status evo_world_input(evo_world *world, const char *name, double value, evo
     const evoi_item *input = &inputs.items[index];
     bool whole = evoi_is_whole(input);
     char digits[3][EVOI_NUMBER_MAX] = {""};
-    if (!(value >= input->min && value <= input->max) || (whole && value != floor(value)))
+    double least = evoi_settable(input, input->min), most = evoi_settable(input, input->max);
+    if (!(value >= least && value <= most) || (whole && value != floor(value)))
         return EVOI_FAIL(error, EVO_INVALID, "%s is %s; expected a %snumber from %s to %s", name,
                          evoi_format_double(digits[0], value), whole ? "whole " : "",
-                         evoi_format_double(digits[1], input->min),
-                         evoi_format_double(digits[2], input->max));
+                         evoi_format_double(digits[1], least), evoi_format_double(digits[2], most));
 
     // A replay gives it as the command of the same effect.
     if ((status = note_input(world, name, value, error)))

@@ -59,8 +59,12 @@ static void cull(evo_step *step)
     evo_step_found(step, seed, 1);
 }
 
+static bool has_brush;
+
 EVO_WORLD(stage, "One scene of life")
 {
+    if (has_brush)
+        EVO_BRUSH(sow, "grass=1");
     EVO_FOUND(hatch);
     EVO_MERIT(merit);
     EVO_CAP(c->params.cap);
@@ -288,7 +292,17 @@ START_TEST(every_scene_has_one_history)
 }
 END_TEST
 
-TESTS(children_are_numbered_by_their_parents_and_start_afresh,
+START_TEST(brush_with_no_layer_to_paint_is_refused)
+{
+    evo_world *made;
+    has_brush = true;
+    assert_fails(try_stage("stage", "", &made), EVO_INVALID, "EVO_BRUSH needs LAYERS");
+    has_brush = false;
+}
+END_TEST
+
+TESTS(brush_with_no_layer_to_paint_is_refused,
+      children_are_numbered_by_their_parents_and_start_afresh,
       genes_mutate_as_declared_and_never_leave_their_range,
       parent_sees_each_child_before_it_pays_or_declines,
       child_that_claims_a_cell_is_born_only_if_it_wins, child_of_two_takes_each_gene_from_either,

@@ -4,7 +4,10 @@
     PARAM(int, low, 1, 0, 9, "The lesser one") \
     PARAM(int, high, 2, 0, 9, "The greater one")
 #define KINDS(KIND) KIND(walker, 1, 0, 0xffffff) KIND(stone, 1, 0, 0x808080)
-#define FIELDS(FIELD) FIELD(float, load, 0.25, 0, 1, "What it carries")
+#define FIELDS(FIELD)                                 \
+    FIELD(float, load, 0.25, 0, 1, "What it carries") \
+    FIELD(int64_t, tag, 0, -0x1p62, 0x1p62, "Wider than a double")
+#define INPUTS(INPUT) INPUT(uint64_t, key, 0, 0, 0x1p62, "Likewise")
 #define LAYERS(LAYER)                                   \
     LAYER(float, damp, 0, 1, 0x0000ff, "How wet it is") \
     LAYER(uint8_t, ground, 0, 3, 0, "What it is made of")
@@ -13,7 +16,17 @@
 #include <evosim/rules.h>
 
 enum { SAND, MUD, ROCK, TAKEN };
-static enum { SOUND, TOO_FEW, TWO_LAYERS, HIDDEN_FIRST, COUNT_OF_REALS, TOO_MANY } fault;
+static enum {
+    SOUND,
+    TOO_FEW,
+    TWO_LAYERS,
+    HIDDEN_FIRST,
+    COUNT_OF_REALS,
+    NO_SUCH_LAYER,
+    NO_SUCH_LABEL,
+    TOO_DAMP,
+    TOO_MANY
+} fault;
 
 static void found(evo_ctx *c, agent *me)
 {
@@ -58,6 +71,12 @@ EVO_WORLD(stage, "Walkers")
     EVO_COUNT(soft, ground, SAND, MUD, "Cells of sand or mud");
     if (fault == COUNT_OF_REALS)
         EVO_COUNT(dry, damp, 0, 0, "Cells that are dry");
+    if (fault == NO_SUCH_LAYER)
+        EVO_BRUSH(rain, "dam=1");
+    if (fault == NO_SUCH_LABEL)
+        EVO_BRUSH(dig, "with=hole");
+    if (fault == TOO_DAMP)
+        EVO_BRUSH(flood, "with=mud damp=2");
     EVO_DECORATE(draw_flag, flag, 'F', 0xff0000);
     for (int i = 0; i < (fault == TOO_MANY ? 100 : 1); i++)
         EVO_PRESET(tall, "high=9", "With room to spare");
@@ -90,7 +109,7 @@ START_TEST(cell_tells_of_the_layers_and_of_who_stands_there)
     evo_world *made = stage("", 0);
     ck_assert_str_eq(report_of(made, "cell", "x=0.9 y=1"), "damp 0\nsand\n");
     ck_assert_str_eq(report_of(made, "cell", "x=3 y=0"),
-                     "damp 0\nwalker 1\nheading left\nload 0.25\n"
+                     "damp 0\nwalker 1\nheading left\nload 0.25\ntag 0\n"
                      "senses load 0.25\nsenses noise_0 0\nsenses noise_1 7\n");
 }
 END_TEST
@@ -135,12 +154,29 @@ START_TEST(requirement_holds_at_the_start_and_in_mid_run)
 }
 END_TEST
 
+START_TEST(whole_number_is_set_exactly_or_refused)
+{
+    evo_world *made = stage("", 0);
+    assert_ok(try_command(made, "edit", "id=1 tag=-9007199254740991"));
+    assert_fails(try_command(made, "edit", "id=1 tag=9007199254740993"), EVO_INVALID,
+                 "to 9007199254740991");
+    assert_fails(try_command(made, "edit", "id=1 tag=-9007199254740993"), EVO_INVALID, "tag");
+    ck_assert(column_of(made, NULL, "tag")[0] == 1 - 0x1p53);
+    assert_fails(try_command(made, "input", "key=9007199254740993"), EVO_INVALID, "key");
+    assert_fails(evo_world_input(made, "key", 0x1p53, &error), EVO_INVALID, "to 9007199254740991");
+}
+END_TEST
+
 START_TEST(faulty_statements_are_refused)
 {
     static const char *const complaints[] = {[TOO_FEW] = "one for each value",
                                              [TWO_LAYERS] = "only one layer",
                                              [HIDDEN_FIRST] = "must come last",
                                              [COUNT_OF_REALS] = "needs a layer of uint8_t",
+                                             [NO_SUCH_LAYER] =
+                                                 "control \"rain\": unknown parameter \"dam\"",
+                                             [NO_SUCH_LABEL] = "with cannot be \"hole\"",
+                                             [TOO_DAMP] = "damp is \"2\"",
                                              [TOO_MANY] = "more than 64"};
     evo_world *made;
     for (fault = TOO_FEW; fault <= TOO_MANY; fault++)
@@ -149,7 +185,8 @@ START_TEST(faulty_statements_are_refused)
 }
 END_TEST
 
-TESTS(paint_takes_a_label_or_a_number_and_spares_what_has_no_colour,
+TESTS(whole_number_is_set_exactly_or_refused,
+      paint_takes_a_label_or_a_number_and_spares_what_has_no_colour,
       cell_tells_of_the_layers_and_of_who_stands_there,
       decisions_foretell_the_step_and_leave_memories_alone, model_lists_what_was_declared,
       requirement_holds_at_the_start_and_in_mid_run, faulty_statements_are_refused)
