@@ -72,6 +72,8 @@ static inline double evoi_small_expm1(double x)
 
 static inline double evoi_exp(double x)
 {
+    if (fabs(x) < 0.0625) // the same bits, sooner
+        return 1 + evoi_small_expm1(x);
     if (!(fabs(x) < 750))
         return isnan(x) ? x : x > 0 ? INFINITY : 0;
     double doublings = evoi_nearest_whole(x * 0x1.71547652b82fep+0);
