@@ -221,7 +221,12 @@
 /// one thread and with the agents in id order. Define it under `#if EVO_ON_HOST`.
 #define EVO_HOST(function) EVOI_PHASE(EVOI_HOST, #function, function, 0, 0, (void)c;)
 
-/// Such a function runs once at the start, after the layers are laid and before the founders come.
+/// A promise that the host code of a step leaves every field, gene and layer within its range. The
+/// engine then spares the pass over all the columns that would follow each host phase.
+#define EVO_TRUST_HOST() EVOI_PLAN(evoi_p->trusts_host = true)
+
+/// A function like that of #EVO_HOST runs once at the start, after the layers are laid and before
+/// the founders come.
 #define EVO_BEGIN(function) EVOI_PHASE(EVOI_BEGIN, #function, function, 0, 0, (void)c;)
 
 /// Host code: `void function(evo_step *step, size_t row)` sees each agent that has died of a cause,

@@ -254,7 +254,8 @@ void evoi_run_unpack(evoi_run *run, uint8_t *fates)
         const uint8_t *dead = fates, *end = fates + run->state->agents.count;
         while (run->plan.undertakers[fate] && (dead = memchr(dead, fate, (size_t)(end - dead)))) {
             run->plan.undertakers[fate](run->step, (size_t)(dead++ - fates));
-            run->tidy_agents = run->tidy_cells = false;
+            run->tidy_agents &= run->plan.trusts_host;
+            run->tidy_cells &= run->plan.trusts_host;
         }
     }
     if (fates)

@@ -339,7 +339,8 @@ static void unpack(evoi_run *run)
         evoi_run_unpack(run, evoi_run_write_back(run, 0));
 }
 
-static void run_listed(evoi_run *run, uint32_t phase)
+// `spent` marks the scratch memory that host code has taken so far.
+static void run_listed(evoi_run *run, uint32_t phase, evoi_scratch *spent)
 {
     const evoi_phase *listed = &run->plan.phases[phase];
     switch (listed->type) {
@@ -370,9 +371,14 @@ static void run_listed(evoi_run *run, uint32_t phase)
         break;
     case EVOI_HOST:
         unpack(run);
+        // The rows are gone, so the next phases may have their memory, unless broods still wait.
+        if (run->births.count == 0)
+            evoi_scratch_rewind(&run->step->scratch, spent);
         if (!evo_step_failed(run->step))
             listed->host(run->step);
-        run->tidy_agents = run->tidy_cells = false;
+        *spent = run->step->scratch;
+        run->tidy_agents &= run->plan.trusts_host;
+        run->tidy_cells &= run->plan.trusts_host;
         break;
     default:
         return;
@@ -404,8 +410,9 @@ void evoi_rules_step(evo_step *step)
     evoi_run run;
     evoi_run_begin(&run, step);
     run.tidy_agents = run.tidy_cells = run.tail->tidy_at == step->counters.commands + 1;
+    evoi_scratch spent = step->scratch;
     for (uint32_t phase = 0; phase < run.plan.count && !evo_step_failed(step); phase++)
-        run_listed(&run, phase);
+        run_listed(&run, phase, &spent);
     if (run.births.count > 0)
         evo_step_fail(step, EVO_CALLBACK, "%s calls evo_breed(), but lists no EVO_BIRTHS after it",
                       run.rules->declared.name);

@@ -210,7 +210,7 @@ typedef struct evoi_plan {
     evoi_phase phases[EVOI_MOST_PHASES];
     double founders[EVOI_MOST_KINDS], lifetimes[EVOI_MOST_KINDS];
     double cap, mutation, cell_size;
-    bool sexual, linear_outputs;
+    bool sexual, linear_outputs, trusts_host;
     const char *selection;
     uint32_t rules_version;
 

@@ -71,6 +71,28 @@ static inline agent evo_agent_in(const world *w, size_t row)
     return copy;
 }
 
+// The commonest draws of random.h, inline and with the same bits.
+static inline uint64_t evoi_random_bits(evo_random *random)
+{
+    return evoi_mix(random->key + ++random->draws * EVOI_GOLDEN);
+}
+
+static inline double evoi_random_uniform(evo_random *random, double low, double high)
+{
+    return low + (high - low) * ((double)(int64_t)(evoi_random_bits(random) >> 11) * 0x1p-53);
+}
+
+static inline bool evoi_random_chance(evo_random *random, double chance)
+{
+    return evoi_random_uniform(random, 0, 1) < chance;
+}
+
+/// @cond
+#define evo_random_bits evoi_random_bits
+#define evo_random_uniform evoi_random_uniform
+#define evo_random_chance evoi_random_chance
+/// @endcond
+
 #define EVOI_BIND(type, name, ...) w->params.name = (type)w->evoi_settings.name;
 
 static inline void evoi_bind(void *state)
@@ -224,7 +246,7 @@ static inline void evoi_confine_table(const world *w, size_t begin, size_t end)
 static inline void evoi_confine_cells(const world *w, size_t begin, size_t end)
 {
     int outside = 0;
-    (void)outside;
+    (void)outside, (void)w, (void)begin, (void)end;
     EVOI_LAYERS(EVOI_CONFINE_LAYER)
 }
 
