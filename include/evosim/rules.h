@@ -177,6 +177,10 @@
 #define EVO_RETIRE(rule) \
     EVOI_RULE(EVOI_RETIRE, #rule, EVOI_FOR_AGENTS(EVOI_CHOSEN(rule)(c, &evoi_me)))
 
+/// The rule, as for #EVO_BIRTHS, sees each child that host code asks for with evo_step_breed().
+/// What it does to the parent is not kept, and neither the selector nor #EVO_CAP has a say.
+#define EVO_CONCEIVE(rule) EVOI_RULE(EVOI_CONCEIVE, #rule, EVOI_FOR_BROODS(rule, false))
+
 /// The natural rule of #EVO_GENERATION, in place of "roulette", as evo_selector_create() takes it.
 #define EVO_SELECTION(rule) EVOI_PLAN(evoi_p->selection = (rule))
 

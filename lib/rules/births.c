@@ -240,6 +240,34 @@ void evoi_run_births(evoi_run *run, uint32_t phase)
     bear(run, phase, list, false);
 }
 
+void evo_step_breed(evo_step *step, const size_t *parents, const size_t *mates, size_t count)
+{
+    evoi_run run;
+    if (step->model->rules)
+        evoi_run_begin(&run, step);
+    uint32_t phase = step->model->rules ? evoi_run_hook(&run, EVOI_CONCEIVE) : EVOI_NOBODY;
+    if (phase == EVOI_NOBODY)
+        evo_step_fail(step, EVO_CALLBACK, "%s called %s, but lists no EVO_CONCEIVE",
+                      step->model->def.name, __func__);
+    if (phase == EVOI_NOBODY || !evoi_step_may_change(step, __func__) || !evoi_run_pack(&run, 0))
+        return;
+    broods list = {evoi_step_take(step, count, sizeof *list.items), 0};
+    uint32_t *earlier = evo_step_scratch(step, run.count, sizeof *earlier);
+    for (; list.items && earlier && list.count < count; list.count++) {
+        size_t parent = parents[list.count], mate = mates ? mates[list.count] : parent;
+        if (parent >= run.count || mate >= run.count) {
+            evo_step_fail(step, EVO_CALLBACK, "%s called %s with a row that no agent has",
+                          step->model->def.name, __func__);
+            return;
+        }
+        // Counting earlier children keeps two calls in one step from drawing the same mutations.
+        list.items[list.count] =
+            (evoi_brood){evoi_row_of(&run, parent), mates ? evoi_row_of(&run, mate) : EVOI_NOBODY,
+                         .count = 1, .nth = run.state->agents.children[parent] + earlier[parent]++};
+    }
+    bear(&run, phase, list, false);
+}
+
 // Adds a brood of one for each child of a kind. Some selectors put the best first, so mates are the
 // picks that stand side by side.
 static void pick_generation(judging *j, uint32_t phase, broods *list, uint32_t *earlier)

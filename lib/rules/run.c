@@ -225,7 +225,11 @@ void evoi_run_phase(evoi_run *run, uint32_t phase, size_t count, size_t requests
     for (uint32_t lacks = own ? run->tail->lacks[phase] & offered : 0;
          prepare(run, lacks, count, requests);) {
         memset(frame->ledgers, 0, 2 * ledgers * sizeof *frame->ledgers);
-        if (!attempt(run, count))
+        bool had_columns = attempt(run, count);
+        if (run->plan.audit)
+            run->plan.audit(run->step, own ? run->plan.phases[phase].name : "",
+                            had_columns && !(run->flags & (EVOI_LACKS_ROOM | offered)));
+        if (!had_columns)
             continue;
         if (run->flags & EVOI_LACKS_ROOM) {
             frame->room *= 2;

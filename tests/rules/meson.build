@@ -1,6 +1,7 @@
 programs += [
   {'name': 'rules/board'},
   {'name': 'rules/columns'},
+  {'name': 'rules/conceive'},
   {'name': 'rules/conflicts', 'threaded': true},
   {'name': 'rules/continuum'},
   {'name': 'rules/develop'},

@@ -170,6 +170,7 @@ typedef enum evoi_phase_type {
     EVOI_MERIT,
     EVOI_COLOUR,
     EVOI_BEGIN,
+    EVOI_CONCEIVE,
 } evoi_phase_type;
 
 #if EVO_ON_HOST
@@ -223,6 +224,8 @@ typedef struct evoi_plan {
     void (*herald)(evo_step *step, size_t milestone, size_t row, size_t other);
     void (*define)(evo_model_def *definition);
     void (*survey)(evo_step *step, void *senses, bool acting);
+    // Runs after each attempt at a phase. One that does not stand is made again.
+    void (*audit)(evo_step *step, const char *phase, bool stands);
     evo_error refusal;
     double pace;
     const char *const *headlines;
@@ -290,6 +293,11 @@ EVO_API const evoi_declarations *evo_model_rules(const evo_model *model);
 /// For host code: adds `count` founders of a kind, as at the start, and returns the first one's
 /// row, or EVO_NO_ROW on failure.
 EVO_API size_t evo_step_found(evo_step *step, int kind, size_t count);
+
+/// For host code, in a world that lists #EVO_CONCEIVE: adds a child for each of the rows in
+/// `parents`, with genes and a brain that have mutated. `mates` has as many rows, or is NULL.
+EVO_API void evo_step_breed(evo_step *step, const size_t *parents, const size_t *mates,
+                            size_t count);
 
 /// For host code: adds to the ledger that EVO_LEDGER() names, under a kind.
 EVO_API void evo_step_tally(evo_step *step, int kind, int ledger, double amount);
