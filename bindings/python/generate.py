@@ -28,6 +28,10 @@ extern "Python" {
     void on_measure(evo_step *);
     void on_draw(evo_step *);
     const char *on_group(evo_step *, size_t);
+    void on_define(evo_model_def *);
+    void on_phase(evo_step *, size_t);
+    void on_print(evo_step *, const int64_t *, size_t);
+    void on_fault(evo_step *, size_t, uint64_t, double);
 }
 extern "Python+C" void evopy_on_command(evo_step *, const void *, size_t);
 """

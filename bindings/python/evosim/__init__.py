@@ -36,37 +36,62 @@ from ._pool import Member, Pool
 from ._races import RaceBatch, check_race, register_race, tournament
 from ._registry import get_include, load_plugin
 from ._render import Frame, Renderer
+from ._rules.agent import Agent, Cell
+from ._rules.declarations import (
+    Breeding,
+    Continuum,
+    Gene,
+    Kind,
+    Layer,
+    Ledger,
+    Memory,
+    Network,
+    Plane,
+    Weights,
+)
+from ._rules.marks import phase, rule
 from ._selection import Candidates, Selector, register_selector
 from ._world import World, load
 
 __version__ = _decode(_lib.evo_version())
 
 __all__ = [
+    "Agent",
     "Archipelago",
     "BadFileError",
     "Brain",
     "Brains",
+    "Breeding",
     "BusyError",
     "CallbackError",
     "Candidates",
     "Canvas",
+    "Cell",
     "Column",
     "Command",
+    "Continuum",
     "Description",
     "Diversity",
     "Error",
     "FailedError",
     "FileError",
     "Frame",
+    "Gene",
     "Genome",
     "Grid",
     "InvalidError",
+    "Kind",
+    "Layer",
+    "Ledger",
     "Legend",
     "Member",
+    "Memory",
     "Model",
+    "Network",
     "Observer",
     "OutOfMemoryError",
     "Param",
+    "Plane",
     "Pool",
     "RaceBatch",
     "Recorder",
@@ -76,6 +101,7 @@ __all__ = [
     "Selector",
     "SweepError",
     "Value",
+    "Weights",
     "World",
     "census",
     "check",
@@ -93,10 +119,12 @@ __all__ = [
     "load_sweep",
     "loci",
     "models",
+    "phase",
     "register_model",
     "register_race",
     "register_selector",
     "report",
+    "rule",
     "save_genomes",
     "statistic",
     "sweep",

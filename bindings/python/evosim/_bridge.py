@@ -149,6 +149,12 @@ def listed(function: Callable[..., CData], *arguments: object) -> Iterator[CData
         yield item
 
 
+def items_of(kind: str, array: CData) -> list[CData]:
+    """Those of an `evo_array` that this release has made."""
+    items = ffi.cast(f"{kind} *", array.items)
+    return [items[index] for index in range(array.count)]
+
+
 def names(strings: CData) -> tuple[str, ...]:
     """A list of strings that ends with NULL."""
     return tuple(map(decode, listed(strings.__getitem__))) if strings else ()

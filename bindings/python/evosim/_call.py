@@ -9,6 +9,7 @@ import math
 import weakref
 from collections.abc import Callable, Mapping
 from functools import cached_property
+from itertools import groupby
 from typing import Any
 
 import numpy as np
@@ -80,6 +81,11 @@ class Call:
 
     def size(self, size: int | Param[int]) -> int:
         return whole("a size", self.parameter(size.name) if isinstance(size, Param) else size)
+
+    def sides(self, grid: Grid) -> tuple[Any, Any]:
+        if grid is self.layout.space:
+            return self.parameter("width"), self.parameter("height")
+        return self.size(grid.width), self.size(grid.height)
 
     def stream(self) -> CData:
         """A random stream that this call has not had before."""
@@ -192,8 +198,10 @@ class Call:
         if self.founding_after is None or not self.engine(lib.evo_step_founder_genome_count):
             return
         self.store()
-        founders = np.flatnonzero(self.engine_column("id") > self.founding_after).tolist()
-        for index, row in enumerate(founders):
+        is_founder = self.engine_column("id") > self.founding_after
+        if self.layout.group and self.layout.mindless:
+            is_founder &= ~np.isin(self.storage(self.layout.group), self.layout.mindless)
+        for index, row in enumerate(np.flatnonzero(is_founder).tolist()):
             if row >= first:
                 self.engine(
                     lib.evo_step_set_genome, row, self.engine(lib.evo_step_founder_genome, index)
@@ -218,7 +226,13 @@ class Call:
         count = whole("count", count)
         given = self._new_values(table, count, values)
         self.release(table)
-        first = self.engine(lib.evo_step_add, self.layout.tables.index(table), count)
+        first = self.shape(table)[0]
+        if table is None and self.layout.is_compiled:
+            kinds = given[self.layout.group].tolist() if self.layout.group in given else [0] * count
+            for kind, alike in groupby(kinds):
+                self.engine(lib.evo_step_found, kind, len(list(alike)))
+        else:
+            self.engine(lib.evo_step_add, self.layout.indices[table], count)
         rows = self._fill(table, first, given)
         if table is None:
             self.give_genomes(first)
@@ -234,11 +248,12 @@ class Call:
         given = self._new_values(None, len(firsts), values)
         self.release(None)
         for column in self.layout.columns_of(None):
-            if column.heritable and column not in given:
+            if column.heritable and column not in given and column not in self.layout.given:
                 given[column] = self.storage(column)[firsts]
         first = self.shape(None)[0]
         others = ffi.NULL if mates is None else pointer("size_t", seconds)
-        self.engine(lib.evopy_add_children, pointer("size_t", firsts), others, len(firsts))
+        bear = lib.evo_step_breed if self.layout.is_compiled else lib.evopy_add_children
+        self.engine(bear, pointer("size_t", firsts), others, len(firsts))
         return self._fill(None, first, given)
 
     def _new_values(
@@ -255,6 +270,8 @@ class Call:
 
     def _fill(self, table: Table, first: int, given: Mapping[Column, Array]) -> Array:
         for column in self.layout.columns_of(table):
+            if column in self.layout.given and column not in given:
+                continue  # The engine has filled it.
             values = given[column] if column in given else column._convert(column.initial)
             self.storage(column)[first:] = values
             self._unverified.add(column)
@@ -265,5 +282,5 @@ class Call:
         fates = np.zeros(self.shape(table), np.uint8)
         fates[self.rows(table, rows)] = fate
         self.release(table)
-        self.engine(lib.evo_step_remove, self.layout.tables.index(table), pointer("uint8_t", fates))
+        self.engine(lib.evo_step_remove, self.layout.indices[table], pointer("uint8_t", fates))
         self.has_changed = True

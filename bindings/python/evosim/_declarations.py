@@ -62,18 +62,29 @@ class OpenRows:
 
 @dataclass(eq=False)
 class Grid(Declaration):
-    """A table of cells, whose columns are indexed `[y, x]`. A side may be a parameter."""
+    """A table of cells, whose columns are indexed `[y, x]`. A side may be a parameter.
+
+    In a model with rules, the first is the space in which agents have an `x`, a `y` and a
+    `heading`, and its sides are the parameters `width` and `height`. With `wrap`, an agent that
+    leaves by one edge comes in at the other. With `diagonals` it has eight headings, and not four.
+    """
 
     width: int | Param[int]
     height: int | Param[int]
+    _: KW_ONLY
+    wrap: bool = False
+    diagonals: bool = False
+
+    @property
+    def _is_space(self) -> bool:
+        return self.wrap or self.diagonals
 
     @overload
     def __get__(self, model: None, owner: object = None) -> Self: ...
     @overload
     def __get__(self, model: object, owner: object = None) -> "OpenGrid": ...
     def __get__(self, model: Any, owner: object = None) -> Any:
-        size = model._call.size if model is not None else None
-        return OpenGrid(size(self.height), size(self.width)) if size else self
+        return self if model is None else OpenGrid(*model._call.sides(self)[::-1])
 
 
 class OpenGrid(NamedTuple):

@@ -7,10 +7,10 @@ from typing import Any
 
 import numpy as np
 
-from ._bridge import CData, encode
+from ._bridge import CData, encode, items_of
 from ._declarations import Column, Grid, Stored
 from ._errors import InvalidError
-from ._layout import Layout, Struct, name_of
+from ._layout import Layout, Struct
 from ._native import ffi, lib
 from ._params import TYPES, Param, as_text
 from ._tables import DTYPES
@@ -55,12 +55,14 @@ class Descriptors:
             key: self.text(each) if isinstance(each, str) else each for key, each in fields.items()
         }
 
-    def array(self, kind: str, items: Iterable[Fields]) -> tuple[CData, int, int]:
-        structs = self.keep(ffi.new(f"{kind}[]", list(map(self.fields, items))))
+    def array(self, kind: str, items: Iterable[Fields], after: CData = None) -> CData:
+        """An `evo_array`, which starts with the items of `after`."""
+        known = items_of(kind, after) if after is not None else []
+        structs = self.keep(ffi.new(f"{kind}[]", [*known, *map(self.fields, items)]))
         return structs, len(structs), ffi.sizeof(kind)
 
-    def params(self, params: Iterable[Param[Any]], struct: Struct) -> CData:
-        return self.array("evo_param", (self._param(each, struct) for each in params))
+    def params(self, params: Iterable[Param[Any]], struct: Struct, after: CData = None) -> CData:
+        return self.array("evo_param", (self._param(each, struct) for each in params), after)
 
     def _param(self, param: Param[Any], struct: Struct) -> Fields:
         param._check()
@@ -84,26 +86,27 @@ class Descriptors:
             raise InvalidError(f"{param.name} has a default that is not among its choices")
         return fields | {"initial": param.choices.index(param.default)}
 
-    def tables(self, layout: Layout) -> CData:
+    def tables(self, layout: Layout, after: CData) -> CData:
         def columns(stored: Iterable[Stored]) -> CData:
             return self.array("evo_column", (self._column(each, layout) for each in stored))
 
         tables: list[Fields] = []
-        for table in layout.tables:
+        for table in (each for each in layout.tables if each not in layout.given):
             kind = lib.EVO_GRID if isinstance(table, Grid) else lib.EVO_ROWS
             tables.append(
                 {
-                    "name": name_of(table),
+                    "name": layout.name_of(table),
                     "help": table.help if table else "The living",
                     "kind": kind if table else lib.EVO_AGENTS,
                     "at": layout.state.offsets[table],
                     "columns": columns(layout.columns_of(table)),
                 }
             )
-        if values := [*layout.values, *layout.statistics.values()]:
+        numbers = [*layout.values, *layout.statistics.values()]
+        if values := [each for each in numbers if each not in layout.given]:
             single = {"name": "values", "help": "Numbers for the whole world"}
             tables.append(single | {"kind": lib.EVO_SINGLE, "columns": columns(values)})
-        return self.array("evo_table", tables)
+        return self.array("evo_table", tables, after)
 
     def _column(self, stored: Stored, layout: Layout) -> Fields:
         dtype = np.dtype(stored.dtype)
@@ -126,16 +129,16 @@ class Descriptors:
             "help": stored.help,
         }
 
-    def presets(self, presets: Mapping[str, Mapping[str, object]]) -> CData:
+    def presets(self, presets: Mapping[str, Mapping[str, object]], after: CData) -> CData:
         def preset(name: str) -> Fields:
             settings = " ".join(f"{key}={as_text(each)}" for key, each in presets[name].items())
             return {"name": name, "settings": settings, "help": settings}
 
-        return self.array("evo_preset", map(preset, presets))
+        return self.array("evo_preset", map(preset, presets), after)
 
-    def legend(self, legend: Mapping[str, int]) -> CData:
+    def legend(self, legend: Mapping[str, int], after: CData) -> CData:
         entries = (
             {"name": name, "glyph": name.encode("ascii", "replace")[:1], "colour": colour}
             for name, colour in legend.items()
         )
-        return self.array("evo_legend", entries)
+        return self.array("evo_legend", entries, after)

@@ -1,7 +1,7 @@
-"""A kind of world, written in Python on NumPy columns."""
+"""A kind of world, written in Python."""
 
 from collections.abc import Mapping, Sequence
-from typing import Any, ClassVar
+from typing import TYPE_CHECKING, Any, ClassVar
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -12,6 +12,7 @@ from ._canvas import COLD, Canvas, draw_plainly
 from ._declarations import Column, Value
 from ._errors import InvalidError
 from ._native import ffi, lib
+from ._rules.marks import remember
 
 
 class _EngineColumn:
@@ -25,11 +26,13 @@ class _EngineColumn:
 # Users' declarations share this class's names, so a new public attribute would break some model.
 # A new ability comes as a function that takes the model.
 class Model:
-    """Subclass this, declare `Param`s and `Column`s in its body, and write `start` and `step`.
+    """Subclass this, and declare in its body what exists: parameters, a space, columns, genes.
 
-    In a method, a parameter is its value and a column is an array with a row for each agent, in id
-    order. Assigning to the column, or adding or removing rows, leaves an array that was read before
-    with its old values, and read-only.
+    Then write each `rule` for one agent, or a `start` and a `step` on NumPy columns, or both.
+
+    In a method that is not a rule, a parameter is its value and a column is an array with a row for
+    each agent, in id order. Assigning to the column, or adding or removing rows, leaves an array
+    that was read before with its old values, and read-only.
     `len(self)` is the population. A model keeps nothing outside its declarations, and draws only
     from `self.random`; in return its worlds save, copy, replay and record their family trees.
     """
@@ -111,7 +114,7 @@ class Model:
 
     def remove(self, rows: ArrayLike, /, *, cause: str | None = None) -> None:
         """Kills agents, by row or by mask; the rest close up. The usual cause is the first."""
-        fate = 1 if cause is None else 1 + _index(cause, self.causes, "causes")
+        fate = 1 if cause is None else 1 + _index(cause, self._call.layout.causes, "causes")
         self._call.remove(None, rows, fate)
 
     def select(
@@ -172,24 +175,45 @@ class Model:
         self, name: str, rows: ArrayLike, others: ArrayLike, *, amount: ArrayLike = 0
     ) -> None:
         """Tells observers that the agents in `rows` did one of `encounters` to the `others`."""
-        call, index = self._call, _index(name, self.encounters, "encounters")
+        call, index = self._call, _index(name, self._call.layout.encounters, "encounters")
         call.store()
         for each in np.broadcast(call.rows(None, rows), call.rows(None, others), amount):
             call.engine(lib.evo_step_encounter, index, *each)
 
     def milestone(self, name: str, text: str = "") -> None:
         """Passes one of `milestones`, with a sentence for observers. Only the first time counts."""
-        index = _index(name, self.milestones, "milestones")
+        index = _index(name, self._call.layout.milestones, "milestones")
         sentence = ffi.new("char[]", encode(text))
         self._call.engine(
             lib.evo_step_milestone, index, lib.EVO_NO_ROW, lib.EVO_NO_ROW, b"%s", sentence
         )
         self._call.has_changed = True
 
+    def __init_subclass__(cls, **options: Any) -> None:
+        super().__init_subclass__(**options)
+        members = [
+            each for base in cls.__mro__[:-1] if base is not Model for each in vars(base).values()
+        ]
+        if any(getattr(each, "_evosim", "?")[0] == "rule" for each in members):
+            remember(members)
+
+    if not TYPE_CHECKING:  # which would then take any name for an attribute
+
+        def __getattr__(self, name: str) -> Any:
+            """The engine's own columns and parameters, such as `x`, `kind` and `width`."""
+            layout = object.__getattribute__(self, "_call").layout
+            if name in layout.members or not (
+                own := layout.columns.get(name, layout.params.get(name))
+            ):
+                return object.__getattribute__(self, name)
+            return own.__get__(self)
+
     def __setattr__(self, name: str, value: object) -> None:
-        if not isinstance(getattr(type(self), name, None), Column | Value):
+        layout = self._call.layout
+        stored = layout.columns.get(name, layout.members.get(name))
+        if not isinstance(stored, Column | Value):
             raise AttributeError(f"{name} cannot be set: a model keeps only Columns and Values")
-        super().__setattr__(name, value)
+        stored.__set__(self, value)  # type: ignore[arg-type]
 
 
 def _index(name: str, declared: Sequence[str], what: str) -> int:

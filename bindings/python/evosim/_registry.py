@@ -107,9 +107,13 @@ def _receive(
     return extension
 
 
-def _install_plugin(registry: CData, path: str, _: None) -> None:
-    # Python keeps a module's symbols private, and the plug-in has to find the library's.
+def share_symbols() -> None:
+    """Python keeps a module's symbols private, and a plug-in has to find the library's."""
     ctypes.CDLL(_native.__file__, os.RTLD_GLOBAL | os.RTLD_NOLOAD)
+
+
+def _install_plugin(registry: CData, path: str, _: None) -> None:
+    share_symbols()
     call(lib.evo_registry_load_plugin, registry, encode_path(path))
 
 

@@ -23,6 +23,7 @@ import numpy as np
 import pandas as pd
 
 from .._registry import Extension
+from .._rules.marks import Source
 from .._selection import Selector
 from .inputs import file_digest, is_own, plugin_digest
 
@@ -114,6 +115,8 @@ def _content(value: Any) -> Any:
             return str(value)
         case functools.cached_property():
             return value.func
+        case Source():  # Its function's code counts, and not its comments or its place.
+            return "text"
         case Selector():
             return value.rule
         case Extension(kind="plugin"):

@@ -1,0 +1,28 @@
+"""Loading a translated world, with the callbacks by which it reaches Python."""
+
+import ctypes
+from collections.abc import Callable
+from contextvars import ContextVar
+
+from .. import _registry
+from .._bridge import CData, call, encode_path, extern
+from .._native import ffi, lib
+from . import compiler
+
+_definer: ContextVar[Callable[[CData], None]] = ContextVar("definer")
+extern("on_define", lambda definition: _definer.get()(definition))
+
+
+def install(registry: CData, text: str, define: Callable[[CData], None]) -> None:
+    """Adds a world to a C registry. `define` may add to its definition first."""
+    path = str(compiler.build(text))
+    _registry.share_symbols()
+    # As glue.h lists them. ctypes never unloads a library, so they stay set.
+    callbacks = lib.on_define, lib.on_phase, lib.on_print, lib.on_fault
+    table = (ctypes.c_void_p * len(callbacks)).in_dll(ctypes.CDLL(path), "evopy_python")
+    table[:] = [int(ffi.cast("uintptr_t", each)) for each in callbacks]
+    token = _definer.set(define)
+    try:
+        call(lib.evo_registry_load_plugin, registry, encode_path(path))
+    finally:
+        _definer.reset(token)
