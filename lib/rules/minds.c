@@ -346,7 +346,8 @@ static float *survey(evoi_run *run)
                                     run->rules->sense_count * sizeof *found);
     if (found)
         run->plan.survey(run->step, found, run->step->call == EVOI_STEP && !run->looking);
-    run->tidy_agents = run->tidy_cells = false;
+    run->tidy_agents &= run->plan.trusts_host;
+    run->tidy_cells &= run->plan.trusts_host;
     return found;
 }
 
