@@ -299,6 +299,7 @@
 /// A brain's weights stay within `limit` of 0. Founders' are normal with deviation `spread`. Each
 /// of a child's mutates with that `chance`, by a normal step of that `size`. With a `size` of 0,
 /// founders' and mutants' are uniform within `spread`. The defaults are 8, 0.5, 0.05 and 0.3.
+/// With a `chance` of INFINITY, a child inherits no weights and gets a founder's, as a control.
 /// Sparse and graph brains use only `chance`, for each link.
 #define EVO_BRAIN_WEIGHTS(limit, spread, chance, size) \
     EVOI_PLAN(evoi_plan_heredity(&evoi_p->brain, limit, spread, chance, size))

@@ -183,7 +183,8 @@ static void endow_weights(const evoi_run *run, evo_networks *networks,
     float *weights = evoi_networks_slot(networks, networks->slots[d->home]);
     networks->known[networks->slots[d->home]] = EVOI_WRITTEN;
     float limit = (float)heredity->limit;
-    if (d->parent == EVO_NO_ROW || !evoi_networks_has(networks, d->parent)) {
+    if (d->parent == EVO_NO_ROW || !evoi_networks_has(networks, d->parent)
+        || isinf(heredity->chance)) {
         for (size_t i = 0; i < count; i++)
             weights[i] = fresh_weight(heredity, &d->random);
         evoi_confine_weights(weights, weights, count, -limit, limit);
