@@ -347,6 +347,7 @@ static float *survey(evoi_run *run)
                                     run->rules->sense_count * sizeof *found);
     if (found)
         run->plan.survey(run->step, found, run->step->call == EVOI_STEP && !run->looking);
+    run->spent = run->step->scratch;
     run->tidy_agents &= run->plan.trusts_host;
     run->tidy_cells &= run->plan.trusts_host;
     return found;

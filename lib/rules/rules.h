@@ -111,6 +111,7 @@ typedef struct evoi_run {
     evoi_columns unwritten;  // those that differ from the table's
     const uint8_t *sides;    // by home, for EVOI_SIDE; may be NULL
     evoi_wishes births, encounters;
+    evoi_scratch spent; // marks the scratch memory that host code has taken so far
 
     // Taken when first needed, and kept while the rows are.
     struct {

@@ -343,8 +343,7 @@ static void unpack(evoi_run *run)
         evoi_run_unpack(run, evoi_run_write_back(run, 0));
 }
 
-// `spent` marks the scratch memory that host code has taken so far.
-static void run_listed(evoi_run *run, uint32_t phase, evoi_scratch *spent)
+static void run_listed(evoi_run *run, uint32_t phase)
 {
     const evoi_phase *listed = &run->plan.phases[phase];
     switch (listed->type) {
@@ -377,10 +376,10 @@ static void run_listed(evoi_run *run, uint32_t phase, evoi_scratch *spent)
         unpack(run);
         // The rows are gone, so the next phases may have their memory, unless broods still wait.
         if (run->births.count == 0)
-            evoi_scratch_rewind(&run->step->scratch, spent);
+            evoi_scratch_rewind(&run->step->scratch, &run->spent);
         if (!evo_step_failed(run->step))
             listed->host(run->step);
-        *spent = run->step->scratch;
+        run->spent = run->step->scratch;
         run->tidy_agents &= run->plan.trusts_host;
         run->tidy_cells &= run->plan.trusts_host;
         break;
@@ -414,9 +413,9 @@ void evoi_rules_step(evo_step *step)
     evoi_run run;
     evoi_run_begin(&run, step);
     run.tidy_agents = run.tidy_cells = run.tail->tidy_at == step->counters.commands + 1;
-    evoi_scratch spent = step->scratch;
+    run.spent = step->scratch;
     for (uint32_t phase = 0; phase < run.plan.count && !evo_step_failed(step); phase++)
-        run_listed(&run, phase, &spent);
+        run_listed(&run, phase);
     if (run.births.count > 0)
         evo_step_fail(step, EVO_CALLBACK, "%s calls evo_breed(), but lists no EVO_BIRTHS after it",
                       run.rules->declared.name);

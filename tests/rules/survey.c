@@ -10,7 +10,7 @@
 #define SENSES(SENSE, ARRAY) SENSE(found) SENSE(doubled)
 #define ACTIONS(ACTION) ACTION(answer)
 #define CAUSES(CAUSE) CAUSE(culled)
-#define STATE uint8_t *notes;
+#define STATE uint8_t *notes, *trail;
 #include <evosim/rules.h>
 
 static void cull(evo_ctx *c, agent *me)
@@ -22,7 +22,9 @@ static void cull(evo_ctx *c, agent *me)
 // In the third step it leaves the last agent's fields outside their ranges.
 static void survey(evo_step *step, void *in, bool acting)
 {
-    const world *w = evo_step_state(step);
+    world *w = evo_step_state(step);
+    if ((w->trail = evo_step_scratch(step, 1, 1)))
+        *w->trail = 7;
     for (size_t row = 0; row < w->agents.count; row++) {
         ((senses *)in)[row].found = (float)w->agents.id[row];
         w->visits[row] += acting;
@@ -44,6 +46,16 @@ static void act(evo_ctx *c, agent *me, const actions *out)
 {
     if (me->id == 50)
         me->store = 2 + out->answer;
+}
+
+// It fails the step if its own scratch memory is what the survey took.
+static void follow_trail(evo_step *step)
+{
+    const world *w = evo_step_state(step);
+    for (int i = 0; i < 1000; i++)
+        evo_step_scratch(step, 64, 1);
+    if (*w->trail != 7)
+        evo_step_fail(step, EVO_CALLBACK, "the survey's memory did not last");
 }
 
 static void lay_out(evo_step *step)
@@ -71,6 +83,7 @@ EVO_WORLD(stage, "Scouts are told what they sense")
     EVO_RECURRENT(2, c->params.remembers);
     EVO_EACH(cull);
     EVO_SURVEY(survey, sense, act);
+    EVO_HOST(follow_trail);
 }
 
 #include "stage.h"
