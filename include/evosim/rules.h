@@ -98,6 +98,10 @@
 /// A phase: `void rule(evo_ctx *c, agent *me)` for each living agent.
 #define EVO_EACH(rule) EVOI_RULE(EVOI_EACH, #rule, EVOI_FOR_AGENTS(EVOI_CHOSEN(rule)(c, &evoi_me)))
 
+/// The same, only for those for which `bool test(const evo_ctx *c, const agent *me)` holds. Where
+/// they are few and the rule is long, that is quicker than an `if` in the rule.
+#define EVO_EACH_IF(test, rule) EVOI_RULE(EVOI_EACH, #rule, EVOI_FOR_SOME(test, rule))
+
 #define EVOI_SENSING(type, loop, sense, me)                                                \
     EVOI_RULE(type, #sense,                                                                \
               loop(senses evoi_in = evoi_no_senses(); EVOI_CHOSEN(sense)(c, me, &evoi_in); \
@@ -153,11 +157,7 @@
 /// A phase off a grid: `void rule(evo_ctx *c, const agent *older, const agent *younger)` once for
 /// each two bodies that overlap. It works through evo_add(), and may not die or claim. `younger` is
 /// seen from `older`.
-#define EVO_PAIRS(rule)                                                               \
-    EVOI_RULE(EVOI_PAIRS, #rule,                                                      \
-              EVOI_FOR_ONLOOKERS(                                                     \
-                  EVOI_SEARCH(c, evoi_other, evoi_search_touching(c), evoi_next_pair) \
-                      EVOI_CHOSEN(rule)(c, (const agent *)&evoi_me, (const agent *)&evoi_other)))
+#define EVO_PAIRS(rule) EVOI_RULE(EVOI_PAIRS, #rule, EVOI_FOR_PAIRS(rule))
 
 /// A phase: `void rule(evo_ctx *c, agent *child, agent *parent)` for each child that was asked for
 /// with evo_breed(), that the selector allows and that fits under the cap. The child has its
@@ -273,6 +273,11 @@
 
 /// No birth or arrival takes the population above `most`. A lottery decides who is born.
 #define EVO_CAP(most) EVOI_PLAN(evoi_p->cap = (double)(most))
+
+/// Bounds the time that a heap of agents takes. Space is cut into squares of this `side`. Where
+/// more than `most` agents stand in one, only about `most` can be found by others, and a lottery
+/// picks them afresh in each step. #EVO_PAIRS leaves out two that are both hidden.
+#define EVO_CROWD(side, most) EVOI_PLAN(evoi_p->crowd_side = (side); evoi_p->crowd_most = (most))
 
 /// Brains are dense networks with up to two hidden layers, of which 0 leaves one out. This is the
 /// default, with none. Sizes may come from FIXED parameters. No parameter may choose between this
@@ -397,6 +402,8 @@ EVOI_FLATTEN static void evoi_run(const evoi_frame *frame, uint32_t begin, uint3
     evoi_begin(c, &nobody, frame->key);
     int64_t ledgers[2 * EVOI_TALLIES + 1] = {0};
     c->ledgers = ledgers;
+    uint64_t tellers[EVOI_ENCOUNTER_COUNT + 1] = {0};
+    c->tellers = tellers;
 #ifdef MEMORY
     float memory[MEMORY];
     c->memory = memory;
@@ -404,7 +411,7 @@ EVOI_FLATTEN static void evoi_run(const evoi_frame *frame, uint32_t begin, uint3
 
     EVOI_PLAN(evoi_plan_declarations(c, evoi_p));
     if (frame->phase == EVOI_DO_RECEIVE) {
-        EVOI_FOR_AGENTS(evoi_receive(c, &evoi_me))
+        evoi_receive(c);
     } else if (frame->phase == EVOI_DO_FOUND) {
         EVOI_FOR_FOUNDERS((void)c)
 #ifdef EVOI_SPACE

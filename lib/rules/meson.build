@@ -1,6 +1,7 @@
 sources += files(
   'births.c',
   'conflicts.c',
+  'crowds.c',
   'define.c',
   'impair.c',
   'land.c',

@@ -145,7 +145,8 @@ static void enter_range(evo_step *step, size_t begin, size_t end, void *context)
 
 void evoi_run_index(evoi_run *run)
 {
-    size_t room = run->count + EVOI_LANES;
+    size_t room = run->count + EVOI_WIDE;
+    run->frame.entry_radius = NULL;
     run->frame.entries = evoi_run_take(run, &run->kept.entries, room, sizeof(uint32_t));
     run->frame.entry_x = evoi_run_take(run, &run->kept.entry_x, room, sizeof(float));
     run->frame.entry_y = evoi_run_take(run, &run->kept.entry_y, room, sizeof(float));
@@ -155,7 +156,43 @@ void evoi_run_index(evoi_run *run)
     for (size_t i = run->count; i < room && !evo_step_failed(run->step); i++)
         run->kept.entry_x[i] = run->kept.entry_y[i] = (float)(run->kept.entries[i] = 0);
     evo_step_parallel(run->step, run->count, enter_range, run);
+    if (evoi_run_thin(run)) {
+        run->sorted = false;
+        evo_step_parallel(run->step, run->count, enter_range, run);
+    }
     run->frame.starts = run->kept.starts;
+}
+
+static void enter_radii(evo_step *step, size_t begin, size_t end, void *context)
+{
+    (void)step;
+    evoi_run *run = context;
+    size_t last = EVOI_OWN + run->rules->of[EVOI_A_BODY].count - 1;
+    const void *radii = run->columns[EVOI_COLUMN(EVOI_FROM, last)];
+    const uint32_t *rows = run->kept.entries;
+    float *entries = run->kept.entry_radius, largest = 0, known;
+    for (size_t i = begin; i < end; i++) {
+        entries[i] = run->rules->declared.on_continuum ? (float)((const double *)radii)[rows[i]]
+                                                       : ((const float *)radii)[rows[i]];
+        largest = entries[i] > largest ? entries[i] : largest;
+    }
+    __atomic_load(&run->frame.largest_radius, &known, __ATOMIC_RELAXED);
+    while (known < largest
+           && !__atomic_compare_exchange(&run->frame.largest_radius, &known, &largest, true,
+                                         __ATOMIC_RELAXED, __ATOMIC_RELAXED))
+        continue;
+}
+
+void evoi_run_index_radii(evoi_run *run)
+{
+    float *radii =
+        evoi_run_take(run, &run->kept.entry_radius, run->count + EVOI_WIDE, sizeof *radii);
+    if (!radii)
+        return;
+    memset(radii + run->count, 0, EVOI_WIDE * sizeof *radii);
+    run->frame.largest_radius = 0;
+    evo_step_parallel(run->step, run->count, enter_radii, run);
+    run->frame.entry_radius = radii;
 }
 
 // The cells from `*first` up to the result hold some rows along one axis, with a margin.

@@ -192,13 +192,22 @@ void evoi_run_commit(evoi_run *run)
             sets[EVOI_TO] = old;
         }
     }
-    bool moved = written & (EVOI_BIT_OF(EVOI_OWN) | EVOI_BIT_OF(EVOI_OWN + 1));
-    if (moved || run->flags & EVOI_DEATHS)
+    if (run->flags & EVOI_DEATHS)
         run->frame.starts = NULL;
-    run->sorted &= !moved;
     run->frame.bereaved |= run->flags & EVOI_DEATHS;
-    run->unwritten |= written;
+    evoi_run_changed(run, written);
     run->used.written = 0;
+}
+
+void evoi_run_changed(evoi_run *run, evoi_columns columns)
+{
+    if (columns & (EVOI_BIT_OF(EVOI_OWN) | EVOI_BIT_OF(EVOI_OWN + 1))) {
+        run->frame.starts = NULL;
+        run->sorted = false;
+    }
+    if (columns & EVOI_BIT_OF(EVOI_OWN + run->rules->of[EVOI_A_BODY].count - 1))
+        run->frame.entry_radius = NULL;
+    run->unwritten |= columns;
 }
 
 uint8_t *evoi_run_write_back(evoi_run *run, size_t more)

@@ -22,6 +22,7 @@ enum {
     EVOI_DRAW_TICKET = EVOI_DRAW_PHASE + 0x200,
     EVOI_DRAW_LOTTERY = EVOI_DRAW_PHASE + 0x300,
     EVOI_DRAW_SCRAMBLE = EVOI_DRAW_PHASE + 0x400,
+    EVOI_DRAW_CROWD = EVOI_DRAW_PHASE + 0x600,
 };
 
 typedef struct evoi_state {
@@ -48,7 +49,8 @@ typedef struct evoi_tail {
     uint64_t tidy_at;                // 1 more than the count of commands when a step last ended
     uint8_t lacks[EVOI_MOST_PHASES]; // what each phase has had to ask for. Only speed depends on it
     evoi_use uses[EVOI_DO_PLAN];     // likewise. Nothing is read until it has been run
-    double totals[];                 // the statistics; then the ledgers, as int64_t
+    uint32_t added[EVOI_MOST_PHASES][EVOI_MOST_NUMBERS / 32]; // likewise, a bit for each inbox
+    double totals[]; // the statistics; then the ledgers, as int64_t
 } evoi_tail;
 
 typedef struct evoi_items {
@@ -116,11 +118,11 @@ typedef struct evoi_run {
     // Taken when first needed, and kept while the rows are.
     struct {
         uint32_t *starts, *won_agents, *won_cells, *takers, *entries;
-        float *entry_x, *entry_y;
+        float *entry_x, *entry_y, *entry_radius;
         evoi_note *notes;
         evoi_span *spans;
         size_t note_room, span_count;
-        int64_t *inbox;
+        int64_t *inboxes[EVOI_MOST_NUMBERS];
         uint32_t *cell_notes;
         double *granted[EVOI_MOST_LAYERS];
     } kept;
@@ -233,6 +235,8 @@ void evoi_run_mirror(const evoi_run *run, size_t begin, size_t end);
 void evoi_run_confine(evoi_run *run);
 // Keeps what the latest phase has written.
 void evoi_run_commit(evoi_run *run);
+// Notes that some columns of the rows have new values.
+void evoi_run_changed(evoi_run *run, evoi_columns columns);
 // Makes room for children; and copies those that are listed to the end of the table.
 bool evoi_run_expect(evoi_run *run, size_t count);
 void evoi_run_deliver(evoi_run *run, const uint32_t *children, size_t count);
@@ -248,8 +252,13 @@ void evoi_run_unpack(evoi_run *run, uint8_t *fates);
 // have nothing to gain by it.
 void evoi_run_sort(evoi_run *run, uint32_t phase);
 void evoi_run_index(evoi_run *run);
+void evoi_run_index_radii(evoi_run *run);
 // Asks for the cells around some sorted rows.
 void evoi_run_fetch_ground(const evoi_run *run, size_t begin, size_t end);
+
+// crowds.c: moves the entries that EVO_CROWD hides to before the first bin. False if there are
+// none.
+bool evoi_run_thin(evoi_run *run);
 
 // conflicts.c
 void evoi_run_forget_answers(evoi_run *run);

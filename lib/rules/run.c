@@ -5,12 +5,14 @@
 #include <string.h>
 
 const float evoi_no_weights[EVO_DENSE_MAX_UNITS + 1] = {0};
+static int64_t *const no_inboxes[EVOI_MOST_NUMBERS] = {0};
 
 void evoi_rules_plan(const evoi_rules *rules, void *state, uint64_t time, evoi_plan *plan)
 {
     const evoi_declarations *declared = &rules->declared;
     *plan = (evoi_plan){.cap = (double)EVOI_MAX_ROWS,
                         .cell_size = 1,
+                        .crowd_most = INFINITY,
                         .rules_version = 1,
                         .selection = "roulette",
                         .activation = EVO_ACTIVATION_TANH,
@@ -51,6 +53,7 @@ void evoi_run_begin(evoi_run *run, evo_step *step)
     run->frame.flags = &run->flags;
     run->frame.lend = lend;
     run->frame.no_weights = evoi_no_weights;
+    run->frame.inboxes = no_inboxes;
     evoi_items layers = rules->of[EVOI_A_LAYER];
     for (size_t i = 0; i < layers.count; i++)
         memcpy(&run->frame.layers[i], state + layers.items[i].at, sizeof(void *));
@@ -112,19 +115,6 @@ static void mirror_range(evo_step *step, size_t begin, size_t end, void *run)
     evoi_run_mirror(run, begin, end);
 }
 
-static float largest_radius(const evoi_run *run)
-{
-    size_t last = EVOI_OWN + run->rules->of[EVOI_A_BODY].count - 1;
-    const void *radii = run->columns[EVOI_COLUMN(EVOI_FROM, last)];
-    float largest = 0;
-    for (size_t row = 0; row < run->count; row++) {
-        float radius = run->rules->declared.on_continuum ? (float)((const double *)radii)[row]
-                                                         : ((const float *)radii)[row];
-        largest = radius > largest ? radius : largest;
-    }
-    return largest;
-}
-
 // A bit for each encounter that an observer wants, or that has yet to pass its milestone.
 static uint32_t heard(const evo_step *step)
 {
@@ -156,19 +146,38 @@ void evo_step_tally(evo_step *step, int kind, int ledger, double amount)
               (int64_t)(EVOI_CLAMP(amount, -0x1p38, 0x1p38) * 0x1p24));
 }
 
+static void clear_inboxes(evo_step *step, size_t begin, size_t end, void *context)
+{
+    (void)step;
+    const evoi_run *run = context;
+    for (size_t i = 0; i < run->rules->numbers.count; i++)
+        if (run->frame.inboxes[i])
+            memset(run->frame.inboxes[i] + begin, 0, (end - begin) * sizeof(int64_t));
+}
+
+// Only the numbers that this phase has been seen to add to get one.
+static void open_inboxes(evoi_run *run)
+{
+    size_t count = run->rules->numbers.count;
+    int64_t **inboxes = evo_step_scratch(run->step, count, sizeof *inboxes);
+    for (size_t i = 0; inboxes && i < count; i++)
+        if (run->frame.added[i / 32] >> i % 32 & 1)
+            inboxes[i] = evoi_run_take(run, &run->kept.inboxes[i], run->count, sizeof(int64_t));
+    run->frame.inboxes = inboxes ? inboxes : no_inboxes;
+    evo_step_parallel(run->step, run->count, clear_inboxes, run);
+}
+
 // Clears all that a phase writes, so that it can be run a second time.
 static bool prepare(evoi_run *run, uint32_t lacks, size_t count, size_t requests)
 {
     evoi_frame *frame = &run->frame;
-    size_t cells = run->count * run->rules->numbers.count;
     if (lacks & EVOI_LACKS_INDEX && !frame->starts)
         evoi_run_index(run);
-    frame->largest_radius = lacks & EVOI_LACKS_RADIUS ? largest_radius(run) : -1;
-    frame->inbox = lacks & EVOI_LACKS_INBOX
-                       ? evoi_run_take(run, &run->kept.inbox, cells, sizeof *frame->inbox)
-                       : NULL;
-    if (frame->inbox)
-        memset(frame->inbox, 0, cells * sizeof *frame->inbox);
+    if (lacks & EVOI_LACKS_RADIUS && frame->starts && !frame->entry_radius)
+        evoi_run_index_radii(run);
+    frame->inboxes = no_inboxes;
+    if (lacks & EVOI_LACKS_INBOX)
+        open_inboxes(run);
     if (requests * frame->room > run->kept.note_room) {
         size_t room = run->kept.note_room = requests * frame->room;
         run->kept.notes = evoi_step_take(run->step, room, sizeof(evoi_note));
@@ -213,6 +222,8 @@ void evoi_run_phase(evoi_run *run, uint32_t phase, size_t count, size_t requests
     frame->phase = phase;
     frame->room = EVOI_MOST_NOTES;
     frame->heard = heard(run->step);
+    frame->observed = run->step->observer.types & EVO_EVENT_ENCOUNTER;
+    frame->added = run->tail->added[phase % EVOI_MOST_PHASES];
     frame->key = evo_step_random(run->step, EVOI_DRAW_PHASE + phase, 0).key;
     frame->ledgers = evoi_step_take(run->step, 2 * ledgers, sizeof *frame->ledgers);
     bool counts = run->step->call >= EVOI_START && !run->looking;
@@ -259,13 +270,15 @@ void evoi_run_phase(evoi_run *run, uint32_t phase, size_t count, size_t requests
 void evoi_run_receive(evoi_run *run)
 {
     evoi_run_commit(run);
-    if (!run->frame.inbox)
-        return;
+    evoi_columns added = 0;
+    for (size_t i = 0; run->frame.inboxes != no_inboxes && i < run->rules->numbers.count; i++)
+        added |= run->frame.inboxes[i] ? EVOI_BIT_OF(EVOI_OWN + i) : 0;
+    evoi_run_gather(run, added);
     run->frame.phase = EVOI_DO_RECEIVE;
-    while (!attempt(run, run->count))
-        continue;
-    evoi_run_commit(run);
-    run->frame.inbox = NULL;
+    run->ready = (evoi_use){0};
+    evo_step_parallel(run->step, added ? run->count : 0, run_range, run);
+    evoi_run_changed(run, added);
+    run->frame.inboxes = no_inboxes;
 }
 
 const double *evoi_run_ask(evoi_run *run, evoi_phase_type type)
@@ -467,6 +480,19 @@ size_t evo_step_found(evo_step *step, int kind, size_t count)
     evo_step_fail(step, EVO_CALLBACK, "%s called %s, but is not made with rules.h",
                   step->model->def.name, __func__);
     return EVO_NO_ROW;
+}
+
+void evo_step_develop(evo_step *step, size_t first, size_t count)
+{
+    size_t rows = step->model->rules ? step->tables[EVOI_AGENTS_TABLE].count : 0;
+    if (!step->model->rules || first > rows || count > rows - first)
+        evo_step_fail(step, EVO_CALLBACK, "%s called %s for rows that are not agents of rules.h",
+                      step->model->def.name, __func__);
+    if (!evoi_step_may_change(step, __func__))
+        return;
+    evoi_run run;
+    evoi_run_begin(&run, step);
+    evoi_run_develop(&run, first, count);
 }
 
 void evoi_rules_start(evo_step *step)

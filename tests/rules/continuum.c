@@ -14,6 +14,7 @@
 #define REFLECTING
 #define FIELDS(FIELD)                                       \
     FIELD(int, contacts, 0, 0, 1e6, "Others it touches")    \
+    FIELD(int, pairs, 0, 0, 1e6, "Pairs that it was in")    \
     FIELD(int, wins, 0, 0, 1e6, "Tosses won against those") \
     FIELD(uint64_t, father, 0, 0, 0x1p53, "The mate's id")
 #define LAYERS(LAYER) LAYER(float, visits, 0, 1e6, 0xffffff, "Agents that were here")
@@ -38,6 +39,12 @@ static void touch(evo_ctx *c, agent *me)
         evo_tell(c, touch, &other, 0);
     }
     evo_deposit(c, visits, evo_here(c), evo_tally(c, thirds, 1.0 / 3) == 1.0 / 3 ? 0 : 1);
+}
+
+static void pair(evo_ctx *c, const agent *older, const agent *younger)
+{
+    evo_add(c, older, pairs, 1);
+    evo_add(c, younger, pairs, 1);
 }
 
 static void court(evo_ctx *c, agent *me)
@@ -75,6 +82,8 @@ EVO_WORLD(stage, "Discs")
     if (c->params.breeds)
         EVO_EACH(court);
     EVO_BIRTHS(bear);
+    if (!c->params.breeds)
+        EVO_PAIRS(pair);
 }
 
 #include "stage.h"
@@ -111,6 +120,8 @@ START_TEST(each_body_finds_and_tells_of_all_that_it_overlaps)
     ck_assert(strcmp(heard, expected.data) == 0);
     ck_assert_double_gt(mean_of(made, "contacts"), 12); // twice the room that requests start with
     ck_assert_double_eq(2 * sum_of(made, NULL, "wins"), sum_of(made, NULL, "contacts"));
+    ck_assert_mem_eq(column_of(made, NULL, "pairs"), column_of(made, NULL, "contacts"),
+                     60 * sizeof(double));
     evo_buffer_free(&expected);
     assert_ok(check_stage("founders=200", 3));
 }
@@ -125,6 +136,7 @@ START_TEST(bodies_touch_to_the_precision_of_doubles)
     assert_ok(evo_world_step(made, 1, &error));
     const double *contacts = column_of(made, NULL, "contacts");
     ck_assert(contacts[0] == 1 && contacts[1] == 1 && contacts[2] == 0);
+    ck_assert_double_eq(sum_of(made, NULL, "pairs"), 2);
 }
 END_TEST
 

@@ -11,6 +11,7 @@ programs += [
   {'name': 'rules/look'},
   {'name': 'rules/minds'},
   {'name': 'rules/mixtures'},
+  {'name': 'rules/pairs'},
   {'name': 'rules/senses'},
   {'name': 'rules/survey'},
   {'name': 'rules/variant', 'dependencies': declare_dependency(include_directories: world_headers)},

@@ -143,9 +143,16 @@ EVOI_INLINE bool evoi_is_cell(const evo_ctx *c, evo_cell place)
 /// The cell that holds a place.
 EVOI_INLINE evo_cell evo_cell_at(const evo_ctx *c, evoi_length x, evoi_length y)
 {
+#ifdef CONTINUUM // where a bare comparison is quicker than confining a double
+    if (EVOI_SELDOM(!(x >= 0 && x <= c->params.width && y >= 0 && y <= c->params.height)))
+        return EVO_OUTSIDE;
+    evoi_length within_x = x, within_y = y;
+    bool inside = true;
+#else
     evoi_length within_x = evoi_confine(x, c->params.width);
     evoi_length within_y = evoi_confine(y, c->params.height);
     bool inside = EVOI_WRAPS || (within_x == x && within_y == y);
+#endif
     evo_cell place = EVOI_CELL_OF(within_y, c->params.height, EVOI_DOWN) * EVOI_ACROSS
                      + EVOI_CELL_OF(within_x, c->params.width, EVOI_ACROSS);
     EVOI_ASSUME(evoi_is_cell(c, place));

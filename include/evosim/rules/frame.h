@@ -6,7 +6,7 @@
 #include <evosim/rules/portable.h>
 
 enum {
-    EVOI_LAYOUT_VERSION = 4,
+    EVOI_LAYOUT_VERSION = 5,
     EVOI_MOST_PHASES = 32,
     EVOI_MOST_EXTRAS = 64,
     EVOI_MOST_KINDS = 16,
@@ -17,6 +17,8 @@ enum {
     EVOI_MOST_NOTES = 6, // that one agent leaves in a phase, apart from what it tells
     EVOI_CHUNK = 64,     // every range of items starts at a multiple of this
     EVOI_LANES = 4,
+    EVOI_WIDE = 8, // the entries that a search for pairs takes at once
+    EVOI_MOST_NUMBERS = 128,
     EVOI_NOT_BORN = 255, // a fate
 };
 
@@ -114,18 +116,22 @@ typedef struct evoi_frame {
     uint32_t bereaved; // some rows may be dead
 
     evoi_bins bins;
-    uint32_t across, down;                      // the cells
-    float largest_radius;                       // negative until it is asked for
-    EVOI_GLOBAL const uint32_t *starts;         // of each bin's entries
-    EVOI_GLOBAL const uint32_t *entries;        // the rows, bin after bin
-    EVOI_GLOBAL const float *entry_x, *entry_y; // all three may be read EVOI_LANES past their end
+    uint32_t across, down;               // the cells
+    float largest_radius;                // once there is an `entry_radius`
+    EVOI_GLOBAL const uint32_t *starts;  // of each bin's entries
+    EVOI_GLOBAL const uint32_t *entries; // the rows that a crush hides, and then bin after bin
+    EVOI_GLOBAL const float *entry_x, *entry_y; // all four may be read EVOI_WIDE past their end
+    EVOI_GLOBAL const float *entry_radius;      // NULL until it is asked for
     EVOI_GLOBAL void *layers[EVOI_MOST_LAYERS], *new_layers[EVOI_MOST_LAYERS];
 
     uint32_t room,
         heard; // the notes that an item has room for; a bit for each encounter that counts
     EVOI_GLOBAL evoi_note *notes;
     EVOI_GLOBAL evoi_span *spans;
-    EVOI_GLOBAL int64_t *inbox, *ledgers; // of all by ledger and kind, and then of side 1
+    uint32_t observed;           // if not, only the first of each encounter counts
+    EVOI_GLOBAL uint32_t *added; // a bit for each number whose inbox a rule has lacked
+    EVOI_GLOBAL int64_t *EVOI_GLOBAL const *inboxes; // for each number, NULL or a sum for each row
+    EVOI_GLOBAL int64_t *ledgers; // of all by ledger and kind, and then of side 1
     EVOI_GLOBAL const uint32_t *won_agents, *won_cells, *takers; // each plus 1, or 0
     EVOI_GLOBAL const double *granted[EVOI_MOST_LAYERS];
 
@@ -210,7 +216,7 @@ typedef struct evoi_plan {
     uint32_t count;
     evoi_phase phases[EVOI_MOST_PHASES];
     double founders[EVOI_MOST_KINDS], lifetimes[EVOI_MOST_KINDS];
-    double cap, mutation, cell_size;
+    double cap, mutation, cell_size, crowd_side, crowd_most;
     bool sexual, linear_outputs, trusts_host;
     const char *selection;
     uint32_t rules_version;
@@ -298,6 +304,9 @@ EVO_API size_t evo_step_found(evo_step *step, int kind, size_t count);
 /// `parents`, with genes and a brain that have mutated. `mates` has as many rows, or is NULL.
 EVO_API void evo_step_breed(evo_step *step, const size_t *parents, const size_t *mates,
                             size_t count);
+
+/// For host code that has changed genes: runs the rule of EVO_DEVELOP on `count` rows from `first`.
+EVO_API void evo_step_develop(evo_step *step, size_t first, size_t count);
 
 /// For host code: adds to the ledger that EVO_LEDGER() names, under a kind.
 EVO_API void evo_step_tally(evo_step *step, int kind, int ledger, double amount);

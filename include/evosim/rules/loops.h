@@ -140,6 +140,32 @@ EVOI_INLINE size_t evoi_living_until(evo_ctx *c)
 #define EVOI_FOR_AGENTS(...) EVOI_FOR_LIVING(evoi_finish_agent, __VA_ARGS__)
 #define EVOI_FOR_ONLOOKERS(...) EVOI_FOR_LIVING(evoi_finish_onlooker, __VA_ARGS__)
 
+// The few that pass a test are listed first, with no branch, so that no more of the others is read.
+#define EVOI_FOR_SOME(test, rule)                                                        \
+    evoi_borrow_columns(c);                                                              \
+    for (size_t evoi_first = c->next; evoi_first < c->end; evoi_first += EVOI_SIFTED) {  \
+        const size_t evoi_many = evo_min(c->end - evoi_first, EVOI_SIFTED);              \
+        uint32_t evoi_passes[EVOI_SIFTED], evoi_rows[EVOI_SIFTED], evoi_count = 0;       \
+        for (size_t evoi_i = 0; evoi_i < evoi_many; evoi_i++) {                          \
+            agent evoi_me = evo_nobody();                                                \
+            evoi_load(c, evoi_first + evoi_i, &evoi_me);                                 \
+            evoi_passes[evoi_i] =                                                        \
+                (bool)EVOI_CHOSEN(test)((const evo_ctx *)c, (const agent *)&evoi_me);    \
+        }                                                                                \
+        for (size_t evoi_i = 0; evoi_i < evoi_many; evoi_count += evoi_passes[evoi_i++]) \
+            evoi_rows[evoi_count] = (uint32_t)(evoi_first + evoi_i);                     \
+        for (uint32_t evoi_i = 0; evoi_i < evoi_count; evoi_i++) {                       \
+            if (!evoi_is_alive(c, c->next = evoi_rows[evoi_i]))                          \
+                continue;                                                                \
+            agent evoi_me = evo_nobody();                                                \
+            evoi_start_agent(c, c->next, &evoi_me);                                      \
+            const agent evoi_before = evoi_me;                                           \
+            EVOI_CHOSEN(rule)(c, &evoi_me);                                              \
+            evoi_finish_agent(c, &evoi_me, &evoi_before);                                \
+        }                                                                                \
+    }
+enum { EVOI_SIFTED = 4 * EVOI_CHUNK };
+
 #define EVOI_FETCH_BLOCK(name, length, ...) \
     for (int i = 0; i < (length); i += 16)  \
         EVOI_PREFETCH(soon[evo_weights_named_##name] + i);
@@ -154,21 +180,48 @@ EVOI_INLINE void evoi_fetch_weights(const evo_ctx *c)
     EVOI_WEIGHTS(EVOI_FETCH_BLOCK)(void) soon;
 }
 
-#define EVOI_RECEIVE(type, name, min, max)                                           \
-    if (inbox[evo_field_named_##name]) {                                             \
-        double sum = (double)me->name + evoi_unfixed(inbox[evo_field_named_##name]); \
-        me->name = EVOI_NEAREST(type, sum, min, max);                                \
+// In place, since no rule is running.
+#define EVOI_RECEIVE_AS(type, name, value)                                                     \
+    inbox = c->frame.inboxes[evo_field_named_##name];                                          \
+    for (size_t row = c->next; inbox && (row = evoi_next_letter(inbox, row, c->end)) < c->end; \
+         row++) {                                                                              \
+        EVOI_GLOBAL type *number =                                                             \
+            (EVOI_GLOBAL type *)c->frame.columns[EVOI_COLUMN(EVOI_FROM, EVOI_COLUMN_OF(name))] \
+            + row;                                                                             \
+        double sum = (double)*number + evoi_unfixed(inbox[row]);                               \
+        *number = fates[row] ? *number : (value);                                              \
     }
+#define EVOI_RECEIVE(type, name, min, max) \
+    EVOI_RECEIVE_AS(type, name, EVOI_NEAREST(type, sum, min, max))
 #define EVOI_RECEIVE_FIELD(type, name, initial, min, max, help) EVOI_RECEIVE(type, name, min, max)
 #define EVOI_RECEIVE_GENE(type, name, min, max, ...) EVOI_RECEIVE(type, name, min, max)
+#define EVOI_RECEIVE_PLACE(name, side) \
+    EVOI_RECEIVE_AS(evoi_length, name, \
+                    evoi_confine(EVOI_NEAREST(evoi_length, sum, -1e9, 1e9), c->params.side))
 
-EVOI_INLINE void evoi_receive(const evo_ctx *c, agent *me)
+// The next row to which something was added, or `end`. Most have nothing.
+EVOI_INLINE size_t evoi_next_letter(EVOI_GLOBAL const int64_t *inbox, size_t row, size_t end)
 {
-    EVOI_GLOBAL const int64_t *inbox = c->frame.inbox + (size_t)me->evoi_row * EVOI_NUMBER_COUNT;
-    (void)inbox;
+    while (row + 4 <= end && !(inbox[row] | inbox[row + 1] | inbox[row + 2] | inbox[row + 3]))
+        row += 4;
+    if (row + 4 <= end)
+        return row
+               + (size_t)(!inbox[row] + !(inbox[row] | inbox[row + 1])
+                          + !(inbox[row] | inbox[row + 1] | inbox[row + 2]));
+    while (row < end && !inbox[row])
+        row++;
+    return row;
+}
+
+EVOI_INLINE void evoi_receive(evo_ctx *c)
+{
+    EVOI_GLOBAL const int64_t *inbox = 0;
+    EVOI_GLOBAL const uint8_t *fates =
+        (EVOI_GLOBAL const uint8_t *)c->frame.columns[EVOI_COLUMN(EVOI_FROM, EVOI_FATE)];
+    (void)inbox, (void)fates;
 #ifdef EVOI_SPACE
-    EVOI_RECEIVE(evoi_length, x, -1e9, 1e9)
-    EVOI_RECEIVE(evoi_length, y, -1e9, 1e9)
+    EVOI_RECEIVE_PLACE(x, width)
+    EVOI_RECEIVE_PLACE(y, height)
 #endif
     EVOI_BODY(EVOI_RECEIVE_FIELD)
     EVOI_FIELDS(EVOI_RECEIVE_FIELD)
@@ -301,20 +354,7 @@ EVOI_INLINE void evoi_conceive(evo_ctx *c, evoi_brood brood, uint32_t nth, agent
             evoi_store(c, &evoi_parent, &evoi_before, EVOI_TO, evoi_b.parent);                   \
     }
 
-#if defined PLANE || defined CONTINUUM
-// Each pair is taken once, from its older member, and has a stream of its own.
-EVOI_INLINE bool evoi_next_pair(evo_ctx *c, evoi_search *s, evoi_batch_found *found, agent *other)
-{
-    while (evoi_next_touching(c, s, found, other)) {
-        if (other->id > c->me->id) {
-            c->key = evo_shared_bits(c, other);
-            c->draws = 0;
-            return true;
-        }
-    }
-    return false;
-}
-#endif
+#include <evosim/rules/pairs.h>
 
 #ifdef SENSES
 #define EVOI_FLOATS(type) ((int)(sizeof(type) / sizeof(float)))

@@ -23,6 +23,7 @@ typedef ulong uint64_t;
 #define EVOI_ATOMIC_ADD(place, amount) atom_add(place, amount)
 #define EVOI_ATOMIC_OR(place, bits) atomic_or(place, bits)
 #define EVOI_PREFETCH(place) ((void)0)
+#define EVOI_BIT_INDEX(bit) popcount((bit)-1)
 #define EVOI_UNTOUCHED(now, before) false
 #define EVOI_SELDOM(condition) (condition)
 #define EVOI_ASSUME(condition) ((void)0)
@@ -52,6 +53,7 @@ typedef ulong uint64_t;
 #define EVOI_ATOMIC_ADD(place, amount) __atomic_fetch_add(place, amount, __ATOMIC_RELAXED)
 #define EVOI_ATOMIC_OR(place, bits) __atomic_fetch_or(place, bits, __ATOMIC_RELAXED)
 #define EVOI_PREFETCH(place) __builtin_prefetch(place)
+#define EVOI_BIT_INDEX(bit) (uint32_t) __builtin_ctz(bit)
 // True only if the compiler can see that a rule has left a number alone, which then costs nothing.
 #define EVOI_UNTOUCHED(now, before) evoi_untouched(&(now), &(before), sizeof(now))
 EVOI_INLINE bool evoi_untouched(const void *now, const void *before, size_t size)
@@ -87,6 +89,7 @@ EVOI_INLINE bool evoi_untouched(const void *now, const void *before, size_t size
 #define EVOI_FLATTEN
 #define EVOI_ATOMIC_ADD(place, amount) _InterlockedExchangeAdd64(place, amount)
 #define EVOI_ATOMIC_OR(place, bits) _InterlockedOr((volatile long *)(place), (long)(bits))
+#define EVOI_BIT_INDEX(bit) (uint32_t) ilogb(bit)
 #define EVOI_PREFETCH(place) ((void)0)
 #define EVOI_UNTOUCHED(now, before) false
 #define EVOI_SELDOM(condition) (condition)

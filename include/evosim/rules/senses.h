@@ -182,12 +182,22 @@ EVOI_INLINE bool evoi_next_near(const evo_ctx *c, evoi_search *s, evoi_batch_fou
                 evoi_next_around)
 
 #ifndef GRID
+// More than the floats of the index can be out by.
+EVOI_INLINE float evoi_rounding(const evo_ctx *c)
+{
+    return ((float)evo_max(c->params.width, c->params.height) + c->frame.largest_radius) * 0x1p-20f;
+}
+
+// How far away the centre of a body may be that touches one of this radius.
+EVOI_INLINE float evoi_reach_of(const evo_ctx *c, float radius)
+{
+    return radius + (c->frame.largest_radius + evoi_rounding(c));
+}
+
 EVOI_INLINE evoi_search evoi_search_touching(evo_ctx *c)
 {
-    c->flags |= c->frame.largest_radius < 0 ? EVOI_LACKS_RADIUS : 0;
-    float rounding = (float)evo_max(c->params.width, c->params.height) * 0x1p-22f;
-    return evoi_search_around(c, c->me->x, c->me->y,
-                              ((float)c->me->radius + c->frame.largest_radius) * 1.001f + rounding);
+    c->flags |= c->frame.entry_radius ? 0 : EVOI_LACKS_RADIUS;
+    return evoi_search_around(c, c->me->x, c->me->y, evoi_reach_of(c, (float)c->me->radius));
 }
 
 EVOI_INLINE bool evoi_touches(const evo_ctx *c, uint32_t row, float dx, float dy)

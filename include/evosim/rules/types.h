@@ -198,7 +198,8 @@ typedef struct evo_ctx {
 
     // An array that is indexed at run time would keep all of the above out of registers.
     float *memory;
-    int64_t *ledgers; // of side 0, and then of side 1
+    int64_t *ledgers;  // of side 0, and then of side 1
+    uint64_t *tellers; // for each encounter, the complement of the least id that has told of it
 } evo_ctx;
 
 // A phase borrows every column, and the compiler drops the calls for those that its rule does not

@@ -94,10 +94,13 @@ EVOI_INLINE int evo_children(const agent *anyone)
 
 EVOI_INLINE void evoi_add(evo_ctx *c, const agent *other, int field, double amount)
 {
-    c->flags |= c->frame.inbox ? 0 : EVOI_LACKS_INBOX;
-    if (c->frame.inbox && other->id)
-        EVOI_ATOMIC_ADD(c->frame.inbox + (size_t)other->evoi_row * EVOI_NUMBER_COUNT + field,
-                        evoi_fixed(amount));
+    EVOI_GLOBAL int64_t *inbox = c->frame.inboxes[field];
+    if (EVOI_SELDOM(!inbox)) {
+        c->flags |= EVOI_LACKS_INBOX;
+        EVOI_ATOMIC_OR(c->frame.added + field / 32, 1u << field % 32);
+    } else if (other->id) {
+        EVOI_ATOMIC_ADD(inbox + other->evoi_row, evoi_fixed(amount));
+    }
 }
 
 /// Adds to a field of any agent once the phase is over, as for a blow, a gift or a push on `x`.
@@ -121,13 +124,18 @@ EVOI_INLINE double evoi_tally(evo_ctx *c, int ledger, double amount)
 /// The number by which host code names one of LEDGERS.
 #define EVO_LEDGER(name) evo_ledger_named_##name
 
-EVOI_INLINE void evoi_tell(evo_ctx *c, int encounter, const agent *other, double amount)
+EVOI_INLINE void evoi_tell(evo_ctx *c, const agent *teller, int encounter, const agent *other,
+                           double amount)
 {
     c->flags |= c->frame.notes ? 0 : EVOI_TOO_MANY_NOTES;
     if (!c->frame.notes || !(c->frame.heard >> encounter & 1))
         return;
-    evoi_note note = {c->author, other->id ? other->evoi_row : EVOI_NOBODY, EVOI_TELL,
-                      (uint32_t)encounter, amount};
+    if (!c->frame.observed && ~teller->id < c->tellers[encounter])
+        return; // a milestone goes to the oldest
+    c->tellers[encounter] = ~teller->id;
+    evoi_note note = {teller->id ? teller->evoi_row : c->author,
+                      other->id ? other->evoi_row : EVOI_NOBODY, EVOI_TELL, (uint32_t)encounter,
+                      amount};
     if (c->notes < c->notes_end)
         c->frame.notes[c->notes++] = note;
     else
@@ -136,8 +144,11 @@ EVOI_INLINE void evoi_tell(evo_ctx *c, int encounter, const agent *other, double
 
 /// Tells observers that this agent did one of ENCOUNTERS to `other`, which may be nobody. In the
 /// rule of EVO_BIRTHS it is the parent that did.
-#define evo_tell(c, encounter, other, amount) \
-    evoi_tell(c, evo_encounter_named_##encounter, other, amount)
+#define evo_tell(c, encounter, other, amount) evo_tell_of(c, (c)->me, encounter, other, amount)
+
+/// The same, where it was `doer` that did, as either of the two in a rule of EVO_PAIRS may.
+#define evo_tell_of(c, doer, encounter, other, amount) \
+    evoi_tell(c, doer, evo_encounter_named_##encounter, other, amount)
 
 #ifdef MEMORY
 /// The MEMORY floats that this agent keeps from step to step, to read and write. They start as 0.
