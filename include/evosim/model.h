@@ -99,6 +99,9 @@ typedef enum evo_column_flag {
     EVO_STATISTIC = 16, ///< A single value is a statistic. Over rows, NAME_mean is.
     EVO_SPREAD = 32,    ///< NAME_sd, the standard deviation over the rows, is a statistic.
     EVO_ANCESTOR = 64,  ///< Ids of agents, as in a gene pool, whose family tree is to be kept.
+    /// A heritable column that the model has gained. A genome may end just before it, as those that
+    /// were stored earlier do, and the loci that it lacks are then 0.
+    EVO_ADDED = 128,
 } evo_column_flag;
 
 /// Something that each row of a table has.

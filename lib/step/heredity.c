@@ -71,11 +71,18 @@ static evo_status read_loci(const evo_step *step, const evo_genome *genome, cons
                             evo_error *error)
 {
     static const char *const kinds[] = {"nothing", "bits", "reals", "graph loci"};
-    if (evo_genome_kind_of(genome) != EVO_GENOME_REALS || evo_genome_length(genome) != loci->count)
+    size_t length = evo_genome_length(genome), before = 0;
+    bool fits = length == loci->count;
+    for (const evoi_column *column = NULL; (column = evoi_next_heritable(step->tables, column));
+         before += column->def.length)
+        fits |= column->def.flags & EVO_ADDED && length == before;
+    if (evo_genome_kind_of(genome) != EVO_GENOME_REALS || !fits)
         return EVOI_FAIL(error, EVO_INVALID, "a genome has %zu %s, but one of %s has %zu reals",
                          evo_genome_length(genome), kinds[evo_genome_kind_of(genome)],
                          step->model->def.name, loci->count);
-    evo_genome_loci(genome, loci->values, loci->count);
+    for (size_t i = length; i < loci->count; i++)
+        loci->values[i] = 0;
+    evo_genome_loci(genome, loci->values, length);
     const double *value = loci->values;
     for (const evoi_column *column = NULL; (column = evoi_next_heritable(step->tables, column));) {
         double min, max;
