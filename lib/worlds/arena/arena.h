@@ -185,7 +185,7 @@ static inline point direction_of(double heading)
 
 // step.c
 void evoi_arena_step(evo_step *step);
-const float *evoi_arena_think(const world *w, evo_brain *brain);
+void evoi_arena_think(const world *w, evo_brain *brain);
 evo_brain *evoi_arena_brain(evo_step *step, size_t row);
 
 // breeding.c

@@ -44,7 +44,7 @@ static const float *think(evo_brain *brain, point senses)
     return evo_brain_signals(brain, NULL) + SENSED;
 }
 
-const float *evoi_arena_think(const world *w, evo_brain *brain)
+static const float *think_facing(const world *w, evo_brain *brain, point facing)
 {
     point senses = {0, seconds_of(w, w->now.steps) * w->params.time_input_scale};
     size_t nearest = shooter;
@@ -55,8 +55,13 @@ const float *evoi_arena_think(const world *w, evo_brain *brain)
         least = evoi_min(dot(gap, gap), least);
     }
     if (has_shooter(w))
-        senses.x = bearing(direction_of(w->heading[shooter]), way_between(w, shooter, nearest));
-    return think(brain, (point){senses.x / EVO_PI, senses.y});
+        senses.x = bearing(facing, way_between(w, shooter, nearest)) / EVO_PI;
+    return think(brain, senses);
+}
+
+void evoi_arena_think(const world *w, evo_brain *brain)
+{
+    think_facing(w, brain, direction_of(has_shooter(w) ? w->heading[shooter] : 0));
 }
 
 // Its bearing and its distance.
@@ -104,7 +109,7 @@ static void fire(evo_step *step, world *w)
 }
 
 // Aims the gun, and returns the controls that the player or the brain holds.
-static evoi_inputs decide(world *w)
+static evoi_inputs decide(world *w, point facing)
 {
     if (w->inputs.in_use) {
         point gap = {w->inputs.aim_x - w->x[shooter], w->inputs.aim_y - w->y[shooter]};
@@ -112,15 +117,14 @@ static evoi_inputs decide(world *w)
         w->now.gun_angle = bearing(direction_of(0), gap);
         return w->inputs;
     }
-    const float *out = evoi_arena_think(w, w->now.brain);
+    const float *out = think_facing(w, w->now.brain, facing);
     w->now.gun_angle = wrap(w->heading[shooter] + EVO_PI * within(out[AIM], 1));
     return (evoi_inputs){.walk = within(out[WALK], 1), .turn = within(out[TURN], 1), .fire = true};
 }
 
-static void move_shooter(const world *w, evoi_inputs held)
+static void move_shooter(const world *w, point facing, evoi_inputs held)
 {
     double tick = seconds_of(w, 1), stride = w->params.shooter_speed * held.walk * tick;
-    point facing = direction_of(w->heading[shooter]);
     w->x[shooter] = within(w->x[shooter] + stride * facing.x, w->params.arena_size / 2);
     w->y[shooter] = within(w->y[shooter] + stride * facing.y, w->params.arena_size / 2);
     w->heading[shooter] =
@@ -226,8 +230,9 @@ static void settle_contacts(evo_step *step, world *w)
     uint8_t *fates = NULL, *faded = NULL;
     fly_shots(step, w, &fates);
     double reach = w->params.shooter_radius + w->params.flea_radius;
+    point target = {w->x[shooter], w->y[shooter]};
     for (size_t row = flea; row < w->agents.count; row++) {
-        point gap = way_between(w, shooter, row);
+        point gap = way_to(w, target, row);
         if (fates && fates[row]) {
             score_kill(step, w, row);
         } else if (dot(gap, gap) <= reach * reach) {
@@ -255,11 +260,12 @@ void evoi_arena_step(evo_step *step)
         evoi_arena_next_shooter(step, CUT_SHORT);
         return;
     }
-    evoi_inputs held = decide(w);
+    point facing = direction_of(w->heading[shooter]);
+    evoi_inputs held = decide(w, facing);
     evo_step_parallel(step, w->agents.count - flea, chase, w);
     if (held.fire && seconds_of(w, w->now.steps_since_shot) >= w->params.reload_time)
         fire(step, w);
-    move_shooter(w, held);
+    move_shooter(w, facing, held);
     settle_contacts(step, w);
     evoi_arena_spawn_fleas(step);
     w->now.steps++;
