@@ -78,6 +78,8 @@ const char *world_name(size_t index)
 
 const char *modest(const char *world)
 {
+    if (strcmp(world, "ecosystem") == 0)
+        return "abundance=0.4";
     if (strcmp(world, "haven") == 0)
         return "width=32 height=32 founders=150 lifespan=10";
     return strcmp(world, "savanna") == 0 ? "width=40 height=30 founders=80" : "";

@@ -1,373 +1,420 @@
-// Choosing parents, pairing each with its like, and bearing their children.
+// New organisms: the children of parents that pair with their like, and founders.
 #include "ecosystem.h"
 
 #include <inttypes.h>
-#include <math.h>
 #include <stdio.h>
-#include <string.h>
 
-// A species has a group of candidates for each sex. If it is asexual, all are in the first.
-enum { SEXES = 2 };
+enum { NO_FLAW = TRAITS, MOST_DRAWS = 1000 };
 
-typedef struct pair {
-    uint32_t first, second; // rows
-    uint32_t number;        // within its species
-    uint16_t species;
-} pair;
+// An organism that has no row yet, because it may have a flaw: a trait that is not above 0.
+typedef struct embryo {
+    agent body;
+    size_t parent, mate, row, flaw;
+} embryo;
 
-typedef struct matching {
-    evo_step *step;
-    const world *w;
-    roster candidates;
-    uint32_t *times_picked; // for each row
-    pair *pairs;
-    size_t pair_count;
-} matching;
+// The embryos of one species.
+typedef struct nursery {
+    size_t species, count;
+    evo_random random;
+    const founding *founding;
+    const size_t *parents, *mates; // of each pair
+    uint32_t *litters;             // likewise
+    embryo *embryos;
+    uint64_t *chromosomes;
+} nursery;
 
-static bool is_asexual(const world *w, size_t species)
+static size_t bits_of(const world *w, size_t species)
 {
-    return w->current[species][ASEXUAL] != 0;
+    return (size_t)(int64_t)w->current[species][CHROMOSOME_BITS];
 }
 
-// Those that are too young or too old go in a last group.
-static void by_species_and_sex(const world *w, size_t begin, size_t end, const void *context,
-                               uint16_t *group_of)
-{
-    (void)context;
-    for (size_t row = begin; row < end; row++) {
-        size_t species = w->species_of[row];
-        size_t group = species * SEXES + (is_asexual(w, species) ? 0 : w->sex[row]);
-        group_of[row] = (uint16_t)(is_of_mating_age(w, row) ? group : w->species.count * SEXES);
-    }
-}
-
-// Rounds at random, so that a small species breeds at the right rate too.
-static size_t count_pairs(const matching *m, size_t species)
-{
-    size_t possible = group_size(m->candidates, species * SEXES);
-    size_t females = group_size(m->candidates, species * SEXES + FEMALE);
-    if (!is_asexual(m->w, species) && females < possible)
-        possible = females;
-    evo_random random = evo_step_random(m->step, DRAW_PAIR_COUNT, species);
-    double mean = (double)possible * m->w->current[species][MATING_PROBABILITY];
-    return (size_t)clamp(mean + evo_random_uniform(&random, 0, 1), 0, (double)possible);
-}
-
-static const double *fitness_of(const matching *m, const size_t *rows, size_t count)
-{
-    double *scores = evo_step_scratch(m->step, count, sizeof *scores);
-    for (size_t i = 0; scores && i < count; i++)
-        scores[i] = m->w->traits[FITNESS][rows[i]];
-    return scores;
-}
-
-// The rows that the selector picks, ascending, so that a later sort breaks ties by id.
-static const size_t *pick(const matching *m, size_t species, sex sex, size_t wanted)
-{
-    char name[LONGEST_NAME + sizeof "/female"];
-    bool sexual = !is_asexual(m->w, species);
-    snprintf(name, sizeof name, "%s%s%s", m->w->name[species], sexual ? "/" : "",
-             sexual ? evoi_ecosystem_sexes[sex] : "");
-    size_t group = species * SEXES + sex, count = group_size(m->candidates, group), picked;
-    const size_t *rows = m->candidates.rows + m->candidates.starts[group];
-    evo_candidates candidates = {
-        .size = sizeof candidates,
-        .table = ORGANISMS,
-        .rows = rows,
-        .scores = fitness_of(m, rows, count),
-        .count = count,
-        .wanted = wanted,
-        .repeats_unless_natural = true,
-        .rule = "roulette",
-        .group = name,
-        .random = evo_step_random(m->step, DRAW_SELECTION, group),
-    };
-    const size_t *picks = evo_step_select(m->step, &candidates, &picked);
-    size_t *sorted = evo_step_scratch(m->step, wanted + 1, sizeof *sorted);
-    if (!sorted)
-        return NULL;
-    for (size_t i = 0; i < picked; i++)
-        m->times_picked[picks[i]]++;
-    for (size_t i = 0, listed = 0; i < count; i++) {
-        uint32_t times = m->times_picked[rows[i]];
-        // Written once even if it was not picked, which spares a branch that nothing can predict.
-        sorted[listed] = rows[i];
-        for (uint32_t repeat = 1; repeat < times; repeat++)
-            sorted[listed + repeat] = rows[i];
-        listed += times;
-    }
-    return sorted;
-}
-
-// `wanted` rows, the fittest first. NULL on failure.
-static const uint32_t *choose(const matching *m, size_t species, sex sex, size_t wanted)
-{
-    const size_t *rows = pick(m, species, sex, wanted);
-    if (!rows)
-        return NULL;
-    const size_t *order = evo_step_rank(m->step, fitness_of(m, rows, wanted), wanted);
-    uint32_t *chosen = evo_step_scratch(m->step, wanted, sizeof *chosen);
-    for (size_t place = 0; chosen && place < wanted; place++)
-        chosen[place] = (uint32_t)rows[order[place]];
-    return chosen;
-}
-
-static void pair_sexes(matching *m, size_t species, size_t count)
-{
-    const uint32_t *females = choose(m, species, FEMALE, count);
-    const uint32_t *males = choose(m, species, MALE, count);
-    for (uint32_t i = 0; males && i < count; i++)
-        m->pairs[m->pair_count++] = (pair){females[i], males[i], i, (uint16_t)species};
-}
-
-static void pair_neighbours(matching *m, size_t species, size_t count)
-{
-    const uint32_t *chosen = choose(m, species, 0, count);
-    for (uint32_t i = 0; chosen && i < count; i++) {
-        uint32_t partner = i + 1 < count ? i + 1 : i > 0 ? i - 1 : i;
-        m->pairs[m->pair_count++] = (pair){chosen[i], chosen[partner], i, (uint16_t)species};
-    }
-}
-
-// The year's pairs, by species and then by fitness.
-static const pair *match(evo_step *step, size_t *count)
+static bool make_room(evo_step *step, nursery *n)
 {
     const world *w = evo_step_state(step);
-    matching m = {step, w, .pair_count = 0};
-    m.candidates =
-        evoi_ecosystem_roster(step, w->species.count * SEXES + 1, by_species_and_sex, NULL);
-    *count = 0;
-    if (!m.candidates.rows)
-        return NULL;
-    size_t total = 0;
-    for (size_t species = 0; species < w->species.count; species++)
-        total += count_pairs(&m, species);
-    m.times_picked = evo_step_scratch(step, w->organisms.count, sizeof *m.times_picked);
-    m.pairs = evo_step_scratch(step, total, sizeof *m.pairs);
-    for (size_t species = 0; m.pairs && species < w->species.count; species++) {
-        size_t pairs = count_pairs(&m, species);
-        if (pairs > 0)
-            (is_asexual(w, species) ? pair_neighbours : pair_sexes)(&m, species, pairs);
-    }
-    *count = m.pair_count;
-    return m.pairs;
+    n->embryos = evo_step_scratch(step, n->count, sizeof *n->embryos);
+    n->chromosomes = evo_step_scratch(step, n->count, row_words(w) * sizeof *n->chromosomes);
+    // The rows come last, because unlike scratch memory they would stay reserved after a refusal.
+    return evo_step_reserve(step, ORGANISMS, w->agents.count + n->count);
 }
 
-#define LITTER_SHAPE 1.5
+// A locus's bits, read as a fraction.
+static inline double read_locus(const uint64_t *chromosome, locus locus)
+{
+    size_t word = locus.start / 64, offset = locus.start % 64;
+    uint64_t window = locus.length ? chromosome[word] << offset : 0;
+    if (offset + locus.length > 64)
+        window |= chromosome[word + 1] >> (64 - offset);
+    return (double)(int64_t)((window & ~(UINT64_MAX >> locus.length)) >> 32) * 0x1p-32;
+}
 
-// The litter of a pair that conceived.
-typedef struct litter {
-    pair pair;
-    uint32_t size;      // at first of embryos; then of the viable ones, which stand first
-    size_t embryo, row; // of its first
-} litter;
+// Every gene but immunity has a scale.
+static size_t scale_of(size_t gene)
+{
+    return gene - (gene > trait_immunity);
+}
 
-// What this year's breeding is like for one species.
-typedef struct season {
-    double room;   // crowding lowers the chance to conceive, to 0 when survivors reach the capacity
-    double hazard; // of mutation
-    bool plainly_viable;
-} season;
+#define DECODE(type, name, ...)                                 \
+    if (has_trait(kingdom, trait_##name))                       \
+        me->name = read_locus(chromosome, layout[trait_##name]) \
+                   * (trait_##name == trait_immunity ? 1 : values[scale_of(trait_##name)]);
+#define JUDGE(type, name, ...)                               \
+    if (has_trait(kingdom, trait_##name) && !(me->name > 0)) \
+        return trait_##name;
 
-typedef struct breeding {
-    const pair *pairs;
-    season *seasons;
-    uint32_t *sizes; // one a pair
-    litter *litters;
-    size_t litter_count;
-    uint64_t *embryos; // their chromosomes, litter after litter
-} breeding;
+// Gives an organism all that follows from its chromosome, but for a body.
+static void decode(const world *w, size_t species, const uint64_t *chromosome, agent *me)
+{
+    const double *values = w->current[species];
+    const locus *layout = w->layout[species];
+    int kingdom = w->kingdom[species];
+    EACH_GENE(DECODE)
+    me->species = (uint16_t)species;
+    me->sex = read_locus(chromosome, layout[SEX_LOCUS]) >= 0.5;
+    me->lifespan = (uint32_t)(evo_max(values[MAX_AGE], 1) + 0.5);
+    me->fed = 1;
+}
 
-static season *open_seasons(evo_step *step)
+static size_t first_flaw(const world *w, const agent *me)
+{
+    int kingdom = w->kingdom[me->species];
+    EACH_TRAIT(JUDGE)
+    return NO_FLAW;
+}
+
+#define STORE(type, name, ...) w->name[e->row] = e->body.name;
+
+static void settle(evo_step *step, size_t begin, size_t end, void *context)
 {
     const world *w = evo_step_state(step);
-    season *seasons = evo_step_scratch(step, w->species.count, sizeof *seasons);
-    for (size_t species = 0; seasons && species < w->species.count; species++) {
-        double capacity = evoi_ecosystem_quota(w, species, CAPACITY);
-        double rate = isnan(w->rules.mutation_rate) ? w->current[species][MUTATION_PROBABILITY]
-                                                    : w->rules.mutation_rate;
-        seasons[species] = (season){
-            .room = capacity > 0 ? clamp(1 - w->population[species] / capacity, 0, 1) : 1,
-            .hazard = fmax(rate, -evo_log(1 - rate)),
-            .plainly_viable = evoi_ecosystem_is_plainly_viable(w, species),
-        };
+    const nursery *n = context;
+    for (size_t i = begin, words = row_words(w); i < end; i++) {
+        const embryo *e = &n->embryos[i];
+        if (e->flaw != NO_FLAW)
+            continue;
+        FIELDS(STORE)
+        memcpy(w->chromosomes + e->row * words, n->chromosomes + i * words, 8 * words);
     }
-    return seasons;
-}
-
-// A first parent may be in several pairs, so the pair's number is in the key too.
-static evo_random stream_of(const evo_step *step, const world *w, uint32_t purpose, pair pair)
-{
-    evo_random random = evo_step_random(step, purpose, w->organisms.id[pair.first]);
-    return evo_random_branch(&random, pair.number);
-}
-
-static void draw_sizes(evo_step *step, size_t begin, size_t end, void *context)
-{
-    const world *w = evo_step_state(step);
-    const breeding *b = context;
-    for (size_t i = begin; i < end; i++) {
-        if (i + AHEAD < end) {
-            __builtin_prefetch(&w->organisms.id[b->pairs[i + AHEAD].first]);
-            __builtin_prefetch(&w->fed[b->pairs[i + AHEAD].first]);
-            __builtin_prefetch(&w->fed[b->pairs[i + AHEAD].second]);
-        }
-        pair pair = b->pairs[i];
-        const double *values = w->current[pair.species];
-        double fed = (w->fed[pair.first] + w->fed[pair.second]) / 2;
-        double chance = values[CONCEIVING_PROBABILITY] * fed * b->seasons[pair.species].room;
-        evo_random random = stream_of(step, w, DRAW_LITTER, pair);
-        double urge = evo_random_gamma(&random, LITTER_SHAPE);
-        uint32_t size = 0;
-        for (uint32_t tries = (uint32_t)whole(urge * values[OFFSPRINGS_FACTOR]); tries > 0; tries--)
-            size += evo_random_chance(&random, chance);
-        b->sizes[i] = size;
-    }
-}
-
-// Returns the number of embryos.
-static size_t list_litters(breeding *b, size_t pair_count)
-{
-    size_t embryos = 0, count = 0;
-    for (size_t i = 0; i < pair_count; i++) {
-        // Written even if it is empty, which spares a branch that nothing can predict.
-        b->litters[count] = (litter){b->pairs[i], b->sizes[i], .embryo = embryos};
-        count += b->sizes[i] > 0;
-        embryos += b->sizes[i];
-    }
-    b->litter_count = count;
-    return embryos;
-}
-
-static void conceive(const evo_step *step, const breeding *b, litter *l)
-{
-    const world *w = evo_step_state(step);
-    size_t species = l->pair.species, bits = bits_of(w, species);
-    const season *season = &b->seasons[species];
-    evo_random random = stream_of(step, w, DRAW_CHROMOSOMES, l->pair);
-    uint32_t viable = 0;
-    for (uint32_t i = 0; i < l->size; i++) {
-        uint64_t *child = b->embryos + (l->embryo + viable) * row_words(w);
-        evoi_ecosystem_cross(child, chromosome_of(w, l->pair.first),
-                             chromosome_of(w, l->pair.second), bits, &random);
-        evoi_ecosystem_mutate(child, bits, season->hazard, &random);
-        viable += season->plainly_viable ? evoi_ecosystem_has_every_gene(w, species, child)
-                                         : evoi_ecosystem_flaw_of(w, species, 1, child) == NO_FLAW;
-    }
-    l->size = viable;
-}
-
-static void conceive_litters(evo_step *step, size_t begin, size_t end, void *context)
-{
-    const world *w = evo_step_state(step);
-    const breeding *b = context;
-    for (size_t i = begin; i < end; i++) {
-        if (i + AHEAD < end) {
-            pair later = b->litters[i + AHEAD].pair;
-            __builtin_prefetch(&w->organisms.id[later.first]);
-            __builtin_prefetch(chromosome_of(w, later.first));
-            __builtin_prefetch(chromosome_of(w, later.second));
-        }
-        conceive(step, b, &b->litters[i]);
-    }
-}
-
-// Gives each litter its rows, and returns the number of children. On one thread, since an organism
-// may be a parent of several.
-static size_t register_litters(const world *w, const breeding *b)
-{
-    size_t born = 0;
-    for (litter *l = b->litters; l < b->litters + b->litter_count; l++) {
-        l->row = w->organisms.count + born;
-        born += l->size;
-        w->organisms.children[l->pair.first] += l->size;
-        w->organisms.children[l->pair.second] += l->pair.second != l->pair.first ? l->size : 0;
-        w->births[l->pair.species] += l->size;
-        w->population[l->pair.species] += l->size;
-    }
-    return born;
 }
 
 // Reflected at the edges as often as it takes.
-static double scattered(double middle, double scatter, int64_t extent, evo_random *random)
+static double scattered(double middle, double scatter, double edge, evo_random *random)
 {
-    double edge = (double)extent;
     double place = fabs(middle + evo_random_uniform(random, -scatter, scatter));
-    if (place > 2 * edge)
-        place = fmod(place, 2 * edge);
-    return place > edge ? 2 * edge - place : place;
+    place = place > 2 * edge ? fmod(place, 2 * edge) : place;
+    return evo_min(place, 2 * edge - place);
 }
 
-static void deliver(const evo_step *step, const breeding *b, const litter *l)
+// An embryo's chromosome comes with the bits set that are to flip.
+static void conceive(evo_step *step, size_t begin, size_t end, void *context)
 {
     const world *w = evo_step_state(step);
-    const evo_agents *all = &w->organisms;
-    size_t parent = l->pair.first, mate = l->pair.second;
-    size_t elder = all->generation[mate] > all->generation[parent] ? mate : parent;
-    double x = (w->x[parent] + w->x[mate]) / 2, y = (w->y[parent] + w->y[mate]) / 2;
-    double scatter = w->current[l->pair.species][SCATTER];
-    for (size_t row = l->row; row < l->row + l->size; row++) {
-        all->parent[row] = all->id[parent];
-        all->mate[row] = all->id[mate];
-        all->founder[row] = all->founder[parent];
-        all->generation[row] = all->generation[elder] + 1;
-        evo_random random = evo_step_random(step, DRAW_PLACE, all->id[row]);
-        w->x[row] = scattered(x, scatter, w->rules.width, &random);
-        w->y[row] = scattered(y, scatter, w->rules.height, &random);
-        w->species_of[row] = l->pair.species;
-        w->age[row] = 1;
+    const nursery *n = context;
+    double scatter = w->current[n->species][SCATTER];
+    for (size_t i = begin, words = row_words(w); i < end; i++) {
+        embryo *e = &n->embryos[i];
+        evo_random random = evo_random_branch(&n->random, i);
+        uint64_t *own = n->chromosomes + i * words;
+        const uint64_t *first = w->chromosomes + e->parent * words;
+        const uint64_t *second = w->chromosomes + e->mate * words;
+        for (size_t word = 0; 64 * word < bits_of(w, n->species); word++)
+            own[word] ^= first[word] ^ ((first[word] ^ second[word]) & evo_random_bits(&random));
+        double x = (w->x[e->parent] + w->x[e->mate]) / 2, y = (w->y[e->parent] + w->y[e->mate]) / 2;
+        e->body.x = scattered(x, scatter, w->params.width, &random);
+        e->body.y = scattered(y, scatter, w->params.height, &random);
+        e->body.age = 1;
+        decode(w, n->species, own, &e->body);
     }
-    memcpy(chromosome_of(w, l->row), b->embryos + l->embryo * row_words(w),
-           l->size * row_words(w) * sizeof *b->embryos);
+    // In a loop of its own, since the processor then works on several bodies at once.
+    for (embryo *e = n->embryos + begin; e < n->embryos + end; e++) {
+        evoi_ecosystem_grow(w, &e->body);
+        e->flaw = first_flaw(w, &e->body);
+    }
 }
 
-static void prefetch_parent(const world *w, size_t row)
+// Skips from one mutation to the next, through all the embryos.
+static void mutate(const world *w, const nursery *n, evo_random *random)
 {
-    __builtin_prefetch(&w->organisms.id[row]);
-    __builtin_prefetch(&w->organisms.generation[row]);
-    __builtin_prefetch(&w->x[row]);
-    __builtin_prefetch(&w->y[row]);
+    double rate = isnan(w->params.mutation_rate) ? w->current[n->species][MUTATION_PROBABILITY]
+                                                 : w->params.mutation_rate;
+    uint64_t bits = bits_of(w, n->species), end = n->count * bits;
+    for (uint64_t at = 0; (at += evo_random_gap(random, rate * w->params.mutation)) < end; at++) {
+        uint64_t *own = n->chromosomes + at / bits * row_words(w), bit = at % bits;
+        own[bit / 64] |= UINT64_C(1) << (63 - bit % 64);
+    }
 }
 
-static void deliver_litters(evo_step *step, size_t begin, size_t end, void *context)
+// A cost grows with the square of its trait, so that a middling amount can be the best.
+static inline double fertility(const world *w, const double *values, size_t row)
 {
-    const world *w = evo_step_state(step);
-    const breeding *b = context;
-    for (size_t i = begin; i < end; i++) {
-        if (i + AHEAD < end) {
-            pair later = b->litters[i + AHEAD].pair;
-            prefetch_parent(w, later.first);
-            prefetch_parent(w, later.second);
-            __builtin_prefetch(&w->organisms.founder[later.first]);
+    double share = w->fed[row];
+    if (w->params.immunity_cost > 0)
+        share *= 1 - w->params.immunity_cost * w->immunity[row] * w->immunity[row];
+    if (w->params.speed_cost > 0) {
+        double top = values[BASE_SPEED_SCALE] + 100 * values[SPEED_MULTIPLIER_SCALE];
+        double pace = w->base_speed[row] + 100 * w->speed_multiplier[row];
+        share *= 1 - w->params.speed_cost * (pace < top ? pace * pace / (top * top) : pace > 0);
+    }
+    return share;
+}
+
+// A gamma draw of shape 1.5, with one logarithm: it is one of shape 2 times 1 - x^2, where x is
+// that of an even point in the unit disc.
+static double draw_urge(evo_random *random)
+{
+    for (;;) {
+        double x = evo_random_uniform(random, 0, 1), y = evo_random_uniform(random, 0, 1);
+        if (x * x + y * y < 1) {
+            double first = evo_random_uniform(random, 1, 0);
+            return (x * x - 1) * evo_log(first * evo_random_uniform(random, 1, 0));
         }
-        deliver(step, b, &b->litters[i]);
     }
-    const litter *last = &b->litters[end - 1];
-    evoi_ecosystem_develop(w, b->litters[begin].row, last->row + last->size);
+}
+
+// A pair's tries come first, in a loop of their own, so that no branch waits for a logarithm.
+static void draw_litters(evo_step *step, size_t begin, size_t end, void *context)
+{
+    const world *w = evo_step_state(step);
+    const nursery *n = context;
+    const double *values = w->current[n->species];
+    double capacity = evoi_ecosystem_quota(w, n->species, CAPACITY);
+    double room = capacity > 0 ? fmax(1 - w->population[n->species] / capacity, 0) : 1;
+    for (size_t i = begin; i < end; i++) {
+        evo_random random = evo_random_branch(&n->random, ~(2 * i));
+        n->litters[i] = (uint32_t)(draw_urge(&random) * values[OFFSPRINGS_FACTOR] + 0.5);
+    }
+    for (size_t i = begin; i < end; i++) {
+        evo_random random = evo_random_branch(&n->random, ~(2 * i + 1));
+        double both = fertility(w, values, n->parents[i]) + fertility(w, values, n->mates[i]);
+        double chance = values[CONCEIVING_PROBABILITY] * room * both / 2;
+        uint32_t litter = 0;
+        for (uint32_t tries = n->litters[i]; tries > 0; tries--)
+            litter += evo_random_chance(&random, chance);
+        n->litters[i] = litter;
+    }
+}
+
+static void bear(evo_step *step, nursery *n, size_t pairs)
+{
+    const world *w = evo_step_state(step);
+    n->litters = evo_step_scratch(step, pairs, sizeof *n->litters);
+    evo_step_parallel(step, pairs, draw_litters, n);
+    for (size_t i = 0; n->litters && i < pairs; i++)
+        n->count += n->litters[i];
+    if (!n->litters || !make_room(step, n))
+        return;
+    embryo *e = n->embryos;
+    for (size_t i = 0; i < pairs; i++)
+        for (uint32_t left = n->litters[i]; left > 0; left--, e++)
+            e->parent = n->parents[i], e->mate = n->mates[i];
+    mutate(w, n, &n->random);
+    evo_step_parallel(step, n->count, conceive, n);
+    size_t first = w->agents.count;
+    for (e = n->embryos; e < n->embryos + n->count; e++)
+        if (e->flaw == NO_FLAW)
+            e->row = evo_step_add_child(step, e->parent, e->mate);
+    evo_step_parallel(step, n->count, settle, n);
+    w->births[n->species] += (uint32_t)(w->agents.count - first);
+    w->population[n->species] += (uint32_t)(w->agents.count - first);
+    if (first < w->agents.count)
+        evo_step_milestone(step, FIRST_BIRTH, first, EVO_NO_ROW, "%s %" PRIu64 " was born",
+                           w->name[n->species], w->agents.id[first]);
+}
+
+static const double *fitness_of(evo_step *step, const size_t *rows, size_t count)
+{
+    const world *w = evo_step_state(step);
+    double *scores = evo_step_scratch(step, count, sizeof *scores);
+    for (size_t i = 0; scores && i < count; i++)
+        scores[i] = w->fitness[rows[i]];
+    return scores;
+}
+
+// The rows that the selector picks from a group, the fittest first, and room for one more.
+static size_t *choose(evo_step *step, roster suitors, size_t group, size_t wanted)
+{
+    const world *w = evo_step_state(step);
+    char name[LONGEST_NAME + sizeof "/female"];
+    snprintf(name, sizeof name, w->current[group / 2][ASEXUAL] != 0 ? "%s" : "%s/%s",
+             w->name[group / 2], evoi_ecosystem_sexes[group % 2]);
+    const size_t *rows = suitors.rows + suitors.starts[group];
+    size_t count = suitors.starts[group + 1] - suitors.starts[group], picked;
+    evo_candidates candidates = {sizeof candidates,
+                                 ORGANISMS,
+                                 rows,
+                                 fitness_of(step, rows, count),
+                                 count,
+                                 wanted,
+                                 .repeats_unless_natural = true,
+                                 .rule = "roulette",
+                                 .group = name,
+                                 .random = evo_step_random(step, DRAW_SELECTION, group)};
+    const size_t *picks = evo_step_select(step, &candidates, &picked);
+    const size_t *order = evo_step_rank(step, fitness_of(step, picks, picked), picked);
+    size_t *chosen = evo_step_scratch(step, wanted + 1, sizeof *chosen);
+    for (size_t place = 0; chosen && place < wanted; place++)
+        chosen[place] = picks[order[place]];
+    return chosen;
+}
+
+// A species has a group for each sex, or uses the first if it is asexual. Those that are too young
+// or too old go in a last group.
+static size_t mating_group(const world *w, size_t row)
+{
+    size_t species = w->species[row], sex = w->current[species][ASEXUAL] != 0 ? 0 : w->sex[row];
+    return is_of_mating_age(w, row) ? 2 * species + sex : 2 * w->stock.count;
 }
 
 void evoi_ecosystem_breed(evo_step *step)
 {
     const world *w = evo_step_state(step);
-    size_t count;
-    breeding b = {.pairs = match(step, &count)};
-    b.seasons = open_seasons(step);
-    b.sizes = evo_step_scratch(step, count, sizeof *b.sizes);
-    b.litters = evo_step_scratch(step, count, sizeof *b.litters);
-    evo_step_parallel(step, count, draw_sizes, &b);
-    if (!b.litters)
-        return;
-    size_t embryos = list_litters(&b, count);
-    evo_step_reserve(step, ORGANISMS, w->organisms.count + embryos);
-    b.embryos = evo_step_scratch(step, embryos, row_words(w) * sizeof *b.embryos);
-    if (!b.embryos)
-        return;
-    evo_step_parallel(step, b.litter_count, conceive_litters, &b);
+    roster suitors = list_groups(step, 2 * w->stock.count + 1, mating_group);
+    for (size_t s = 0; suitors.rows && s < w->stock.count; s++) {
+        nursery n = {s, .random = evo_step_random(step, DRAW_MATING, s)};
+        bool sexual = w->current[s][ASEXUAL] == 0;
+        const size_t *starts = suitors.starts + 2 * s;
+        size_t most = evo_min(starts[1] - starts[0], sexual ? starts[2] - starts[1] : SIZE_MAX);
+        // Rounded at random, so that a small species breeds at the right rate too.
+        double mean = (double)most * w->current[s][MATING_PROBABILITY];
+        size_t pairs = (size_t)fmin(mean + evo_random_uniform(&n.random, 0, 1), (double)most);
+        size_t *parents = pairs ? choose(step, suitors, 2 * s + sexual, pairs) : NULL;
+        if (!parents)
+            continue;
+        // Without sexes each pairs with the next, and the last with the one before.
+        parents[pairs] = parents[pairs > 1 ? pairs - 2 : 0];
+        n.parents = parents;
+        n.mates = sexual ? choose(step, suitors, 2 * s + MALE, pairs) : parents + 1;
+        bear(step, &n, pairs);
+    }
+}
 
-    // They are added all at once as founders, and get their parents on every thread.
-    size_t first = evo_step_add(step, ORGANISMS, register_litters(w, &b));
-    evo_step_parallel(step, b.litter_count, deliver_litters, &b);
-    if (first < w->organisms.count)
-        evo_step_milestone(step, FIRST_BIRTH, first, EVO_NO_ROW, "%s %" PRIu64 " was born",
-                           w->name[w->species_of[first]], w->organisms.id[first]);
+static bool fits(const world *w, size_t species, const evo_genome *genome)
+{
+    return evo_genome_kind_of(genome) == EVO_GENOME_BITS
+           && evo_genome_length(genome) == bits_of(w, species);
+}
+
+// Gives up at the first that stays flawed, since that one fails them all.
+static void draw_founders(evo_step *step, size_t begin, size_t end, void *context)
+{
+    const world *w = evo_step_state(step);
+    const nursery *n = context;
+    const founding *f = n->founding;
+    size_t bits = bits_of(w, n->species);
+    uint64_t young = (uint64_t)(w->current[n->species][MAX_AGE] + 0.5) / 2;
+    for (size_t i = begin; i < end && (i == begin || n->embryos[i - 1].flaw == NO_FLAW); i++) {
+        embryo *e = &n->embryos[i];
+        uint64_t *own = n->chromosomes + i * row_words(w);
+        const evo_genome *given = f->genome_count ? f->genomes[i % f->genome_count] : NULL;
+        evo_random random = evo_random_branch(&n->random, i);
+        e->body.age = f->age ? (uint32_t)f->age : 1 + (uint32_t)evo_random_below(&random, young);
+        e->body.x = isnan(f->x) ? evo_random_uniform(&random, 0, w->params.width) : f->x;
+        e->body.y = isnan(f->y) ? evo_random_uniform(&random, 0, w->params.height) : f->y;
+        for (int draws = given ? 1 : MOST_DRAWS; draws > 0 && e->flaw != NO_FLAW; draws--) {
+            for (size_t bit = 0; bit < bits; bit += 64)
+                own[bit / 64] = given ? (uint64_t)evo_genome_field(given, bit, 32) << 32
+                                            | evo_genome_field(given, bit + 32, 32)
+                                      : evo_random_bits(&random);
+            own[(bits - 1) / 64] &= UINT64_MAX << (63 - (bits - 1) % 64);
+            decode(w, n->species, own, &e->body);
+            evoi_ecosystem_grow(w, &e->body);
+            e->flaw = first_flaw(w, &e->body);
+        }
+    }
+}
+
+// None is added until all are known to be viable.
+void evoi_ecosystem_found(evo_step *step, const founding *f)
+{
+    const world *w = evo_step_state(step);
+    if (f->count == 0 || evo_step_failed(step))
+        return;
+    const char *name = w->name[f->species];
+    for (size_t gene = 0; gene < SEX_LOCUS && has_trait(w->kingdom[f->species], gene); gene++) {
+        if (gene != trait_immunity && w->current[f->species][scale_of(gene)] == 0)
+            evo_step_fail(step, EVO_INVALID, "no %s is viable, because %s is 0", name,
+                          evoi_ecosystem_keys[scale_of(gene)]);
+        if (w->layout[f->species][gene].length == 0)
+            evo_step_fail(step, EVO_INVALID, "no %s is viable, because gene %s has no bits", name,
+                          evoi_ecosystem_gene_codes[gene]);
+    }
+    for (size_t i = 0; i < f->genome_count; i++)
+        if (!fits(w, f->species, f->genomes[i]))
+            evo_step_fail(step, EVO_INVALID, "genome %zu is not the %zu bits that %s has", i,
+                          bits_of(w, f->species), name);
+    nursery n = {f->species, f->count, evo_step_random(step, DRAW_FOUNDER, f->species),
+                 .founding = f};
+    make_room(step, &n);
+    evo_step_parallel(step, n.count, draw_founders, &n);
+    for (size_t i = 0; i < n.count && !evo_step_failed(step); i++) {
+        embryo *e = &n.embryos[i];
+        e->row = w->agents.count + i;
+        if (e->flaw != NO_FLAW && f->genome_count > 0)
+            evo_step_fail(step, EVO_INVALID,
+                          "genome %zu gives no viable %s of age %u: its %s is not above 0",
+                          i % f->genome_count, name, e->body.age, evoi_ecosystem_traits[e->flaw]);
+        else if (e->flaw != NO_FLAW)
+            evo_step_fail(step, EVO_INVALID,
+                          "%d draws gave no viable %s of age %u: the last one's %s is not above 0",
+                          MOST_DRAWS, name, e->body.age, evoi_ecosystem_traits[e->flaw]);
+    }
+    if (evo_step_add(step, ORGANISMS, n.count) == EVO_NO_ROW)
+        return;
+    evo_step_parallel(step, n.count, settle, &n);
+    w->population[n.species] += (uint32_t)n.count;
+    w->arrivals[n.species] += (uint32_t)n.count;
+}
+
+// Founds a species from the user's genomes: all of them, or only those that have its length.
+static void found_from_genomes(evo_step *step, size_t species, size_t count, bool all)
+{
+    const world *w = evo_step_state(step);
+    size_t given = evo_step_founder_genome_count(step);
+    const evo_genome **genomes = evo_step_scratch(step, given, sizeof *genomes);
+    founding f = {species, count, w->params.founder_age, NAN, NAN, genomes, 0};
+    for (size_t i = 0; genomes && i < given; i++)
+        if (all || fits(w, species, evo_step_founder_genome(step, i)))
+            genomes[f.genome_count++] = evo_step_founder_genome(step, i);
+    evoi_ecosystem_found(step, &f);
+}
+
+// The first species whose chromosome a user's genome could be. Fails the callback if there is none.
+static size_t species_for(evo_step *step, size_t index)
+{
+    const world *w = evo_step_state(step);
+    const evo_genome *genome = evo_step_founder_genome(step, index);
+    for (size_t species = 0; species < w->stock.count; species++)
+        if (!genome || fits(w, species, genome))
+            return species;
+    if (genome)
+        evo_step_fail(step, EVO_INVALID, "genome %zu, of %zu loci, is the chromosome of no species",
+                      index, evo_genome_length(genome));
+    evo_step_fail(step, EVO_INVALID, "the world has no species yet");
+    return EVO_NO_ROW;
+}
+
+void evoi_ecosystem_populate(evo_step *step)
+{
+    const world *w = evo_step_state(step);
+    evoi_ecosystem_refuse_idle(step, true);
+    for (size_t i = 0; i < evo_step_founder_genome_count(step); i++)
+        species_for(step, i);
+    for (size_t s = 0; s < w->stock.count; s++)
+        found_from_genomes(step, s, (size_t)round(evoi_ecosystem_quota(w, s, FOUNDERS)), false);
+    evoi_ecosystem_open_accounts(w);
+    evoi_ecosystem_close_accounts(w);
+}
+
+// A chromosome does not say whose it is, and a guess could make a hare of a fox.
+void evoi_ecosystem_spawn(evo_step *step, size_t count, const char *group)
+{
+    const world *w = evo_step_state(step);
+    const evo_genome *genome = evo_step_founder_genome(step, 0);
+    size_t species =
+        group ? evoi_ecosystem_find(w, group, evo_step_error(step)) : species_for(step, 0);
+    for (size_t other = 0; !group && genome && other < w->stock.count; other++)
+        if (other > species && fits(w, other, genome))
+            evo_step_fail(step, EVO_INVALID,
+                          "the genome fits both %s and %s; name one as the group", w->name[species],
+                          w->name[other]);
+    found_from_genomes(step, species, count, true);
 }

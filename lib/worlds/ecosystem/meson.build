@@ -1,1 +1,1 @@
-worlds += files('births.c', 'body.c', 'import.c', 'look.c', 'model.c', 'species.c', 'step.c', 'stock.c')
+worlds += files('births.c', 'import.c', 'look.c', 'model.c', 'read.c', 'rules.c', 'species.c')

@@ -1,328 +1,290 @@
-// What defines a species: the names and ranges of its values, the built-in ones, and its JSON
-// files.
+// The table of species: the built-in ones, and adding, finding and checking any.
 #include "ecosystem.h"
 
-#include <math.h>
-#include <string.h>
+#include <inttypes.h>
+#include <stdio.h>
 
-const char *const evoi_ecosystem_kingdoms[] = {[PLANT] = "plant", [ANIMAL] = "animal", NULL};
+enum { CLOVER, HARE, FOX, OAK };
 
+#define FACTS_OF_KEY(index, name, min, max, ...) {min, max, {__VA_ARGS__}},
+
+const char *const evoi_ecosystem_kingdoms[] = {"plant", "animal", NULL};
+const char *const evoi_ecosystem_sexes[] = {"male", "female", NULL};
+const char *const evoi_ecosystem_built_in[] = {"clover", "hare", "fox", "oak", NULL};
 const char *const evoi_ecosystem_gene_codes[] = {"bv", "vm", "bh", "bw", "mh", "mw", "hm", "wm",
                                                  "im", "bs", "sm", "bp", "pm", "ba", "gn", NULL};
+const char *const evoi_ecosystem_traits[] = {EACH_TRAIT(NAME_OF_TRAIT)};
+const char *const evoi_ecosystem_keys[] = {EACH_KEY(NAME_OF_KEY) NULL};
+const key_facts evoi_ecosystem_facts[] = {EACH_KEY(FACTS_OF_KEY)};
 
-#define KEY_NAME(index, name) name,
-const char *const evoi_ecosystem_keys[] = {EACH_KEY(KEY_NAME) NULL};
-
-key_range evoi_ecosystem_range(size_t key)
+// For a file that leaves the key out.
+double evoi_ecosystem_usual(size_t key)
 {
-    static const key_range fixed[KEYS] = {
-        [CHROMOSOME_BITS] = {1, MAX_BITS, .whole = true},
-        [ASEXUAL] = {0, 1, .whole = true},
-        [FOOD_CHAIN_RANK] = {0, MAX_RANK, .whole = true},
-        [FOUNDERS] = {0, MAX_FOUNDERS, .whole = true, .usual = NOT_SET},
-        [CAPACITY] = {0, MAX_CAPACITY, .whole = true, .usual = NOT_SET},
-        [MEALS] = {1, 100, .whole = true, .usual = 1},
-        [HALF_SATURATION] = {1 / LARGEST_VALUE, LARGEST_VALUE, .usual = 1000},
-        [SCATTER] = {.max = LARGEST_VALUE},
-    };
-    if (key < MATING_PROBABILITY)
-        return (key_range){.max = key == MAX_AGE ? LONGEST_LIFE : LARGEST_VALUE};
-    if (key <= OFFSPRINGS_FACTOR)
-        return (key_range){.max = key == OFFSPRINGS_FACTOR ? 1000 : 1};
-    return key < DRIFTING_KEYS ? (key_range){-LARGEST_VALUE, .max = LARGEST_VALUE} : fixed[key];
-}
-
-bool evoi_ecosystem_allows(size_t key, double value)
-{
-    key_range range = evoi_ecosystem_range(key);
-    return (value >= range.min && value <= range.max && (!range.whole || value == floor(value)))
-           || (value == NOT_SET && range.usual == NOT_SET);
+    static const double usual[KEYS] = {
+        [FOUNDERS] = NOT_SET, [CAPACITY] = NOT_SET, [MEALS] = 1, [HALF_SATURATION] = 1000};
+    return usual[key];
 }
 
 // The keys that the original's files have for the kingdom always are. Others are if they are set.
-bool evoi_ecosystem_is_worth_writing(kingdom kingdom, size_t key, double value)
+bool evoi_ecosystem_is_worth_writing(int kingdom, size_t key, double value)
 {
     bool of_animals = (key >= BASE_STAMINA_SCALE && key <= BASE_APPETITE_SCALE)
                       || (key >= HEIGHT_ON_STAMINA && key <= VISION_RADIUS);
     bool optional = key == AGE_ON_DEATH || key == FITNESS_ON_DEATH || key >= FOUNDERS
                     || (of_animals && kingdom == PLANT);
-    return !optional || value != evoi_ecosystem_range(key).usual;
+    return !optional || value != evoi_ecosystem_usual(key);
 }
 
-// The first locus that does not fit in a chromosome, or LOCI.
-size_t evoi_ecosystem_misfit(const locus *layout, double bits)
+// Fails the callback, with that status, unless the rules can run such a species in this world.
+void evoi_ecosystem_check(evo_step *step, evo_status status, const char *name, const definition *d)
 {
-    size_t i = 0;
-    while (i < LOCI && layout[i].length <= MAX_GENE_BITS
-           && layout[i].start + layout[i].length <= bits)
-        i++;
-    return i;
-}
-
-// Whether a name in small letters was typed, in any case, with at most so many letters wrong.
-bool evoi_ecosystem_is_like(const char *typed, const char *name, int slips)
-{
-    while (*name && *name == (*typed >= 'A' && *typed <= 'Z' ? *typed - 'A' + 'a' : *typed))
-        typed++, name++;
-    if (slips == 0 || (!*typed && !*name))
-        return !*typed && !*name;
-    return (*typed && evoi_ecosystem_is_like(typed + 1, name, slips - 1))
-           || (*name && evoi_ecosystem_is_like(typed, name + 1, slips - 1))
-           || (*typed && *name && evoi_ecosystem_is_like(typed + 1, name + 1, slips - 1));
-}
-
-// The species that need no files: a food chain of three, and a tree that lives on its own.
-
-enum { CLOVER, HARE, FOX, OAK, BUILT_IN };
-enum { BITS_PER_GENE = 8 };
-
-const char *const evoi_ecosystem_built_in_names[] = {"clover", "hare", "fox", "oak", NULL};
-
-// clang-format off
-static const double values[KEYS][BUILT_IN] = {
-    //                             clover  hare   fox    oak
-    [BASE_VITALITY_SCALE] =       {600,    2000,  3000,  40000},
-    [VITALITY_MULTIPLIER_SCALE] = {0.8,    0.8,   0.8,   0.6},
-    [BASE_HEIGHT_SCALE] =         {0.04,   0.15,  0.2,   0.3},
-    [BASE_WEIGHT_SCALE] =         {0.02,   0.4,   0.8,   2},
-    [MAX_HEIGHT_SCALE] =          {0.4,    0.7,   0.9,   35},
-    [MAX_WEIGHT_SCALE] =          {0.6,    6,     12,    900},
-    [HEIGHT_MULTIPLIER_SCALE] =   {0.5,    0.5,   0.5,   9},
-    [WEIGHT_MULTIPLIER_SCALE] =   {0.05,   0.3,   0.4,   0.4},
-    [BASE_STAMINA_SCALE] =        {0,      2000,  3000,  0},
-    [STAMINA_MULTIPLIER_SCALE] =  {0,      0.8,   0.8,   0},
-    [BASE_SPEED_SCALE] =          {0,      12,    10,    0},
-    [SPEED_MULTIPLIER_SCALE] =    {0,      0.6,   0.6,   0},
-    [BASE_APPETITE_SCALE] =       {0,      50,    200,   0},
-    [MAX_AGE] =                   {6,      8,     12,    60},
-    [AGE_ON_DEATH_RATIO] =        {1,      1,     1,     1},
-    [MATING_AGE_START] =          {2,      2,     2,     8},
-    [MATING_AGE_END] =            {6,      7,     10,    55},
-    [MATING_PROBABILITY] =        {0.6,    0.8,   0.7,   0.4},
-    [CONCEIVING_PROBABILITY] =    {0.3,    0.9,   0.9,   0.15},
-    [MUTATION_PROBABILITY] =      {0.005,  0.005, 0.005, 0.005},
-    [OFFSPRINGS_FACTOR] =         {6,      2.5,   1.5,   14},
-    [HEIGHT_ON_VITALITY] =        {0.05,   0.05,  0.05,  0.05},
-    [WEIGHT_ON_VITALITY] =        {0.2,    0.2,   0.2,   0.2},
-    [WEIGHT_ON_STAMINA] =         {0,      -0.1,  -0.1,  0},
-    [HEIGHT_ON_SPEED] =           {0,      0.1,   0.1,   0},
-    [WEIGHT_ON_SPEED] =           {0,      -0.2,  -0.2,  0},
-    [CHROMOSOME_BITS] =           {72,     113,   113,   72},
-    [ASEXUAL] =                   {1,      0,     0,     1},
-    [FOOD_CHAIN_RANK] =           {0,      1,     2,     0},
-    [FOUNDERS] =                  {4000,   600,   60,    NOT_SET},
-    [CAPACITY] =                  {8000,   4000,  1000,  NOT_SET},
-    [MEALS] =                     {1,      2,     3,     1},
-    [HALF_SATURATION] =           {1000,   2000,  600,   1000},
-    [SCATTER] =                   {200,    200,   200,   200},
-};
-
-static const double drifts[KEYS][BUILT_IN] = {
-    [BASE_VITALITY_SCALE] =       {0,      0,     0,     0.02},
-    [MAX_AGE] =                   {0,      0,     0,     0.04},
-    [CONCEIVING_PROBABILITY] =    {0,      0,     0,     0.08},
-};
-// clang-format on
-
-definition evoi_ecosystem_built_in(size_t index)
-{
-    definition made = {.kingdom = index == HARE || index == FOX ? ANIMAL : PLANT};
-    for (size_t key = 0; key < KEYS; key++) {
-        made.base[key] = made.current[key] = values[key][index];
-        made.drift[key] = drifts[key][index];
+    int most = ((const world *)evo_step_state(step))->params.max_bits;
+    double bits = d->base[CHROMOSOME_BITS];
+    if (!name[0] || strlen(name) > LONGEST_NAME || strchr(name, '/'))
+        evo_step_fail(step, status, "a species' name has 1 to %d bytes and no slash, unlike \"%s\"",
+                      LONGEST_NAME, name);
+    for (size_t i = 0, key = 0; i < 2 * KEYS; key = ++i / 2) {
+        key_facts facts = evoi_ecosystem_facts[key];
+        double value = (i % 2 ? d->current : d->base)[key];
+        bool whole = key >= CHROMOSOME_BITS && key <= MEALS;
+        if (!(value >= facts.min && value <= facts.max && (!whole || value == floor(value)))
+            && !(value == NOT_SET && evoi_ecosystem_usual(key) == NOT_SET))
+            evo_step_fail(
+                step, status, "in %s, %s is %.10g; expected a %snumber from %.10g to %.10g", name,
+                evoi_ecosystem_keys[key], value, whole ? "whole " : "", facts.min, facts.max);
     }
-    for (size_t gene = 0; gene < GENES && has_trait(made.kingdom, gene); gene++)
-        made.layout[gene] = (locus){(uint16_t)(gene * BITS_PER_GENE), BITS_PER_GENE};
-    if (made.kingdom == ANIMAL)
-        made.layout[SEX_LOCUS] = (locus){GENES * BITS_PER_GENE, 1};
-    return made;
-}
-
-static const char STRUCTURE[] = "chromosome_structure", OLD_SEXUALITY[] = "is_asexual";
-
-// The index of a name in a list, or that of the NULL at its end.
-static size_t index_of(const char *const *names, const char *name)
-{
-    size_t index = 0;
-    while (names[index] && strcmp(names[index], name) != 0)
-        index++;
-    return index;
-}
-
-static size_t key_of(evo_node member)
-{
-    return strcmp(member.key, OLD_SEXUALITY) == 0 ? ASEXUAL
-                                                  : index_of(evoi_ecosystem_keys, member.key);
-}
-
-// The key that was probably meant, as by "mutaton_probability" or "max_age", or NULL.
-static const char *key_meant(const char *typed)
-{
-    for (int slips = 0; slips <= 2; slips++)
-        for (const char *const *key = evoi_ecosystem_keys; *key; key++)
-            for (const char *end = *key; end; end = strchr(end, '_'), end = end ? end + 1 : NULL)
-                if ((end == *key || strchr(end, '_')) && evoi_ecosystem_is_like(typed, end, slips))
-                    return *key;
-    return NULL;
-}
-
-static void pass_over(const reader *r, evo_node member, const char *what)
-{
-    if (!r->in_folder)
-        evo_node_fail(member, "there is no such %s", what);
-    else if (r->warnings)
-        evo_config_warn(r->warnings, "%s: unknown %s \"%s\" is ignored", r->name, what, member.key);
-}
-
-static void pass_over_value(const reader *r, evo_node member)
-{
-    const char *meant = key_meant(member.key);
-    if (meant)
-        evo_node_fail(member, "there is no such key; did you mean \"%s\"?", meant);
-    pass_over(r, member, "key");
-}
-
-static void require(const reader *r, evo_node object, const char *key)
-{
-    evo_node member = evo_node_get(object, key);
-    if (r->in_folder && !evo_node_type_of(member))
-        evo_node_fail(member, "the rules need it, so give it even if it is 0");
-}
-
-static double read_value(evo_node node, size_t key)
-{
-    key_range range = evoi_ecosystem_range(key);
-    // The addition turns -0 into 0.
-    return range.whole ? (double)evo_node_integer(node, (int64_t)range.min, (int64_t)range.max)
-                       : evo_node_real(node, range.min, range.max) + 0.0;
-}
-
-static void read_values(const reader *r, double *values)
-{
-    for (evo_node member = evo_node_first(r->root); evo_node_type_of(member);
-         member = evo_node_next(member)) {
-        size_t key = key_of(member);
-        if (key < KEYS)
-            values[key] = read_value(member, key);
-        else if (strcmp(member.key, STRUCTURE) != 0)
-            pass_over_value(r, member);
-    }
-    evo_node old = evo_node_get(r->root, OLD_SEXUALITY);
-    evo_node modern = evo_node_get(r->root, evoi_ecosystem_keys[ASEXUAL]);
-    if (evo_node_type_of(old) && evo_node_type_of(modern)
-        && read_value(old, ASEXUAL) != read_value(modern, ASEXUAL))
-        evo_node_fail(old, "that is the old name of sexuality, which has another value");
-}
-
-static locus read_locus(const reader *r, evo_node gene, int bits)
-{
-    locus locus = {0};
-    for (evo_node member = evo_node_first(gene); evo_node_type_of(member);
-         member = evo_node_next(member)) {
-        if (strcmp(member.key, "start") == 0)
-            locus.start = (uint16_t)evo_node_integer(member, 0, bits);
-        else if (strcmp(member.key, "length") == 0)
-            locus.length = (uint16_t)evo_node_integer(member, 0, MAX_GENE_BITS);
-        else
-            pass_over(r, member, "key");
-    }
-    require(r, gene, "start");
-    require(r, gene, "length");
-    if (locus.start + locus.length > bits)
-        evo_node_fail(evo_node_get(gene, "length"),
-                      "from bit %d that passes the end of the chromosome, which has %d bits",
-                      locus.start, bits);
-    return locus;
-}
-
-static void read_layout(const reader *r, locus *layout)
-{
-    evo_node structure = evo_node_get(r->root, STRUCTURE);
-    if (!evo_node_type_of(structure))
-        return;
-    for (evo_node gene = evo_node_first(structure); evo_node_type_of(gene);
-         gene = evo_node_next(gene)) {
-        size_t index = index_of(evoi_ecosystem_gene_codes, gene.key);
-        if (index < LOCI)
-            layout[index] = read_locus(r, gene, (int)r->definition->base[CHROMOSOME_BITS]);
-        else
-            pass_over(r, gene, "gene");
-    }
-}
-
-// Rules read all of these. For those that only get a warning, 0 means none, or the usual.
-static void look_for_gaps(const reader *r)
-{
-    const definition *d = r->definition;
-    bool has_old_sexuality = evo_node_type_of(evo_node_get(r->root, OLD_SEXUALITY));
-    for (size_t key = 0; key <= FOOD_CHAIN_RANK; key++) {
-        const char *name = evoi_ecosystem_keys[key];
-        if (!evoi_ecosystem_is_worth_writing(d->kingdom, key, 0)
-            || (key >= SPEED_SCALE && key < ASEXUAL) || (key == ASEXUAL && has_old_sexuality))
-            continue;
-        if (key <= OFFSPRINGS_FACTOR)
-            require(r, r->root, name);
-        else if (r->warnings && !evo_node_type_of(evo_node_get(r->root, name)))
-            evo_config_warn(r->warnings, "%s: %s is missing, and is taken as 0", r->name, name);
-    }
-    if (d->base[ASEXUAL] != 0 || d->layout[SEX_LOCUS].length > 0)
-        return;
-    evo_node sex =
-        evo_node_get(evo_node_get(r->root, STRUCTURE), evoi_ecosystem_gene_codes[SEX_LOCUS]);
-    if (!evo_node_type_of(sex))
-        evo_node_fail(sex, "a sexual species needs that gene; give it, or a sexuality of 1");
-    else if (r->warnings)
-        evo_config_warn(r->warnings, "%s: gene gn has no bit, so all are male", r->name);
-}
-
-static void read_base(const reader *r)
-{
-    definition *d = r->definition;
-    for (size_t key = 0; key < KEYS; key++)
-        d->base[key] = evoi_ecosystem_range(key).usual;
-    read_values(r, d->base);
-    // The one key whose usual value, 0, is out of range.
-    d->base[CHROMOSOME_BITS] =
-        read_value(evo_node_get(r->root, evoi_ecosystem_keys[CHROMOSOME_BITS]), CHROMOSOME_BITS);
-    read_layout(r, d->layout);
-    memcpy(d->current, d->base, sizeof d->current);
-    if (r->in_folder)
-        look_for_gaps(r);
-}
-
-static void read_drift(const reader *r)
-{
-    for (evo_node member = evo_node_first(r->root); evo_node_type_of(member);
-         member = evo_node_next(member)) {
-        size_t key = key_of(member);
-        if (key < DRIFTING_KEYS)
-            r->definition->drift[key] = evo_node_real(member, 0, 1) + 0.0;
-        else if (key < KEYS || strcmp(member.key, STRUCTURE) == 0)
-            evo_node_fail(member, "that key cannot drift");
-        else
-            pass_over_value(r, member);
-    }
-}
-
-static void read_current(const reader *r)
-{
-    definition *d = r->definition;
-    read_values(r, d->current);
-    if (d->current[CHROMOSOME_BITS] != d->base[CHROMOSOME_BITS])
-        evo_node_fail(evo_node_get(r->root, evoi_ecosystem_keys[CHROMOSOME_BITS]),
-                      "base.json has %.0f", d->base[CHROMOSOME_BITS]);
-    locus layout[LOCI];
-    memcpy(layout, d->layout, sizeof layout);
-    read_layout(r, layout);
+    if (bits > most || bits != d->current[CHROMOSOME_BITS])
+        evo_step_fail(step, status,
+                      "%s would have a chromosome of %.0f bits, but max_bits is %d; start the "
+                      "world with more",
+                      name, bits, most);
     for (size_t i = 0; i < LOCI; i++)
-        if (layout[i].start != d->layout[i].start || layout[i].length != d->layout[i].length)
-            evo_node_fail(
-                evo_node_get(evo_node_get(r->root, STRUCTURE), evoi_ecosystem_gene_codes[i]),
-                "in base.json it has start %d and length %d", d->layout[i].start,
-                d->layout[i].length);
+        if (d->layout[i].length > MAX_GENE_BITS || d->layout[i].start + d->layout[i].length > bits)
+            evo_step_fail(step, status, "the %g bits of %s leave no room for gene %s", bits, name,
+                          evoi_ecosystem_gene_codes[i]);
 }
 
-void evoi_ecosystem_read(const reader *reader, species_file file)
+// What evoi_ecosystem_check() looks at.
+definition evoi_ecosystem_definition(const world *w, size_t species)
 {
-    (file == BASE_FILE ? read_base : file == MODIFY_FILE ? read_drift : read_current)(reader);
+    definition d = {.kingdom = w->kingdom[species]};
+    memcpy(d.layout, w->layout[species], sizeof d.layout);
+    memcpy(d.base, w->base[species], sizeof d.base);
+    memcpy(d.current, w->current[species], sizeof d.current);
+    return d;
+}
+
+static size_t find_in(const world *w, int kingdom, const char *name)
+{
+    for (size_t species = 0; species < w->stock.count; species++)
+        if (w->kingdom[species] == kingdom && w->name[species] && !strcmp(w->name[species], name))
+            return species;
+    return EVO_NO_ROW;
+}
+
+// A name may start with its kingdom and a slash, and must if both kingdoms have it. Returns
+// EVO_NO_ROW on failure.
+size_t evoi_ecosystem_find(const world *w, const char *name, evo_error *error)
+{
+    size_t plant = find_in(w, PLANT, strncmp(name, "plant/", 6) == 0 ? name + 6 : name);
+    size_t animal = find_in(w, ANIMAL, strncmp(name, "animal/", 7) == 0 ? name + 7 : name);
+    if ((plant == EVO_NO_ROW) != (animal == EVO_NO_ROW))
+        return evo_min(plant, animal);
+    evo_buffer known = {0};
+    for (size_t species = 0; species < w->stock.count; species++)
+        evo_buffer_print(&known, "%s%s", species ? ", " : "; there are: ", w->name[species]);
+    if (plant == EVO_NO_ROW)
+        evo_error_set(error, EVO_INVALID, "there is no species \"%s\"%s", name,
+                      known.data ? known.data : "");
+    else
+        evo_error_set(error, EVO_INVALID,
+                      "two species are called \"%s\"; write plant/%s or animal/%s", name, name,
+                      name);
+    evo_buffer_free(&known);
+    return EVO_NO_ROW;
+}
+
+// The label is the shortest text by which evoi_ecosystem_find() knows a species.
+static void label(evo_step *step, size_t species)
+{
+    const world *w = evo_step_state(step);
+    char path[sizeof "animal/" + LONGEST_NAME];
+    snprintf(path, sizeof path, "%s/%s", evoi_ecosystem_kingdoms[w->kingdom[species]],
+             w->name[species]);
+    bool unique = find_in(w, !w->kingdom[species], w->name[species]) == EVO_NO_ROW;
+    evo_step_set_text(step, &w->label[species], unique ? w->name[species] : path);
+}
+
+static size_t add_row(evo_step *step, int kingdom, const char *name)
+{
+    const world *w = evo_step_state(step);
+    if (w->stock.count == MAX_SPECIES)
+        evo_step_fail(step, EVO_INVALID, "\"%s\" is one more than the limit of %d species", name,
+                      MAX_SPECIES);
+    size_t namesake = find_in(w, !kingdom, name), species = evo_step_add(step, SPECIES, 1);
+    if (species != EVO_NO_ROW)
+        evo_step_set_text(step, &w->name[species], name);
+    if (evo_step_failed(step))
+        return EVO_NO_ROW;
+    w->kingdom[species] = (uint8_t)kingdom;
+    label(step, species);
+    // Last, since it is the one change to an older row, and nothing after it needs memory.
+    if (namesake != EVO_NO_ROW)
+        label(step, namesake);
+    return species;
+}
+
+// Adds a species, or replaces one that has no members.
+void evoi_ecosystem_add(evo_step *step, const char *name, const definition *d)
+{
+    const world *w = evo_step_state(step);
+    evoi_ecosystem_check(step, EVO_INVALID, name, d);
+    if (evo_step_failed(step))
+        return;
+    size_t species = find_in(w, d->kingdom, name);
+    if (species == EVO_NO_ROW)
+        species = add_row(step, d->kingdom, name);
+    else if (w->population[species] > 0)
+        evo_step_fail(step, EVO_INVALID, "%s cannot be defined again while it has members", name);
+    if (evo_step_failed(step))
+        return;
+    memcpy(w->layout[species], d->layout, sizeof d->layout);
+    memcpy(w->base[species], d->base, sizeof d->base);
+    memcpy(w->current[species], d->current, sizeof d->current);
+    memcpy(w->drift[species], d->drift, sizeof d->drift);
+    memcpy(w->diet[species], d->diet, sizeof d->diet);
+}
+
+static bool is_listed(const world *w, const char *name)
+{
+    for (size_t i = 0; i < w->built_in.count; i++)
+        if (strcmp(w->built_in.items[i], name) == 0)
+            return true;
+    return false;
+}
+
+// The built-in species are a food chain of three, and a tree that lives on its own.
+void evoi_ecosystem_start(evo_step *step)
+{
+    static const double drifts[KEYS] = {
+        [BASE_VITALITY_SCALE] = 0.02, [MAX_AGE] = 0.04, [CONCEIVING_PROBABILITY] = 0.08};
+    for (size_t i = CLOVER; i <= OAK; i++) {
+        definition d = {.kingdom = i == HARE || i == FOX ? ANIMAL : PLANT};
+        for (size_t key = 0; key < KEYS; key++) {
+            d.base[key] = d.current[key] = evoi_ecosystem_facts[key].built_in[i];
+            d.drift[key] = i == OAK ? drifts[key] : 0;
+        }
+        for (size_t gene = 0; gene < LOCI && has_trait(d.kingdom, gene); gene++)
+            d.layout[gene] = (locus){(uint16_t)(8 * gene), gene == SEX_LOCUS ? 1 : 8};
+        if (is_listed(evo_step_state(step), evoi_ecosystem_built_in[i]))
+            evoi_ecosystem_add(step, evoi_ecosystem_built_in[i], &d);
+    }
+    evoi_ecosystem_populate(step);
+}
+
+static bool is_built_in(const world *w, size_t species)
+{
+    return species < w->built_in.count && is_listed(w, w->name[species]);
+}
+
+// A species' `founders` or `capacity`. A number that the user gave it stands in place of the
+// world's. The built-in ones keep their proportions, since a food chain needs more prey than
+// eaters.
+double evoi_ecosystem_quota(const world *w, size_t species, size_t key)
+{
+    double own = w->current[species][key];
+    double given = key == FOUNDERS ? w->params.founders : w->params.capacity;
+    if (own != NOT_SET && is_built_in(w, species))
+        own = own * given / (key == FOUNDERS ? USUAL_FOUNDERS : USUAL_CAPACITY);
+    return (own == NOT_SET ? given : own) * w->params.abundance;
+}
+
+// Refuses a parameter that nothing would heed. Only a new value is refused, so that a run may go
+// from one death rule to the other, and any snapshot opens.
+void evoi_ecosystem_refuse_idle(evo_step *step, bool starting)
+{
+    world *w = evo_step_state(step);
+    bool none = w->stock.count == 0, by_rank = w->params.death_rule == BY_RANK;
+    bool founded = none, capped = none, runs = none, drifts = none || w->params.drift_limit == 0;
+    for (size_t s = 0; s < w->stock.count; s++) {
+        founded |= w->current[s][FOUNDERS] == NOT_SET || is_built_in(w, s);
+        capped |= w->current[s][CAPACITY] == NOT_SET || is_built_in(w, s);
+        runs |= w->kingdom[s] == ANIMAL;
+        for (size_t key = 0; key < DRIFTING_KEYS; key++)
+            drifts |= w->drift[s][key] > 0;
+    }
+    bool feeds = w->params.food_web || w->params.starvation == 0;
+    const char *overruled = "every species has its own; remove that, or scale all with abundance";
+    const struct {
+        const char *name;
+        double value, usual;
+        bool heeded;
+        const char *reason;
+    } uses[] = {
+        {"founders", w->params.founders, USUAL_FOUNDERS, founded, overruled},
+        {"capacity", w->params.capacity, USUAL_CAPACITY, capped, overruled},
+        {"frailty", w->params.frailty, 0.1, !by_rank, "it counts only with death_rule=hazard"},
+        {"cull_share", w->params.cull_share, 0.1, by_rank, "it counts only with death_rule=rank"},
+        {"drift_limit", w->params.drift_limit, 0.25, drifts,
+         "no species drifts; first give one a modify.json, or a drift with the command change"},
+        {"starvation", w->params.starvation, 0.5, feeds, "food_web is off"},
+        {"speed_cost", w->params.speed_cost, 0, runs, "no species is an animal"},
+    };
+    for (size_t i = 0; i < sizeof uses / sizeof *uses; i++)
+        if (!uses[i].heeded && uses[i].value != uses[i].usual
+            && (starting || (w->has_accepted && uses[i].value != w->accepted[i])))
+            evo_step_fail(step, EVO_INVALID, "%s is %.10g, but %s", uses[i].name, uses[i].value,
+                          uses[i].reason);
+    for (size_t i = 0; i < sizeof uses / sizeof *uses && !evo_step_failed(step); i++)
+        w->accepted[i] = uses[i].value;
+    w->has_accepted = true;
+}
+
+void evoi_ecosystem_rebuild(evo_step *step)
+{
+    const world *w = evo_step_state(step);
+    for (size_t species = 0; species < w->stock.count; species++) {
+        w->population[species] = 0;
+        if (!w->label[species])
+            label(step, species);
+    }
+    for (size_t row = 0; row < w->agents.count; row++)
+        w->population[w->species[row]]++;
+    evoi_ecosystem_refuse_idle(step, false);
+}
+
+#define IS_WORTHLESS(type, name, ...) \
+    || (has_trait(w->kingdom[species], trait_##name) && w->name[row] <= 0)
+
+// What is wrong with an organism, or NULL.
+static const char *fault_of(const world *w, size_t row)
+{
+    size_t species = w->species[row];
+    if (species >= w->stock.count)
+        return "is of no known species";
+    size_t bits = (size_t)w->current[species][CHROMOSOME_BITS];
+    for (size_t word = bits / 64; word < row_words(w); word++)
+        if (w->chromosomes[row * row_words(w) + word] << (word == bits / 64 ? bits % 64 : 0))
+            return "has bits beyond the chromosome of its species";
+    if (w->x[row] > w->params.width || w->y[row] > w->params.height)
+        return "is off the map";
+    return false EACH_GENE(IS_WORTHLESS) ? "has a gene that is worth 0" : NULL;
+}
+
+void evoi_ecosystem_verify(evo_step *step)
+{
+    const world *w = evo_step_state(step);
+    if (w->stock.count > MAX_SPECIES)
+        evo_step_fail(step, EVO_BAD_FILE, "there are more than %d species", MAX_SPECIES);
+    for (size_t s = 0; s < w->stock.count && !evo_step_failed(step); s++) {
+        definition d = evoi_ecosystem_definition(w, s);
+        if (!w->name[s] || find_in(w, d.kingdom, w->name[s]) != s)
+            evo_step_fail(step, EVO_BAD_FILE, "species %zu has no name of its own", s);
+        else
+            evoi_ecosystem_check(step, EVO_BAD_FILE, w->name[s], &d);
+    }
+    for (size_t row = 0; row < w->agents.count && !evo_step_failed(step); row++)
+        if (fault_of(w, row))
+            evo_step_fail(step, EVO_BAD_FILE, "organism %" PRIu64 " %s", w->agents.id[row],
+                          fault_of(w, row));
 }

@@ -27,11 +27,11 @@ static void spawn_each(evo_world *world, const char *const *genes, size_t count)
         spawn(world, "newt", 1, 4, genes[i]);
 }
 
-START_TEST(sexes_pair_off_by_fitness_and_ties_by_id)
+START_TEST(sexes_pair_off_by_fitness)
 {
     evo_world *world = fertile_world("", "");
     static const char *const genes[] = {PLAIN("2", "m"), PLAIN("9", "m"), PLAIN("5", "m"),
-                                        PLAIN("3", "f"), PLAIN("c", "f"), PLAIN("3", "f")};
+                                        PLAIN("4", "f"), PLAIN("c", "f"), PLAIN("3", "f")};
     spawn_each(world, genes, COUNT(genes));
     pass_years(world, 1);
     ck_assert_str_eq(pairs_in(world), "5+2 4+3 6+1 ");
@@ -177,6 +177,34 @@ START_TEST(litter_shrinks_with_the_chance_to_conceive_and_with_crowding)
 }
 END_TEST
 
+// PLAIN("8", ...) has half of full immunity, and half of the top speed.
+START_TEST(immunity_and_speed_cost_fertility_by_their_squares)
+{
+    assert_mean_litter("immunity_cost=0.8", "", 0.8);
+    assert_mean_litter("speed_cost=1", "", 0.75);
+    assert_mean_litter("immunity_cost=0.8 speed_cost=1", "", 0.8 * 0.75);
+}
+END_TEST
+
+// With every try a success, a litter is a rounded gamma draw of shape 1.5.
+START_TEST(litters_have_the_gamma_distribution)
+{
+    evo_world *world = fertile_world("", "offsprings_factor=4");
+    spawn(world, "newt", 4000, 4, PLAIN("8", "f"));
+    spawn(world, "newt", 4000, 4, PLAIN("8", "m"));
+    pass_years(world, 1);
+    const double *children = column_of(world, NULL, "children");
+    for (int most = 0; most <= 18; most += 3) {
+        double count = 0, edge = (most + 0.5) / 4;
+        for (size_t row = 0; row < 4000; row++)
+            count += children[row] <= most;
+        assert_binomial(count, 4000, erf(sqrt(edge)) - 2 * sqrt(edge / M_PI) * exp(-edge));
+        ck_assert(most > 3 || !is_binomial(count, 4000, 1 - exp(-edge / 1.5))); // an exponential
+    }
+    evo_world_destroy(world);
+}
+END_TEST
+
 static evo_world *family(const char *changes, const char *mother, const char *father)
 {
     evo_world *world = fertile_world("width=100 height=40", changes);
@@ -237,6 +265,18 @@ START_TEST(mutation_rate_overrides_the_species_own_until_it_is_unset)
         assert_binomial(children_with(world, 15), children, pow(1 - chances[i], 4));
         evo_world_destroy(world);
     }
+}
+END_TEST
+
+START_TEST(mutation_scales_the_chance_of_a_flip)
+{
+    evo_world *world = fertile_world("mutation=0.25", "mutation_probability=0.4");
+    spawn(world, "newt", 20, 4, "fffffffffffffff");
+    spawn(world, "newt", 20, 4, "ffffffffffffffm");
+    pass_years(world, 1);
+    assert_binomial(children_with(world, 15), (double)evo_world_population(world) - 40,
+                    pow(0.9, 4));
+    evo_world_destroy(world);
 }
 END_TEST
 
@@ -325,7 +365,6 @@ START_TEST(custom_selector_changes_what_evolves)
 }
 END_TEST
 
-// The model writes these columns itself, where others have the engine do it.
 START_TEST(pedigree_agrees_with_the_parents)
 {
     evo_world *world = run_world("ecosystem", "abundance=0.2 selection=tournament", 1, 6);
@@ -357,10 +396,12 @@ START_TEST(pedigree_agrees_with_the_parents)
 }
 END_TEST
 
-TESTS(pedigree_agrees_with_the_parents, sexes_pair_off_by_fitness_and_ties_by_id,
-      asexual_parents_pair_with_their_neighbours_in_fitness, mating_ages_are_rounded_and_inclusive,
-      species_never_mix, selector_is_asked_for_each_sex_and_may_repeat_a_parent,
-      fraction_of_a_pair_is_a_chance, parents_are_drawn_in_proportion_to_fitness,
+TESTS(immunity_and_speed_cost_fertility_by_their_squares, litters_have_the_gamma_distribution,
+      mutation_scales_the_chance_of_a_flip, pedigree_agrees_with_the_parents,
+      sexes_pair_off_by_fitness, asexual_parents_pair_with_their_neighbours_in_fitness,
+      mating_ages_are_rounded_and_inclusive, species_never_mix,
+      selector_is_asked_for_each_sex_and_may_repeat_a_parent, fraction_of_a_pair_is_a_chance,
+      parents_are_drawn_in_proportion_to_fitness,
       litter_shrinks_with_the_chance_to_conceive_and_with_crowding,
       each_bit_comes_from_either_parent_and_the_unviable_are_dropped,
       each_bit_flips_with_the_mutation_probability,

@@ -42,6 +42,46 @@ START_TEST(food_is_harder_to_find_when_it_is_scarce)
 }
 END_TEST
 
+static bool is_eaten(evo_world *world, const char *species)
+{
+    return census_of(world, species, "deaths_eaten") > 0;
+}
+
+START_TEST(diet_stands_in_place_of_the_rank_below_until_it_is_emptied)
+{
+    evo_world *first = web("");
+    add_rank(first, "moss", "plant", 0, 1000, "");
+    add_rank(first, "fern", "plant", 0, 3000, "");
+    add_rank(first, "snail", "animal", 1, 100, "");
+    add_rank(first, "worm", "animal", 0, 1000, "");
+    command(first, "diet", "species=snail prey=fern,animal/worm");
+    evo_world *world = saved_and_loaded(first);
+    pass_years(world, 1);
+    ck_assert(!is_eaten(world, "plant,moss"));
+    assert_binomial(census_of(world, "plant,fern", "deaths_eaten"), 3000, risk(4000, 100, 1));
+    assert_binomial(census_of(world, "animal,worm", "deaths_eaten"), 1000, risk(4000, 100, 1));
+    command(world, "diet", "species=snail prey=");
+    command(world, "diet", "species=worm prey=snail");
+    pass_years(world, 1);
+    ck_assert(is_eaten(world, "plant,moss") && is_eaten(world, "animal,snail"));
+    evo_world_destroy(world);
+    evo_world_destroy(first);
+}
+END_TEST
+
+START_TEST(cannibal_eats_others_but_not_itself)
+{
+    for (int count = 1; count <= 2; count++) {
+        evo_world *world = web("");
+        add_rank(world, "pike", "animal", 1, count, "meals=100");
+        command(world, "diet", "species=pike prey=pike");
+        pass_years(world, 1);
+        ck_assert_double_eq(statistic_of(world, "deaths_eaten"), count == 1 ? 0 : 2);
+        evo_world_destroy(world);
+    }
+}
+END_TEST
+
 START_TEST(slower_animal_catches_less_but_a_plant_never_misses)
 {
     const char *slow = "species_theoretical_maximum_base_speed=2 "
@@ -173,7 +213,8 @@ START_TEST(hunger_lowers_the_chance_to_conceive)
 }
 END_TEST
 
-TESTS(food_is_harder_to_find_when_it_is_scarce, slower_animal_catches_less_but_a_plant_never_misses,
-      one_may_eat_and_be_eaten_in_one_year, target_feeds_only_one_of_its_catchers,
-      risk_of_starving_is_the_square_of_what_is_missing,
+TESTS(diet_stands_in_place_of_the_rank_below_until_it_is_emptied,
+      cannibal_eats_others_but_not_itself, food_is_harder_to_find_when_it_is_scarce,
+      slower_animal_catches_less_but_a_plant_never_misses, one_may_eat_and_be_eaten_in_one_year,
+      target_feeds_only_one_of_its_catchers, risk_of_starving_is_the_square_of_what_is_missing,
       causes_count_as_eaten_then_starved_then_natural, hunger_lowers_the_chance_to_conceive)

@@ -114,6 +114,26 @@ START_TEST(folder_has_no_food_web_and_no_built_in_species)
 }
 END_TEST
 
+START_TEST(diet_may_name_a_later_species_and_turns_the_food_web_on)
+{
+    put("animal/newt", "base", newt_with("{", "{\"diet\": [\"moss\", \"plant/newt\"],"));
+    put("plant/moss", "base", NEWT);
+    evo_world *world;
+    assert_fails(try_world(NULL, "zoo", "", 1, &world), EVO_BAD_FILE,
+                 "newt/base.json:1: diet[1] is \"plant/newt\"; there is no species");
+    put("plant/newt", "base", NEWT);
+    world = run_world("zoo", "", 1, 1);
+    ck_assert_double_gt(census_of(world, "plant,moss", "deaths_eaten"), 0);
+    const char *written = report_of(world, "species_file", "species=animal/newt file=base");
+    assert_contains(written, "\"diet\": [\"moss\", \"plant/newt\"],");
+    put("animal/newt", "base", written);
+    evo_world *again = run_world("zoo", "", 1, 1);
+    ck_assert_uint_eq(evo_world_hash(again), evo_world_hash(world));
+    evo_world_destroy(again);
+    evo_world_destroy(world);
+}
+END_TEST
+
 START_TEST(broken_base_is_refused_with_its_file_key_and_value)
 {
     static const char *const cases[][3] = {
@@ -130,6 +150,9 @@ START_TEST(broken_base_is_refused_with_its_file_key_and_value)
         {"factor\": 4", "factor\": 1001", "offsprings_factor is 1001"},
         {"sexuality\": 0", "sexuality\": 2", "sexuality is 2"},
         {"{", "{\"is_asexual\": 1,", "is_asexual is 1; that is the old name"},
+        {"{", "{\"diet\": \"moss\",", "diet is \"moss\"; expected"},
+        {"{", "{\"diet\": [],", "diet "},
+        {"{", "{\"diet\": [3],", "diet[0] is 3"},
         {"{", "{\"half_saturation\": 0,", "half_saturation is 0"},
         {"{", "{\"founders\": -1,", "founders is -1"},
         {"{", "{\"species_max_age\": 1,", "duplicate"},
@@ -351,7 +374,8 @@ START_TEST(folder_raises_max_bits_to_its_longest_chromosome)
 }
 END_TEST
 
-TESTS(folder_raises_max_bits_to_its_longest_chromosome, root_kingdom_and_species_folders_all_run,
+TESTS(diet_may_name_a_later_species_and_turns_the_food_web_on,
+      folder_raises_max_bits_to_its_longest_chromosome, root_kingdom_and_species_folders_all_run,
       folder_has_no_food_web_and_no_built_in_species,
       broken_base_is_refused_with_its_file_key_and_value,
       broken_modify_and_current_are_refused_likewise, near_misses_run_as_the_plain_folder_does,

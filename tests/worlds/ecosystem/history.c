@@ -6,7 +6,7 @@ START_TEST(food_chain_has_one_history)
 {
     const char *settings = "species=clover,hare,fox,oak abundance=2";
     ck_assert_str_eq(formatted("%016" PRIx64, one_hash("ecosystem", settings, 1, 8)),
-                     "843d0bf1663dd987");
+                     "54b9bcf18b5e4ef8");
 }
 END_TEST
 
@@ -14,8 +14,20 @@ START_TEST(death_by_rank_has_one_history)
 {
     const char *settings = "preset=grove death_rule=rank founders=6000 capacity=9000";
     ck_assert_str_eq(formatted("%016" PRIx64, one_hash("ecosystem", settings, 2, 6)),
-                     "03b2e5c37dc80822");
+                     "8419a723f36ebd01");
 }
 END_TEST
 
-TESTS(food_chain_has_one_history, death_by_rank_has_one_history)
+START_TEST(no_order_of_rows_changes_the_history)
+{
+    evo_config *config;
+    assert_ok(evo_config_create("ecosystem", &config, &error));
+    assert_ok(evo_config_set(config, "abundance", "0.2", &error));
+    assert_ok(evo_config_set(config, "speed_cost", "0.3", &error));
+    assert_ok(evo_config_check(config, 1, 6, &error));
+    evo_config_destroy(config);
+}
+END_TEST
+
+TESTS(no_order_of_rows_changes_the_history, food_chain_has_one_history,
+      death_by_rank_has_one_history)

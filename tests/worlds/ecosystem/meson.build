@@ -9,4 +9,5 @@ programs += [
   {'name': 'worlds/ecosystem/powers', 'sources': ecosystem_fixtures},
   {'name': 'worlds/ecosystem/reference', 'sources': ecosystem_fixtures, 'slow': true},
   {'name': 'worlds/ecosystem/reports', 'sources': ecosystem_fixtures},
+  {'name': 'worlds/ecosystem/trade_offs', 'sources': ecosystem_fixtures, 'slow': true},
 ]

@@ -30,6 +30,7 @@ START_TEST(bad_arguments_are_refused_and_change_nothing)
         {"change", "species=newt key=sexuality value=1 drift=0.1", "sexuality cannot drift"},
         {"change", "species=newt key=mating_probabilty value=1", "mating_probability"},
         {"change", "species=newt key=species_chromosome_number value=60", "while newt has members"},
+        {"diet", "species=newt prey=newt", "food_web is off"},
         {"reset", "species=toad", "no species"},
         {"add_species", "name=a kingdom=plant base={", "base:1: not valid JSON"},
         {"add_species", "name=a kingdom=plant base={\"mels\":2}",
@@ -40,7 +41,50 @@ START_TEST(bad_arguments_are_refused_and_change_nothing)
     assert_fails(try_to_add(world, "newt", "animal", NEWT), EVO_INVALID, "while it has members");
     assert_fails(try_to_add(world, "", "animal", NEWT), EVO_INVALID, "name has 1 to 255 bytes");
     assert_fails(try_to_add(world, "a/b", "animal", NEWT), EVO_INVALID, "no slash");
+    assert_ok(evo_world_set(world, "food_web", "on", &error));
+    assert_refused(world, "diet", "species=newt prey=newt,toad", "no species \"toad\"");
     pass_years(world, 1);
+    evo_world_destroy(world);
+}
+END_TEST
+
+START_TEST(parameter_that_nothing_would_heed_is_refused)
+{
+    static const char *const cases[][4] = {
+        {"", "cull_share", "only with death_rule=rank", "death_rule=rank"},
+        {"death_rule=rank", "frailty", "only with death_rule=hazard", ""},
+        {"", "drift_limit", "no species drifts", "species=oak"},
+        {"food_web=off", "starvation", "food_web is off", ""},
+        {"species=oak", "speed_cost", "no species is an animal", ""},
+    };
+    for (size_t i = 0; i < COUNT(cases); i++) {
+        const char *idle = formatted("abundance=0.01 %s", cases[i][0]), *name = cases[i][1];
+        evo_world *world;
+        assert_fails(try_world(NULL, "ecosystem", formatted("%s %s=0.3", idle, name), 1, &world),
+                     EVO_INVALID, cases[i][2]);
+        world = make_world("ecosystem", idle, 1);
+        uint64_t hash = evo_world_hash(world);
+        assert_fails(evo_world_set(world, name, "0.3", &error), EVO_INVALID, cases[i][2]);
+        ck_assert_uint_eq(evo_world_hash(world), hash);
+        pass_years(world, 1);
+        evo_world_destroy(world);
+        evo_world_destroy(
+            make_world("ecosystem", formatted("abundance=0.01 %s %s=0.3", cases[i][3], name), 1));
+    }
+}
+END_TEST
+
+START_TEST(run_may_leave_the_rule_that_heeded_a_parameter)
+{
+    evo_world *world = make_world("ecosystem", "abundance=0.01 death_rule=rank cull_share=0.3", 1);
+    assert_ok(evo_world_set(world, "death_rule", "hazard", &error));
+    evo_world *loaded = saved_and_loaded(world);
+    pass_years(loaded, 1);
+    assert_fails(evo_world_set(loaded, "cull_share", "0.4", &error), EVO_INVALID, "only with");
+    evo_world_destroy(loaded);
+    assert_ok(evo_world_save(world, "left.evo", &error));
+    assert_fails(try_world(NULL, "left.evo", "cull_share=0.4", 1, &loaded), EVO_INVALID,
+                 "only with");
     evo_world_destroy(world);
 }
 END_TEST
@@ -301,7 +345,8 @@ START_TEST(founders_and_capacity_scale_the_built_in_species)
 }
 END_TEST
 
-TESTS(spawn_beyond_the_memory_limit_is_refused_and_the_run_goes_on,
+TESTS(parameter_that_nothing_would_heed_is_refused, run_may_leave_the_rule_that_heeded_a_parameter,
+      spawn_beyond_the_memory_limit_is_refused_and_the_run_goes_on,
       founders_and_capacity_scale_the_built_in_species,
       bad_arguments_are_refused_and_change_nothing, spawning_the_unviable_fails_and_names_the_cause,
       cull_takes_a_count_a_share_or_all_of_one_species,

@@ -101,28 +101,28 @@ typedef struct loner {
 static const loner originals[] = {
     {"deer",
      "ecosystem/animal/deer",
-     {1348, 180, 20, 1},
-     {5.0, 0.5, 20, 0.1},
+     {1340, 200, 20, 1},
+     {5.0, 0.4, 20, 0.1},
      {1.3, 0.1, 20, 0.1},
-     {0.962, 0.005, 20, 0.001},
+     {0.963, 0.004, 20, 0.001},
      {0.614, 0.010, 20, 0.001},
      2000},
     {"bamboo",
      "ecosystem/plant/bamboo",
-     {1816, 45, 20, 1},
-     {6.7, 0.9, 20, 0.1},
+     {1818, 46, 20, 1},
+     {6.7, 0.75, 20, 0.1},
      {1.9, 0.2, 20, 0.1},
-     {0.959, 0.005, 20, 0.001},
-     {0.643, 0.007, 20, 0.001},
+     {0.957, 0.007, 20, 0.001},
+     {0.643, 0.008, 20, 0.001},
      2000},
 };
 static const loner oak = {"oak",
                           NULL,
-                          {1960, 30, 20, 1},
-                          {6.3, 1.0, 20, 0.1},
-                          {1.7, 0.25, 20, 0.1},
-                          {0.969, 0.004, 20, 0.001},
-                          {0.633, 0.006, 20, 0.001},
+                          {1947, 30, 20, 1},
+                          {6.0, 0.8, 20, 0.1},
+                          {1.7, 0.2, 20, 0.1},
+                          {0.968, 0.004, 20, 0.001},
+                          {0.629, 0.008, 20, 0.001},
                           2200};
 
 // Flipping each bit with a chance of a half erases heredity.
@@ -329,10 +329,10 @@ START_TEST(food_chain_lasts_and_cycles)
     printf("# fewest of any species: %g; hares swing by %.0f%%, and without the web by %.1f%%\n",
            fewest, 100 * swings.mean, 100 * swing(&control, HARES));
     ck_assert_double_gt(fewest, 0);
-    expect("clover", &means[CLOVER], (figure){6417, 330, 20, 1});
-    expect("hares", &means[HARES], (figure){1418, 33, 20, 1});
-    expect("foxes", &means[FOXES], (figure){223, 19, 20, 1});
-    expect("years in a cycle", &period, (figure){15.5, 0.5, 20, 0.1});
+    expect("clover", &means[CLOVER], (figure){6285, 330, 20, 1});
+    expect("hares", &means[HARES], (figure){1427, 33, 20, 1});
+    expect("foxes", &means[FOXES], (figure){214, 19, 20, 1});
+    expect("years in a cycle", &period, (figure){15.3, 0.5, 20, 0.1});
     expect("years by which foxes follow hares", &lag, (figure){4, 0, 20, 1});
     ck_assert_double_lt(swing(&control, HARES), swings.mean / 4);
 }
@@ -348,8 +348,8 @@ START_TEST(without_foxes_hares_rise_and_clover_falls)
         sample_add(&swings, fmin(swing(&r, CLOVER), swing(&r, HARES)));
     }
     printf("# without foxes both swing by at least %.0f%%\n", 100 * swings.mean);
-    expect("hares", &hares, (figure){1812, 6, 5, 1});
-    expect("clover", &clover, (figure){3680, 66, 5, 1});
+    expect("hares", &hares, (figure){1810, 8, 5, 1});
+    expect("clover", &clover, (figure){3735, 17, 5, 1});
     ck_assert_double_gt(swings.mean, 0.1);
 }
 END_TEST
