@@ -362,6 +362,14 @@
 /// for 16 more. A `layout`, `measure` or `rebuild` that it sets runs as well as the engine's.
 #define EVO_DEFINE(function) EVOI_PLAN(evoi_p->define = (function))
 
+// clang flattens only one call deep, so every function from here to EVO_WORLD is flattened too.
+#if EVO_ON_HOST && defined __clang__ && defined __GNUC__
+#pragma clang attribute push(__attribute__((flatten)), apply_to = function)
+#define EVOI_END_OF_RULES _Pragma("clang attribute pop")
+#else
+#define EVOI_END_OF_RULES
+#endif
+
 // With EVOI_INLINE, gcc may flatten evoi_run before it has read the rules, and leave them out.
 static inline void evoi_list_phases(evo_ctx *c);
 
@@ -454,6 +462,7 @@ EVOI_FLATTEN static void evoi_run(const evoi_frame *frame, uint32_t begin, uint3
 #endif
 
 #define EVOI_WORLD(entry, name, help)                                                          \
+    EVOI_END_OF_RULES                                                                          \
     evo_status entry(evo_registry *registry, evo_error *error);                                \
     evo_status entry(evo_registry *registry, evo_error *error)                                 \
     {                                                                                          \

@@ -77,6 +77,23 @@ EVOI_INLINE bool evoi_untouched(const void *now, const void *before, size_t size
 // Keeps the compiler from moving what follows from a variable to an earlier, busier place.
 #define EVOI_FORGET(variable) __asm__ volatile("" : "+r"(variable))
 #define EVOI_KEEP_LOOP _Pragma("GCC unroll 1") // so that it becomes vector instructions
+// Four numbers in a register, for loops that not every compiler would see can be done so.
+#define EVOI_VECTORS
+typedef float evoi_floats __attribute__((vector_size(16), aligned(4), may_alias));
+typedef int32_t evoi_ints __attribute__((vector_size(16), aligned(4), may_alias));
+
+// A bit for each lane in which a comparison held.
+EVOI_INLINE size_t evoi_lanes_set(evoi_ints held)
+{
+#if defined __x86_64__ && defined __SSE__
+    return (size_t)__builtin_ia32_movmskps((evoi_floats)held);
+#else
+    const evoi_ints bits = {1, 2, 4, 8};
+    held &= bits;
+    return (size_t)(held[0] | held[1] | held[2] | held[3]);
+#endif
+}
+
 #ifdef __clang__
 #define EVOI_INDEPENDENT
 #else

@@ -10,11 +10,10 @@
 // wrap. It measures them a batch at a time, and lists those within reach, with no branch on any of
 // them.
 #define EVOI_BATCH_SIZE 128
-#define EVOI_BATCH_ROOM (EVOI_BATCH_SIZE + EVOI_LANES)
 typedef struct evoi_batch_found {
-    uint32_t listed[EVOI_BATCH_ROOM];
-    uint32_t rows[EVOI_BATCH_ROOM]; // each plus 1, or 0 if it is out of reach
-    float dx[EVOI_BATCH_ROOM], dy[EVOI_BATCH_ROOM];
+    uint8_t listed[EVOI_BATCH_SIZE];
+    uint32_t rows[EVOI_BATCH_SIZE];
+    float dx[EVOI_BATCH_SIZE], dy[EVOI_BATCH_SIZE];
 } evoi_batch_found;
 
 typedef struct evoi_search {
@@ -102,62 +101,83 @@ EVOI_INLINE void evoi_relate(const evo_ctx *c, agent *other)
                 evoi_gap((float)c->me->y, (float)other->y, c->params.height));
 }
 
-// Measures the next `count` entries, into the batch from `first` on. The seeker is never within
+// Measures the next EVOI_LANES entries, into the batch from `first` on. The seeker is never within
 // reach, nor are the dead, whose entries are NaN.
-EVOI_INLINE void evoi_measure(const evo_ctx *c, const evoi_search *s, evoi_batch_found *found,
-                              size_t first, size_t count, bool wraps)
+#ifdef EVOI_VECTORS
+EVOI_INLINE evoi_floats evoi_gaps(float from, const float *places, evoi_side whole_side, bool wraps)
 {
-    EVOI_GLOBAL const float *x = c->frame.entry_x + s->at, *y = c->frame.entry_y + s->at;
-    EVOI_GLOBAL const uint32_t *rows = c->frame.entries + s->at;
-    for (size_t lanes = 0; lanes < count; lanes += EVOI_LANES) {
-        EVOI_KEEP_LOOP
-        for (size_t lane = 0; lane < EVOI_LANES; lane++) {
-            size_t i = lanes + lane;
-            float dx = found->dx[first + i] =
-                wraps ? evoi_gap(s->x, x[i], c->params.width) : x[i] - s->x;
-            float dy = found->dy[first + i] =
-                wraps ? evoi_gap(s->y, y[i], c->params.height) : y[i] - s->y;
-            uint32_t within =
-                (rows[i] != c->me->evoi_row) & (dx * dx + dy * dy <= s->squared_radius);
-            found->rows[first + i] = (rows[i] + 1) & (0 - within);
-        }
-    }
+    float side = (float)whole_side;
+    evoi_floats gaps = *(const evoi_floats *)places - from, sides = {side, side, side, side};
+    if (!wraps)
+        return gaps;
+    return gaps - (evoi_floats)((2 * gaps > sides) & (evoi_ints)sides)
+           + (evoi_floats)((2 * gaps < -sides) & (evoi_ints)sides);
 }
 
-EVOI_INLINE void evoi_gather(const evo_ctx *c, evoi_search *s, evoi_batch_found *found)
+EVOI_INLINE void evoi_measure(const evo_ctx *c, evoi_search *s, evoi_batch_found *found,
+                              size_t first, bool wraps)
 {
-    size_t measured = 0;
-    while (measured < EVOI_BATCH_SIZE && (s->at < s->end || evoi_next_run(c, s))) {
-        size_t count = evo_min(s->end - s->at, EVOI_BATCH_SIZE - measured);
-        if (s->wraps)
-            evoi_measure(c, s, found, measured, count, true);
-        else
-            evoi_measure(c, s, found, measured, count, false);
-        measured += count;
-        s->at += (uint32_t)count;
+    // For each set of lanes, their numbers as bytes, and how many they are.
+    EVO_TABLE uint32_t lists[] = {0, 0,     1,     0x100,   2,     0x200,   0x201,   0x20100,
+                                  3, 0x300, 0x301, 0x30100, 0x302, 0x30200, 0x30201, 0x3020100};
+    EVO_TABLE uint8_t counts[] = {0, 1, 1, 2, 1, 2, 2, 3, 1, 2, 2, 3, 2, 3, 3, 4};
+    const evoi_ints lanes = {0, 1, 2, 3}, rows = *(const evoi_ints *)(c->frame.entries + s->at);
+    evoi_floats dx = evoi_gaps(s->x, c->frame.entry_x + s->at, c->params.width, wraps);
+    evoi_floats dy = evoi_gaps(s->y, c->frame.entry_y + s->at, c->params.height, wraps);
+    size_t within =
+        evoi_lanes_set((dx * dx + dy * dy <= s->squared_radius) & (rows != (int32_t)c->me->evoi_row)
+                       & (lanes < (int32_t)(s->end - s->at)));
+    *(evoi_floats *)(found->dx + first) = dx;
+    *(evoi_floats *)(found->dy + first) = dy;
+    *(evoi_ints *)(found->rows + first) = rows;
+    uint32_t list = lists[within] + (uint32_t)first * 0x1010101;
+    __builtin_memcpy(found->listed + s->count, &list, sizeof list);
+    s->count += counts[within];
+}
+#else
+EVOI_INLINE void evoi_measure(const evo_ctx *c, evoi_search *s, evoi_batch_found *found,
+                              size_t first, bool wraps)
+{
+    (void)wraps;
+    for (size_t i = first, at = s->at; i < first + EVOI_LANES && at < s->end; i++, at++) {
+        float dx = found->dx[i] = evoi_gap(s->x, c->frame.entry_x[at], c->params.width);
+        float dy = found->dy[i] = evoi_gap(s->y, c->frame.entry_y[at], c->params.height);
+        found->rows[i] = c->frame.entries[at];
+        found->listed[s->count] = (uint8_t)i;
+        s->count += (found->rows[i] != c->me->evoi_row) & (dx * dx + dy * dy <= s->squared_radius);
     }
-    for (size_t lane = 0; lane < EVOI_LANES; lane++)
-        found->rows[measured + lane] = 0;
+}
+#endif
+
+EVOI_INLINE void evoi_gather(const evo_ctx *c, evoi_search *s, evoi_batch_found *found, bool wraps)
+{
     s->next = s->count = 0;
-    for (size_t lanes = 0; lanes < measured; lanes += EVOI_LANES) {
-        for (size_t lane = 0; lane < EVOI_LANES; lane++) {
-            found->listed[s->count] = (uint32_t)(lanes + lane);
-            s->count += found->rows[lanes + lane] != 0;
-        }
-    }
+    for (size_t first = 0; first < EVOI_BATCH_SIZE && (s->at < s->end || evoi_next_run(c, s));
+         first += EVOI_LANES, s->at += EVOI_LANES)
+        evoi_measure(c, s, found, first, wraps);
+}
+
+// Lists the next batch, which may be empty. False if there is none.
+EVOI_INLINE bool evoi_next_batch(const evo_ctx *c, evoi_search *s, evoi_batch_found *found)
+{
+    if (s->at >= s->end && s->lines_left <= 0 && !s->wrapped_bins)
+        return false;
+    if (s->wraps)
+        evoi_gather(c, s, found, true);
+    else
+        evoi_gather(c, s, found, false);
+    return true;
 }
 
 // With `centred`, the search is around the agent itself.
 EVOI_INLINE bool evoi_next_near(const evo_ctx *c, evoi_search *s, evoi_batch_found *found,
                                 agent *other, bool centred)
 {
-    while (EVOI_SELDOM(s->next == s->count)) {
-        if (s->at >= s->end && s->lines_left <= 0 && !s->wrapped_bins)
+    while (EVOI_SELDOM(s->next == s->count))
+        if (!evoi_next_batch(c, s, found))
             return false;
-        evoi_gather(c, s, found);
-    }
-    uint32_t at = found->listed[s->next++];
-    evoi_load(c, found->rows[at] - 1, other);
+    size_t at = found->listed[s->next++];
+    evoi_load(c, found->rows[at], other);
     if (centred)
         evoi_orient(c, other, found->dx[at], found->dy[at]);
     else
@@ -218,18 +238,17 @@ EVOI_INLINE bool evoi_next_touching(evo_ctx *c, evoi_search *s, evoi_batch_found
                                     agent *other)
 {
     while (s->next == s->count) {
-        if (s->at >= s->end && s->lines_left <= 0 && !s->wrapped_bins)
+        if (!evoi_next_batch(c, s, found))
             return false;
-        evoi_gather(c, s, found);
         size_t near = s->count;
         s->count = 0;
         for (size_t i = 0; i < near; i++) {
             uint32_t at = found->listed[s->count] = found->listed[i];
-            s->count += evoi_touches(c, found->rows[at] - 1, found->dx[at], found->dy[at]);
+            s->count += evoi_touches(c, found->rows[at], found->dx[at], found->dy[at]);
         }
     }
     uint32_t at = found->listed[s->next++];
-    evoi_load(c, found->rows[at] - 1, other);
+    evoi_load(c, found->rows[at], other);
     evoi_orient(c, other, found->dx[at], found->dy[at]);
     return true;
 }
@@ -260,22 +279,14 @@ EVOI_INLINE evoi_search evoi_search_cell(evo_ctx *c, evo_cell place)
 EVOI_INLINE bool evoi_next_in_cell(const evo_ctx *c, evoi_search *s, evoi_batch_found *found,
                                    agent *other)
 {
-#ifdef GRID // where a cell lies within one bin
-    (void)found;
-    for (; s->at < s->end; s->at++) {
-        if (fabsf(c->frame.entry_x[s->at] - s->x) + fabsf(c->frame.entry_y[s->at] - s->y) <= 0
-            && c->frame.entries[s->at] != c->me->evoi_row) {
-            evoi_load(c, c->frame.entries[s->at++], other);
-            evoi_relate(c, other);
-            return true;
-        }
-    }
+#ifdef GRID // where a cell lies within one bin, and the radius is 0
+    return evoi_next_near(c, s, found, other, false);
 #else
     while (evoi_next_near(c, s, found, other, false))
         if ((int)other->x == (int)s->x && (int)other->y == (int)s->y)
             return true;
-#endif
     return false;
+#endif
 }
 
 /// The same loop, over the others in a cell. It is not for a continuum.
@@ -525,40 +536,61 @@ EVOI_LAYERS(EVOI_LAYER_SIGHT)
 /// 0 if there is none.
 #define evo_sight(c, layer, reach) evo_sight_layer_named_##layer(c, reach)
 
-#define EVOI_LAYER_CELLS(type, name, ...)                                                  \
-    EVOI_INLINE type evo_unchecked_layer_named_##name(const evo_ctx *c, int place)         \
-    {                                                                                      \
-        return ((EVOI_GLOBAL const type *)c->frame.layers[evo_layer_named_##name])[place]; \
+#define EVOI_LAYER_CELLS(type, name, ...)                                                          \
+    EVOI_INLINE type evo_unchecked_layer_named_##name(const evo_ctx *c, int first, int nth,        \
+                                                      uint8_t kept)                                \
+    {                                                                                              \
+        EVOI_GLOBAL const type *cells =                                                            \
+            (EVOI_GLOBAL const type *)c->frame.layers[evo_layer_named_##name] + first;             \
+        return (type)(sizeof(type) == 1 ? (type)((int)cells[nth] & kept) : kept ? cells[nth] : 0); \
     }
 EVOI_LAYERS(EVOI_LAYER_CELLS)
 
-// A line is read whole and with no branch, and what it has from beyond a wall is cleared.
-#define EVOI_READ_LINE(c, layer, line, count, x, y)                                               \
-    const int evoi_side = (unsigned)(y) < (unsigned)(c)->params.height ? (c)->params.width : 0;   \
-    const int evoi_first = evoi_side ? (y)*evoi_side + (x) : 0;                                   \
-    if (EVOI_WRAPS || EVOI_SELDOM(evoi_first < 0 || !evoi_is_cell(c, evoi_first + (count)-1))) {  \
-        EVOI_KEEP_LOOP                                                                            \
-        for (int evoi_i = 0; evoi_i < (count); evoi_i++)                                          \
-            (line)[evoi_i] = evo_layer(                                                           \
-                c, layer, evo_cell_at(c, (evoi_length)((x) + evoi_i), (evoi_length)(y)));         \
-    } else {                                                                                      \
-        (void)evo_layer(c, layer, 0); /* so that the phase knows of the look */                   \
-        EVOI_KEEP_LOOP                                                                            \
-        for (int evoi_i = 0; evoi_i < (count); evoi_i++) {                                        \
-            (line)[evoi_i] = evo_unchecked_layer_named_##layer(c, evoi_first + evoi_i);           \
-            (line)[evoi_i] = (uint16_t)((x) + evoi_i) < (uint16_t)evoi_side ? (line)[evoi_i] : 0; \
-        }                                                                                         \
-    }
+// Whether each line of a patch can be read whole, if the agent's own stands in for any beyond a
+// wall.
+EVOI_INLINE bool evoi_patch_is_inland(const evo_ctx *c, int left, int top, int across, int down)
+{
+    int width = (int)c->params.width, height = (int)c->params.height;
+    if (EVOI_WRAPS)
+        return (left >= 0) & (top >= 0) & (left + across <= width) & (top + down <= height);
+    return (top + down / 2 >= 0) & (top + down / 2 < height) & (evo_max(top, 0) * width + left >= 0)
+           & (evo_min(top + down, height) * width + left + across - width <= width * height);
+}
 
 /// Fills an array `patch[lines][columns]` with a layer's cells around the agent, whose own is
 /// `patch[lines / 2][columns / 2]`. The patch does not turn with the agent.
-#define evo_patch(c, layer, patch)                                                       \
-    for (int evoi_line = 0; evoi_line < EVOI_LENGTH(patch); evoi_line++) {               \
-        const int evoi_left = (int)(c)->me->x - EVOI_LENGTH((patch)[0]) / 2;             \
-        const int evoi_top = (int)(c)->me->y - EVOI_LENGTH(patch) / 2;                   \
-        EVOI_READ_LINE(c, layer, (patch)[evoi_line], EVOI_LENGTH((patch)[0]), evoi_left, \
-                       evoi_top + evoi_line)                                             \
-    }
+#define evo_patch(c, layer, patch)                                                                \
+    do {                                                                                          \
+        enum { evoi_across = EVOI_LENGTH((patch)[0]), evoi_down = EVOI_LENGTH(patch) };           \
+        const int evoi_y = (int)(c)->me->y, evoi_top = evoi_y - evoi_down / 2;                    \
+        const int evoi_left = (int)(c)->me->x - evoi_across / 2,                                  \
+                  evoi_width = (int)(c)->params.width;                                            \
+        (void)evo_layer(c, layer, 0); /* so that the phase knows of the look */                   \
+        if (EVOI_SELDOM(!evoi_patch_is_inland(c, evoi_left, evoi_top, evoi_across, evoi_down))) { \
+            EVOI_KEEP_LOOP                                                                        \
+            for (int evoi_i = 0; evoi_i < evoi_across * evoi_down; evoi_i++)                      \
+                (patch)[evoi_i / evoi_across][evoi_i % evoi_across] =                             \
+                    evo_layer(c, layer,                                                           \
+                              evo_cell_at(c, (evoi_length)(evoi_left + evoi_i % evoi_across),     \
+                                          (evoi_length)(evoi_top + evoi_i / evoi_across)));       \
+            break;                                                                                \
+        }                                                                                         \
+        uint8_t evoi_kept[2][evoi_across] = {                                                     \
+            {0}}; /* with no branch, the rest is read and cleared */                              \
+        EVOI_KEEP_LOOP                                                                            \
+        for (int evoi_i = 0; evoi_i < evoi_across; evoi_i++)                                      \
+            evoi_kept[1][evoi_i] =                                                                \
+                (uint16_t)(evoi_left + evoi_i) < (uint16_t)evoi_width ? 255 : 0;                  \
+        for (int evoi_line = 0; evoi_line < evoi_down; evoi_line++) {                             \
+            const int evoi_in = (unsigned)(evoi_top + evoi_line) < (unsigned)(c)->params.height;  \
+            const int evoi_first = evoi_y * evoi_width + evoi_left                                \
+                                   + (-evoi_in & (evoi_line - evoi_down / 2) * evoi_width);       \
+            EVOI_KEEP_LOOP                                                                        \
+            for (int evoi_i = 0; evoi_i < evoi_across; evoi_i++)                                  \
+                (patch)[evoi_line][evoi_i] = evo_unchecked_layer_named_##layer(                   \
+                    c, evoi_first, evoi_i, evoi_kept[evoi_in][evoi_i]);                           \
+        }                                                                                         \
+    } while (0)
 
 /// Fills the array `eyes` with the mean of a layer along each of as many rays, at the distances 1
 /// to `reach`. The rays span the angle `fan`, from left to right.
