@@ -431,7 +431,7 @@ EVOI_FLATTEN static void evoi_run(const evoi_frame *frame, uint32_t begin, uint3
     }
 
     if (c->notes > c->first_note) {
-        evoi_span span = {c->first_note, c->notes - c->first_note};
+        evoi_sheaf span = {c->first_note, c->notes - c->first_note};
         frame->spans[chunk] = span;
     }
     if (c->flags)

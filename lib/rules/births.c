@@ -184,14 +184,18 @@ static void add_young(evoi_run *run, broods list, size_t count)
                 continue;
             parents[2 * born] = brood->parent;
             parents[2 * born + 1] = brood->mate == EVOI_NOBODY ? EVO_NO_ROW : brood->mate;
-            evo_step_add_child(run->step, parents[2 * born], parents[2 * born + 1]);
             children[born++] = child;
         }
     }
-    if (evo_step_failed(run->step) || born == 0)
+    if (born == 0 || evo_step_add(run->step, EVOI_AGENTS_TABLE, born) == EVO_NO_ROW)
         return;
+    for (size_t i = 0; i < born; i++)
+        evoi_step_set_parents(run->step, first + i, parents[2 * i], parents[2 * i + 1]);
     evoi_run_deliver(run, children, born);
     evoi_run_endow(run, first, parents);
+    evoi_table *table = &run->step->tables[EVOI_AGENTS_TABLE];
+    if (table->first_unconfined_id == run->state->agents.id[first])
+        table->first_unconfined_id = table->next_id;
     evoi_run_develop(run, first, born);
     if (evo_step_reached(run->step, 0))
         return;

@@ -218,9 +218,9 @@ static void endow_links(const evoi_run *run, descent *d)
     memcpy(links, all + d->parent * count, count * sizeof *links);
     if (d->mate != EVO_NO_ROW)
         cross(links, all + d->mate * count, count, &d->random);
-    double chance = run->plan.brain.chance * run->plan.mutation;
-    for (uint64_t i = evo_random_gap(&d->random, chance); i < count;
-         i += 1 + evo_random_gap(&d->random, chance))
+    double rate = evoi_gap_rate(run->plan.brain.chance * run->plan.mutation);
+    for (uint64_t i = evoi_draw_gap(&d->random, rate); i < count;
+         i += 1 + evoi_draw_gap(&d->random, rate))
         links[i] ^= 1u << evo_random_below(&d->random, 32);
 }
 
@@ -304,17 +304,34 @@ static const uint32_t *slots_by_row(evoi_run *run, evo_networks *weights)
     uint32_t *slots = run->homes ? evoi_step_take(run->step, weights->used, sizeof *slots) : NULL;
     if (!slots)
         return weights->slots + run->first_home;
+    enum { SAMPLE = 64 };
     size_t jumps = 0;
-    for (size_t row = 0; row < run->count; row++)
-        slots[row] = weights->slots[run->first_home + run->homes[row]];
-    for (size_t row = 1; row < run->count; row++)
-        jumps += slots[row] - slots[row - 1] + 64 > 128;
+    evoi_step_gather(run->step, slots, weights->slots, run->homes, run->count, sizeof *slots);
+    for (size_t row = 1; !evo_step_failed(run->step) && row < run->count; row += SAMPLE)
+        jumps += slots[row] - slots[row - 1] + 64 > 128 ? SAMPLE : 0;
     if (run->sorted && run->step->call == EVOI_STEP && jumps > run->count / 4 * 3) {
         evoi_networks_arrange(weights, run->homes, slots);
         for (uint32_t row = 0; row < run->count; row++)
             slots[row] = row;
     }
     return slots;
+}
+
+typedef struct lending {
+    const evo_networks *weights;
+    const uint32_t *slots;
+    const float **lent;
+    size_t blocks;
+} lending;
+
+static void lend_range(evo_step *step, size_t begin, size_t end, void *context)
+{
+    (void)step;
+    const lending job = *(const lending *)context;
+    for (size_t row = begin; row < end; row++)
+        job.lent[row * job.blocks] = job.weights->known[job.slots[row]]
+                                         ? evoi_networks_slot(job.weights, job.slots[row])
+                                         : evoi_no_weights;
 }
 
 void evoi_run_lend_weights(evoi_run *run)
@@ -324,11 +341,8 @@ void evoi_run_lend_weights(evoi_run *run)
         blocks ? evoi_step_take(run->step, run->count * blocks, sizeof *lent) : NULL;
     for (size_t block = 0; lent && run->count > 0 && block < blocks; block++) {
         evo_networks *weights = run->state->weights[block];
-        const uint32_t *slots = slots_by_row(run, weights);
-        for (size_t row = 0; row < run->count; row++)
-            lent[row * blocks + block] = weights->known[slots[row]]
-                                             ? evoi_networks_slot(weights, slots[row])
-                                             : evoi_no_weights;
+        evo_step_parallel(run->step, run->count, lend_range,
+                          &(lending){weights, slots_by_row(run, weights), lent + block, blocks});
     }
     run->frame.weights = lent;
     run->frame.link_count = has_mind(run, EVOI_SPARSE) && run->count ? (int)size_of(run, 1) : 0;
@@ -385,8 +399,8 @@ static void think_dense(evoi_run *run, float *actions, uint8_t *choices)
         evoi_networks_pack(networks);
     evo_networks by_row = *networks;
     if (run->ranks && (by_row.slots = evoi_step_take(run->step, run->count, sizeof *by_row.slots)))
-        for (size_t home = 0; home < run->count; home++)
-            by_row.slots[run->ranks[home]] = networks->slots[home];
+        evoi_step_gather(run->step, by_row.slots, networks->slots, run->homes, run->count,
+                         sizeof *by_row.slots);
     evo_step *step = run->step;
     evoi_signals low, high;
     evoi_thinking thinking = {

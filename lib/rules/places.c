@@ -1,6 +1,7 @@
 // Sorts rows by place, and indexes them for searches.
 #include "base/mix.h"
 #include "rules/rules.h"
+#include "space/piles.h"
 
 #include <string.h>
 
@@ -27,51 +28,90 @@ static evoi_bins bins_for(const evoi_run *run)
     return bins;
 }
 
+typedef struct card {
+    uint32_t bin, place;
+} card;
+
 typedef struct binning {
     const evoi_run *run;
     const void *x, *y;
-    uint32_t *bins;
+    uint32_t *order, *ranks; // the latter holds each place's bin until it is dealt
+    card *cards;
+    evoi_piles piles;
 } binning;
 
-static void bin_range(evo_step *step, size_t begin, size_t end, void *context)
+static void find_bins(const binning *job, evoi_span places)
 {
-    (void)step;
-    const binning job = *(const binning *)context;
-    const evoi_bins bins = job.run->frame.bins;
-    const int32_t *column = job.x, *line = job.y;
-    const float *x = job.x, *y = job.y;
-    const double *fine_x = job.x, *fine_y = job.y;
-    if (job.run->rules->declared.on_grid)
-        for (size_t i = begin; i < end; i++)
-            job.bins[i] = evoi_bin_of(bins, (float)column[i], (float)line[i]);
-    else if (job.run->rules->declared.on_continuum)
-        for (size_t i = begin; i < end; i++)
-            job.bins[i] = evoi_bin_of(bins, (float)fine_x[i], (float)fine_y[i]);
+    const evoi_bins bins = job->run->frame.bins;
+    const int32_t *column = job->x, *line = job->y;
+    const float *x = job->x, *y = job->y;
+    const double *fine_x = job->x, *fine_y = job->y;
+    if (job->run->rules->declared.on_grid)
+        for (size_t i = places.begin; i < places.end; i++)
+            job->ranks[i] = evoi_bin_of(bins, (float)column[i], (float)line[i]);
+    else if (job->run->rules->declared.on_continuum)
+        for (size_t i = places.begin; i < places.end; i++)
+            job->ranks[i] = evoi_bin_of(bins, (float)fine_x[i], (float)fine_y[i]);
     else
-        for (size_t i = begin; i < end; i++)
-            job.bins[i] = evoi_bin_of(bins, x[i], y[i]);
+        for (size_t i = places.begin; i < places.end; i++)
+            job->ranks[i] = evoi_bin_of(bins, x[i], y[i]);
+}
+
+static inline uint32_t bin_of_place(const void *job, size_t place)
+{
+    return ((const binning *)job)->ranks[place];
+}
+
+static inline void write_card(const void *job, size_t place, size_t to)
+{
+    ((const binning *)job)->cards[to] = (card){bin_of_place(job, place), (uint32_t)place};
+}
+
+static void deal_places(void *context, size_t hand, size_t end)
+{
+    for (const binning job = *(const binning *)context; hand < end; hand++) {
+        find_bins(&job, evoi_piles_cards(&job.piles, hand));
+        evoi_piles_deal(&job.piles, hand, bin_of_place, write_card, &job);
+    }
+}
+
+static inline uint32_t bin_of_card(const void *job, size_t nth)
+{
+    return ((const binning *)job)->cards[nth].bin;
+}
+
+static inline void list_card(const void *context, size_t nth, size_t rank)
+{
+    const binning *job = context;
+    job->ranks[job->order[rank] = job->cards[nth].place] = (uint32_t)rank;
+}
+
+static void sort_places(void *context, size_t pile, size_t end)
+{
+    for (const binning job = *(const binning *)context; pile < end; pile++)
+        evoi_piles_sort(&job.piles, pile, bin_of_card, list_card, &job);
 }
 
 // Lists some places bin after bin in `order`, and gives where each is in that list. `kept.starts`
 // then holds where each bin begins.
-static uint32_t *sort_by_bin(evoi_run *run, const void *x, const void *y, uint32_t *restrict order)
+static uint32_t *sort_by_bin(evoi_run *run, const void *x, const void *y, uint32_t *order)
 {
+    enum { WORDS_PER_PLACE = 12 }; // what one costs in each round
+    evo_step *step = run->step;
     evoi_bins bins = run->frame.bins = bins_for(run);
-    size_t bin_count = (size_t)bins.across * bins.down, count = run->count;
-    uint32_t *restrict starts =
-        evoi_run_take(run, &run->kept.starts, bin_count + 2, sizeof *starts);
-    uint32_t *restrict ranks = evoi_step_take(run->step, count, sizeof *ranks);
-    evo_step_parallel(run->step, count, bin_range, &(binning){run, x, y, ranks});
-    if (evo_step_failed(run->step))
+    size_t bin_count = (size_t)bins.across * bins.down, words = WORDS_PER_PLACE * run->count;
+    uint32_t *starts = evoi_run_take(run, &run->kept.starts, bin_count + 1, sizeof *starts);
+    binning job = {run, x, y, order, .ranks = evoi_step_take(step, run->count, sizeof *job.ranks)};
+    evoi_scratch mark = step->scratch;
+    job.cards = evoi_step_take(step, run->count, sizeof *job.cards);
+    if (!job.cards
+        || !evoi_piles_plan(&job.piles, run->count, bin_count, starts, &step->scratch,
+                            &step->error))
         return NULL;
-    memset(starts, 0, (bin_count + 2) * sizeof *starts);
-    for (size_t i = 0; i < count; i++)
-        starts[ranks[i] + 2]++;
-    for (uint32_t bin = 2, sum = 0; bin < bin_count + 2; bin++)
-        starts[bin] = sum += starts[bin];
-    for (size_t i = 0; i < count; i++)
-        order[ranks[i] = starts[ranks[i] + 1]++] = (uint32_t)i;
-    return ranks;
+    evoi_threads_share(&step->threads, job.piles.hand_count, words, deal_places, &job);
+    evoi_threads_share(&step->threads, job.piles.pile_count, words, sort_places, &job);
+    evoi_scratch_rewind(&step->scratch, &mark);
+    return job.ranks;
 }
 
 static void shuffle(evoi_run *run, uint64_t seed)

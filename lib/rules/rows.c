@@ -38,31 +38,11 @@ static char *in_table(const evoi_run *run, size_t column, size_t first)
     return data ? data + first * evoi_run_width(run, column) : NULL;
 }
 
-typedef struct gathering {
-    char *to;
-    const char *from;
-    const uint32_t *order;
-    size_t width;
-} gathering;
-
-static void gather_range(evo_step *step, size_t begin, size_t end, void *context)
-{
-    (void)step;
-    const gathering *job = context;
-    char *to = job->to + begin * job->width;
-    if (job->order)
-        evoi_gather_rows(to, job->from, job->order + begin, end - begin, job->width);
-    else
-        memcpy(to, job->from + begin * job->width, (end - begin) * job->width);
-}
-
-// Item `i` of `to` becomes item `order[i]` of `from`, or its item `i` if there is no order.
 static void gather(const evoi_run *run, size_t column, void *to, const void *from,
                    const uint32_t *order, size_t count)
 {
     if (to && from && to != from)
-        evo_step_parallel(run->step, count, gather_range,
-                          &(gathering){to, from, order, evoi_run_width(run, column)});
+        evoi_step_gather(run->step, to, from, order, count, evoi_run_width(run, column));
 }
 
 static void confine_range(evo_step *step, size_t begin, size_t end, void *context)

@@ -117,14 +117,12 @@ typedef struct evoi_run {
 
     // Taken when first needed, and kept while the rows are.
     struct {
-        uint32_t *starts, *won_agents, *won_cells, *takers, *entries;
+        uint32_t *starts, *entries;
         float *entry_x, *entry_y, *entry_radius;
         evoi_note *notes;
-        evoi_span *spans;
+        evoi_sheaf *spans;
         size_t note_room, span_count;
         int64_t *inboxes[EVOI_MOST_NUMBERS];
-        uint32_t *cell_notes;
-        double *granted[EVOI_MOST_LAYERS];
     } kept;
 } evoi_run;
 

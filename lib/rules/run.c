@@ -182,7 +182,7 @@ static bool prepare(evoi_run *run, uint32_t lacks, size_t count, size_t requests
         size_t room = run->kept.note_room = requests * frame->room;
         run->kept.notes = evoi_step_take(run->step, room, sizeof(evoi_note));
         run->kept.spans =
-            evoi_step_take(run->step, room / EVOI_MOST_NOTES / EVOI_CHUNK + 1, sizeof(evoi_span));
+            evoi_step_take(run->step, room / EVOI_MOST_NOTES / EVOI_CHUNK + 1, sizeof(evoi_sheaf));
     }
     frame->notes = requests ? run->kept.notes : NULL;
     frame->spans = run->kept.spans;

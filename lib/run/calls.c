@@ -31,7 +31,8 @@ evo_step *evoi_world_enter(evo_world *world, evoi_call call)
     step->float_mode = evoi_float_enter();
     step->changed = step->removed = false;
     for (size_t i = 0; i < world->step.table_count; i++)
-        world->step.tables[i].first_new_id = world->step.tables[i].next_id;
+        world->step.tables[i].first_new_id = world->step.tables[i].first_unconfined_id =
+            world->step.tables[i].next_id;
     step->had_agents = world->step.tables[0].count > 0;
     step->error.status = EVO_OK;
     step->doomed_room = 0;

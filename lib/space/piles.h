@@ -31,8 +31,8 @@ static inline bool evoi_piles_plan(evoi_piles *piles, size_t card_count, size_t 
                                    uint32_t *starts, evoi_scratch *scratch, evo_error *error)
 {
     enum {
-        FITS_IN_CACHE = 8192, // up to this many cards make one hand and one pile
-        USUAL_RUN = 64,       // the cards that a hand gives to a pile
+        FITS_IN_CACHE = 32768, // up to this many cards make one hand and one pile
+        USUAL_RUN = 64,        // the cards that a hand gives to a pile
         MOST_PILES = 256,
     };
     size_t parts = card_count > FITS_IN_CACHE ? (size_t)sqrt((double)card_count / USUAL_RUN) : 1;

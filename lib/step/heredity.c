@@ -137,7 +137,8 @@ void evoi_step_require_founders_used(evo_step *step)
 
 void evoi_step_confine_genes(evo_step *step)
 {
-    size_t first = evoi_table_first_new(&step->tables[0]), end = step->tables[0].count;
+    size_t first = evoi_table_first_from(step->tables, step->tables->first_unconfined_id),
+           end = step->tables[0].count;
     for (evoi_column *column = NULL;
          first < end && (column = evoi_next_heritable(step->tables, column));) {
         double min, max;

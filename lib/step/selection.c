@@ -182,7 +182,7 @@ static size_t find_disputed(evo_step *step, const evo_claim *claims, size_t coun
     return found;
 }
 
-static uint64_t ticket(evo_step *step, uint32_t purpose, const evo_claim *claim)
+uint64_t evoi_step_ticket(evo_step *step, uint32_t purpose, const evo_claim *claim)
 {
     const evo_agents *agents = evoi_step_agents(step);
     if (claim->row >= agents->count) {
@@ -195,8 +195,8 @@ static uint64_t ticket(evo_step *step, uint32_t purpose, const evo_claim *claim)
     return evoi_draw(&random);
 }
 
-const bool *evoi_step_losers(evo_step *step, uint32_t purpose, const evo_claim *claims,
-                             size_t count)
+static const bool *find_losers(evo_step *step, uint32_t purpose, const evo_claim *claims,
+                               size_t count)
 {
     if (count > EVOI_MAX_ROWS)
         evo_step_fail(step, EVO_NO_MEMORY, "%zu claims are more than the limit", count);
@@ -216,8 +216,8 @@ const bool *evoi_step_losers(evo_step *step, uint32_t purpose, const evo_claim *
             continue;
         }
         uint32_t leader = leaders[slot] - 1;
-        bool wins =
-            ticket(step, purpose, &claims[entrant]) < ticket(step, purpose, &claims[leader]);
+        bool wins = evoi_step_ticket(step, purpose, &claims[entrant])
+                    < evoi_step_ticket(step, purpose, &claims[leader]);
         leaders[slot] = (wins ? entrant : leader) + 1;
         lost[wins ? leader : entrant] = true;
     }
@@ -228,7 +228,7 @@ size_t evo_step_contest(evo_step *step, uint32_t purpose, evo_claim *claims, siz
 {
     if (!evoi_step_serial(step, __func__) || count < 2)
         return evo_step_failed(step) ? 0 : count;
-    const bool *lost = evoi_step_losers(step, purpose, claims, count);
+    const bool *lost = find_losers(step, purpose, claims, count);
     size_t kept = 0;
     for (size_t i = 0; lost && i < count; i++) {
         claims[kept] = claims[i];

@@ -142,6 +142,30 @@ void evo_step_parallel(evo_step *step, size_t count, evo_phase_fn *phase, void *
     }
 }
 
+typedef struct gathering {
+    char *to;
+    const char *from;
+    const uint32_t *order;
+    size_t width;
+} gathering;
+
+static void gather_range(evo_step *step, size_t begin, size_t end, void *context)
+{
+    (void)step;
+    const gathering *job = context;
+    char *to = job->to + begin * job->width;
+    if (job->order)
+        evoi_gather_rows(to, job->from, job->order + begin, end - begin, job->width);
+    else
+        memcpy(to, job->from + begin * job->width, (end - begin) * job->width);
+}
+
+void evoi_step_gather(evo_step *step, void *to, const void *from, const uint32_t *order,
+                      size_t count, size_t width)
+{
+    evo_step_parallel(step, count, gather_range, &(gathering){to, from, order, width});
+}
+
 const size_t *evo_step_rank(evo_step *step, const double *scores, size_t count)
 {
     return evoi_step_serial(step, __func__)

@@ -165,9 +165,15 @@ bool evoi_step_may_change(evo_step *step, const char *function);
 // NULL, with a failure, if there is no table of that index and kind.
 evoi_table *evoi_step_table(evo_step *step, size_t index, bool grid, const char *function);
 
-// Whether each claim loses in evo_step_contest(), as scratch memory. NULL on failure.
-const bool *evoi_step_losers(evo_step *step, uint32_t purpose, const evo_claim *claims,
-                             size_t count);
+// Of the claims on one prize, that with the least ticket wins.
+uint64_t evoi_step_ticket(evo_step *step, uint32_t purpose, const evo_claim *claim);
+
+// Records the descent of a row that has just been added. `mate` may be EVO_NO_ROW.
+void evoi_step_set_parents(evo_step *step, size_t child, size_t parent, size_t mate);
+
+// Item `i` of `to` becomes item `order[i]` of `from`, or its item `i` if there is no order.
+void evoi_step_gather(evo_step *step, void *to, const void *from, const uint32_t *order,
+                      size_t count, size_t width);
 
 // Scratch memory that is not zeroed.
 void *evoi_step_take(evo_step *step, size_t count, size_t size);

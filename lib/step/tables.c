@@ -130,8 +130,14 @@ size_t evo_step_add_child(evo_step *step, size_t parent, size_t mate)
         evo_step_fail(step, EVO_CALLBACK, "%s named a parent that is not among the %zu rows",
                       step->model->def.name, agents->count);
     size_t child = evo_step_add(step, 0, 1);
-    if (child == EVO_NO_ROW)
-        return child;
+    if (child != EVO_NO_ROW)
+        evoi_step_set_parents(step, child, parent, mate);
+    return child;
+}
+
+void evoi_step_set_parents(evo_step *step, size_t child, size_t parent, size_t mate)
+{
+    const evo_agents *agents = evoi_step_agents(step);
     step->has_bred |= step->call == EVOI_STEP;
     uint32_t generation = agents->generation[parent];
     agents->parent[child] = agents->id[parent];
@@ -145,7 +151,6 @@ size_t evo_step_add_child(evo_step *step, size_t parent, size_t mate)
         generation = agents->generation[mate] > generation ? agents->generation[mate] : generation;
     }
     agents->generation[child] = generation + 1;
-    return child;
 }
 
 // Few rows go at a time, so fates are passed over a word at a time.

@@ -31,7 +31,8 @@ typedef struct evoi_table {
     size_t step_start, step_peak; // its rows when the latest step began, and the most in that step
     evo_grid grid;
     uint64_t next_id;
-    uint64_t first_new_id; // `next_id` when the latest call to the model began
+    uint64_t first_new_id;        // `next_id` when the latest call to the model began
+    uint64_t first_unconfined_id; // the same, or later if the engine has bred the rows between
 } evoi_table;
 
 // Leaves `*table` safe to free after a failure.

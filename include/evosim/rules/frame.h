@@ -74,9 +74,9 @@ typedef struct evoi_note {
 } evoi_note;
 
 // The notes of the range that starts at a chunk.
-typedef struct evoi_span {
+typedef struct evoi_sheaf {
     uint64_t first, count;
-} evoi_span;
+} evoi_sheaf;
 
 typedef struct evoi_brood {
     uint32_t parent, mate; // rows
@@ -127,13 +127,13 @@ typedef struct evoi_frame {
     uint32_t room,
         heard; // the notes that an item has room for; a bit for each encounter that counts
     EVOI_GLOBAL evoi_note *notes;
-    EVOI_GLOBAL evoi_span *spans;
+    EVOI_GLOBAL evoi_sheaf *spans;
     uint32_t observed;           // if not, only the first of each encounter counts
     EVOI_GLOBAL uint32_t *added; // a bit for each number whose inbox a rule has lacked
     EVOI_GLOBAL int64_t *EVOI_GLOBAL const *inboxes; // for each number, NULL or a sum for each row
     EVOI_GLOBAL int64_t *ledgers; // of all by ledger and kind, and then of side 1
     EVOI_GLOBAL const uint32_t *won_agents, *won_cells, *takers; // each plus 1, or 0
-    EVOI_GLOBAL const double *granted[EVOI_MOST_LAYERS];
+    EVOI_GLOBAL const int64_t *granted[EVOI_MOST_LAYERS];
 
     uint32_t sense_stride, action_stride;
     EVOI_GLOBAL float *senses;

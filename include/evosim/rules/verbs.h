@@ -254,7 +254,8 @@ EVOI_INLINE void evoi_at_cell(evo_ctx *c, evoi_verb verb, int layer, evo_cell pl
 
 EVOI_INLINE float evoi_granted(const evo_ctx *c, int layer)
 {
-    return c->frame.granted[layer] ? (float)c->frame.granted[layer][c->me->evoi_row] : 0;
+    return c->frame.granted[layer] ? (float)evoi_unfixed(c->frame.granted[layer][c->me->evoi_row])
+                                   : 0;
 }
 
 /// How much of a layer this agent was granted.

@@ -335,6 +335,7 @@ EVO_WORLD(critters, "Creatures with small neural networks forage, fight and bree
     EVO_NEURONS(EVO_ACTIVATION_RELU);
     EVO_BRAIN_WEIGHTS(MAX_WEIGHT, c->params.weight_limit, c->params.mutation_rate,
                       c->params.mutation_size);
+    EVO_TRUST_HOST();
     EVO_BEGIN(stock);
     EVO_FOUND(found);
     EVO_MERIT(merit);
