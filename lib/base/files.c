@@ -118,15 +118,15 @@ evo_status evo_buffer_load(evo_buffer *buffer, const char *path, evo_error *erro
 }
 
 // These return 0 or an errno.
-static int write_all(int file, const evo_buffer *buffer, bool sync)
+int evoi_write_all(int file, const void *bytes, size_t count)
 {
-    for (size_t done = 0; done < buffer->size;) {
-        ssize_t size = write(file, buffer->data + done, buffer->size - done);
+    for (size_t done = 0; done < count;) {
+        ssize_t size = write(file, (const char *)bytes + done, count - done);
         if (size < 0 && errno != EINTR)
             return errno;
         done += size < 0 ? 0 : (size_t)size;
     }
-    return sync && fsync(file) != 0 ? errno : 0;
+    return 0;
 }
 
 static int close_after(int file, int reason)
@@ -134,16 +134,17 @@ static int close_after(int file, int reason)
     return close(file) != 0 && !reason ? errno : reason;
 }
 
-static int fill(int file, const struct stat *old, const evo_buffer *buffer)
+static int fill(int file, const struct stat *old, evoi_writer writer)
 {
     if (old)
         fchmod(file, old->st_mode & 0777);
-    return write_all(file, buffer, true);
+    int reason = writer.write(file, writer.context);
+    return !reason && fsync(file) != 0 ? errno : reason;
 }
 
 // Where it can, the file gets its name only once it is whole, so that a kill leaves no litter.
 static int write_aside(const char *folder, const char *aside, const struct stat *old,
-                       const evo_buffer *buffer)
+                       evoi_writer writer)
 {
 #ifdef O_TMPFILE
     int nameless = access("/proc/self/fd", F_OK) == 0
@@ -152,7 +153,7 @@ static int write_aside(const char *folder, const char *aside, const struct stat 
     if (nameless >= 0) {
         char self[32];
         snprintf(self, sizeof self, "/proc/self/fd/%d", nameless);
-        int reason = fill(nameless, old, buffer);
+        int reason = fill(nameless, old, writer);
         bool named = !reason && linkat(AT_FDCWD, self, AT_FDCWD, aside, AT_SYMLINK_FOLLOW) == 0;
         reason = close_after(nameless, reason);
         if (reason || named)
@@ -161,17 +162,17 @@ static int write_aside(const char *folder, const char *aside, const struct stat 
 #endif
     (void)folder;
     int file = open(aside, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0666);
-    return file < 0 ? errno : close_after(file, fill(file, old, buffer));
+    return file < 0 ? errno : close_after(file, fill(file, old, writer));
 }
 
-static int replace(const char *path, const struct stat *old, const evo_buffer *buffer)
+static int replace(const char *path, const struct stat *old, evoi_writer writer)
 {
     const char *slash = strrchr(path, '/');
     char folder[PATH_MAX], aside[PATH_MAX + 64];
     snprintf(folder, sizeof folder, "%.*s.", slash ? (int)(slash + 1 - path) : 0, path);
     snprintf(aside, sizeof aside, "%sevosim-%d-%llx.tmp", folder, (int)getpid(),
              (unsigned long long)evoi_clock_ns());
-    int reason = write_aside(folder, aside, old, buffer);
+    int reason = write_aside(folder, aside, old, writer);
     if (!reason && rename(aside, path) != 0)
         reason = errno;
     if (reason && reason != EEXIST)
@@ -186,24 +187,34 @@ static int replace(const char *path, const struct stat *old, const evo_buffer *b
     return reason;
 }
 
+evo_status evoi_save(const char *path, evoi_writer writer, evo_error *error)
+{
+    struct stat old;
+    int reason;
+    if (stat(path, &old) != 0) {
+        reason = replace(path, NULL, writer);
+    } else if (!S_ISREG(old.st_mode)) {
+        int file = open(path, O_WRONLY | O_CLOEXEC);
+        reason = file < 0 ? errno : close_after(file, writer.write(file, writer.context));
+    } else {
+        // Renaming would get past a read-only file's protection, and would replace a link.
+        char *target = access(path, W_OK) == 0 ? realpath(path, NULL) : NULL;
+        reason = target ? replace(target, &old, writer) : errno;
+        free(target);
+    }
+    return reason ? cannot("write", path, reason, error) : EVO_OK;
+}
+
+static int write_buffer(int file, const void *context)
+{
+    const evo_buffer *buffer = context;
+    return evoi_write_all(file, buffer->data, buffer->size);
+}
+
 evo_status evo_buffer_save(const evo_buffer *buffer, const char *path, evo_error *error)
 {
     if (!buffer || !path)
         return EVOI_NULL_ARGUMENT(error);
-    struct stat old;
-    int reason;
-    if (buffer->incomplete) {
-        reason = ENOMEM;
-    } else if (stat(path, &old) != 0) {
-        reason = replace(path, NULL, buffer);
-    } else if (!S_ISREG(old.st_mode)) {
-        int file = open(path, O_WRONLY | O_CLOEXEC);
-        reason = file < 0 ? errno : close_after(file, write_all(file, buffer, false));
-    } else {
-        // Renaming would get past a read-only file's protection, and would replace a link.
-        char *target = access(path, W_OK) == 0 ? realpath(path, NULL) : NULL;
-        reason = target ? replace(target, &old, buffer) : errno;
-        free(target);
-    }
-    return reason ? cannot("write", path, reason, error) : EVO_OK;
+    return buffer->incomplete ? cannot("write", path, ENOMEM, error)
+                              : evoi_save(path, (evoi_writer){write_buffer, buffer}, error);
 }

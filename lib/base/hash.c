@@ -14,18 +14,28 @@ uint64_t evoi_hash_word(uint64_t hash, uint64_t word)
     return evoi_mix(absorb(hash, word));
 }
 
-uint64_t evoi_hash_bytes(uint64_t hash, const void *bytes, size_t size)
+uint64_t evoi_hash_begin(uint64_t hash, const void *bytes, size_t size)
 {
-    const char *next = bytes;
-    uint64_t word;
-    for (size_t i = 0; i < size / sizeof word; i++, next += sizeof word) {
-        memcpy(&word, next, sizeof word);
+    for (size_t at = 0; size - at >= sizeof hash; at += sizeof hash) {
+        uint64_t word;
+        memcpy(&word, (const char *)bytes + at, sizeof word);
         hash = absorb(hash, word);
     }
-    word = 0;
-    if (size % sizeof word)
-        memcpy(&word, next, size % sizeof word);
-    return evoi_hash_word(absorb(hash, word), size);
+    return hash;
+}
+
+uint64_t evoi_hash_end(uint64_t hash, const void *bytes, size_t size, uint64_t earlier)
+{
+    uint64_t word = 0;
+    size_t rest = size % sizeof word;
+    if (rest)
+        memcpy(&word, (const char *)bytes + size - rest, rest);
+    return evoi_hash_word(absorb(evoi_hash_begin(hash, bytes, size), word), earlier + size);
+}
+
+uint64_t evoi_hash_bytes(uint64_t hash, const void *bytes, size_t size)
+{
+    return evoi_hash_end(hash, bytes, size, 0);
 }
 
 uint64_t evoi_hash_text(uint64_t hash, const char *text)

@@ -25,6 +25,9 @@ uint64_t evoi_draw_gap(evo_random *random, double rate);
 // Each takes the digest so far, starting from any constant, and returns the next.
 uint64_t evoi_hash_word(uint64_t hash, uint64_t word);
 uint64_t evoi_hash_bytes(uint64_t hash, const void *bytes, size_t size);
+// The same in pieces, of which all but the last are whole words. `earlier` is their total size.
+uint64_t evoi_hash_begin(uint64_t hash, const void *bytes, size_t size);
+uint64_t evoi_hash_end(uint64_t hash, const void *bytes, size_t size, uint64_t earlier);
 uint64_t evoi_hash_text(uint64_t hash, const char *text);
 
 // Processors differ in the NaN that they make, so these count every NaN as the same.

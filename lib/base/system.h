@@ -62,6 +62,15 @@ void evoi_library_close(void *library);
 typedef enum evoi_path_kind { EVOI_NOTHING, EVOI_FILE, EVOI_FOLDER } evoi_path_kind;
 evoi_path_kind evoi_path_kind_of(const char *path);
 
+// As evo_buffer_save(), with what `write` sends to the file through evoi_write_all(). It may be
+// called again, for another file. Both return 0 or an errno.
+typedef struct evoi_writer {
+    int (*write)(int file, const void *context);
+    const void *context;
+} evoi_writer;
+evo_status evoi_save(const char *path, evoi_writer writer, evo_error *error);
+int evoi_write_all(int file, const void *bytes, size_t count);
+
 // 0 if there is no telling, as for a pipe.
 uint64_t evoi_file_size(const char *path);
 

@@ -36,7 +36,7 @@ bool evoi_is_container(const void *bytes, size_t size)
 
 evoi_packer evoi_packer_start(evoi_contents contents, evo_buffer *output)
 {
-    evoi_packer packer = {ZSTD_createCCtx(), output, output->size, false};
+    evoi_packer packer = {ZSTD_createCCtx(), output, output->size, .file = -1};
     header header = {.version = FORMAT_VERSION, .contents = contents};
     memcpy(header.magic, EVOI_SNAPSHOT_MAGIC, sizeof header.magic);
     evo_buffer_append(output, &header, sizeof header);
@@ -45,6 +45,23 @@ evoi_packer evoi_packer_start(evoi_contents contents, evo_buffer *output)
                                                            COMPRESSION_LEVEL))
                     || ZSTD_isError(ZSTD_CCtx_setParameter(packer.zstd, ZSTD_c_checksumFlag, 1));
     return packer;
+}
+
+void evoi_packer_share(evoi_packer *packer, unsigned threads)
+{
+    if (packer->zstd && threads > 1)
+        ZSTD_CCtx_setParameter(packer->zstd, ZSTD_c_nbWorkers, (int)threads);
+}
+
+static void drain(evoi_packer *packer, size_t size)
+{
+    evo_buffer *output = packer->output;
+    packer->digest = evoi_hash_begin(packer->digest, output->data, size);
+    packer->written += size;
+    packer->reason = evoi_write_all(packer->file, output->data, size);
+    packer->failed = packer->reason != 0;
+    memmove(output->data, output->data + size, output->size - size);
+    output->size -= size;
 }
 
 static void compress(evoi_packer *packer, ZSTD_inBuffer input, ZSTD_EndDirective directive)
@@ -56,6 +73,8 @@ static void compress(evoi_packer *packer, ZSTD_inBuffer input, ZSTD_EndDirective
         packer->failed = !room.dst || ZSTD_isError(left);
         if (!packer->failed)
             evoi_buffer_commit(packer->output, room.pos);
+        if (!packer->failed && packer->file >= 0 && packer->output->size >= CHUNK)
+            drain(packer, CHUNK);
         pending = directive == ZSTD_e_end ? left : 0;
     }
 }
@@ -81,10 +100,12 @@ evo_status evoi_packer_finish(evoi_packer *packer, evo_error *error)
     ZSTD_freeCCtx(packer->zstd);
     // zstd's own checksum covers the contents, but not every bit of its frame.
     if (!packer->failed) {
-        uint64_t digest =
-            evoi_hash_bytes(0, output->data + packer->start, output->size - packer->start);
+        uint64_t digest = evoi_hash_end(packer->digest, output->data + packer->start,
+                                        output->size - packer->start, packer->written);
         evo_buffer_append(output, &digest, sizeof digest);
     }
+    if (!packer->failed && !output->incomplete && packer->file >= 0)
+        drain(packer, output->size);
     if (!packer->failed && !output->incomplete)
         return EVO_OK;
     output->size = packer->start;

@@ -19,9 +19,13 @@ typedef struct evoi_packer {
     evo_buffer *output;
     size_t start;
     bool failed;
+    int file, reason;         // if the former is not -1, `output` is emptied into it; an errno
+    uint64_t digest, written; // of what has gone there
 } evoi_packer;
 
 evoi_packer evoi_packer_start(evoi_contents contents, evo_buffer *output);
+// Before anything is put: lets zstd use so many threads, if it was built with them.
+void evoi_packer_share(evoi_packer *packer, unsigned threads);
 void evoi_packer_put(evoi_packer *packer, const void *bytes, size_t size);
 
 // Puts the size of `block` and its bytes, and empties it.

@@ -7,6 +7,7 @@
 #include "io/container.h"
 #include "io/snapshot.h"
 
+#include <errno.h>
 #include <stdlib.h>
 
 static void describe_counters(const evo_step *step, evo_buffer *json)
@@ -132,6 +133,7 @@ static void put_networks(evoi_packer *packer, const evo_networks *networks, size
     packer->failed |= !weights;
     for (size_t row = 0; weights && row < rows && !packer->failed; row++) {
         uint8_t present = evoi_networks_has(networks, row);
+        evoi_networks_fetch(networks, row + 1 < rows ? row + 1 : row);
         evoi_packer_put(packer, &present, sizeof present);
         evo_networks_read(networks, row, weights);
         evoi_packer_put(packer, weights, present ? networks->weight_count * sizeof *weights : 0);
@@ -169,46 +171,76 @@ static void put_table(evoi_packer *packer, const evoi_table *table)
     }
 }
 
-static evo_status write_world(const evo_world *world, const char *note, evo_buffer *snapshot,
-                              evo_error *error)
+// Gives the description, if the world can be saved.
+static evo_status prepare(const evo_world *world, const char *note, evo_buffer *json,
+                          evo_error *error)
 {
     evo_status status = evoi_world_ready(world, true, error);
     if (status)
         return status;
-    evo_buffer json = {0};
-    describe(world, note, &json);
+    describe(world, note, json);
     // Checking borrows only the world's working memory.
     evo_error problem;
-    status = json.size > EVOI_LARGEST_TEXT
+    status = json->size > EVOI_LARGEST_TEXT
                  ? EVOI_FAIL(&problem, EVO_INVALID, "its schedule and note take more than 1 GiB")
                  : evoi_world_call((evo_world *)world, EVOI_OBSERVE, evoi_step_verify, &problem);
-    if (status) {
-        evo_buffer_free(&json);
-        return status == EVO_NO_MEMORY
-                   ? EVOI_FAIL(error, status, "%s", problem.message)
-                   : EVOI_FAIL(error, EVO_CALLBACK,
-                               "%s is not saved, since it could not be loaded again: %s",
-                               world->step.model->def.name, problem.message);
-    }
-    evoi_packer packer = evoi_packer_start(EVOI_HOLDS_WORLD, snapshot);
-    evoi_packer_put_block(&packer, &json);
-    for (size_t i = 0; i < world->step.table_count; i++)
-        put_table(&packer, &world->step.tables[i]);
-    const evoi_lineage *lineage = &world->step.lineage;
-    evoi_packer_put(&packer, lineage->nodes, lineage->count * sizeof *lineage->nodes);
-    evoi_packer_put(&packer, lineage->traits,
-                    lineage->count * world->options.lineage.trait_count * sizeof(double));
-    put_table(&packer, &world->step.records.fossils);
-    put_table(&packer, &world->step.records.species);
-    if (world->step.records.species.columns)
-        evoi_packer_put(&packer, evoi_species_of(&world->step),
-                        evo_world_population(world) * sizeof(uint32_t));
-    return evoi_packer_finish(&packer, error);
+    if (status && status != EVO_NO_MEMORY)
+        return EVOI_FAIL(error, EVO_CALLBACK,
+                         "%s is not saved, since it could not be loaded again: %s",
+                         world->step.model->def.name, problem.message);
+    return status ? EVOI_FAIL(error, status, "%s", problem.message)
+                  : evoi_buffer_status(json, error);
+}
+
+typedef struct saving {
+    const evo_world *world;
+    evo_buffer json;
+} saving;
+
+static evo_status pack(evoi_packer *packer, const saving *job, evo_error *error)
+{
+    enum { WORTH_THREADS = 1 << 24 }; // bytes
+    const evo_step *step = &job->world->step;
+    if (evo_world_memory(job->world) > WORTH_THREADS)
+        evoi_packer_share(packer, step->threads.count);
+    evoi_packer_put(packer, &(uint64_t){job->json.size}, sizeof(uint64_t));
+    evoi_packer_put(packer, job->json.data, job->json.size);
+    for (size_t i = 0; i < step->table_count; i++)
+        put_table(packer, &step->tables[i]);
+    const evoi_lineage *lineage = &step->lineage;
+    evoi_packer_put(packer, lineage->nodes, lineage->count * sizeof *lineage->nodes);
+    evoi_packer_put(packer, lineage->traits,
+                    lineage->count * job->world->options.lineage.trait_count * sizeof(double));
+    put_table(packer, &step->records.fossils);
+    put_table(packer, &step->records.species);
+    if (step->records.species.columns)
+        evoi_packer_put(packer, evoi_species_of(step),
+                        evo_world_population(job->world) * sizeof(uint32_t));
+    return evoi_packer_finish(packer, error);
 }
 
 evo_status evo_world_write_snapshot(const evo_world *world, evo_buffer *snapshot, evo_error *error)
 {
-    return snapshot ? write_world(world, NULL, snapshot, error) : EVOI_NULL_ARGUMENT(error);
+    saving job = {world, {0}};
+    evo_status status =
+        snapshot ? prepare(world, NULL, &job.json, error) : EVOI_NULL_ARGUMENT(error);
+    if (!status) {
+        evoi_packer packer = evoi_packer_start(EVOI_HOLDS_WORLD, snapshot);
+        status = pack(&packer, &job, error);
+    }
+    evo_buffer_free(&job.json);
+    return status;
+}
+
+// Piece by piece, so that a save takes little memory.
+static int write_file(int file, const void *job)
+{
+    evo_buffer piece = {0};
+    evoi_packer packer = evoi_packer_start(EVOI_HOLDS_WORLD, &piece);
+    packer.file = file;
+    evo_status status = pack(&packer, job, NULL);
+    evo_buffer_free(&piece);
+    return status && !packer.reason ? ENOMEM : packer.reason;
 }
 
 evo_status evo_world_save(const evo_world *world, const char *path, evo_error *error)
@@ -219,10 +251,10 @@ evo_status evo_world_save(const evo_world *world, const char *path, evo_error *e
 evo_status evo_world_save_with_note(const evo_world *world, const char *path, const char *note,
                                     evo_error *error)
 {
-    evo_buffer snapshot = {0};
-    evo_status status = write_world(world, note, &snapshot, error);
+    saving job = {world, {0}};
+    evo_status status = path ? prepare(world, note, &job.json, error) : EVOI_NULL_ARGUMENT(error);
     if (!status)
-        status = evo_buffer_save(&snapshot, path, error);
-    evo_buffer_free(&snapshot);
+        status = evoi_save(path, (evoi_writer){write_file, &job}, error);
+    evo_buffer_free(&job.json);
     return status;
 }

@@ -1,5 +1,5 @@
 // Saving a million critters to a file and loading them, beside zstd alone on the same bytes in
-// memory. All are CPU time on one thread, and the median of three.
+// memory. All but the last are CPU time on one thread, and the median of three.
 // usage: snapshots FILE   the file is written, and removed
 #include "timing.h"
 
@@ -63,6 +63,15 @@ int main(int argc, char **argv)
         printf("| %s | %.2f | %.2f | %.1f |\n", task == SAVE ? "save" : "load", ours, alone,
                ours / alone);
     }
+    require(evo_world_set(world, "threads", "0", &error));
+    for (size_t i = 0; i < REPEATS; i++) {
+        double start = wall_ns();
+        require(evo_world_save(world, argv[1], &error));
+        seconds[SAVE][i] = (wall_ns() - start) / 1e9;
+        remove(argv[1]);
+    }
+    printf("| save on all threads, by the wall clock | %.2f | | |\n",
+           median(seconds[SAVE], REPEATS));
     evo_buffer_free(&snapshot);
     evo_world_destroy(world);
     return EXIT_SUCCESS;

@@ -167,6 +167,28 @@ START_TEST(save_that_runs_out_of_room_keeps_the_old_file_and_leaves_no_other)
 }
 END_TEST
 
+// Large enough to go out in many pieces, and for zstd to take the threads.
+START_TEST(file_holds_the_bytes_of_a_snapshot_in_memory_on_any_threads)
+{
+    for (int threads = 1; threads <= 2; threads++) {
+        evo_world *world = make_world(
+            "critters", formatted("width=200 height=200 founders=14000 threads=%d", threads), 1);
+        evo_buffer file = {0}, memory = {0};
+        assert_ok(evo_world_save(world, "large.evo", &error));
+        assert_ok(evo_buffer_load(&file, "large.evo", &error));
+        assert_ok(evo_world_write_snapshot(world, &memory, &error));
+        ck_assert_uint_gt(evo_world_memory(world), 1 << 24);
+        ck_assert(file.size == memory.size && memcmp(file.data, memory.data, file.size) == 0);
+        evo_world_destroy(loaded);
+        assert_ok(evo_world_load(NULL, "large.evo", &loaded, &error));
+        ck_assert_uint_eq(evo_world_hash(loaded), evo_world_hash(world));
+        evo_buffer_free(&file);
+        evo_buffer_free(&memory);
+        evo_world_destroy(world);
+    }
+}
+END_TEST
+
 // Asks for one genome, scores it, and returns a number that depends on it.
 static uint64_t take_a_turn(evo_pool *pool)
 {
@@ -204,4 +226,4 @@ TESTS(every_truncation_and_every_bit_flip_is_refused, snapshot_that_was_copied_a
       later_model_may_add_columns_and_parameters_but_not_lose_them,
       snapshot_needs_its_model_and_selector,
       save_that_runs_out_of_room_keeps_the_old_file_and_leaves_no_other,
-      pool_goes_on_from_its_snapshot)
+      file_holds_the_bytes_of_a_snapshot_in_memory_on_any_threads, pool_goes_on_from_its_snapshot)
