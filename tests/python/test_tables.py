@@ -96,6 +96,7 @@ def test_a_selector_knows_its_candidates_by_name(ecosystem):
             np.arange(candidates.wanted) % len(candidates)
         ]
 
+    ecosystem.command("spawn", species="fox", count=40)  # six may have no pair among them
     ecosystem.set(selection=select)
     ecosystem.step(3)
     assert seen == {"hare", "fox"}
