@@ -156,8 +156,12 @@ void evoi_haven_define(evo_model_def *def)
     evo_param *sides = (evo_param *)def->params.items;
     sides[0].min = sides[1].min = 4;
     sides[0].max = sides[1].max = 16384;
-    ((evo_table *)def->tables.items)[def->tables.count++] =
-        (evo_table){"totals", EVO_SINGLE, 0, EVO_ARRAY(totals), "How the population fares"};
+    evo_table *tables = (evo_table *)def->tables.items;
+    if (def->tables.count > TOTALS) // a variant has ledgers or inputs
+        ((evo_column *)tables[TOTALS].columns.items)[tables[TOTALS].columns.count++] = totals[0];
+    else
+        tables[def->tables.count++] =
+            (evo_table){"totals", EVO_SINGLE, 0, EVO_ARRAY(totals), "How the population fares"};
     evo_define_column(def, "brain", EVO_HERITABLE | EVO_HIDDEN, NULL)->name = "genes";
     evo_define_column(def, "signals", EVO_HIDDEN, NULL)->name = "memory";
     evo_define_column(def, "brain_size", EVO_DERIVED | EVO_STATISTIC, NULL);
