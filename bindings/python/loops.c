@@ -1,5 +1,7 @@
 #include "loops.h"
 
+#include <evosim/rules/frame.h>
+
 #include <time.h>
 
 static double clock_seconds(void)
@@ -68,6 +70,27 @@ void evopy_draw_normal(evo_random *streams, double *values, size_t count)
 {
     for (size_t i = 0; i < count; i++)
         values[i] = evo_random_normal(&streams[i]);
+}
+
+bool evopy_read_item(const evo_model *model, size_t index, evopy_item *item)
+{
+    static const char *const roles[EVOI_ROLES] = {
+        [EVOI_A_PARAM] = "param",   [EVOI_A_FIXED] = "param",
+        [EVOI_AN_INPUT] = "input",  [EVOI_A_KIND] = "kind",
+        [EVOI_A_BODY] = "body",     [EVOI_A_FIELD] = "field",
+        [EVOI_A_GENE] = "gene",     [EVOI_A_MEMORY] = "memory",
+        [EVOI_A_BLOCK] = "weights", [EVOI_A_LAYER] = "layer",
+        [EVOI_A_SENSE] = "sense",   [EVOI_AN_ACTION] = "action",
+        [EVOI_A_CAUSE] = "cause",   [EVOI_AN_ENCOUNTER] = "encounter",
+        [EVOI_A_LEDGER] = "ledger",
+    };
+    const evoi_declarations *declared = evo_model_rules(model);
+    if (!declared || index >= declared->item_count)
+        return false;
+    const evoi_item *line = &declared->items[index];
+    *item =
+        (evopy_item){roles[line->role], line->name, line->type, line->min, line->max, line->length};
+    return true;
 }
 
 // CFFI generates it.

@@ -37,6 +37,17 @@ double evopy_merit(const evo_step *step, size_t row, const void *scores);
 void evopy_draw_uniform(evo_random *streams, double *values, size_t count);
 void evopy_draw_normal(evo_random *streams, double *values, size_t count);
 
+// One line of the declarations of a world of rules.
+typedef struct evopy_item {
+    const char *role, *name;
+    int type; // an evo_type, or an evo_param_type
+    double min, max;
+    size_t length;
+} evopy_item;
+
+// False past the last, and for any other model.
+bool evopy_read_item(const evo_model *model, size_t index, evopy_item *item);
+
 enum { EVOPY_MOST_COMMANDS = 512 };
 
 typedef void evopy_command_fn(evo_step *step, const void *arguments);

@@ -38,9 +38,12 @@ install_subdir(
   install_tag: 'python-runtime',
 )
 install_subdir(header_folder, install_dir: package_folder, install_tag: 'python-runtime')
-install_subdir(
-  meson.project_source_root() / 'lib/worlds',
-  install_dir: package_folder / 'include/evosim',
-  install_tag: 'python-runtime',
-  kwargs: world_sources,
-)
+# One by one, since a wheel would leave out a folder that is also installed elsewhere.
+foreach name : world_names
+  install_subdir(
+    meson.project_source_root() / 'lib/worlds' / name,
+    install_dir: package_folder / 'include/evosim/worlds',
+    exclude_files: 'meson.build',
+    install_tag: 'python-runtime',
+  )
+endforeach

@@ -1,6 +1,7 @@
 worlds = files('builtins.c')
 unshipped = ['builtins.c', 'meson.build']
-foreach name : ['critters', 'blobs', 'ecosystem', 'arena', 'lifelets', 'savanna', 'haven']
+world_names = ['critters', 'blobs', 'ecosystem', 'arena', 'lifelets', 'savanna', 'haven']
+foreach name : world_names
   subdir(name)
   unshipped += name / 'meson.build'
 endforeach

@@ -137,7 +137,7 @@ for _error in (Error, *Error.__subclasses__()):
 
 
 def __getattr__(name: str) -> _Module:
-    # These need extras, and are slow to import.
-    if name in ("notebook", "plot"):
+    # Few programs use these, and the first two need extras.
+    if name in ("notebook", "plot", "worlds"):
         return _import(f".{name}", __name__)
     raise AttributeError(f"module {__name__!r} has no attribute {name!r}")

@@ -45,6 +45,8 @@ class Config:
         self._described = source if isinstance(source, Description) else None
         if isinstance(source, Description):
             extensions, source = source._registry.needed_by(source.name), source.name
+        elif isinstance(source, type) and "_parent" in vars(source):
+            source = source.name  # It is one of `evosim.worlds`, unchanged.
         elif isinstance(source, type):
             own = extension_for(source)
             extensions, source = [own], own.name

@@ -213,6 +213,8 @@ class Host(Descriptors):
         return self._groups[int(model._call.storage(self.layout.group)[row])]
 
     def _measure(self, model: Model) -> None:
+        if self._base.measure:
+            model._call.engine(self._base.measure)
         for name, value in self.layout.statistics.items():
             number = float(getattr(model, name)())
             model._call.storage(value)[...] = number

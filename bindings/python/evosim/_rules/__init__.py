@@ -12,4 +12,7 @@ write to a `writer`, and pass each other `values`.
 `world` writes a model's whole C file, from its `lists` of declarations and its `phases`, on the
 headers in this folder. `compiler` builds it and keeps the result, and `plugin` loads that.
 `remarks` turns what running rules print, or fail at, back into Python's terms.
+
+For a subclass of a built-in world, `variant` writes the file instead. `parents` reads what that
+world has, and `natives` calls its rules.
 """

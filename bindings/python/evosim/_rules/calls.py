@@ -14,7 +14,7 @@ import numpy as np
 from .._canvas import Canvas
 from . import expressions, loops, numbers, places, statements, verbs
 from .marks import source_of
-from .names import Native
+from .natives import Native
 from .remarks import Piece
 from .values import BOOL, FLOAT, FLOAT32, INT, NONE, THING, Value, known
 from .writer import Scope, Writer
@@ -66,10 +66,7 @@ def apply(w: Writer, callee: Value, values: list[Value], named: dict[str, Value]
                 w.scope.bound |= {a.arg: b for a, b in zip(own.args, values, strict=True)}
                 return expressions.evaluate(w, function.node.body)
         case Native():
-            for effect in function.effects:
-                w.effect(effect)
-            w.line(f"{function.c}({', '.join(['c', *(f'&{each.c}' for each in values)])});")
-            return NONE
+            return function.call(w, values, named)
     if not callable(function):
         w.refuse(f"{callee} cannot be called")
     if offered := next((each for key, each in _FUNCTIONS.items() if key is function), None):

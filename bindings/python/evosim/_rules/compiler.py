@@ -23,6 +23,8 @@ _PACKAGE = Path(__file__).parents[1]
 #: With these, any compiler gives the same bits.
 FLAGS = ("-std=c11", "-O2", "-ffp-contract=off", "-fno-math-errno", "-fno-trapping-math", "-w")
 INCLUDES = (_PACKAGE / "include", _PACKAGE / "_rules")
+#: What follows this in a world's C is compiled apart, and so may use the same static names.
+NEXT_FILE = "\n// ---- Another file\n"
 _MOST_KEPT = 256
 _SEAL = hashlib.sha256().digest_size
 
@@ -44,13 +46,15 @@ def _build(text: str) -> Path:
     with FileLock(folder / f"{built.name[0]}.lock"):
         if not _is_whole(built):
             with tempfile.TemporaryDirectory(dir=folder) as work:
-                source, made = Path(work, "rules.c"), Path(work, "rules.so")
-                source.write_text(text)
-                compile_c(source, made, "-shared", "-fPIC")
+                made, sources = Path(work, "rules.so"), []
+                for index, part in enumerate(text.split(NEXT_FILE)):
+                    sources.append(Path(work, f"rules{index}.c"))
+                    sources[-1].write_text(part)
+                compile_c(sources[0], made, "-shared", "-fPIC", *map(str, sources[1:]))
                 made.write_bytes(
                     (contents := made.read_bytes()) + hashlib.sha256(contents).digest()
                 )
-                source.replace(built.with_suffix(".c"))
+                sources[0].replace(built.with_suffix(".c"))
                 made.replace(built)
             _prune(folder)
     return built

@@ -179,7 +179,10 @@ def attribute(w: Writer, holder: Value, name: str) -> Value:
         return _of_agent(w, holder, name)
     for member, c, type in holder.type.members:
         if member == name:
-            return places.snapshot(w, Value(type, f"{holder.c}.{c}"))
+            owner = f"senses.{name}" if holder.owner == "senses" else ""
+            if owner and not type.item:
+                w.read(owner)
+            return places.snapshot(w, Value(type, f"{holder.c}.{c}", owner=owner))
     if holder is SELF:
         return _of_model(w, name)
     if isinstance(holder.known, Handle) and holder.known.role == "random":

@@ -82,7 +82,25 @@ class Rule:
     effects: tuple[dict[str, str], ...]
 
 
-def translate(unit: Unit, method: FunctionType, c: str, on: str, kind: str | None = None) -> Rule:
+@dataclass(frozen=True)
+class Seat:
+    """The place of a rule in C, which one in Python is to take."""
+
+    signature: str
+    #: What it is handed after its agent, by name.
+    more: dict[str, Value]
+    #: The effects that it may not have.
+    lacks: tuple[str, ...]
+
+
+def translate(
+    unit: Unit,
+    method: FunctionType,
+    c: str,
+    on: str,
+    kind: str | None = None,
+    seat: Seat | None = None,
+) -> Rule:
     """Adds a rule to the unit, as the function `c`. With a `kind`, it skips the others."""
     source = source_of(method)
     definition = source.parse() if source else None
@@ -92,18 +110,19 @@ def translate(unit: Unit, method: FunctionType, c: str, on: str, kind: str | Non
             " file or a notebook"
         )
     own = [each.arg for each in definition.args.posonlyargs + definition.args.args]
-    if len(own) != 1 + len(ROLES[on]):
-        message = f"a rule on {on} takes (self, {', '.join(ROLES[on])})"
+    more, what = (seat.more, "this rule") if seat else ({}, f"a rule on {on}")
+    if len(own) != 1 + len(ROLES[on]) + len(more):
+        message = f"{what} takes (self, {', '.join([*ROLES[on], *more])})"
         raise InvalidError(source.locate(definition.lineno, message))
     me = Value(CELL if on in ("cells", "land") else AGENT, "(*me)", owner="me")
     second = (
         Value(AGENT, "(*parent)", owner="parent") if on == "birth" else Value(AGENT, "(*younger)")
     )
-    arguments = dict(zip(own, (expressions.SELF, me, second), strict=False))
+    arguments = dict(zip(own, (expressions.SELF, me, *more.values(), second), strict=False))
     forbidden = {
-        effect: f"a rule on {on} cannot {deed}"
+        effect: f"{what} cannot {deed}"
         for effect, deed in _EFFECTS.items()
-        if effect not in _ALLOWED[on]
+        if effect not in _ALLOWED[on] or (seat and effect in seat.lacks)
     }
 
     def write(signature: str, body: Callable[[Writer, list[ast.stmt]], None]) -> dict[str, str]:
@@ -118,9 +137,10 @@ def translate(unit: Unit, method: FunctionType, c: str, on: str, kind: str | Non
 
         return _function(unit, signature, _SUBJECTS.get(on, "agent"), attempt).effects
 
-    at, thought = _find_thought(definition.body, own[1]) if on == "agents" else (0, "")
+    at, thought = _find_thought(definition.body, own[1]) if on == "agents" and not seat else (0, "")
     if not thought:
-        signature = _SIGNATURES.get(on, "void {}(evo_ctx *c, agent *me)").format(c)
+        usual = _SIGNATURES.get(on, "void {}(evo_ctx *c, agent *me)")
+        signature = (seat.signature if seat else usual).format(c)
         return Rule(c, "", (write(signature, lambda w, body: _whole(w, body, on)),))
     looker = "agent" if thought == "sense" else "const agent"
     before = f"void {c}_senses(evo_ctx *c, {looker} *me, senses *in)"

@@ -35,15 +35,6 @@ class Slot:
     type: Type
 
 
-@dataclass(frozen=True)
-class Native:
-    """A rule that is written in C. A rule in Python calls it with its own arguments."""
-
-    c: str
-    #: As `Writer.effect` takes them.
-    effects: tuple[str, ...] = ()
-
-
 @dataclass
 class Names:
     #: The class, and its attributes with those of its bases.

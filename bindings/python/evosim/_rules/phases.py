@@ -52,6 +52,13 @@ class Phases:
         self._has_bred = False
 
     def translate(self) -> None:
+        self._translate_rules()
+        if len(thinkers := [name for name, rule in self.rules.items() if rule.thought]) > 1:
+            raise InvalidError(f"an agent thinks once in a step, not in {' and '.join(thinkers)}")
+        if self.unit.names.senses and not thinkers:
+            raise InvalidError("the model has a Network, but no rule that calls me.think()")
+
+    def _translate_rules(self) -> None:
         for name, options in self._options.items():
             if options is None:
                 continue
@@ -63,10 +70,6 @@ class Phases:
         for on in ("merit", "colour"):
             if len(self._hooks.get(on, ())) > 1:
                 raise InvalidError(f"{' and '.join(self._hooks[on])} are both rules on {on}")
-        if len(thinkers := [name for name, rule in self.rules.items() if rule.thought]) > 1:
-            raise InvalidError(f"an agent thinks once in a step, not in {' and '.join(thinkers)}")
-        if self.unit.names.senses and not thinkers:
-            raise InvalidError("the model has a Network, but no rule that calls me.think()")
 
     def _list(self, statement: str, name: str, count: int = 1) -> None:
         self.statements += [f"{statement};", f"EVOPY_NAME({c_text(name)}, {count});"]
@@ -93,7 +96,9 @@ class Phases:
     def _initial_genes(self) -> tuple[str, ...]:
         lines = []
         for name in self.unit.names.fields.keys() & self.unit.names.genes:
-            gene = self.unit.names.members[name]
+            gene = self.unit.names.members.get(name)
+            if gene is None:  # It is a built-in world's.
+                continue
             initial = gene.founders if isinstance(gene, Gene) else gene.initial
             if initial is not None:
                 gene._verify(value := gene._convert(initial))
@@ -129,9 +134,9 @@ class Phases:
             raise InvalidError("a rule on birth needs me.breed() or a generation, as one on retire")
         self._list_upkeep()
         if may_breed_in_python:
-            empty = "static inline void conceive(evo_ctx *c, agent *me, agent *parent)\n{\n}"
+            empty = "static inline void on_conception(evo_ctx *c, agent *me, agent *parent)\n{\n}"
             self.unit.code.append(empty)
-            self._list("EVO_CONCEIVE(conceive)", "breed")
+            self._list("EVO_CONCEIVE(on_conception)", "breed")
         for on in ("merit", "colour"):
             for name in self._hooks.get(on, ()):
                 self._list(f"{_STATEMENTS[on]}({self.rules[name].c})", name)

@@ -224,6 +224,13 @@ class Target:
 
 
 def attribute_target(w: Writer, holder: Value, name: str) -> Target:
+    if holder.owner == "senses":
+        sense = w.names.senses.get(name)
+        if sense is None:
+            w.refuse_name(f"the brain has no sense {name}", name, w.names.senses)
+        if sense.type.item:
+            w.refuse(f"the sense {name} is {sense.type.length} numbers; set each by its index")
+        return Target(f"senses.{name}", name, Value(sense.type, f"{holder.c}.{sense.c}"))
     if holder.type.kind not in ("agent", "cell"):
         w.refuse(
             f"a rule cannot assign to an attribute of {holder}; it changes only its own agent, so"
@@ -250,7 +257,7 @@ def item_target(w: Writer, sequence: Value, index: Value, node: ast.expr) -> Tar
         w.refuse(_CHANGES.format(name) + hint)
     if sequence.fresh:
         w.refuse("give the list a name before it is changed")
-    if not sequence.owner[0].isdigit():
+    if not sequence.owner[0].isdigit() and not sequence.owner.startswith("senses."):
         w.effect("write")
     return Target(sequence.owner, name, among=sequence).at(position(w, sequence, index))
 

@@ -33,6 +33,8 @@ class Translation:
 def needs_compiling(model: type) -> bool:
     """Whether it has rules, or anything else that rules.h gives."""
     members = members_of(model)
+    if "_parent" in members:
+        return True
     return any(name != "step" or options for name, options in marked(members).items()) or any(
         isinstance(each, EngineDeclaration) or (isinstance(each, Grid) and each._is_space)
         for each in members.values()
@@ -56,6 +58,10 @@ def translate(model: Any, name: str) -> Translation:
         names.open |= {words} if is_open else set()
         given = declared if has_methods or not is_open else ()
         getattr(names, words).update({each: c_name(each) for each in given})
+    if hasattr(model, "_parent"):
+        from . import variant  # which builds on this module
+
+        return variant.translate(model, name, names, has_methods)
 
     lists = Lists(Unit(names))
     if space:
@@ -81,9 +87,7 @@ def translate(model: Any, name: str) -> Translation:
         listed = [f"{words[:-1].upper()}({c})" for c in getattr(names, words).values()]
         lists.lines[words.upper()] = listed
     lists.settings.append(f"EVO_RULES_VERSION({int(model.rules_version)});")
-    lists.settings.append(f"EVO_HEADLINES({', '.join(map(c_text, _headlines(lists)))});")
-    if isinstance(pace := members.get("pace"), int | float):
-        lists.settings.append(f"EVO_PACE({lists.amount(pace, 'pace')});")
+    add_presentation(lists, lists.headlines[:6])
     parts = [
         '#include "state.h"',
         *lists.prototypes,
@@ -115,9 +119,12 @@ def _check_marks(model: type, members: dict[str, Any]) -> None:
                 raise InvalidError(f"{model.__name__}.{name} replaces a rule; mark it as one too")
 
 
-def _headlines(lists: Lists) -> list[str]:
+def add_presentation(lists: Lists, usual_headlines: list[str]) -> None:
     own = lists.names.members.get("headlines")
-    return list(own) if isinstance(own, list | tuple) and own else lists.headlines[:6]
+    if headlines := list(own) if isinstance(own, list | tuple) and own else usual_headlines:
+        lists.settings.append(f"EVO_HEADLINES({', '.join(map(c_text, headlines))});")
+    if isinstance(pace := lists.names.members.get("pace"), int | float):
+        lists.settings.append(f"EVO_PACE({lists.amount(pace, 'pace')});")
 
 
 def macros(lists: Lists, prefix: str = "") -> list[str]:
@@ -137,7 +144,8 @@ def definition(lists: Lists) -> str:
     if count := len(lists.params):
         lines += [
             f"const evo_param params[] = {{{', '.join(lists.params)}}};",
-            f"static evo_param room[sizeof evoi_items / sizeof *evoi_items + {count + 2}];",
+            # The engine adds a few of its own, and so may a built-in parent.
+            f"static evo_param room[sizeof evoi_items / sizeof *evoi_items + {count + 64}];",
             f"evopy_define_params(definition, params, {count}, room);",
         ]
     if lists.checks:
