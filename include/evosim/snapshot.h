@@ -48,6 +48,12 @@ EVO_API evo_status evo_world_can_replay(const evo_world *world, evo_error *error
 EVO_API evo_status evo_config_check(const evo_config *config, uint64_t seed, uint64_t steps,
                                     evo_error *error);
 
+/// Steps a copy of a world of rules once, and appends CSV about one agent: a line with its columns
+/// before the step, and one after each phase that it is still there for, with any cause of death,
+/// senses and actions. If the step fails, the lines up to that phase stay.
+EVO_API evo_status evo_world_trace(const evo_world *world, uint64_t id, evo_buffer *output,
+                                   evo_error *error);
+
 /// Appends a snapshot of a gene pool, with the members that still wait for their scores.
 EVO_API evo_status evo_pool_write_snapshot(const evo_pool *pool, evo_buffer *snapshot,
                                            evo_error *error);

@@ -7,5 +7,6 @@ sources += files(
   'snapshot_write.c',
   'source.c',
   'species.c',
+  'trace.c',
   'tree.c',
 )

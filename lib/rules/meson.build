@@ -11,4 +11,5 @@ sources += files(
   'rows.c',
   'run.c',
   'trace.c',
+  'watch.c',
 )

@@ -329,4 +329,7 @@ void evoi_rules_input(evo_step *step, const void *arguments);
 // trace.c: while a world is being checked, digests of all that a phase may have changed.
 void evoi_run_trace(const evoi_run *run, uint32_t phase);
 
+// watch.c: `phase` has just run, or is NULL before the first.
+void evoi_run_watch(evoi_run *run, const evoi_phase *phase);
+
 #endif

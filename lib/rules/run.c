@@ -400,6 +400,7 @@ static void run_listed(evoi_run *run, uint32_t phase)
         return;
     }
     evoi_run_trace(run, phase);
+    evoi_run_watch(run, listed);
 }
 
 // At the very end, so that an agent takes part in every phase of its last step.
@@ -426,6 +427,7 @@ void evoi_rules_step(evo_step *step)
     evoi_run run;
     evoi_run_begin(&run, step);
     run.tidy_agents = run.tidy_cells = run.tail->tidy_at == step->counters.commands + 1;
+    evoi_run_watch(&run, NULL);
     run.spent = step->scratch;
     for (uint32_t phase = 0; phase < run.plan.count && !evo_step_failed(step); phase++)
         run_listed(&run, phase);

@@ -45,6 +45,12 @@ typedef struct evoi_probe {
     evo_buffer trace; // of evoi_mark
 } evoi_probe;
 
+// What evo_world_trace() attaches to a world.
+typedef struct evoi_watch {
+    uint64_t id;
+    evo_buffer *output; // NULL if no agent is watched
+} evoi_watch;
+
 enum { EVOI_MAX_CONTROLLERS = 64 };
 
 struct evo_step {
@@ -67,6 +73,7 @@ struct evo_step {
     evoi_records records;
     evoi_table report; // has no columns unless the latest report left one
     evoi_probe *probe; // NULL but in a check
+    evoi_watch watch;
 
     struct evoi_knock_out *knock_out; // NULL but in the copy that one is tried on
 

@@ -1,4 +1,4 @@
-// Host code that breeds with the engine's heredity; and what hears of each attempt at a phase.
+// Host code that breeds with the engine's heredity; and what hears of each phase.
 #define PLANE 16, 16, EVO_WRAPPED
 #define PARAMS(PARAM, FIXED)                               \
     PARAM(int, mate, -1, -1, 99, "The mate's row, if any") \
@@ -78,6 +78,22 @@ START_TEST(only_the_last_attempt_at_a_phase_stands)
 }
 END_TEST
 
-TESTS(each_child_of_host_code_has_mutations_of_its_own,
+START_TEST(trace_shows_an_agent_after_each_phase_and_changes_nothing)
+{
+    evo_world *made = stage("", 0);
+    uint64_t hash = evo_world_hash(made);
+    evo_buffer text = {0};
+    assert_ok(evo_world_trace(made, 1, &text, &error));
+    const char *before = strstr(text.data, "\n(before),"), *sown = strstr(text.data, "\nsow,");
+    ck_assert(strstr(text.data, "phase,death,x,y,") == text.data && before && sown);
+    ck_assert(strstr(before, ",0\nsow,") && strstr(sown, ",4\nlook,")); // its children
+    ck_assert(evo_world_hash(made) == hash);
+    ck_assert_int_eq(evo_world_trace(made, 3, &text, &error), EVO_INVALID);
+    evo_buffer_free(&text);
+}
+END_TEST
+
+TESTS(trace_shows_an_agent_after_each_phase_and_changes_nothing,
+      each_child_of_host_code_has_mutations_of_its_own,
       host_code_is_refused_a_row_or_a_rule_that_is_not_there,
       only_the_last_attempt_at_a_phase_stands)
