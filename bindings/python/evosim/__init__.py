@@ -11,7 +11,7 @@ from ._brain import Brain, Brains
 from ._bridge import decode as _decode
 from ._canvas import Canvas
 from ._config import check, describe
-from ._declarations import Column, Grid, Rows, Value, command, report, statistic
+from ._declarations import Column, Grid, Rows, Value, command, ending, report, statistic
 from ._description import Command, Description, Legend, models
 from ._errors import (
     BadFileError,
@@ -109,6 +109,7 @@ __all__ = [
     "command",
     "describe",
     "diversity",
+    "ending",
     "frequencies",
     "get_include",
     "islands",

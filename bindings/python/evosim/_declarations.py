@@ -224,3 +224,11 @@ def report(**arguments: Param[Any]) -> Callable[[Method], Method]:
 def statistic(method: Method) -> Method:
     """Makes the number that a method returns a statistic, worked out only when it is asked for."""
     return _mark("statistic", {})(method)
+
+
+def ending(method: Method) -> Method:
+    """Makes `World.run` and a sweep's runs end once a method returns true. It is a statistic too.
+
+    `World.step` and islands take no heed of it.
+    """
+    return _mark("ending", {})(method)

@@ -92,7 +92,7 @@ class Host(Descriptors):
         fields = {
             "state_size": layout.state.size,
             "user": self.keep(ffi.new_handle(self)),
-            "rollback": not self.translation or bool(self.translation.methods),
+            "rollback": self.steps_in_python,
             "params": self.params(params, layout.state, base.params),
             "presets": self.presets(model.presets, base.presets),
             "tables": self.tables(layout, base.tables),
@@ -114,6 +114,10 @@ class Host(Descriptors):
         fields |= {name: getattr(lib, f"on_{name}") for name in needed if needed[name]}
         for name, value in fields.items():
             setattr(definition, name, value)
+
+    @property
+    def steps_in_python(self) -> bool:
+        return not self.translation or bool(self.translation.methods)
 
     def _run(self, visit: Call, method: Callable[..., object], *arguments: object) -> object:
         model = object.__new__(self._model)
@@ -216,8 +220,10 @@ class Host(Descriptors):
         if self._base.measure:
             model._call.engine(self._base.measure)
         for name, value in self.layout.statistics.items():
-            number = float(getattr(model, name)())
-            model._call.storage(value)[...] = number
+            result = getattr(model, name)()
+            model._call.storage(value)[...] = (
+                bool(result) if name in self.layout.endings else float(result)
+            )
 
     def _draw(self, model: Model) -> None:
         model.draw(Canvas(model._call, self._legend))

@@ -82,7 +82,9 @@ class Layout:
         self.values = [each for each in members.values() if isinstance(each, Value)]
         self.tables: list[Table] = [None]
         self.tables += [each for each in members.values() if isinstance(each, Rows | Grid)]
-        self.statistics = {name: Value(statistic=True) for name in self.methods("statistic")}
+        self.endings = list(self.methods("ending"))
+        measured = [*self.methods("statistic"), *self.endings]
+        self.statistics = {name: Value(statistic=True) for name in measured}
         for name, value in self.statistics.items():
             value.name, value.help = name, summary_of(members[name])
         self.is_compiled = definition.tables.count > 0
@@ -178,8 +180,10 @@ def members_of(model: type) -> dict[str, Any]:
     """
     bases = model.__mro__[::-1]
     own = [base for base in bases if base.__module__ not in ("builtins", "evosim._model")]
-    order = {name: None for base in own for name in vars(base)}
-    return order | {name: each for base in bases for name, each in vars(base).items()}
+    written = [name for base in own for name in (*vars(base).get("_order", ()), *vars(base))]
+    order = dict.fromkeys((*vars(model).get("_order", ()), *written))
+    members = {name: each for base in bases for name, each in vars(base).items()}
+    return {name: members[name] for name in order if name in members} | members
 
 
 def summary_of(documented: object) -> str:

@@ -11,6 +11,7 @@ from ._call import Call
 from ._canvas import COLD, Canvas, draw_plainly
 from ._declarations import Column, Value
 from ._errors import InvalidError
+from ._layout import members_of
 from ._native import ffi, lib
 from ._rules.marks import remember
 
@@ -60,6 +61,9 @@ class Model:
     children = _EngineColumn()
 
     _call: Call
+    _order: ClassVar[tuple[str, ...]]
+    #: The same where it decides results, for a stored sweep to recognise the model by.
+    _order_of_rules: ClassVar[tuple[str, ...]]
 
     def start(self) -> None:
         """Fills a new world. Genomes that the user gives replace the founders' own at once."""
@@ -191,11 +195,14 @@ class Model:
 
     def __init_subclass__(cls, **options: Any) -> None:
         super().__init_subclass__(**options)
-        members = [
-            each for base in cls.__mro__[:-1] if base is not Model for each in vars(base).values()
-        ]
-        if any(getattr(each, "_evosim", "?")[0] == "rule" for each in members):
-            remember(members)
+        members = members_of(cls)
+        # A class that is pickled for a worker arrives with its attributes sorted by name.
+        cls._order = tuple(
+            name for name, each in members.items() if each is not vars(Model).get(name)
+        )
+        if any(getattr(each, "_evosim", "?")[0] == "rule" for each in members.values()):
+            remember(members.values())
+            cls._order_of_rules = tuple(name for name in cls._order if name[0] != "_")
 
     if not TYPE_CHECKING:  # which would then take any name for an attribute
 

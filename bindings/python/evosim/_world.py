@@ -1,5 +1,6 @@
 """A running simulation."""
 
+import io
 import warnings
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from contextlib import contextmanager, suppress
@@ -151,8 +152,8 @@ class World(WorldView):
     ) -> pd.DataFrame:
         """Runs so many steps, extinct or not, and returns the statistics.
 
-        It ends sooner if `until(world)` is true, which it asks at the start and after every step.
-        With `until`, `steps` is only a limit, and may be left out.
+        It ends sooner if `until(world)` is true, or the model's own `ending`. It asks at the start
+        and after every step. With either, `steps` is only a limit, and may be left out.
 
         There is a row for each step that is a multiple of `every`, the one it starts from included,
         and for its last step. `progress` shows a bar; by default one appears after a second, on a
@@ -160,11 +161,23 @@ class World(WorldView):
         """
         if until is not None:
             require_function("until", until)
-        elif steps is None:
+        elif steps is None and not self._endings:
             raise TypeError("run needs steps, until, or both")
         limit = None if steps is None else whole("steps", steps)
-        has_ended = None if until is None else partial(until, self)
-        return pd.DataFrame(self._sample(limit, whole("every", every, 1), progress, has_ended))
+        return pd.DataFrame(
+            self._sample(limit, whole("every", every, 1), progress, self._end(until))
+        )
+
+    @property
+    def _endings(self) -> list[str]:
+        return self.model._host.layout.endings if self.model._host else []
+
+    def _end(self, until: Callable[["World"], object] | None = None) -> Callable[[], object] | None:
+        """What tells whether a run is over, if anything does."""
+        if not (endings := self._endings):
+            return None if until is None else partial(until, self)
+        indices = [self.model.statistics.index(name) for name in endings]
+        return lambda: self._statistics()[indices].any() or (until is not None and until(self))
 
     def _sample(
         self,
@@ -318,6 +331,25 @@ class World(WorldView):
         """
         with self._changing() as world:
             _tables.write_column(world, table, name, values, where)
+
+    def trace(self, id: int) -> pd.DataFrame:
+        """One agent through the next step, with a row from before it and one after each phase.
+
+        It steps a copy, so this world is not changed. The columns are the agent's own, its cause
+        of `death`, and its senses and actions in the phase that works those out. If a rule fails,
+        the table ends before that phase, and the failure is a warning.
+        """
+        buffer = ffi.gc(ffi.new("evo_buffer *"), lib.evo_buffer_free)
+        with self._changing() as world:
+            try:
+                call(lib.evo_world_trace, world, whole("id", id), buffer)
+            except Exception as error:
+                if not buffer.size:
+                    raise
+                warnings.warn(f"the step failed: {error}", stacklevel=2)
+        text = io.BytesIO(ffi.buffer(buffer.data, buffer.size))
+        table = pd.read_csv(text, keep_default_na=False, na_values=[""], dtype={"death": object})
+        return table.set_index("phase")
 
     def observe(self, function: Callable[["World", pd.DataFrame], object], *types: str) -> Observer:
         """Calls `function(world, events)` after each step or command that has such events.

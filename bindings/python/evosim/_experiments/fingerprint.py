@@ -37,7 +37,7 @@ _CACHED = type(functools.cache(len))
 _NOTES = {
     *("__builtins__", "__cached__", "__dict__", "__doc__", "__file__", "__firstlineno__"),
     *("__loader__", "__path__", "__slotnames__", "__spec__", "__warningregistry__"),
-    *("__annotations__", "__weakref__", "_abc_impl"),
+    *("__annotations__", "__weakref__", "_abc_impl", "_order"),
 }
 
 

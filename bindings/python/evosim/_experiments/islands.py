@@ -91,7 +91,8 @@ class _Plan:
             began = world.time
             if start is not None:
                 exchange(world, island, moves)
-            stats = world.run(steps, every=self.every, progress=False)
+            # Islands keep in step, so a model's own ending is not heeded.
+            stats = pd.DataFrame(world._sample(steps, self.every, progress=False))
         stats = stats[stats["step"] % self.every == 0]  # Where a leg ends must not show.
         if start is not None:  # The leg before has that step's row, from before anyone moved.
             stats = stats[stats["step"] > began]

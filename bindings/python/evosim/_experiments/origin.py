@@ -112,7 +112,10 @@ class Origin:
     def runs_python(self, varied: Iterable[Mapping[str, Any]]) -> bool:
         """Whether steps call Python, which would hold threads to one core."""
         given = [self._inherited(), self._params, *varied]
-        return bool(self._python(given)) or any(_is_code(each.get("selection")) for each in given)
+        names, host = self._python(given), self.model._host
+        if host and not (host.steps_in_python or host.layout.statistics):
+            names.discard(self.model.name)
+        return bool(names) or any(_is_code(each.get("selection")) for each in given)
 
     def settings(self, varied: Iterable[Mapping[str, Any]], has_protocol: bool) -> dict[str, Any]:
         """All about it that decides results."""

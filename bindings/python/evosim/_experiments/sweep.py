@@ -84,7 +84,7 @@ class _Method:
         if self.steps is None:
             return world.stats
         self.origin.check_length(self.steps, lambda: world)
-        return world._sample(self.steps, self.every, progress=False)
+        return world._sample(self.steps, self.every, False, world._end())
 
 
 @overload

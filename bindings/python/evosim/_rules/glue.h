@@ -36,6 +36,7 @@ static inline double evopy_age(evo_ctx *c, const agent *me)
 #if EVO_ON_HOST
 
 #include <inttypes.h>
+#include <stdio.h>
 #include <stdlib.h>
 
 #define EVOPY_STATE ((world *)c->frame.state)
@@ -167,8 +168,10 @@ static inline evo_status evopy_read_list(const char *name, evo_list texts, evo_p
         const char *text = texts.items[*count];
         evo_error wrong = {0};
         evo_json *json = NULL;
-        if (!evo_json_parse(text, strlen(text), name, &json, &wrong)) {
-            evo_node item = evo_json_root(json, &wrong);
+        char array[128]; // one that is cut short lacks its bracket, and is refused
+        snprintf(array, sizeof array, "[%s]", text);
+        if (!evo_json_parse(array, strlen(array), name, &json, &wrong)) {
+            evo_node item = evo_node_at(evo_json_root(json, &wrong), 0);
             items[*count] = type == EVO_FLAG ? evo_node_flag(item)
                             : type == EVO_REAL
                                 ? evo_node_real(item, -DBL_MAX, DBL_MAX)

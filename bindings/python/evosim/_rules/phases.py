@@ -3,10 +3,14 @@
 from types import FunctionType
 from typing import Any
 
+import numpy as np
+
 from .._errors import InvalidError
+from .._params import Param
 from . import function
-from .declarations import Breeding, Gene, Kind, Layer
+from .declarations import Amount, Breeding, Gene, Kind, Layer
 from .lists import Lists
+from .names import Slot
 from .values import braced, c_number, c_text
 
 _STATEMENTS = {
@@ -185,9 +189,30 @@ class Phases:
         for name, layer in self.lists.of(Layer).items():
             for verb in ("grow", "decay", "diffuse"):
                 if amount := getattr(layer, verb):
+                    _check_upkeep(layer, verb, amount)
                     c = self.lists.amount(amount, f"the {verb} of {name}")
-                    self._list(f"EVO_{verb.upper()}({names.layers[name].c}, {c})", f"{verb} {name}")
+                    self._list(_upkeep(names.layers[name], layer, verb, c), f"{verb} {name}")
         for name, kind in self.lists.of(Kind).items():
             if kind.arrivals:
                 count = self.lists.amount(kind.arrivals, f"the arrivals of {name}")
                 self._list(f"EVO_ARRIVE({names.kinds[name]}, {count})", f"arrivals of {name}")
+
+
+def _upkeep(slot: Slot, layer: Layer, verb: str, amount: str) -> str:
+    if slot.type.c not in ("uint8_t", "uint16_t"):
+        return f"EVO_{verb.upper()}({slot.c}, {amount})"
+    # EVO_GROW gives the same by way of floats, in several times as long.
+    grown = f"evoi_here.{slot.c} + (int)evo_clamp({amount}, -65536, 65536)"
+    most = int(min(layer.max, np.iinfo(slot.type.c[:-2]).max))
+    return f'EVOI_ALONE("", evoi_here.{slot.c} = ({slot.type.c})evo_clamp({grown}, 0, {most}))'
+
+
+def _check_upkeep(layer: Layer, verb: str, amount: Amount) -> None:
+    number = amount.default if isinstance(amount, Param) else amount
+    if np.dtype(layer.dtype).kind != "f" and not (verb == "grow" and isinstance(number, int)):
+        raise InvalidError(
+            f"{layer.name} holds whole numbers, which would be rounded after each step's {verb};"
+            " make it a layer of floats, or write a rule on cells"
+        )
+    if verb != "grow" and isinstance(number, int | float) and not 0 <= number <= 1:
+        raise InvalidError(f"the {verb} of {layer.name} is {number}; expected a share from 0 to 1")

@@ -265,8 +265,9 @@ def item_target(w: Writer, sequence: Value, index: Value, node: ast.expr) -> Tar
 def add_exactly(w: Writer, target: Target, term: Value) -> None:
     """Adds a float to what outlives a loop over neighbours. It is rounded once, at the end."""
     loop = next(each for each in w.loops if each.outlives(target.key))
-    if target.among and target.is_local and w.variable(target.key).c != target.among.c:
-        w.refuse("over neighbours, a rule can add floats only into a flat list")
+    is_nested = target.among and target.is_local and w.variable(target.key).c != target.among.c
+    if is_nested or (target.among and target.among.type.length > 256):
+        w.refuse("over neighbours, a rule can add floats only into a flat list of up to 256")
     target.hold(w, term.type)
     if target.key not in loop.sums:
         name, count = w.name("sum"), target.among.type.length if target.among else 1

@@ -3,6 +3,7 @@
 import ctypes
 from collections.abc import Callable
 from contextvars import ContextVar
+from pathlib import Path
 
 from .. import _registry
 from .._bridge import CData, call, encode_path, extern
@@ -10,12 +11,16 @@ from .._native import ffi, lib
 from . import compiler
 
 _definer: ContextVar[Callable[[CData], None]] = ContextVar("definer")
+#: Each new registry installs every model again.
+_loaded: dict[str, Path] = {}
 extern("on_define", lambda definition: _definer.get()(definition))
 
 
 def install(registry: CData, text: str, define: Callable[[CData], None]) -> None:
     """Adds a world to a C registry. `define` may add to its definition first."""
-    path = str(compiler.build(text))
+    if text not in _loaded or not _loaded[text].exists():
+        _loaded[text] = compiler.build(text)
+    path = str(_loaded[text])
     _registry.share_symbols()
     # As glue.h lists them. ctypes never unloads a library, so they stay set.
     callbacks = lib.on_define, lib.on_phase, lib.on_print, lib.on_fault

@@ -28,7 +28,7 @@ class Check:
     def exception(self, who: int, number: float, time: int) -> Exception:
         shown = int(number) if number.is_integer() and abs(number) < 1e18 else number
         message = self.message.replace("{}", str(shown), 1)
-        circumstances = f"for {self.subject} {who}, with {time} steps done"
+        circumstances = f"for {self.subject} {who}, at time {time}"
         return self.error(self.source.locate(self.line, f"{message} ({circumstances})"))
 
 

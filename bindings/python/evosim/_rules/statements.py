@@ -152,12 +152,11 @@ def _augment(w: Writer, node: ast.AugAssign) -> None:
         return
     term = numbers.number(w, expressions.evaluate(w, node.value))
     w.update(target.key, _COMMUTING.get(type(node.op), ""))
-    old = target.load(w)
-    if old.type.is_whole and term.type.is_whole:
+    old = numbers.number(w, target.load(w))
+    if old.type.is_whole or _COMMUTING[type(node.op)] != "+":
+        # A float makes a variable that was whole a float, and the rule is translated again.
         target.store(w, numbers.binary(w, node.op, old, term))
     else:
-        target.store(w, numbers.binary(w, node.op, old, term)) if old.type.is_whole else None
-        numbers.whole(w, term) if _COMMUTING[type(node.op)] != "+" else None
         is_taken = isinstance(node.op, ast.Sub)
         places.add_exactly(w, target, numbers.unary(w, ast.USub(), term) if is_taken else term)
 

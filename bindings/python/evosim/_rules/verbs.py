@@ -253,9 +253,10 @@ def _add(w: Writer, me: Value, other: Value, columns: dict[str, Value]) -> None:
 
 
 def _die(w: Writer, me: Value, cause: Value) -> None:
-    name = _word(w, cause, "causes")
-    w.update("the cause of death", name)
-    w.line(f"evo_die(c, {name});")
+    for index, label in enumerate(cause.type.labels or [None]):
+        name = _word(w, cause if label is None else known(label), "causes")
+        w.update("the cause of death", name)
+        w.line(f"if ({cause.c} == {index}) evo_die(c, {name});")
 
 
 def _breed(w: Writer, me: Value, count: Value, mate: Value, columns: dict[str, Value]) -> None:
@@ -306,7 +307,7 @@ _SPECIAL: dict[str, Callable[..., Value | None]] = {
 
 def draw(w: Writer, name: str, values: list[Value], named: dict[str, Value]) -> Value:
     """A method of `self.random`, which has the names and arguments of NumPy's generator."""
-    method = vars(_Generator).get(name) if name[0] != "_" else None
+    method = getattr(_Generator, name, None) if name[0] != "_" else None
     if method is None:
         offered = [each for each in vars(_Generator) if each[0] != "_"]
         w.refuse_name(f"in a rule, self.random has no {name}", name, offered)
