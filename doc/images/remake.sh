@@ -39,7 +39,7 @@ montage boids.png moths.png dilemma.png wolf_sheep.png meadow.png tank.png -tile
 
 python "$images/../../examples/python/arena.py" >/dev/null
 mv arena.png "$images/experiment.png"
-for name in cart_pole cma_reflexes toxic_savanna; do
+for name in cart_pole cma_reflexes toxic_savanna wolf_sheep dilemma foragers; do
     python "$images/../../examples/python/$name.py" >/dev/null
     convert "$name.png" -strip +dither -colors 128 "$images/$name.png"
 done

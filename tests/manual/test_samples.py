@@ -77,13 +77,15 @@ def read_json(code):
 def check(samples, capsys):
     """Runs one page's samples in order, in one folder. A `text` block is what the last printed."""
     names, printed = {"__name__": "__main__"}, ""
-    for language, code in samples:
+    for number, (language, code) in enumerate(samples):
         if is_excerpt(language, code):
             continue
         if language == "sh":
             printed = run_shell(code)
         elif language == "python":
-            exec(code, names)
+            script = Path(f"sample_{number}.py").absolute()  # Rules need their text.
+            script.write_text(code)
+            exec(compile(code, script, "exec"), names)
             printed = capsys.readouterr().out
         elif language == "json":
             read_json(code)
