@@ -202,7 +202,7 @@ class Model:
         )
         if any(getattr(each, "_evosim", "?")[0] == "rule" for each in members.values()):
             remember(members.values())
-            cls._order_of_rules = tuple(name for name in cls._order if name[0] != "_")
+            cls._order_of_rules = tuple(name for name in cls._order if name[:2] != "__")
 
     if not TYPE_CHECKING:  # which would then take any name for an attribute
 
