@@ -104,6 +104,13 @@ static double scattered(double middle, double scatter, double edge, evo_random *
     return evo_min(place, 2 * edge - place);
 }
 
+// Parents lie all over memory, so a loop asks early for what it will need of a later embryo's.
+#define FETCH(column, stride, e, end)                            \
+    if ((end) - (e) > 8) {                                       \
+        __builtin_prefetch((column) + (e)[8].parent * (stride)); \
+        __builtin_prefetch((column) + (e)[8].mate * (stride));   \
+    }
+
 // An embryo's chromosome comes with the bits set that are to flip.
 static void conceive(evo_step *step, size_t begin, size_t end, void *context)
 {
@@ -112,6 +119,9 @@ static void conceive(evo_step *step, size_t begin, size_t end, void *context)
     double scatter = w->current[n->species][SCATTER];
     for (size_t i = begin, words = row_words(w); i < end; i++) {
         embryo *e = &n->embryos[i];
+        FETCH(w->chromosomes, words, e, n->embryos + end)
+        FETCH(w->x, 1, e, n->embryos + end)
+        FETCH(w->y, 1, e, n->embryos + end)
         evo_random random = evo_random_branch(&n->random, i);
         uint64_t *own = n->chromosomes + i * words;
         const uint64_t *first = w->chromosomes + e->parent * words;
@@ -209,9 +219,14 @@ static void bear(evo_step *step, nursery *n, size_t pairs)
     mutate(w, n, &n->random);
     evo_step_parallel(step, n->count, conceive, n);
     size_t first = w->agents.count;
-    for (e = n->embryos; e < n->embryos + n->count; e++)
+    for (e = n->embryos; e < n->embryos + n->count; e++) {
+        FETCH(w->agents.id, 1, e, n->embryos + n->count)
+        FETCH(w->agents.founder, 1, e, n->embryos + n->count)
+        FETCH(w->agents.generation, 1, e, n->embryos + n->count)
+        FETCH(w->agents.children, 1, e, n->embryos + n->count)
         if (e->flaw == NO_FLAW)
             e->row = evo_step_add_child(step, e->parent, e->mate);
+    }
     evo_step_parallel(step, n->count, settle, n);
     w->births[n->species] += (uint32_t)(w->agents.count - first);
     w->population[n->species] += (uint32_t)(w->agents.count - first);

@@ -178,7 +178,12 @@ typedef struct quarry {
     uint32_t catchers, winner;
 } quarry;
 
-// The world is well mixed, so an eater may meet any of its prey.
+static bool escapes(double fleer, double chaser, evo_random *random)
+{
+    return evo_random_uniform(random, 0, evo_max(chaser, 0) + fleer) > 2 * evo_max(chaser, 0);
+}
+
+// The world is well mixed, so an eater may meet any of its prey. `quarries` go by the roster.
 static void hunt(evo_step *step, roster members, size_t species, quarry *quarries)
 {
     const world *w = evo_step_state(step);
@@ -194,13 +199,12 @@ static void hunt(evo_step *step, roster members, size_t species, quarry *quarrie
             size_t index = evo_random_below(&random, plenty), prey = 0;
             for (size_t span = w->stock.count; span > 1; span -= span / 2)
                 prey += before[prey + span / 2] <= index ? span / 2 : 0;
-            size_t target = members.rows[members.starts[prey] + index - before[prey]];
-            double chaser = evo_max(w->speed[eater], 0);
-            bool escapes =
-                w->kingdom[species] == ANIMAL && w->kingdom[prey] == ANIMAL
-                && evo_random_uniform(&random, 0, chaser + w->speed[target]) > 2 * chaser;
+            size_t target = members.starts[prey] + index - before[prey];
+            bool chased = w->kingdom[species] == ANIMAL && w->kingdom[prey] == ANIMAL;
+            if (chased && escapes(w->speed[members.rows[target]], w->speed[eater], &random))
+                continue;
             quarry *q = &quarries[target];
-            if (!escapes && target != eater && evo_random_below(&random, ++q->catchers) == 0)
+            if (target != i && evo_random_below(&random, ++q->catchers) == 0)
                 q->winner = (uint32_t)eater;
         }
     }
@@ -214,10 +218,10 @@ static void feed(evo_step *step, roster members)
     for (size_t s = 0; quarries && s < w->stock.count; s++)
         if (w->current[s][FOOD_CHAIN_RANK] > 0 || has_diet(w, s))
             hunt(step, members, s, quarries);
-    for (size_t target = 0; quarries && target < w->agents.count; target++) {
-        if (quarries[target].catchers == 0)
+    for (size_t i = 0; quarries && i < w->agents.count; i++) {
+        if (quarries[i].catchers == 0)
             continue;
-        size_t eater = quarries[target].winner;
+        size_t eater = quarries[i].winner, target = members.rows[i];
         double meals = w->current[w->species[eater]][MEALS];
         w->fed[eater] = (double)(int)(w->fed[eater] * meals + 1.5) / meals;
         w->doom[target] = CAUGHT;
