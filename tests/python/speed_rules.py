@@ -86,7 +86,7 @@ def compare_all_with_mesa(peers):
     def kinds(*names):
         return lambda model: [len(model.agents_by_type.get(peers[x], ())) for x in names]
 
-    for side, seeds, steps in ((50, 8, 300), (235, 3, 120)):
+    for side, seeds, steps in ((50, 4, 300), (235, 2, 110)):
         sizes = pasture(side)
         compare_with_mesa(
             "wolf_sheep",

@@ -353,3 +353,59 @@ def test_an_example_has_the_hash_of_its_twin_in_c(name, model, build_plugin, com
         "run", name, "--plugin", twin, "--seed", 1, "--steps", 120, "--json"
     )
     assert world.stats["births_total"] > 600
+
+
+GAINS = np.array([[1.0, 2], [3, 4]])
+
+
+class Reef(evosim.Model):
+    """What the models above leave out: a sparse brain, patches, nested searches and births."""
+
+    land = evosim.Grid(5, 5, wrap=True, diagonals=True)
+    algae = Layer(land, max=9, initial=1, decay=0.5, diffuse=0.2)
+    founders = Param(12, live=False)
+    seen, pairs, gain = Column(), Column(), Column()
+    marks = Gene(0, 15, int, flips=True)
+    brain = evosim.Network({"view": 3}, ["left", "right"], form="sparse", hidden=2, links=8)
+
+    @property
+    def dowry(self):
+        return 2
+
+    @rule
+    def browse(self, me):
+        patch = me.patch(self.algae, 3)
+        left, right = me.think(view=patch[0])
+        me.seen = sum(sum(line) for line in patch) + me.sight(self.algae, 2)
+        me.gain = GAINS[me.id % 2, 1] + 0 * math.hypot(left, right) * me.link(0)
+        me.pairs = 0
+        for _ in me.near(9):
+            for _ in me.near(9):
+                me.pairs += 0.5
+        me.heading += self.random.choice((7, 9))
+        me.claim(me.cell(1))
+
+    @rule(on="birth")
+    def settle(self, child, parent):
+        child.gain = self.dowry
+        if parent.id % 2:
+            child.decline()
+
+    @rule
+    def spread(self, me):
+        me.go(me.won_cell())
+        me.breed(int(self.time == 0), x=-1)
+
+
+def test_patches_nested_searches_and_a_rule_on_birth():
+    world = evosim.World(Reef, seed=1)
+    headings = world.column("heading")
+    world.step()
+    old, young = world.agents[:12], world.agents[12:]
+    assert set(old["seen"]) == {10}
+    assert set(old["pairs"]) == {11 * 11 / 2}
+    assert old["gain"].tolist() == [4, 2] * 6
+    assert set((old["heading"] - headings) % 8) == {1, 7}
+    assert young[["x", "gain"]].to_numpy().tolist() == [[4, 2]] * 6
+    assert world.stats["algae_mean"] == 0.5
+    evosim.check(Reef, steps=3, seed=1)

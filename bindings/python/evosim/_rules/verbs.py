@@ -209,7 +209,7 @@ def _cell(w: Writer, anyone: Value, ahead: Value, left: Value) -> Value:
 def _patch(w: Writer, me: Value, which: Value, side: Value) -> Value:
     slot, count = layer(w, which), int(_size(w, side, "side"))
     result = w.array(list_of(list_of(slot.type, count), count))
-    w.line(f"evo_patch(c, {slot.c}, {result.c})")
+    w.line(f"evo_patch(c, {slot.c}, {result.c});")
     return result
 
 
