@@ -484,19 +484,6 @@ size_t evo_step_found(evo_step *step, int kind, size_t count)
     return EVO_NO_ROW;
 }
 
-void evo_step_develop(evo_step *step, size_t first, size_t count)
-{
-    size_t rows = step->model->rules ? step->tables[EVOI_AGENTS_TABLE].count : 0;
-    if (!step->model->rules || first > rows || count > rows - first)
-        evo_step_fail(step, EVO_CALLBACK, "%s called %s for rows that are not agents of rules.h",
-                      step->model->def.name, __func__);
-    if (!evoi_step_may_change(step, __func__))
-        return;
-    evoi_run run;
-    evoi_run_begin(&run, step);
-    evoi_run_develop(&run, first, count);
-}
-
 void evoi_rules_start(evo_step *step)
 {
     evoi_run run;

@@ -1,9 +1,8 @@
 // Fields that follow from genes, a brain of the world's own over named senses, and patchy land.
 #define PLANE 60, 40, EVO_WRAPPED
-#define PARAMS(PARAM, FIXED)                                        \
-    FIXED(int, founders, 20, 0, 1e6, "Agents")                      \
-    FIXED(float, patch, 10, 0, 1000, "Cells across")                \
-    PARAM(int, meddled, 0, 0, 1e6, "Rows whose gene the host sets") \
+#define PARAMS(PARAM, FIXED)                         \
+    FIXED(int, founders, 20, 0, 1e6, "Agents")       \
+    FIXED(float, patch, 10, 0, 1000, "Cells across") \
     PARAM(float, factor, 2, 0, 100, "Scales the trait")
 #define KINDS(KIND) KIND(moth, c->params.founders, 0, 0x123456)
 #define GENES(GENE) GENE(float, gene, 0, 1, 1, 0.2, "Changes always")
@@ -58,21 +57,12 @@ static void shape(evo_step *step)
     }
 }
 
-static void meddle(evo_step *step)
-{
-    const world *w = evo_step_state(step);
-    w->gene[0] = 0.25f;
-    evo_step_develop(step, 0, (size_t)w->params.meddled);
-}
-
 EVO_WORLD(stage, "Moths")
 {
     EVO_BEGIN(shape);
     EVO_DEVELOP(develop);
     EVO_SENSE(look, act);
     EVO_BIRTHS(bear);
-    if (c->params.meddled)
-        EVO_HOST(meddle);
 }
 
 #include "stage.h"
@@ -111,17 +101,6 @@ START_TEST(trait_follows_an_edit_and_a_change_of_parameter_at_once)
     assert_developed(made, 20, 5);
     assert_ok(evo_world_step(made, 2, &error));
     assert_developed(made, 40, 5);
-}
-END_TEST
-
-START_TEST(host_code_develops_the_rows_that_it_names)
-{
-    evo_world *made = stage("meddled=1", 1);
-    assert_developed(made, 20, 2);
-    const double *growths = column_of(made, NULL, "growths");
-    ck_assert(growths[0] == 2 && growths[1] == 1);
-    assert_fails(evo_world_step(stage("meddled=21", 0), 1, &error), EVO_CALLBACK,
-                 "evo_step_develop");
 }
 END_TEST
 
@@ -199,7 +178,6 @@ END_TEST
 
 TESTS(trait_follows_the_genome_in_founders_children_and_newcomers,
       trait_follows_an_edit_and_a_change_of_parameter_at_once,
-      host_code_develops_the_rows_that_it_names,
       only_a_new_agent_an_edit_or_a_new_parameter_develops,
       act_gets_the_fresh_senses_the_changes_and_the_answers_of_its_own_look,
       patches_are_uniform_smooth_wrapped_and_unrelated)

@@ -305,9 +305,6 @@ EVO_API size_t evo_step_found(evo_step *step, int kind, size_t count);
 EVO_API void evo_step_breed(evo_step *step, const size_t *parents, const size_t *mates,
                             size_t count);
 
-/// For host code that has changed genes: runs the rule of EVO_DEVELOP on `count` rows from `first`.
-EVO_API void evo_step_develop(evo_step *step, size_t first, size_t count);
-
 /// For host code: adds to the ledger that EVO_LEDGER() names, under a kind.
 EVO_API void evo_step_tally(evo_step *step, int kind, int ledger, double amount);
 
