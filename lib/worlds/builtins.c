@@ -4,11 +4,12 @@
 #include <string.h>
 
 evo_status evoi_critters(evo_registry *registry, evo_error *error);
+evo_status evoi_blobs(evo_registry *registry, evo_error *error);
 evo_status evoi_savanna(evo_registry *registry, evo_error *error);
 evo_status evoi_haven(evo_registry *registry, evo_error *error);
 evo_status evoi_ecosystem(evo_registry *registry, evo_error *error);
 evo_status evoi_arena(evo_registry *registry, evo_error *error);
-extern const evo_model_def evoi_blobs, evoi_lifelets;
+extern const evo_model_def evoi_lifelets;
 evo_status evoi_add_builtins(evo_registry *registry, const char *only, evo_error *error);
 
 // A world of rules has the function that EVO_ENTRY names, and any other has a definition.
@@ -18,7 +19,7 @@ static const struct {
     const evo_model_def *definition;
 } worlds[] = {
     {"critters", .add = evoi_critters},
-    {"blobs", .definition = &evoi_blobs},
+    {"blobs", .add = evoi_blobs},
     {"ecosystem", .add = evoi_ecosystem},
     {"arena", .add = evoi_arena},
     {"lifelets", .definition = &evoi_lifelets},

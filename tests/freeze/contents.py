@@ -79,6 +79,7 @@ def _genome(genome: evosim.Genome) -> list[Any]:
 
 def _stored_columns(world: evosim.World) -> Values:
     """Hidden ones too, through C, which gives the numbers that the file holds and not labels."""
+    kept: dict[str, Any] = {}
     with world._handle as handle:
         for table in world.model.tables:
             rows = lib.evo_world_rows(handle, table.encode())
@@ -94,6 +95,12 @@ def _stored_columns(world: evosim.World) -> Values:
                 place = table.encode(), column.name, column.type, ffi.from_buffer(values)
                 assert lib.evo_world_read(handle, *place, values.size, ffi.NULL) == lib.EVO_OK
                 yield f"{table}.{name}", _digest(values)
+                kept[name] = values
+    if world.model.name == "blobs":  # whose arrays have become a column for each mother
+        lines = [world.column("id"), *(kept[f"line_{back}"] for back in range(1, 5))]
+        ranks = [kept[f"mother_ranks_{back}"] for back in range(4)]
+        yield "blobs.line", _digest(np.column_stack(lines).ravel())
+        yield "blobs.mother_ranks", _digest(np.column_stack(ranks).ravel())
 
 
 def _history(world: evosim.World) -> Values:
@@ -116,7 +123,11 @@ def _state(world: evosim.World) -> Values:
     yield from (each for each in world.stats.items() if each[0].startswith(("births", "deaths")))
     yield from _stored_columns(world)
     yield from _frame("tree", world.phylogeny())
-    yield "genomes", _digest(map(_genome, world.genomes()))
+    genomes = [_genome(genome) for genome in world.genomes()]
+    if model.name == "blobs":  # whose last locus was added later, and is 0 by default
+        genomes = [[kind, loci[:-1], bounds[:-1], rest] for kind, loci, bounds, rest in genomes]
+        assert not world.column("preference").any()
+    yield "genomes", _digest(genomes)
     if "brain_json" in model.reports:
         whose: dict[str, dict[str, Any]] = {
             "the shooter": {},

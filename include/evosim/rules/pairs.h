@@ -39,15 +39,15 @@ EVOI_INLINE evoi_pairing evoi_start_pairing(const evo_ctx *c, evoi_boxes *boxes)
 {
     evoi_pairing p = {(uint32_t)c->next, (uint32_t)evo_min(c->end - c->next, EVOI_CHUNK), 0, 0};
     const evoi_bins bins = c->frame.bins;
-    const float width = (float)c->params.width, height = (float)c->params.height;
+    const float width = (float)c->params.width;
     const int hidden = (int)(c->frame.starts[0] - p.first);
     EVOI_GLOBAL const float *x = c->frame.entry_x + p.first, *y = c->frame.entry_y + p.first;
     EVOI_GLOBAL const float *radius = c->frame.entry_radius + p.first;
     for (int i = 0; i < (int)p.entries; i++) {
         float reach = evoi_reach_of(c, radius[i]);
         bool round = EVOI_WRAPS & ((x[i] < reach) | (x[i] + reach > width));
-        float top = EVOI_WRAPS && y[i] + reach > height ? 0 : y[i] - reach;
-        float bottom = EVOI_WRAPS && y[i] < reach ? height : y[i] + reach;
+        float top = EVOI_WRAPS && y[i] + reach > (float)c->params.height ? 0 : y[i] - reach;
+        float bottom = EVOI_WRAPS && y[i] < reach ? (float)c->params.height : y[i] + reach;
         boxes->left[i] = evoi_bin_along(round ? 0 : x[i] - reach, bins.per_x, bins.across);
         boxes->right[i] = evoi_bin_along(round ? width : x[i] + reach, bins.per_x, bins.across);
         boxes->top[i] = evoi_bin_along(i < hidden ? top : y[i], bins.per_y, bins.down);

@@ -1,1 +1,1 @@
-worlds += files('births.c', 'look.c', 'model.c', 'step.c')
+worlds += files('host.c', 'look.c', 'rules.c')

@@ -17,6 +17,7 @@ END_TEST
 START_TEST(crowds_have_one_history)
 {
     one_hash("blobs", "founders=1500 width=400 height=400 start_sexual=1", 1, 4);
+    one_hash("blobs", "founders=1500 width=200 height=200 start_size=10 start_sexual=1", 1, 4);
     one_hash("lifelets", "founders=300 eat_radius=300 food_rate=600", 1, 4);
 }
 END_TEST
@@ -36,20 +37,35 @@ START_TEST(mother_in_a_crowd_still_needs_her_space)
 }
 END_TEST
 
-START_TEST(mother_courts_only_her_nearest)
+START_TEST(mother_with_hundreds_in_sight_looks_no_further)
 {
     for (int between = 255; between <= 256; between++) {
-        evo_world *world =
-            make_world("blobs", "founders=0 start_size=10 start_speed=0 start_attack=0", 1);
-        assert_ok(try_command(world, "spawn", "x=100 y=100 sexual=1 power=100000"));
-        assert_ok(try_command(world, "spawn", "x=190 y=100 sexual=1"));
+        evo_world *world = make_world(
+            "blobs", "founders=0 start_size=10 start_speed=0 start_attack=0 mate_range=500", 1);
+        assert_ok(try_command(world, "spawn", "x=120 y=120 sexual=1 power=100000"));
+        assert_ok(try_command(world, "spawn", "x=590 y=120 sexual=1"));
         for (int i = 0; i < between; i++)
-            assert_ok(try_command(world, "spawn", "x=150 y=100"));
+            assert_ok(try_command(world, "spawn",
+                                  formatted("x=%d y=%d", i % 2 ? 70 : 170, i / 2 % 2 ? 70 : 170)));
         assert_ok(evo_world_step(world, 1, &error));
         ck_assert_double_eq(statistic_of(world, "births"), 1);
         ck_assert_double_eq(statistic_of(world, "matings"), between == 255);
         evo_world_destroy(world);
     }
+}
+END_TEST
+
+// Each meets the 128 or so that are shown, within four standard deviations, and not all 4,000.
+START_TEST(heap_of_blobs_takes_time_in_proportion_to_its_blobs)
+{
+    enum { HEAP = 4000 };
+    evo_world *world = make_world("blobs", "founders=0 start_aggression=1 start_tolerance=0", 1);
+    for (int i = 0; i < HEAP; i++)
+        assert_ok(try_command(world, "spawn", "x=99 y=99 power=100000 attack=0.001"));
+    assert_ok(evo_world_step(world, 1, &error));
+    ck_assert_double_eq_tol(statistic_of(world, "battles") / HEAP, 128, 4 * sqrt(128));
+    ck_assert_double_eq(statistic_of(world, "births"), 0);
+    evo_world_destroy(world);
 }
 END_TEST
 
@@ -120,7 +136,8 @@ START_TEST(large_world_of_lifelets_can_reach_all_its_food)
 END_TEST
 
 TESTS(overfull_pond_takes_memory_in_proportion_to_its_blobs, crowds_have_one_history,
-      mother_in_a_crowd_still_needs_her_space, mother_courts_only_her_nearest,
+      mother_in_a_crowd_still_needs_her_space, mother_with_hundreds_in_sight_looks_no_further,
+      heap_of_blobs_takes_time_in_proportion_to_its_blobs,
       lifelets_on_one_spot_share_a_heap_of_food_evenly,
       wide_reach_splits_each_piece_among_all_who_reach_it,
       large_world_of_lifelets_can_reach_all_its_food)

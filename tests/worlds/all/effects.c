@@ -18,10 +18,11 @@ static const struct setting {
      "start_size=15 start_mutation_rate=0.5 start_generosity=0.5 start_carnivore=0.2 "
      "start_sexual=0.5 start_repair=0.5 "
      "start_beard=0.5 start_shoot=0.5 start_stalk=0.5 start_wander=0.5 start_larva=0.5 "
-     "switch_rate=0.5 "
+     "switch_rate=0.5 start_preference=0.5 "
      "disaster_rate=0.02 disaster_radius=40 plague_rate=0.05 barriers=1",
      200},
     {"blobs", "", 1000},
+    {"blobs", "max_population=30", 400},
     {"ecosystem", "abundance=0.1", 10},
     {"ecosystem", "preset=grove death_rule=rank", 10},
     {"arena", "spawn_rate=4 flea_speed=200 max_attempt_time=4 pool_size=6 mutation_strength=0.5",

@@ -163,6 +163,28 @@ START_TEST(a_barrier_is_a_wall_except_at_its_gap)
 }
 END_TEST
 
+START_TEST(painted_rock_turns_blobs_back_and_gives_no_light)
+{
+    evo_world *world = pond("patch_size=100 light=1");
+    add(world, "x=498 y=550 vx=3 vy=1");
+    add(world, "x=550 y=498 vx=1 vy=3");
+    add(world, "x=595 y=550 vx=3 vy=0");
+    assert_ok(try_command(world, "paint", "x=550 y=550 rock=1"));
+    advance(world, 1);
+    assert_near(value_of(world, 3, "power"), 3000);
+    advance(world, 1);
+    assert_near(value_of(world, 1, "x"), 495);
+    assert_near(value_of(world, 1, "y"), 552);
+    assert_near(value_of(world, 2, "y"), 495);
+    assert_near(value_of(world, 3, "x"), 601); // it was painted over, and may leave
+    assert_ok(try_command(world, "paint", "x=550 y=550 rock=0"));
+    edit(world, 1, "vx=3");
+    advance(world, 2);
+    assert_near(value_of(world, 1, "x"), 501);
+    evo_world_destroy(world);
+}
+END_TEST
+
 START_TEST(repair_heals_faster)
 {
     evo_world *world = pond("heal_rate=0.01");
@@ -229,6 +251,6 @@ TESTS(founders_are_adults_with_arms_to_their_size, claim_to_light_follows_size_s
       digestion_is_limited_by_reserve_rate_and_room, a_blob_matures_with_power_and_never_shrinks,
       speed_relaxes_and_the_heading_stays, a_wanderer_turns_evenly_within_its_limit,
       walls_turn_back_only_those_that_move_outward, a_barrier_is_a_wall_except_at_its_gap,
-      repair_heals_faster, the_first_cause_of_death_counts,
-      a_disaster_kills_those_centred_within_it, a_plague_kills_a_share_of_the_alike,
-      a_dark_pond_dies_out)
+      painted_rock_turns_blobs_back_and_gives_no_light, repair_heals_faster,
+      the_first_cause_of_death_counts, a_disaster_kills_those_centred_within_it,
+      a_plague_kills_a_share_of_the_alike, a_dark_pond_dies_out)

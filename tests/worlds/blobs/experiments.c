@@ -126,6 +126,18 @@ START_TEST(sex_beats_cloning_under_plagues)
 }
 END_TEST
 
+// Selection on colour alone would not widen the preferences, which cost and gain nothing
+// themselves.
+START_TEST(colour_and_preference_run_away_together)
+{
+    study choosy = run_study("runaway", 4, 2000), blind = run_study("runaway_control", 4, 2000);
+    estimate colour = compare(&choosy, &blind, RED_SPREAD);
+    estimate preference = compare(&choosy, &blind, PREFERENCE_SPREAD);
+    ck_assert_double_gt(colour.low, 0);
+    ck_assert(!full_size() || preference.low > 0);
+}
+END_TEST
+
 START_TEST(a_slow_youth_spreads)
 {
     study larvae = run_study("larvae", 4, 15000), control = run_study("larvae_control", 4, 15000);
@@ -225,6 +237,7 @@ END_TEST
 TESTS(default_pond_lasts_and_adapts, fast_hunters_arise_among_slow_grazers,
       a_steep_tax_on_both_arms_makes_specialists, generosity_to_kin_evolves_when_gifts_gain,
       generosity_to_needy_kin_evolves_without_gain, green_beards_spread_if_they_know_each_other,
-      false_beards_displace_honest_ones, sex_beats_cloning_under_plagues, a_slow_youth_spreads,
+      false_beards_displace_honest_ones, sex_beats_cloning_under_plagues,
+      colour_and_preference_run_away_together, a_slow_youth_spreads,
       carnivores_forget_their_first_share, each_diet_gains_when_it_is_rare,
       closed_rooms_drift_apart)

@@ -44,7 +44,7 @@ static evo_world *one_generation(const char *settings)
     evo_world *world = pond(formatted("founders=%d spawn_base=1 spawn_per_size=0 light=1 "
                                       "spawn_max_overlaps=1000 %s",
                                       MOTHERS, settings));
-    advance(world, 1);
+    advance(world, 2); // one to fill up, and one to breed
     return world;
 }
 
@@ -163,6 +163,23 @@ START_TEST(the_mate_is_the_nearest_fit_adult)
 }
 END_TEST
 
+START_TEST(a_preferred_mate_seems_nearer)
+{
+    const char *const settings[] = {"start_preference=1", "start_preference=-1", "",
+                                    "start_preference=1 choosiness=0"};
+    const double mates[] = {2, 3, 4, 4};
+    for (size_t i = 0; i < COUNT(mates); i++) {
+        evo_world *world = pond(formatted("start_sexual=1 %s", settings[i]));
+        add(world, "x=500 y=500");
+        add(world, "x=590 y=500 red=0.6");
+        add(world, "x=410 y=500 red=0.4");
+        add(world, "x=500 y=550");
+        ck_assert_double_eq(value_of(world, child_of(world, 1), "mate"), mates[i]);
+        evo_world_destroy(world);
+    }
+}
+END_TEST
+
 START_TEST(no_mate_is_taken_through_a_closed_barrier)
 {
     evo_world *world = pond("start_sexual=1 barriers=1");
@@ -181,7 +198,7 @@ START_TEST(each_gene_comes_from_the_mate_by_chance)
                                       MOTHERS));
     for (int id = 2; id <= MOTHERS; id += 2)
         edit(world, id, "red=1 repair=1 immunity=4294967295");
-    advance(world, 1);
+    advance(world, 2);
     const double *mother = column_of(world, NULL, "parent"), *mate = column_of(world, NULL, "mate");
     const double *red = column_of(world, NULL, "red"), *repair = column_of(world, NULL, "repair");
     const double *immunity = column_of(world, NULL, "immunity");
@@ -310,6 +327,7 @@ TESTS(a_child_gets_part_of_what_its_mother_spends, births_need_full_power_and_ro
       at_the_limit_a_random_few_breed, shot_young_fly_far_but_stay_in_the_room,
       numbers_mutate_by_their_span_and_reflect, switches_and_bits_flip_at_their_rates,
       a_line_that_has_attacked_may_turn_carnivore, the_mate_is_the_nearest_fit_adult,
-      no_mate_is_taken_through_a_closed_barrier, each_gene_comes_from_the_mate_by_chance,
-      colour_can_show_the_way_of_life, links_agree_with_the_family_tree,
-      names_follow_descent_at_any_depth, a_full_family_tree_holds_every_part_of_a_name)
+      a_preferred_mate_seems_nearer, no_mate_is_taken_through_a_closed_barrier,
+      each_gene_comes_from_the_mate_by_chance, colour_can_show_the_way_of_life,
+      links_agree_with_the_family_tree, names_follow_descent_at_any_depth,
+      a_full_family_tree_holds_every_part_of_a_name)

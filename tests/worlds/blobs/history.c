@@ -11,7 +11,7 @@ START_TEST(large_world_has_one_history)
         "start_sexual=0.5 start_beard=0.3 start_shoot=0.3 start_stalk=0.3 start_wander=0.3 "
         "start_larva=0.3 plague_rate=0.2 disaster_rate=0.1";
     ck_assert_str_eq(formatted("%016" PRIx64, one_hash("blobs", settings, 1, 40)),
-                     "b4e2d1d90855d416");
+                     "b8fba92c8fe988a5");
 }
 END_TEST
 

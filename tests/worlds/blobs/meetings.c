@@ -241,9 +241,10 @@ START_TEST(surviving_carnivores_share_a_meal_by_their_blows)
     int other_eater = add(world, "x=110 y=100 carnivore=1 attack=3");
     advance(world, 1);
     ck_assert(!is_alive(world, victim) && !is_alive(world, doomed) && !is_alive(world, poor));
-    assert_near(value_of(world, eater, "reserve"), 0.6 * 2000 * 8 / 16);
+    const double digested = 30;
+    assert_near(value_of(world, eater, "reserve"), 0.6 * 2000 * 8 / 16 - digested);
     assert_near(value_of(world, grazer, "reserve"), 0);
-    assert_near(value_of(world, other_eater, "reserve"), 0.6 * 500);
+    assert_near(value_of(world, other_eater, "reserve"), 0.6 * 500 - digested);
     assert_near(statistic_of(world, "income_meals"), 900);
     evo_world_destroy(world);
 }

@@ -17,6 +17,8 @@ enum { FULL_SEEDS = 20 };
     X(CARNIVORES, "carnivore_mean")                                  \
     X(SEXUAL, "sexual_mean")                                         \
     X(BEARDS, "beard_mean")                                          \
+    X(RED_SPREAD, "red_sd")                                          \
+    X(PREFERENCE_SPREAD, "preference_sd")                            \
     X(LARVAE, "larva_mean")                                          \
     X(HONEST_BEARDS, "share with honest beards")                     \
     X(DOUBLY_ARMED, "share with both arms above 10")                 \

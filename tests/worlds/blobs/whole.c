@@ -69,7 +69,9 @@ START_TEST(only_a_gain_above_one_makes_power)
 {
     const double supply = 0.01 * 700 * 500;
     ck_assert_double_le(greatest_gain("gift_gain=1"), supply);
-    ck_assert_double_gt(greatest_gain("gift_gain=8"), supply);
+    const char *dark = "light=0 base_cost=0 move_cost=0 ability_cost=0";
+    ck_assert_double_le(greatest_gain(formatted("%s gift_gain=1", dark)), 0);
+    ck_assert_double_gt(greatest_gain(formatted("%s gift_gain=8", dark)), 0);
 }
 END_TEST
 
@@ -121,8 +123,31 @@ START_TEST(a_genome_travels_to_another_pond)
             traits++;
         }
     }
-    ck_assert_int_eq(traits, 27);
+    ck_assert_int_eq(traits, 28);
     assert_near(value_of(away, 1, "radius"), value_of(home, 7, "size"));
+    evo_genome_destroy(genome);
+    evo_world_destroy(home);
+    evo_world_destroy(away);
+}
+END_TEST
+
+START_TEST(a_genome_from_before_preferences_has_none)
+{
+    evo_world *home = make_world("blobs", "start_preference=1", 1), *away = pond("");
+    evo_genome *genome;
+    double loci[28];
+    assert_ok(evo_world_genome(home, 7, &genome, &error));
+    evo_genome_loci(genome, loci, COUNT(loci));
+    for (size_t length = 26; length <= 28; length++) {
+        evo_genome *cut;
+        assert_ok(
+            evo_genome_create_reals(loci, length, &(evo_bounds){-1, 0x1p32}, 1, &cut, &error));
+        evo_status status = evo_world_spawn(away, NULL, (const evo_genome *[]){cut}, 1, &error);
+        ck_assert_int_eq(status, length == 26 ? EVO_INVALID : EVO_OK);
+        evo_genome_destroy(cut);
+    }
+    ck_assert(value_of(away, 1, "preference") == 0 && value_of(away, 2, "preference") == 1);
+    ck_assert_double_eq(value_of(away, 1, "immunity"), value_of(home, 7, "immunity"));
     evo_genome_destroy(genome);
     evo_world_destroy(home);
     evo_world_destroy(away);
@@ -269,5 +294,6 @@ END_TEST
 TESTS(founder_keeps_the_colour_and_the_group_that_it_is_given, the_books_balance_in_every_step,
       only_a_gain_above_one_makes_power, a_selector_of_ones_own_changes_what_evolves,
       a_genome_travels_to_another_pond, spawn_knows_the_two_diets,
-      a_refused_command_changes_nothing, observers_hear_of_each_encounter_and_first_by_name,
+      a_genome_from_before_preferences_has_none, a_refused_command_changes_nothing,
+      observers_hear_of_each_encounter_and_first_by_name,
       the_picture_shows_all_in_the_legend_and_marks_fade)
