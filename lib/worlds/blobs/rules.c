@@ -84,7 +84,7 @@ static attitude attitude_of(const evo_ctx *c, const agent *me, const agent *othe
     float attack = attack_of(c, me), link = (float)m.link - 0.5f; // depths are rounded
     int confident = attack > (1 - me->aggression) * (attack + defence_of(other));
     int hungry = (me->carnivore > other->carnivore) & (me->reserve <= 0) & confident;
-    int fond = honours_beard(c, me, other) | (m.unlikeness < square(me->affinity))
+    int fond = (int)honours_beard(c, me, other) | (m.unlikeness < square(me->affinity))
                | (link <= me->help_depth);
     int stranger = !fond & (link > me->kin_depth);
     int hostile = hungry | (stranger & confident & (m.unlikeness > square(me->tolerance)));
@@ -152,7 +152,7 @@ static bool is_ripe(const evo_ctx *c, const agent *me)
 
 static void touch(evo_ctx *c, const agent *a, const agent *b)
 {
-    if ((is_ripe(c, a) | is_ripe(c, b)) && !walled_off(c, a, b)) {
+    if (((int)is_ripe(c, a) | is_ripe(c, b)) && !walled_off(c, a, b)) {
         evo_add(c, a, contacts, 1);
         evo_add(c, b, contacts, 1);
     }
