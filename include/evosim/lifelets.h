@@ -83,7 +83,7 @@ typedef struct evo_lifelet {
 ///
 /// A number that is not finite, an amount that is not above 0, an unknown symbol or a target that
 /// is not among `others` is a *foul*: it is counted, and that action is dropped. One that is early,
-/// out of reach or too dear is only dropped.
+/// out of reach or too dear is only dropped. With `give_anywhere`, a gift may name any other id.
 typedef struct evo_lifelet_request {
     double vx;              ///< Its move in x. A move is cut down to `max_speed`.
     double vy;              ///< Its move in y.

@@ -1,5 +1,5 @@
-worlds = files('builtins.c')
-unshipped = ['builtins.c', 'meson.build']
+worlds = files('builtins.c', 'tournament.c')
+unshipped = ['builtins.c', 'tournament.c', 'meson.build']
 world_names = ['critters', 'blobs', 'ecosystem', 'arena', 'lifelets', 'savanna', 'haven']
 foreach name : world_names
   subdir(name)

@@ -34,8 +34,9 @@ START_TEST(findings_are_the_same_on_any_threads_and_leave_the_world_alone)
     for (size_t i = 0; world_name(i / 2); i++) {
         const char *name = world_name(i / 2);
         bool contest = i % 2;
-        evo_world *world =
-            run_world(name, "threads=1 lineage=full fossils=on species_gap=on", 1, 9);
+        const char *own = !contest && strcmp(name, "lifelets") == 0 ? "races=evolver" : "";
+        evo_world *world = run_world(
+            name, formatted("threads=1 lineage=full fossils=on species_gap=on %s", own), 1, 9);
         uint64_t hash = evo_world_hash(world);
         int calls = 0;
         assert_ok(evo_world_observe(world, EVO_EVENT_BIRTH, count_calls, &calls, &error));

@@ -1,1 +1,1 @@
-worlds += files('births.c', 'decide.c', 'look.c', 'model.c', 'races.c', 'step.c')
+worlds += files('life.c', 'look.c', 'races.c', 'rules.c', 'survey.c', 'tables.c')

@@ -166,7 +166,7 @@ static evo_status compare(const subject *subject, uint64_t *result)
 {
     *result = 0;
     const char *sense = evo_model_sense(evo_world_model(subject->world), 0);
-    if (!sense)
+    if (!sense || strcmp(subject->name, "lifelets") == 0) // whose scripts rule out a knock-out
         return EVO_OK;
     evo_world *world;
     evo_evidence *shares = NULL, *halves = NULL;

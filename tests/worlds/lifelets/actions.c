@@ -74,6 +74,28 @@ START_TEST(gift_is_taxed_and_reaches_any_race_in_sight)
 }
 END_TEST
 
+START_TEST(gift_goes_to_any_id_only_if_the_parameter_allows_it)
+{
+    for (int anywhere = 0; anywhere < 2; anywhere++) {
+        evo_world *world = open_stage(formatted("give_anywhere=%d give_delay=1", anywhere));
+        place(world, "red", 0, 0, "");
+        place(world, "blue", 900, 0, "");
+        orders[1] = (request){.gift_target = 2, .gift = 10, .attack_target = 2, .attack = 1};
+        advance(world, 1);
+        assert_near(value_of(world, 2, "energy"), 100 + 9 * anywhere);
+        assert_near(statistic_of(world, "fouls"), 2 - anywhere);
+        // A giver cannot know that another has died, so that costs nothing. It knows itself.
+        for (uint64_t id = 1; id <= 3; id += 2) {
+            orders[1] = (request){.gift_target = id, .gift = 10};
+            advance(world, 1);
+        }
+        assert_near(value_of(world, 1, "energy"), 100 - 10 * anywhere);
+        assert_near(statistic_of(world, "fouls"), 4 - 2 * anywhere);
+        evo_world_destroy(world);
+    }
+}
+END_TEST
+
 START_TEST(three_full_blows_kill_and_the_dead_become_food)
 {
     evo_world *world = open_stage("eat_radius=0");
@@ -235,8 +257,9 @@ END_TEST
 
 TESTS(move_costs_by_distance_and_stands_until_changed,
       too_much_speed_is_cut_down_however_much_it_is, edge_refuses_a_move_and_charges_nothing,
-      gift_is_taxed_and_reaches_any_race_in_sight, three_full_blows_kill_and_the_dead_become_food,
-      reach_is_judged_from_where_both_stood,
+      gift_is_taxed_and_reaches_any_race_in_sight,
+      gift_goes_to_any_id_only_if_the_parameter_allows_it,
+      three_full_blows_kill_and_the_dead_become_food, reach_is_judged_from_where_both_stood,
       two_can_kill_each_other_and_the_dying_still_eat_and_receive,
       blow_gift_call_and_move_are_paid_for_in_that_order,
       action_is_allowed_again_after_exactly_its_delay, foul_is_counted_and_gains_nothing,

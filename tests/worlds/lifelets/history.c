@@ -8,7 +8,7 @@ START_TEST(large_world_has_one_history)
                            "food_initial=2400 food_rate=8 food_max=8000 births_per_interval=8 "
                            "newcomer_interval=5 max_age=60 max_age_jitter=40";
     ck_assert_str_eq(formatted("%016" PRIx64, one_hash("lifelets", settings, 1, 50)),
-                     "1c627a29c01a5de7");
+                     "36285c4779f4f191");
 }
 END_TEST
 

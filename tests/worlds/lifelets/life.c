@@ -178,6 +178,8 @@ static sample changes_at_birth(const char *settings)
 START_TEST(rich_evolver_pays_for_a_mutated_child)
 {
     assert_near(changes_at_birth("mutation_rate=0").count, 0);
+    assert_near(changes_at_birth("mutation_rate=1 mutation_size=0").count, 0);
+    assert_near(changes_at_birth("mutation_rate=1 mutation=0").count, 0);
     sample half = changes_at_birth("mutation_rate=0.5 mutation_size=2");
     ck_assert_double_eq_tol(half.count, 87, 4 * sqrt(174 * 0.25));
     ck_assert_double_eq_tol(sample_deviation(&half), 2, 4 * 2 / sqrt(2 * half.count));
@@ -221,7 +223,10 @@ START_TEST(books_balance_after_every_step)
                        "the stores are misreported");
         for (size_t i = 0; i < COUNT(outgoings); i++)
             out += statistic_of(world, outgoings[i]);
-        assert_quietly(fabs(out - in) < 1e-12 * in, "step %d: %.9f in, %.9f out", step, in, out);
+        // Ledgers cut each entry to a whole number of 2^-24. Besides its decay and move, a lifelet
+        // enters less than one more in a step, on average.
+        double slack = 3 * (double)evo_world_agent_steps(world) * 0x1p-24;
+        assert_quietly(fabs(out - in) < slack, "step %d: %.9f in, %.9f out", step, in, out);
     }
     for (size_t i = 0; i < COUNT(outgoings); i++)
         ck_assert_msg(statistic_of(world, outgoings[i]) > 1, "no %s", outgoings[i]);
@@ -238,6 +243,7 @@ START_TEST(parameters_that_clash_are_refused_by_name)
         {"max_age=5", "max_age_jitter"},
         {"energy_max=99", "initial_energy"},
         {"birth_energy=121", "birth_threshold"},
+        {"races=grazer evolver_founders=7", "evolver_founders is 7, but races has no evolver"},
         {"races=grazer,wolf", "\"wolf\""},
     };
     evo_world *world;
@@ -262,7 +268,36 @@ START_TEST(genomes_are_refused_where_no_founder_evolves)
 }
 END_TEST
 
-TESTS(genomes_are_refused_where_no_founder_evolves,
+START_TEST(selection_and_knock_outs_are_refused_where_scripts_would_void_them)
+{
+    evo_world *world = make_world("lifelets", "preset=classic selection=rank", 1);
+    assert_fails(evo_world_step(world, 1, &error), EVO_INVALID, "selection can have no effect");
+    evo_world_destroy(world);
+    world = run_world("lifelets", "selection=rank", 1, 1);
+    evo_evidence *evidence;
+    assert_fails(evo_world_knock_out(world, NULL, "food", NULL, NULL, &evidence, &error),
+                 EVO_INVALID, "have no brain");
+    evo_world_destroy(world);
+}
+END_TEST
+
+// Three evolvers, whose memories held their headings. The second faces down, more than a turn
+// away from where one with no heading faces.
+START_TEST(snapshot_of_version_2_opens_and_its_evolvers_keep_their_headings)
+{
+    evo_world *world = make_world(source_path("tests/worlds/lifelets/version-2.evo"), "", 1);
+    ck_assert(evo_world_time(world) == 5 && value_of(world, 2, "energy") == 94.45998863487502);
+    double before = atan2(value_of(world, 2, "vy"), value_of(world, 2, "vx"));
+    advance(world, 1);
+    ck_assert_double_le(fabs(atan2(value_of(world, 2, "vy"), value_of(world, 2, "vx")) - before),
+                        1);
+    evo_world_destroy(world);
+}
+END_TEST
+
+TESTS(selection_and_knock_outs_are_refused_where_scripts_would_void_them,
+      snapshot_of_version_2_opens_and_its_evolvers_keep_their_headings,
+      genomes_are_refused_where_no_founder_evolves,
       founders_start_around_their_homes_and_inside_the_world,
       piece_is_split_among_those_who_end_their_move_near_it, piece_rots_after_its_life,
       food_grows_in_whole_patches_until_there_is_enough,

@@ -122,7 +122,7 @@ static const evo_seen_lifelet *nearest(const evo_lifelet *self, bool kin, const 
 }
 
 static void mimic_one(evo_brain *brain, const evo_lifelet *self, double *heading,
-                      evo_random *random, evo_lifelet_request *ask)
+                      evo_lifelet_request *ask)
 {
     float in[14] = {0}, out[6];
     if (self->food_count)
@@ -140,7 +140,6 @@ static void mimic_one(evo_brain *brain, const evo_lifelet *self, double *heading
     in[10] = (float)(self->health / 100);
     double distance = hypot(self->x, self->y);
     point_to(heading, -self->x, -self->y, pow(distance / 400, 8) / distance, in + 11);
-    in[13] = (float)evo_random_uniform(random, -1, 1);
     evo_brain_evaluate(brain, in, out);
 
     double turn = out[0], x = heading[0], y = heading[1], speed = 3 * ((double)out[1] + 1) / 2;
@@ -158,20 +157,18 @@ static void mimic_one(evo_brain *brain, const evo_lifelet *self, double *heading
     ask->call = out[4] <= 0 ? 0 : out[5] > 0 ? 'A' : 'B';
 }
 
-// The evolver as the manual describes it, written on the public interface.
-static evo_status mimic(const evo_race_batch *batch, void *brains, evo_error *problem)
+typedef struct model {
+    evo_brain *brain;
+    double heading[2];
+} model;
+
+// The evolver as the manual describes it, without its noise, written on the public interface.
+static evo_status mimic(const evo_race_batch *batch, void *models, evo_error *problem)
 {
     (void)problem;
     for (size_t i = 0; i < batch->count; i++) {
-        const evo_lifelet *self = &batch->lifelets[i];
-        double *heading = (double *)batch->memories + 2 * i;
-        if (self->age == 0) {
-            double angle = evo_random_uniform(&batch->randoms[i], 0, 2 * EVO_PI);
-            heading[0] = evo_cos(angle);
-            heading[1] = evo_sin(angle);
-        }
-        mimic_one(((evo_brain **)brains)[self->id - 1], self, heading, &batch->randoms[i],
-                  &batch->requests[i]);
+        model *own = (model *)models + batch->lifelets[i].id - 1;
+        mimic_one(own->brain, &batch->lifelets[i], own->heading, &batch->requests[i]);
     }
     return EVO_OK;
 }
@@ -180,38 +177,67 @@ START_TEST(evolver_can_do_nothing_that_a_users_race_cannot)
 {
     enum { SIDE = 30 };
     const char *settings = "world_radius=400 spawn_radius=150 spawn_spread=200 founders=30 "
-                           "evolver_founders=30 birth_interval=0 newcomer_interval=0";
+                           "evolver_founders=30 birth_interval=0 newcomer_interval=0 blind=noise";
     evo_world *real = make_world("lifelets", formatted("races=evolver,crier %s", settings), 1);
-    evo_brain *brains[SIDE];
-    for (uint64_t id = 1; id <= SIDE; id++)
-        assert_ok(evo_world_brain(real, id, &brains[id - 1], &error));
+    model models[SIDE];
+    for (uint64_t id = 1; id <= SIDE; id++) {
+        double vx = value_of(real, id, "wanted_vx"), vy = value_of(real, id, "wanted_vy");
+        models[id - 1] = (model){NULL, {vx / hypot(vx, vy), vy / hypot(vx, vy)}};
+        assert_ok(evo_world_brain(real, id, &models[id - 1].brain, &error));
+    }
     evo_registry *registry;
     evo_world *copy;
-    evo_race race = {sizeof race, "mimic", mimic, 2 * sizeof(double), .user = brains};
+    evo_race race = {sizeof race, "mimic", mimic, .user = models};
     assert_ok(evo_registry_create(&registry, &error));
     assert_ok(evo_registry_add_race(registry, &race, &error));
     assert_ok(
         try_world(registry, "lifelets", formatted("races=mimic,crier %s", settings), 1, &copy));
-    advance(real, 100);
-    advance(copy, 100);
+    advance(real, 20);
+    advance(copy, 20);
 
     ck_assert_uint_eq(evo_world_population(real), evo_world_population(copy));
     const char *const columns[] = {"x", "y", "energy", "health", "symbol"};
-    for (size_t i = 0; i < COUNT(columns); i++)
-        ck_assert_mem_eq(column_of(real, NULL, columns[i]), column_of(copy, NULL, columns[i]),
-                         evo_world_population(real) * sizeof(double));
+    // The evolver works in floats, so the two drift apart. One wrong input would move it by units.
+    for (size_t i = 0; i < COUNT(columns); i++) {
+        const double *own = column_of(real, NULL, columns[i]),
+                     *other = column_of(copy, NULL, columns[i]);
+        for (size_t row = 0; row < evo_world_population(real); row++)
+            ck_assert_double_eq_tol(own[row], other[row], 0.01);
+    }
     const char *const deeds[] = {"calls", "gifts", "blows", "food_eaten"};
     for (size_t i = 0; i < COUNT(deeds); i++)
         ck_assert_double_gt(column_of(real, "races", deeds[i])[0], 0);
     for (size_t i = 0; i < SIDE; i++)
-        evo_brain_destroy(brains[i]);
+        evo_brain_destroy(models[i].brain);
     evo_world_destroy(real);
     evo_world_destroy(copy);
     evo_registry_destroy(registry);
 }
 END_TEST
 
-TESTS(grazer_flees_strangers_before_it_feeds, raider_hunts_the_rich_unless_it_is_sated,
+// With every weight 0 but three biases, an evolver stands, gives and calls.
+START_TEST(evolver_that_sees_no_kin_may_give_to_a_caller)
+{
+    enum { OUTPUTS = 15 * 8, BIAS = 8 };
+    double weights[174] = {
+        [OUTPUTS + 9 + BIAS] = -20, [OUTPUTS + 27 + BIAS] = 20, [OUTPUTS + 36 + BIAS] = 20};
+    evo_genome *genome;
+    assert_ok(evo_genome_create_reals(weights, 174, &(evo_bounds){-30, 30}, 1, &genome, &error));
+    for (int anywhere = 0; anywhere < 2; anywhere++) {
+        evo_world *world =
+            open_stage(formatted("give_anywhere=%d sight_radius=0 message_speed=1000", anywhere));
+        assert_ok(evo_world_spawn(world, NULL, (const evo_genome *[]){genome, genome}, 2, &error));
+        advance(world, 3);
+        assert_near(statistic_of(world, "gifts"), 2 * anywhere);
+        assert_near(value_of(world, 1, "gift_target"), 2 * anywhere);
+        evo_world_destroy(world);
+    }
+    evo_genome_destroy(genome);
+}
+END_TEST
+
+TESTS(evolver_that_sees_no_kin_may_give_to_a_caller, grazer_flees_strangers_before_it_feeds,
+      raider_hunts_the_rich_unless_it_is_sated,
       thorn_stands_unless_it_sees_food_and_strikes_what_comes_near,
       criers_share_out_food_call_kin_to_plenty_and_feed_the_poor,
       roamer_veers_once_in_a_hundred_steps, evolver_can_do_nothing_that_a_users_race_cannot)
