@@ -144,10 +144,13 @@ static double pace_bred(double sign, uint64_t seed)
 // Founders average half the top speed of 3. Nothing else selects here.
 START_TEST(custom_selector_breeds_fast_or_slow_evolvers)
 {
-    for (uint64_t seed = 1; seed <= 3; seed++) {
-        ck_assert_double_gt(pace_bred(1, seed), 2.25);
-        ck_assert_double_lt(pace_bred(-1, seed), 0.75);
+    sample fast = {0}, slow = {0};
+    for (uint64_t seed = 1; seed <= 16; seed++) {
+        sample_add(&fast, pace_bred(1, seed));
+        sample_add(&slow, pace_bred(-1, seed));
     }
+    ck_assert(fast.mean > 2.25 && estimate_mean(&fast).low > 1.5);
+    ck_assert(slow.mean < 0.75 && estimate_mean(&slow).high < 1.5);
 }
 END_TEST
 
