@@ -274,7 +274,15 @@ void evoi_lifelets_survey(evo_step *step, void *in, bool acting)
     s.lifelets = evo_step_neighbours(step, w->x, w->y, count, sight);
     w->food_index = evo_step_neighbours(step, w->food.x, w->food.y, w->food.rows.count, sight);
     w->outlooks = evo_step_scratch(step, count, sizeof *w->outlooks);
+    // Counted afresh, since a variant may have further causes of death, or set `race`.
+    memset(w->races.population, 0, w->races.rows.count * sizeof *w->races.population);
     for (size_t row = 0; w->outlooks && row < count; row++) {
+        if (w->race[row] >= w->races.rows.count) {
+            evo_step_fail(step, EVO_CALLBACK, "a rule gave a lifelet race %d, but there are %zu",
+                          w->race[row], w->races.rows.count);
+            return;
+        }
+        w->races.population[w->race[row]]++;
         w->outlooks[row] = (outlook){w->x[row], w->y[row], w->sight[row], w->agents.id[row], 0};
         w->evolves[row] = w->breeds[w->race[row]] == EVOLVER;
         w->victim[row] = 0;
