@@ -266,8 +266,8 @@ void evo_step_breed(evo_step *step, const size_t *parents, const size_t *mates, 
         }
         // Counting earlier children keeps two calls in one step from drawing the same mutations.
         list.items[list.count] =
-            (evoi_brood){evoi_row_of(&run, parent), mates ? evoi_row_of(&run, mate) : EVOI_NOBODY,
-                         .count = 1, .nth = run.state->agents.children[parent] + earlier[parent]++};
+            (evoi_brood){(uint32_t)parent, mates ? (uint32_t)mate : EVOI_NOBODY, .count = 1,
+                         .nth = run.state->agents.children[parent] + earlier[parent]++};
     }
     bear(&run, phase, list, false);
 }

@@ -144,10 +144,29 @@ void evoi_run_gather(evoi_run *run, evoi_columns columns)
         void **from = &run->columns[EVOI_COLUMN(EVOI_FROM, column)], *own = *from;
         if (!(columns & EVOI_BIT_OF(column)) || !own || column == EVOI_FATE)
             continue;
-        *from = evoi_step_take(run->step, run->count, evoi_run_width(run, column));
-        gather(run, column, *from, own, run->homes, run->count);
+        void *copy = evoi_step_take(run->step, run->count, evoi_run_width(run, column));
+        gather(run, column, copy, own, run->homes, run->count);
+        *from = copy ? copy : own;
     }
-    run->gathered |= columns;
+    __atomic_store_n(&run->gathered, run->gathered | columns, __ATOMIC_RELEASE);
+}
+
+// No rule may see the fields of two agents as one's, even in an attempt that does not stand. So the
+// first thread that wants an unforeseen column sorts it, while any others wait.
+void *evoi_run_lend(const evoi_frame *frame, int set, int column)
+{
+    evoi_run *run = (evoi_run *)((const char *)frame - offsetof(evoi_run, frame));
+    evoi_columns bit = EVOI_BIT_OF(column);
+    evoi_columns *used = set == EVOI_TO ? &run->used.written : &run->used.read;
+    if (set != EVOI_CHILD && !(__atomic_load_n(used, __ATOMIC_RELAXED) & bit))
+        __atomic_fetch_or(used, bit, __ATOMIC_RELAXED);
+    if (run->homes && !(__atomic_load_n(&run->gathered, __ATOMIC_ACQUIRE) & bit)) {
+        while (__atomic_test_and_set(&run->gathering, __ATOMIC_ACQUIRE))
+            continue;
+        evoi_run_gather(run, bit);
+        __atomic_clear(&run->gathering, __ATOMIC_RELEASE);
+    }
+    return run->columns ? run->columns[EVOI_COLUMN(set, column)] : NULL;
 }
 
 void evoi_run_mirror(const evoi_run *run, size_t begin, size_t end)

@@ -102,6 +102,7 @@ typedef struct evoi_run {
     evoi_use used, ready; // by the latest phase, and for it
 
     bool packed;
+    bool gathering;               // a lock
     bool sorted;                  // by bin, with `kept.starts` to say where each begins
     bool tidy_agents, tidy_cells; // no host code has run since they were brought within range
     bool looking; // the phase is run only to see what it gives, so its tallies do not count
@@ -227,6 +228,7 @@ bool evoi_run_pack_for(evoi_run *run, uint32_t phase);
 bool evoi_run_pack_in_order(evoi_run *run);
 // Puts some columns in the order of the rows.
 void evoi_run_gather(evoi_run *run, evoi_columns columns);
+void *evoi_run_lend(const evoi_frame *frame, int set, int column);
 // Starts some rows of the columns that are `ready` to be written as a copy of what they replace.
 void evoi_run_mirror(const evoi_run *run, size_t begin, size_t end);
 // Brings whatever host code may have left in the tables within its ranges.

@@ -25,15 +25,6 @@ void evoi_rules_plan(const evoi_rules *rules, void *state, uint64_t time, evoi_p
     declared->run(&frame, 0, 0);
 }
 
-static void *lend(const evoi_frame *frame, int set, int column)
-{
-    evoi_run *run = (evoi_run *)((const char *)frame - offsetof(evoi_run, frame));
-    evoi_columns *used = set == EVOI_TO ? &run->used.written : &run->used.read;
-    if (set != EVOI_CHILD && !(__atomic_load_n(used, __ATOMIC_RELAXED) & EVOI_BIT_OF(column)))
-        __atomic_fetch_or(used, EVOI_BIT_OF(column), __ATOMIC_RELAXED);
-    return run->columns ? run->columns[EVOI_COLUMN(set, column)] : NULL;
-}
-
 void evoi_run_begin(evoi_run *run, evo_step *step)
 {
     const evoi_rules *rules = step->model->rules;
@@ -51,7 +42,7 @@ void evoi_run_begin(evoi_run *run, evo_step *step)
     run->frame.across = (uint32_t)run->state->cells.width;
     run->frame.down = (uint32_t)run->state->cells.height;
     run->frame.flags = &run->flags;
-    run->frame.lend = lend;
+    run->frame.lend = evoi_run_lend;
     run->frame.no_weights = evoi_no_weights;
     run->frame.inboxes = no_inboxes;
     evoi_items layers = rules->of[EVOI_A_LAYER];
@@ -195,8 +186,8 @@ static bool prepare(evoi_run *run, uint32_t lacks, size_t count, size_t requests
     return !evo_step_failed(run->step);
 }
 
-// Runs the frame's phase once, with the columns that it has been seen to use, or at first with all.
-// False if it used others, and so must be run again.
+// Runs the frame's phase once, ready for the columns that it has been seen to use, or at first for
+// all. False if it wrote to others, and so must be run again.
 static bool attempt(evoi_run *run, size_t count)
 {
     evoi_use *known = &run->tail->uses[run->frame.phase];
@@ -210,8 +201,7 @@ static bool attempt(evoi_run *run, size_t count)
     evo_step_parallel(run->step, count, run_range, run);
     known->read |= run->used.read;
     known->written |= run->used.written;
-    return !run->packed
-           || !((run->used.read & ~run->ready.read) | (run->used.written & ~run->ready.written));
+    return !run->packed || !(run->used.written & ~run->ready.written);
 }
 
 void evoi_run_phase(evoi_run *run, uint32_t phase, size_t count, size_t requests)

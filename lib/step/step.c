@@ -163,7 +163,11 @@ static void gather_range(evo_step *step, size_t begin, size_t end, void *context
 void evoi_step_gather(evo_step *step, void *to, const void *from, const uint32_t *order,
                       size_t count, size_t width)
 {
-    evo_step_parallel(step, count, gather_range, &(gathering){to, from, order, width});
+    gathering job = {to, from, order, width};
+    if (step->parallel)
+        gather_range(step, 0, count, &job);
+    else
+        evo_step_parallel(step, count, gather_range, &job);
 }
 
 const size_t *evo_step_rank(evo_step *step, const double *scores, size_t count)

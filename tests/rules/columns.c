@@ -16,6 +16,7 @@
     FIELD(float, store, 1, 0, 100, "Gifts") \
     SEVEN(FIELD, a) SEVEN(FIELD, b) SEVEN(FIELD, d) SEVEN(FIELD, e) SEVEN(FIELD, f) \
     SEVEN(FIELD, g) SEVEN(FIELD, h) SEVEN(FIELD, i) SEVEN(FIELD, j) \
+    FIELD(float, twin, 0, 0, 1, "A copy of its gene") \
     FIELD(int, steps, 0, 0, 1e6, "Counted in its memory") \
     FIELD(int, seen, 0, 0, 1e9, "Its neighbours, or how far it sees crumbs")
 // clang-format on
@@ -27,6 +28,8 @@
 #define CAUSES(CAUSE) CAUSE(eaten)
 #define LEDGERS(LEDGER) LEDGER(looks, "Once an agent and step")
 #include <evosim/rules.h>
+
+#include <stdlib.h>
 
 enum {
     LIFE,
@@ -75,12 +78,14 @@ static void count(evo_ctx *c, agent *me)
 
 static void walk(evo_ctx *c, agent *me)
 {
-    evo_forward(c, 1);
+    evo_forward(c, 1 + (me->twin > 1));
 }
 
 static void express(evo_ctx *c, agent *me)
 {
     me->store = me->gene;
+    if (me->gene != me->twin)
+        abort(); // even in an attempt that would not stand
 }
 
 static void bear(evo_ctx *c, agent *child, agent *parent)
@@ -123,6 +128,7 @@ static float muse(evo_ctx *c, const agent *me)
 
 static void develop(evo_ctx *c, agent *me)
 {
+    me->twin = me->gene;
     if (c->params.scene == LETHAL)
         evo_die(c, eaten);
     if (c->params.scene == CURIOUS)
@@ -211,7 +217,7 @@ END_TEST
 
 START_TEST(phase_gets_columns_that_it_did_not_use_before)
 {
-    evo_world *made = scene(FICKLE, "founders=33000 radius=0", 3);
+    evo_world *made = scene(FICKLE, "founders=33000 radius=0 threads=2", 3);
     const double *gene = column_of(made, NULL, "gene"), *store = column_of(made, NULL, "store");
     ck_assert(gene[0] != gene[1]);
     for (size_t row = 0; row < 33000; row++)
