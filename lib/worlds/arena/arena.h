@@ -39,7 +39,7 @@ typedef enum ending { BITTEN, TIMED_OUT, CUT_SHORT } ending; // as the last thre
     PARAM(double, flea_mutation_sd, 0.05, 0, 10, "Deviation of the change to a bred flea's gene or weight") \
     PARAM(int, flea_pool_size, 256, 1, 65536, "Most genomes that the fleas' pool keeps")           \
     FIXED(int, flea_hidden_neurons, 0, 0, MOST_HIDDEN, "Above 0, a network replaces a flea's three genes") \
-    PARAM(double, flea_mutation_strength, 0, 0, 1, "As mutation_strength, for a flea's network")   \
+    PARAM(double, flea_mutation_strength, 0.3, 0, 1, "As mutation_strength, if fleas have networks") \
     FIXED(int, hidden_neurons, 3, OUTPUTS, MOST_HIDDEN, "Neurons between a shooter's inputs and outputs") \
     PARAM(double, time_input_scale, 0.005, 0, 1000,                                                \
           "What each second of its life adds to a shooter's second input")                         \

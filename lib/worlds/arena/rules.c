@@ -163,8 +163,6 @@ EVO_WORLD(arena, "A shooter's network evolves, life by life, against a swarm of 
 {
     EVO_DEFINE(define);
     EVO_RULES_VERSION(2);
-    EVO_REQUIRE(c->params.flea_mutation_strength == 0 || c->params.flea_hidden_neurons > 0,
-                "flea_mutation_strength is for fleas' networks; set flea_hidden_neurons above 0");
     EVO_HEADLINES("last_score", "score_mean", "fleas", "bearing_gain_mean");
     EVO_PACE(60);
     EVO_PRESET(classic,

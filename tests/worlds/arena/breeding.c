@@ -415,7 +415,7 @@ END_TEST
 START_TEST(biting_network_enters_the_pool_once_and_is_bred_from)
 {
     evo_world *world = make_scene("flea_hidden_neurons=2 flea_pool_size=1 reload_time=60 lives=9 "
-                                  "flea_speed=0 flea_random_chance=0",
+                                  "flea_speed=0 flea_random_chance=0 flea_mutation_strength=0",
                                   make_shooter(0, 0, 0, 0));
     be_bitten_by(world, "77");
     ck_assert_str_eq(flea_pool_of(world), "0:2 ");

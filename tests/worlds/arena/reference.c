@@ -237,7 +237,7 @@ START_TEST(fleas_whose_links_evolve_learn_to_dodge)
     ck_assert(exceeds(evolving, share_that_bite("nothing does", "flea_mutation_strength=0")));
     if (full_size()) {
         share_that_bite("links but no activations", "activation_rate=0");
-        share_that_bite("three genes", "flea_hidden_neurons=0 flea_mutation_strength=0");
+        share_that_bite("three genes", "flea_hidden_neurons=0");
     }
 }
 END_TEST

@@ -219,8 +219,6 @@ START_TEST(what_does_not_fit_is_refused_and_changes_nothing)
     assert_fails(try_command(world, "spawn", "x=0 y=0"), EVO_INVALID, "max_fleas");
     assert_fails(evo_world_spawn(world, "flea", NULL, 2000000000, &error), EVO_INVALID,
                  "max_fleas");
-    assert_fails(evo_world_set(world, "flea_mutation_strength", "0.1", &error), EVO_INVALID,
-                 "set flea_hidden_neurons above 0");
     ck_assert_uint_eq(evo_world_hash(world), hash);
     run_steps(world, 1);
     evo_world_destroy(world);
