@@ -525,6 +525,10 @@ static void define(builder *b)
         if (!b->error.status)
             b->plan.define(b->def);
         name_further_senses(b);
+        if (b->def->step != evoi_rules_step && b->plan.count > 0)
+            require(b, false,
+                    text(b, "%s would never run, since the world has a step of its own",
+                         b->plan.phases[0].name));
     }
     b->rules->layout = b->def->layout;
     b->def->layout = evoi_rules_layout;

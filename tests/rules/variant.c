@@ -44,7 +44,16 @@ static void tread(evo_ctx *c, agent *me)
         evo_die(c, shame);
 }
 
-static bool founds_twice;
+static bool founds_twice, steps_itself;
+
+static void stand_still(evo_step *step)
+{
+}
+
+static void replace_step(evo_model_def *def)
+{
+    def->step = stand_still;
+}
 
 EVO_VARIANT(shy, "A savanna whose animals hide")
 {
@@ -52,6 +61,8 @@ EVO_VARIANT(shy, "A savanna whose animals hide")
     EVO_LINEAR_OUTPUTS();
     if (founds_twice)
         EVO_FOUND(tread);
+    if (steps_itself)
+        EVO_DEFINE(replace_step);
 }
 
 static evo_world *make_shy(evo_registry **registry)
@@ -105,7 +116,7 @@ START_TEST(new_action_follows_from_new_sense_in_the_rule_that_acts)
 }
 END_TEST
 
-START_TEST(second_rule_for_one_setting_is_refused)
+START_TEST(rule_that_would_never_run_is_refused)
 {
     evo_registry *registry;
     assert_ok(evo_registry_create(&registry, &error));
@@ -113,10 +124,13 @@ START_TEST(second_rule_for_one_setting_is_refused)
     evo_status status = add_shy(registry, &error);
     founds_twice = false;
     assert_fails(status, EVO_INVALID, "tread would never run");
+    steps_itself = true;
+    status = add_shy(registry, &error);
+    steps_itself = false;
+    assert_fails(status, EVO_INVALID, "a step of its own");
     evo_registry_destroy(registry);
 }
 END_TEST
 
 TESTS(variant_has_its_parents_declarations_and_its_own,
-      new_action_follows_from_new_sense_in_the_rule_that_acts,
-      second_rule_for_one_setting_is_refused)
+      new_action_follows_from_new_sense_in_the_rule_that_acts, rule_that_would_never_run_is_refused)
