@@ -147,7 +147,7 @@
     do {                                                                                       \
         EVOI_PLAN(evoi_p->survey = (survey_));                                                 \
         EVOI_RULE(EVOI_SENSE, #sense,                                                          \
-                  EVOI_FOR_ONLOOKERS(senses evoi_in = evoi_kept_senses(c);                     \
+                  EVOI_FOR_ONLOOKERS(senses evoi_in = evoi_surveyed(c);                        \
                                      EVOI_CHOSEN(sense)(c, (const agent *)&evoi_me, &evoi_in); \
                                      evoi_keep_senses(c, evoi_in)));                           \
         EVOI_ACTING(EVOI_ACT, act, const actions evoi_out = evoi_actions(c);                   \

@@ -369,20 +369,15 @@ static float *survey(evoi_run *run)
 
 void evoi_run_sense(evoi_run *run, uint32_t phase)
 {
-    float *found = survey(run);
+    run->frame.surveyed = survey(run);
     bool all_live = !run->packed; // the dead sense nothing, and what they are given must be sound
     if (!evoi_run_pack_for(run, phase))
         return;
     size_t sensed = run->rules->sense_count,
            memory = has_mind(run, EVOI_RECURRENT) ? carried(run) : 0;
     size_t stride = run->frame.sense_stride = (uint32_t)(sensed + memory);
-    float *senses = run->frame.senses = found && !run->homes && !memory
-                                            ? found
-                                            : (all_live ? evoi_step_take : evo_step_scratch)(
-                                                run->step, run->count, stride * sizeof *senses);
-    for (size_t home = 0; found && senses && senses != found && home < run->count; home++)
-        memcpy(senses + evoi_row_of(run, home) * stride, found + home * sensed,
-               sensed * sizeof *senses);
+    float *senses = run->frame.senses = (all_live ? evoi_step_take : evo_step_scratch)(
+        run->step, run->count, stride * sizeof *senses);
     evoi_run_phase(run, phase, run->count,
                    run->plan.phases[phase].type == EVOI_LOOK ? run->count : 0);
     evoi_run_impair(run, phase);

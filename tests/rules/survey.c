@@ -2,6 +2,7 @@
 #define PARAMS(PARAM, FIXED)                                \
     FIXED(bool, remembers, 0, 0, 1, "Its brain has memory") \
     PARAM(bool, fertile, 1, 0, 1, "A selector could have an effect")
+#define GRID 16, 16, EVO_WRAPPED
 #define KINDS(KIND) KIND(scout, 100, 0, 0x123456)
 #define FIELDS(FIELD)                             \
     FIELD(double, debt, 0, -5, 5, "Centred on 0") \
@@ -37,9 +38,10 @@ static void survey(evo_step *step, void *in, bool acting)
     }
 }
 
+// Its search has the engine run it twice, at the start and after each load.
 static void sense(evo_ctx *c, const agent *me, senses *in)
 {
-    in->doubled = 2 * in->found;
+    in->doubled += (float)(2 + evo_count(c, EVO_ANY, -1)) * in->found;
 }
 
 static void act(evo_ctx *c, agent *me, const actions *out)

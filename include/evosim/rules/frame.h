@@ -137,6 +137,7 @@ typedef struct evoi_frame {
 
     uint32_t sense_stride, action_stride;
     EVOI_GLOBAL float *senses;
+    EVOI_GLOBAL const void *surveyed; // in the table's order
     EVOI_GLOBAL const float *actions;
     EVOI_GLOBAL const uint8_t *choices;
     EVOI_GLOBAL const float *EVOI_GLOBAL const *weights; // for each row, each block

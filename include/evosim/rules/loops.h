@@ -372,6 +372,12 @@ EVOI_INLINE void evoi_keep_senses(const evo_ctx *c, senses sensed)
     *(EVOI_GLOBAL senses *)(c->frame.senses + c->next * c->frame.sense_stride) = sensed;
 }
 
+EVOI_INLINE senses evoi_surveyed(const evo_ctx *c)
+{
+    size_t home = c->frame.homes ? c->frame.homes[c->next] : c->next;
+    return ((EVOI_GLOBAL const senses *)c->frame.surveyed)[home];
+}
+
 EVOI_INLINE senses evoi_kept_senses(const evo_ctx *c)
 {
     size_t at = c->next * c->frame.sense_stride;
