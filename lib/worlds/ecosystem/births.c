@@ -410,7 +410,6 @@ static size_t species_for(evo_step *step, size_t index)
 void evoi_ecosystem_populate(evo_step *step)
 {
     const world *w = evo_step_state(step);
-    evoi_ecosystem_refuse_idle(step, true);
     for (size_t i = 0; i < evo_step_founder_genome_count(step); i++)
         species_for(step, i);
     for (size_t s = 0; s < w->stock.count; s++)

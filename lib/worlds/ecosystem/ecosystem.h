@@ -25,25 +25,30 @@ enum { SPARED, CAUGHT, OUTRANKED }; // an organism's `doom`
     FIXED(int, height, 1000, 1, MAX_SIDE, "Height of the map") \
     FIXED(int, species, 0, 0, 4, "The built-in species to start with") \
     FIXED(int, founders, USUAL_FOUNDERS, 0, MAX_FOUNDERS, \
-          "Starting count of a species; clover has 8 times this, hare 1.2 and fox 0.12") \
+          "Starting count of a species that has none of its own; clover has 8 times this, " \
+          "hare 1.2 and fox 0.12") \
     FIXED(int, founder_age, 0, 0, 10000, \
           "Age of founders; 0 draws it from the first half of the life span") \
     PARAM(int, capacity, USUAL_CAPACITY, 0, MAX_CAPACITY, \
-          "Population that stops breeding, or 0; clover has 4 times this, hare 2 and fox 0.5") \
+          "Population at which a species with no capacity of its own stops breeding, or 0; " \
+          "clover has 4 times this, hare 2 and fox 0.5") \
     PARAM(double, abundance, 1, 0.01, 1000, \
           "Multiplies the founders, capacity and half_saturation of every species") \
     FIXED(int, max_bits, USUAL_BITS, 1, MAX_BITS, \
           "Longest chromosome that a species may have; a folder of species raises it to fit") \
     PARAM(int, death_rule, BY_HAZARD, 0, 0, \
           "Each dies by its own risk, or those with the highest death factors do") \
-    PARAM(double, frailty, 0.1, 0, 1, "Under hazard, the risk that comes with average fitness") \
-    PARAM(double, cull_share, 0.1, 0.001, 1, "Under rank, the share that dies in a year") \
+    PARAM(double, frailty, 0.1, 0, 1, \
+          "With death_rule=hazard, the risk that comes with average fitness") \
+    PARAM(double, cull_share, 0.1, 0.001, 1, "With death_rule=rank, the share that dies in a year") \
     PARAM(double, drift_limit, 0.25, 0, 1000, \
-          "Values drift within a factor of 1 plus this of their base; 0 stops drift") \
+          "In a species that drifts, values stay within a factor of 1 plus this of their base; " \
+          "0 stops drift") \
     PARAM(bool, food_web, true, 0, 1, "Each species eats its diet, or else the rank below") \
-    PARAM(double, starvation, 0.5, 0, 1, "Chance that an eater dies in a year without a meal") \
+    PARAM(double, starvation, 0.5, 0, 1, \
+          "With food_web on, the chance that an eater dies in a year without a meal") \
     PARAM(double, immunity_cost, 0, 0, 1, "The share of fertility that full immunity costs") \
-    PARAM(double, speed_cost, 0, 0, 1, "The share of fertility that top speed costs") \
+    PARAM(double, speed_cost, 0, 0, 1, "The share of an animal's fertility that top speed costs") \
     PARAM(double, mutation_rate, NAN, 0, 1, \
           "Chance that each bit of a child flips; unset, each species' mutation_probability")
 
@@ -301,7 +306,6 @@ definition evoi_ecosystem_definition(const world *w, size_t species);
 size_t evoi_ecosystem_find(const world *w, const char *name, evo_error *error);
 void evoi_ecosystem_add(evo_step *step, const char *name, const definition *d);
 double evoi_ecosystem_quota(const world *w, size_t species, size_t key);
-void evoi_ecosystem_refuse_idle(evo_step *step, bool starting);
 void evoi_ecosystem_start(evo_step *step);
 void evoi_ecosystem_rebuild(evo_step *step);
 void evoi_ecosystem_verify(evo_step *step);

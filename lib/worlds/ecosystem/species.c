@@ -199,44 +199,13 @@ double evoi_ecosystem_quota(const world *w, size_t species, size_t key)
     return (own == NOT_SET ? given : own) * w->params.abundance;
 }
 
-// Refuses a parameter that nothing would heed. Only a new value is refused, so that a run may go
-// from one death rule to the other, and any snapshot opens.
-void evoi_ecosystem_refuse_idle(evo_step *step, bool starting)
+// No rule reads this copy, but it is part of the state, and so of every hash.
+static void record_parameters(world *w)
 {
-    world *w = evo_step_state(step);
-    bool none = w->stock.count == 0, by_rank = w->params.death_rule == BY_RANK;
-    bool founded = none, capped = none, runs = none, drifts = none || w->params.drift_limit == 0;
-    for (size_t s = 0; s < w->stock.count; s++) {
-        founded |= w->current[s][FOUNDERS] == NOT_SET || is_built_in(w, s);
-        capped |= w->current[s][CAPACITY] == NOT_SET || is_built_in(w, s);
-        runs |= w->kingdom[s] == ANIMAL;
-        for (size_t key = 0; key < DRIFTING_KEYS; key++)
-            drifts |= w->drift[s][key] > 0;
-    }
-    bool feeds = w->params.food_web || w->params.starvation == 0;
-    const char *overruled = "every species has its own; remove that, or scale all with abundance";
-    const struct {
-        const char *name;
-        double value, usual;
-        bool heeded;
-        const char *reason;
-    } uses[] = {
-        {"founders", w->params.founders, USUAL_FOUNDERS, founded, overruled},
-        {"capacity", w->params.capacity, USUAL_CAPACITY, capped, overruled},
-        {"frailty", w->params.frailty, 0.1, !by_rank, "it counts only with death_rule=hazard"},
-        {"cull_share", w->params.cull_share, 0.1, by_rank, "it counts only with death_rule=rank"},
-        {"drift_limit", w->params.drift_limit, 0.25, drifts,
-         "no species drifts; first give one a modify.json, or a drift with the command change"},
-        {"starvation", w->params.starvation, 0.5, feeds, "food_web is off"},
-        {"speed_cost", w->params.speed_cost, 0, runs, "no species is an animal"},
-    };
-    for (size_t i = 0; i < sizeof uses / sizeof *uses; i++)
-        if (!uses[i].heeded && uses[i].value != uses[i].usual
-            && (starting || (w->has_accepted && uses[i].value != w->accepted[i])))
-            evo_step_fail(step, EVO_INVALID, "%s is %.10g, but %s", uses[i].name, uses[i].value,
-                          uses[i].reason);
-    for (size_t i = 0; i < sizeof uses / sizeof *uses && !evo_step_failed(step); i++)
-        w->accepted[i] = uses[i].value;
+    const evoi_params *p = &w->params;
+    const double values[] = {p->founders,    p->capacity,   p->frailty,   p->cull_share,
+                             p->drift_limit, p->starvation, p->speed_cost};
+    memcpy(w->accepted, values, sizeof values);
     w->has_accepted = true;
 }
 
@@ -250,7 +219,7 @@ void evoi_ecosystem_rebuild(evo_step *step)
     }
     for (size_t row = 0; row < w->agents.count; row++)
         w->population[w->species[row]]++;
-    evoi_ecosystem_refuse_idle(step, false);
+    record_parameters(evo_step_state(step));
 }
 
 #define IS_WORTHLESS(type, name, ...) \

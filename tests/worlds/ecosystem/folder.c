@@ -105,8 +105,9 @@ START_TEST(folder_has_no_food_web_and_no_built_in_species)
     ck_assert_double_eq(statistic_of(world, "deaths_starved"), 7);
     evo_world_destroy(world);
     assert_fails(try_world(NULL, "zoo", "species=fox", 1, &world), EVO_INVALID, "species");
-    assert_fails(try_world(NULL, "zoo", "founders=2", 1, &world), EVO_INVALID,
-                 "founders is 2, but every species has its own");
+    world = make_world("zoo", "founders=2", 1);
+    ck_assert_uint_eq(evo_world_population(world), 7);
+    evo_world_destroy(world);
     put("plant/moss", "base", NEWT);
     world = make_world("zoo", "founders=2", 1);
     ck_assert_uint_eq(evo_world_population(world), 7 + 2);

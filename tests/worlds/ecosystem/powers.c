@@ -48,44 +48,22 @@ START_TEST(bad_arguments_are_refused_and_change_nothing)
 }
 END_TEST
 
-START_TEST(parameter_that_nothing_would_heed_is_refused)
+START_TEST(parameter_that_does_not_apply_is_accepted_and_changes_nobody)
 {
-    static const char *const cases[][4] = {
-        {"", "cull_share", "only with death_rule=rank", "death_rule=rank"},
-        {"death_rule=rank", "frailty", "only with death_rule=hazard", ""},
-        {"", "drift_limit", "no species drifts", "species=oak"},
-        {"food_web=off", "starvation", "food_web is off", ""},
-        {"species=oak", "speed_cost", "no species is an animal", ""},
+    static const char *const cases[][2] = {
+        {"", "cull_share"},  {"death_rule=rank", "frailty"}, {"preset=grove", "starvation"},
+        {"", "drift_limit"}, {"species=oak", "speed_cost"},
     };
     for (size_t i = 0; i < COUNT(cases); i++) {
-        const char *idle = formatted("abundance=0.01 %s", cases[i][0]), *name = cases[i][1];
-        evo_world *world;
-        assert_fails(try_world(NULL, "ecosystem", formatted("%s %s=0.3", idle, name), 1, &world),
-                     EVO_INVALID, cases[i][2]);
-        world = make_world("ecosystem", idle, 1);
-        uint64_t hash = evo_world_hash(world);
-        assert_fails(evo_world_set(world, name, "0.3", &error), EVO_INVALID, cases[i][2]);
-        ck_assert_uint_eq(evo_world_hash(world), hash);
-        pass_years(world, 1);
+        const char *plain = formatted("%s abundance=0.05", cases[i][0]), *name = cases[i][1];
+        evo_world *control = run_world("ecosystem", plain, 1, 4);
+        evo_world *world = run_world("ecosystem", formatted("%s %s=0.2", plain, name), 1, 2);
+        assert_ok(evo_world_set(world, name, "0.5", &error));
+        pass_years(world, 2);
+        ck_assert_str_eq(report_of(world, "census", ""), report_of(control, "census", ""));
+        evo_world_destroy(control);
         evo_world_destroy(world);
-        evo_world_destroy(
-            make_world("ecosystem", formatted("abundance=0.01 %s %s=0.3", cases[i][3], name), 1));
     }
-}
-END_TEST
-
-START_TEST(run_may_leave_the_rule_that_heeded_a_parameter)
-{
-    evo_world *world = make_world("ecosystem", "abundance=0.01 death_rule=rank cull_share=0.3", 1);
-    assert_ok(evo_world_set(world, "death_rule", "hazard", &error));
-    evo_world *loaded = saved_and_loaded(world);
-    pass_years(loaded, 1);
-    assert_fails(evo_world_set(loaded, "cull_share", "0.4", &error), EVO_INVALID, "only with");
-    evo_world_destroy(loaded);
-    assert_ok(evo_world_save(world, "left.evo", &error));
-    assert_fails(try_world(NULL, "left.evo", "cull_share=0.4", 1, &loaded), EVO_INVALID,
-                 "only with");
-    evo_world_destroy(world);
 }
 END_TEST
 
@@ -345,7 +323,7 @@ START_TEST(founders_and_capacity_scale_the_built_in_species)
 }
 END_TEST
 
-TESTS(parameter_that_nothing_would_heed_is_refused, run_may_leave_the_rule_that_heeded_a_parameter,
+TESTS(parameter_that_does_not_apply_is_accepted_and_changes_nobody,
       spawn_beyond_the_memory_limit_is_refused_and_the_run_goes_on,
       founders_and_capacity_scale_the_built_in_species,
       bad_arguments_are_refused_and_change_nothing, spawning_the_unviable_fails_and_names_the_cause,
