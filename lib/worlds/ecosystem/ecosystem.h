@@ -116,7 +116,7 @@ enum { STAGES = 256 };
 enum { ORGANISMS, SPECIES };
 enum { PLANT, ANIMAL };
 enum { MALE, FEMALE };
-enum { REMOVED = 4, FATES }; // the engine's own cause follows those above
+enum { REMOVED = 4, FATES }; // a species counts these deaths after those of the causes above
 enum { FIRST_BIRTH, FIRST_MEAL, FIRST_SPECIES_LOST };
 enum { DRAW_FOUNDER, DRAW_HUNT, DRAW_RANK, DRAW_DRIFT, DRAW_MATING, DRAW_SELECTION, DRAW_CULL };
 
@@ -306,6 +306,8 @@ definition evoi_ecosystem_definition(const world *w, size_t species);
 size_t evoi_ecosystem_find(const world *w, const char *name, evo_error *error);
 void evoi_ecosystem_add(evo_step *step, const char *name, const definition *d);
 double evoi_ecosystem_quota(const world *w, size_t species, size_t key);
+bool evoi_ecosystem_is_known(evo_step *step, size_t row);
+bool evoi_ecosystem_count(evo_step *step);
 void evoi_ecosystem_start(evo_step *step);
 void evoi_ecosystem_rebuild(evo_step *step);
 void evoi_ecosystem_verify(evo_step *step);

@@ -19,6 +19,8 @@ static const uint32_t other_shades[][3] = {{0x9ab83a, 0x2a9d8f, 0x2c6b34},
 static void draw(evo_step *step)
 {
     const world *w = evo_step_state(step);
+    if (!evoi_ecosystem_count(step))
+        return;
     evo_step_frame(step, &(evo_frame){0, 0, w->params.width, w->params.height, 0x14170f});
     double side = sqrt((double)w->params.width * w->params.height / w->params.abundance);
     evo_shape looks[MAX_SPECIES];
@@ -78,6 +80,8 @@ static void write_census(evo_step *step, const void *fields)
                             "population births deaths_eaten deaths_starved deaths_natural "
                             "deaths_removed males_mating males_other females_mating females_other");
     evo_step_report_columns(step, EVO_F64, "age_mean generation_mean" EACH_TRAIT(MEAN_OF));
+    if (!evoi_ecosystem_count(step))
+        return;
     double(*sums)[SUMS] = evo_step_scratch(step, w->stock.count, sizeof *sums);
     for (size_t row = 0; sums && row < w->agents.count; row++) {
         const double terms[] = {w->age[row], w->agents.generation[row], EACH_TRAIT(VALUE_OF)};
@@ -129,6 +133,8 @@ static void write_counts(evo_step *step, const char *columns, const uint32_t *va
 {
     const world *w = begin_table(step);
     evo_step_report_columns(step, EVO_I64, columns);
+    if (!evoi_ecosystem_count(step))
+        return;
     size_t count = w->agents.count;
     double *keys = evo_step_scratch(step, count, sizeof *keys);
     for (size_t row = 0; keys && row < count; row++)
@@ -165,6 +171,8 @@ static void spell(const world *w, size_t row, evo_buffer *text)
 
 static evo_genome *genome_of(evo_step *step, size_t row)
 {
+    if (!evoi_ecosystem_is_known(step, row))
+        return NULL;
     evo_buffer text = {0};
     evo_genome *genome = NULL;
     spell(evo_step_state(step), row, &text);
@@ -185,6 +193,8 @@ static void describe_organism(evo_step *step, const void *fields)
         evo_step_fail(step, EVO_INVALID, "no living organism has id %" PRIu64, id);
         return;
     }
+    if (!evoi_ecosystem_is_known(step, row))
+        return;
     evo_buffer *output = evo_step_output(step);
     int kingdom = w->kingdom[w->species[row]];
     evo_buffer_print(output, "id %" PRIu64 "\nspecies %s/", id, evoi_ecosystem_kingdoms[kingdom]);

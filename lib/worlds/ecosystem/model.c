@@ -53,6 +53,10 @@ static const evo_param cull_arguments[] = {
     {"share", EVO_REAL, GIVEN(share), NAN, 0, 1, .help = "What share; with neither, all"},
 };
 
+// The engine's own cause follows those that a variant adds.
+#define PASS_OVER(cause) passed_##cause,
+enum { LAST_OWN_CAUSE = EVO_CAUSE(natural), MORE_CAUSES(PASS_OVER) CULLED };
+
 static void cull(evo_step *step, const void *fields)
 {
     const world *w = evo_step_state(step);
@@ -61,7 +65,7 @@ static void cull(evo_step *step, const void *fields)
     if (given->count >= 0 && !isnan(given->share))
         evo_step_fail(step, EVO_INVALID, "give a count or a share, but not both");
     uint8_t *fates = evo_step_scratch(step, w->agents.count, sizeof *fates);
-    if (!fates)
+    if (!fates || !evoi_ecosystem_count(step))
         return;
     uint32_t left = w->population[species];
     double wanted = given->count >= 0 ? (double)given->count : round(given->share * left);
@@ -70,7 +74,7 @@ static void cull(evo_step *step, const void *fields)
     evo_random random = evo_step_random(step, DRAW_CULL, species);
     for (size_t row = 0; doomed > 0; row++)
         if (w->species[row] == species && evo_random_below(&random, left--) < doomed)
-            fates[row] = REMOVED, doomed--;
+            fates[row] = CULLED, doomed--;
     evo_step_remove(step, ORGANISMS, fates);
     if (!evo_step_failed(step))
         w->population[species] = survivors;
@@ -89,7 +93,7 @@ static void change(evo_step *step, const void *fields)
     const world *w = evo_step_state(step);
     const arguments *given = fields;
     size_t species = find(step, given->species), key = (size_t)given->key;
-    if (species == EVO_NO_ROW)
+    if (species == EVO_NO_ROW || !evoi_ecosystem_count(step))
         return;
     const char *name = evoi_ecosystem_keys[key];
     definition d = evoi_ecosystem_definition(w, species);
@@ -245,6 +249,8 @@ static const evo_column total_columns[] = {
 static void measure(evo_step *step)
 {
     world *w = evo_step_state(step);
+    if (!evoi_ecosystem_count(step))
+        return;
     w->species_alive = w->of_kingdom[PLANT] = w->of_kingdom[ANIMAL] = 0;
     memset(w->of_rank, 0, sizeof w->of_rank);
     for (size_t s = 0; s < w->stock.count; s++) {
@@ -266,7 +272,7 @@ static void layout(evo_step *step)
 static const char *group_of(evo_step *step, size_t row)
 {
     const world *w = evo_step_state(step);
-    return w->label[w->species[row]];
+    return evoi_ecosystem_is_known(step, row) ? w->label[w->species[row]] : "";
 }
 
 // A mean over all species says little, so few fields are statistics.

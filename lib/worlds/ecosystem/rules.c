@@ -151,6 +151,8 @@ static void post_stage(world *w, uint32_t age, uint32_t span)
 static void open_year(evo_step *step)
 {
     world *w = evo_step_state(step);
+    if (!evoi_ecosystem_count(step))
+        return;
     evoi_ecosystem_open_accounts(w);
     w->board.deathless = w->deaths_suspended;
     for (size_t s = 0; s < w->stock.count; s++) {
@@ -258,6 +260,8 @@ static size_t species_of(const world *w, size_t row)
 static void compete(evo_step *step)
 {
     world *w = evo_step_state(step);
+    if (!evoi_ecosystem_count(step))
+        return;
     roster members = list_groups(step, w->stock.count, species_of);
     if (members.rows && w->params.food_web)
         feed(step, members);
@@ -275,6 +279,8 @@ static void compete(evo_step *step)
 static void bury(evo_step *step, size_t row, int fate)
 {
     const world *w = evo_step_state(step);
+    if (!evoi_ecosystem_is_known(step, row))
+        return;
     size_t species = w->species[row];
     w->deaths[fate][species]++;
     if (--w->population[species] == 0)
@@ -304,6 +310,8 @@ static void drift(evo_step *step, size_t species, size_t key)
 static void renew(evo_step *step)
 {
     const world *w = evo_step_state(step);
+    if (!evoi_ecosystem_count(step))
+        return;
     for (size_t s = 0; w->params.drift_limit > 0 && s < w->stock.count; s++)
         for (size_t key = 0; w->population[s] > 0 && key < DRIFTING_KEYS; key++)
             if (w->drift[s][key] > 0)

@@ -134,12 +134,38 @@ static size_t add_row(evo_step *step, int kingdom, const char *name)
     return species;
 }
 
+// A variant's rule may put any number in the column `species`. This fails the callback if it has.
+bool evoi_ecosystem_is_known(evo_step *step, size_t row)
+{
+    const world *w = evo_step_state(step);
+    if (w->species[row] >= w->stock.count)
+        evo_step_fail(step, EVO_CALLBACK,
+                      "a rule gave organism %" PRIu64 " the species %d; expected one below %zu",
+                      w->agents.id[row], w->species[row], w->stock.count);
+    return w->species[row] < w->stock.count;
+}
+
+// A variant's rules may kill organisms or change their species unseen, so whatever relies on
+// `population`, or indexes by `species`, counts first. False if the callback has failed.
+bool evoi_ecosystem_count(evo_step *step)
+{
+    const world *w = evo_step_state(step);
+    for (size_t species = 0; species < w->stock.count; species++)
+        w->population[species] = 0;
+    for (size_t row = 0; row < w->agents.count; row++) {
+        if (w->species[row] >= w->stock.count)
+            return evoi_ecosystem_is_known(step, row);
+        w->population[w->species[row]]++;
+    }
+    return !evo_step_failed(step);
+}
+
 // Adds a species, or replaces one that has no members.
 void evoi_ecosystem_add(evo_step *step, const char *name, const definition *d)
 {
     const world *w = evo_step_state(step);
     evoi_ecosystem_check(step, EVO_INVALID, name, d);
-    if (evo_step_failed(step))
+    if (!evoi_ecosystem_count(step))
         return;
     size_t species = find_in(w, d->kingdom, name);
     if (species == EVO_NO_ROW)
@@ -212,13 +238,10 @@ static void record_parameters(world *w)
 void evoi_ecosystem_rebuild(evo_step *step)
 {
     const world *w = evo_step_state(step);
-    for (size_t species = 0; species < w->stock.count; species++) {
-        w->population[species] = 0;
+    for (size_t species = 0; species < w->stock.count; species++)
         if (!w->label[species])
             label(step, species);
-    }
-    for (size_t row = 0; row < w->agents.count; row++)
-        w->population[w->species[row]]++;
+    evoi_ecosystem_count(step);
     record_parameters(evo_step_state(step));
 }
 

@@ -10,4 +10,9 @@ programs += [
   {'name': 'worlds/ecosystem/reference', 'sources': ecosystem_fixtures, 'slow': true},
   {'name': 'worlds/ecosystem/reports', 'sources': ecosystem_fixtures},
   {'name': 'worlds/ecosystem/trade_offs', 'sources': ecosystem_fixtures, 'slow': true},
+  {
+    'name': 'worlds/ecosystem/variant',
+    'sources': files('../../../lib/worlds/ecosystem/import.c', '../../../lib/worlds/ecosystem/read.c'),
+    'dependencies': declare_dependency(include_directories: world_headers),
+  },
 ]
