@@ -49,6 +49,7 @@ static void act(evo_ctx *c, agent *me, int choice)
     const int costs[] = {c->params.stay_cost, move, move, move, move, turn, turn, litter,
                          c->params.kill_cost};
     bool grown = me->age++ >= c->params.breed_age;
+    choice = (unsigned)choice > EVO_ACTION(kill) ? EVO_ACTION(stay) : choice; // a variant's own
     choice = grown && me->energy >= c->params.breed_energy ? EVO_ACTION(breed) : choice;
     if (choice == EVO_ACTION(breed) && (!grown || me->energy > litter)) {
         evo_breed(c, grown ? evo_between(c, 1, c->params.max_litter) : 0);
@@ -71,10 +72,11 @@ static void act(evo_ctx *c, agent *me, int choice)
     }
 }
 
-// A victim's own strike still lands, so two critters can kill each other.
+// A victim's own strike still lands, so two critters can kill each other. A variant may have
+// claimed a cell that holds anything.
 static void eat(evo_ctx *c, agent *me)
 {
-    const int meals[] = {0, c->params.food_energy, c->params.corpse_energy};
+    const int meals[CRITTER + 1] = {0, c->params.food_energy, c->params.corpse_energy};
     agent victim = evo_won(c);
     int gain = victim.id ? c->params.kill_energy : 0;
     if (victim.id)
