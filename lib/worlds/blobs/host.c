@@ -57,7 +57,8 @@ static void splatter(evo_step *step, size_t row)
         return;
     w->splatter_x[added] = (float)w->x[row];
     w->splatter_y[added] = (float)w->y[row];
-    w->splatter_radius[added] = (float)w->radius[row];
+    w->splatter_radius[added] =
+        (float)fmin(w->radius[row], MAX_RADIUS); // a variant's may be larger
     w->splatter_colour[added] = colour_of(w, row);
     w->splatter_steps[added] = SPLATTER_STEPS;
 }

@@ -35,13 +35,17 @@ static name name_of(const world *w, size_t row)
     return name;
 }
 
+// A variant may tell of encounters of its own, and with nobody.
+#define DEED(encounter) "had the first " #encounter " with",
+
 void evoi_blobs_announce(evo_step *step, size_t milestone, size_t row, size_t other)
 {
-    static const char *const deeds[] = {"was born to", "gave power to", "shied away from",
-                                        "attacked",    "killed",        "mated with"};
+    static const char *const deeds[] = {"was born to",        "gave power to", "shied away from",
+                                        "attacked",           "killed",        "mated with",
+                                        MORE_ENCOUNTERS(DEED)};
     const world *w = evo_step_state(step);
     evo_step_milestone(step, milestone, row, other, "%s %s %s", name_of(w, row).text,
-                       deeds[milestone], name_of(w, other).text);
+                       deeds[milestone], other == EVO_NO_ROW ? "nobody" : name_of(w, other).text);
 }
 
 // ---- Reports

@@ -4,4 +4,8 @@ endforeach
 programs += [
   {'name': 'worlds/blobs/history', 'threaded': true},
   {'name': 'worlds/blobs/experiments', 'sources': files('study.c'), 'slow': true},
+  {
+    'name': 'worlds/blobs/variant',
+    'dependencies': declare_dependency(include_directories: world_headers),
+  },
 ]
