@@ -224,6 +224,13 @@ def test_a_column_is_set_in_each_usual_way_and_replayed(savanna, tmp_path):
     assert replayed.hash == savanna.hash
 
 
+def test_a_series_may_be_indexed_by_the_rows_or_the_ids_that_it_is_for(savanna):
+    where = np.arange(20) > 16
+    for diet, agents in ((0.25, savanna.agents), (0.75, savanna.agents.set_index("id"))):
+        savanna.set_column("diet", agents["diet"][where] * 0 + diet, where=where)
+        assert (savanna.column("diet") == diet).tolist() == where.tolist()
+
+
 def test_a_column_takes_labels_by_name(world):
     world.set_column("heading", "left")
     assert (world.agents["heading"] == "left").all()
@@ -237,6 +244,8 @@ def test_a_column_takes_labels_by_name(world):
         ("diet", np.nan, None, "expected a number"),
         ("diet", 0.5, list(range(20)), "a flag for each of 20 rows"),
         ("diet", pd.Series(0.5, range(20))[::-1], None, "not in the table's order"),
+        ("diet", pd.Series(0.5, [5, 6]), np.arange(20) < 2, "names other rows"),
+        ("diet", pd.Series(0.5, [1, 2]), np.arange(20) < 2, "names other rows"),
         ("diet", "meat", None, "holds numbers"),
         ("diets", 0.5, None, 'did you mean "diet"'),
         ("id", 1, None, "the engine keeps it"),

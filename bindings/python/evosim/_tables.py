@@ -66,8 +66,6 @@ def write_column(
     if not declared:
         call(lib.evo_world_set_column, *place, ffi.NULL, 0, ffi.NULL)  # which suggests a name
         return
-    if any(isinstance(v, pd.Series) and _is_reordered(v.index) for v in (values, where)):
-        raise InvalidError(f"the Series for {name} is not in the table's order; sort its index")
     given = convert(name, values, np.float64, labels_of(world, declared))
     if given.ndim == 0 and where is None:
         call(lib.evo_world_set_column, *place, [float(given)], 1, ffi.NULL)
@@ -81,6 +79,9 @@ def write_column(
             f"where must be a flag for each of {rows} rows, not {chosen.dtype} of {chosen.shape}"
         )
     chosen, numbers = chosen.ravel(), np.zeros((rows, *each))
+    for each_given in (values, where):
+        if isinstance(each_given, pd.Series | pd.DataFrame):
+            _check_index(world, table, name, each_given.index, chosen)
     if given.shape in (numbers.shape, (*cells, *each)):
         numbers[...] = given.reshape(numbers.shape)
     elif given.shape in ((), each, (chosen.sum(), *each)):
@@ -91,8 +92,21 @@ def write_column(
     call(lib.evo_world_set_column, *place, pointer("double", numbers), numbers.size, flags)
 
 
-def _is_reordered(index: "pd.Index[Any]") -> bool:
-    return index.dtype.kind in "iu" and not index.is_monotonic_increasing
+def _check_index(
+    world: CData, table: str | None, name: str, index: "pd.Index[Any]", chosen: Array
+) -> None:
+    """Values go by position, so an index of whole numbers must not name other rows."""
+    is_whole_table = len(index) == len(chosen)
+    rows = np.arange(len(chosen)) if is_whole_table else np.flatnonzero(chosen)
+    meant = [] if index.name == "id" else [rows, np.arange(len(index))]
+    ids = declared_columns(world, table).get("id")
+    if ids and (is_whole_table or index.name == "id"):
+        meant.append(read_column(world, table, "id", ids)[rows])
+    if index.dtype.kind in "iu" and not any(np.array_equal(index, each) for each in meant):
+        raise InvalidError(
+            f"the index given for {name} is not in the table's order, or names other rows than"
+            " those to be written; sort it, or pass .to_numpy() to go by position"
+        )
 
 
 def read_table(world: CData, table: str | None, flags: Container[str]) -> pd.DataFrame:

@@ -324,7 +324,8 @@ class World(WorldView):
         Args:
             name: A field, gene, brain or layer; not one that follows from others, nor an `id`.
             values: One for all rows, or an array of the shape that `column` or `grid` gives.
-                Labels go by name. A Series goes by position, so it must not have been reordered.
+                Labels go by name. A Series goes by position, and is refused if its index names
+                other rows.
             where: A flag for each row. Only the rows that it marks are written, and `values` may
                 then hold just theirs.
             table: One of `model.tables`.
