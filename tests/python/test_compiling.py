@@ -1,5 +1,8 @@
 """The cache of compiled rules, and the places from which a model can reach a compiler."""
 
+import ctypes
+import math
+import shlex
 import subprocess
 import sys
 
@@ -43,12 +46,21 @@ def test_what_is_cached_needs_no_compiler_unless_it_is_damaged(cache, monkeypatc
     built = compiler.build(TINY)
     whole = built.read_bytes()
     with monkeypatch.context() as patch:
-        patch.setenv("CC", "no-such-compiler")
+        patch.setattr(compiler, "command", lambda: ["no-such-compiler"])
         assert compiler.build(TINY) == built
         built.write_bytes(whole[:5000])
         with pytest.raises(evosim.Error, match="no-such-compiler cannot be run"):
             compiler.build(TINY)
     assert len(compiler.build(TINY).read_bytes()) == len(whole)
+
+
+def test_options_in_cc_change_neither_the_arithmetic_nor_what_others_get(cache, monkeypatch):
+    text = "int is_nan(double x) { return x != x; }"
+    usual = compiler.build(text)
+    monkeypatch.setenv("CC", shlex.join([*compiler.command(), "-ffinite-math-only"]))
+    built = compiler.build(text)
+    assert built != usual
+    assert ctypes.CDLL(built).is_nan(ctypes.c_double(math.nan))
 
 
 def test_a_cache_that_others_can_write_to_is_refused(cache):
@@ -102,5 +114,5 @@ def test_a_stored_sweep_outlasts_a_comment_but_not_a_new_rule(tmp_path):
         )
 
     assert run(MODEL).stderr == ""
-    assert run("# A comment.\n" + MODEL.replace("time)", "time)  # Another.")).stderr == ""
+    assert run("# A comment.\n" + MODEL.replace("* x", "* x  # Another.")).stderr == ""
     assert "code of counter" in run(MODEL.replace("STEP = 2", "STEP = 3")).stderr

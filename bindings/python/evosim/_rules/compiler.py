@@ -21,7 +21,10 @@ from .._errors import Error, FileError
 
 _PACKAGE = Path(__file__).parents[1]
 #: With these, any compiler gives the same bits.
-FLAGS = ("-std=c11", "-O2", "-ffp-contract=off", "-fno-math-errno", "-fno-trapping-math", "-w")
+FLAGS = (
+    *("-std=c11", "-O2", "-w"),
+    *("-fno-fast-math", "-ffp-contract=off", "-fno-math-errno", "-fno-trapping-math"),
+)
 INCLUDES = (_PACKAGE / "include", _PACKAGE / "_rules")
 #: What follows this in a world's C is compiled apart, and so may use the same static names.
 NEXT_FILE = "\n// ---- Another file\n"
@@ -37,7 +40,8 @@ def build(text: str) -> Path:
 
 def _build(text: str) -> Path:
     folder = _folder(os.environ.get("EVOSIM_CACHE") or platformdirs.user_cache_dir("evosim"))
-    built = folder / f"{hashlib.sha256(_surroundings() + text.encode()).hexdigest()[:32]}.so"
+    key = _surroundings() + repr((os.environ.get("CC", ""), text)).encode()
+    built = folder / f"{hashlib.sha256(key).hexdigest()[:32]}.so"
     if _is_whole(built):
         with suppress(OSError):
             built.touch()
@@ -78,7 +82,7 @@ def _prune(folder: Path) -> None:
 
 @cache
 def _surroundings() -> bytes:
-    """All but the text that decides what is built."""
+    """All that decides what is built, but for the text and `CC`."""
     digest = hashlib.sha256(repr((FLAGS, sys.platform, platform.machine())).encode())
     digest.update(repr(platform.libc_ver()).encode())
     for folder in INCLUDES:
