@@ -20,10 +20,12 @@ class Field(evosim.Model):
     grass = evosim.Layer(land)
     hare, fox = evosim.Kind(1), evosim.Kind(1)
     energy, bites = evosim.Column(), evosim.Column(int)
+    scars = evosim.Column(np.uint8)
     title = evosim.Param("x")
 """
 RULE = "@evosim.rule\ndef live(self, me):\n"
 NEAR = "for other in me.near(2):\n"
+LISTS = "a = [1, 2]\ng = [[1, 2], [3, 4]]\n"
 BRAIN = "brain = evosim.Network({'eye': 2}, ['go'])\n"
 
 
@@ -60,6 +62,23 @@ def refusal(tmp_path, members):
         ("if me.energy:\n    x = 1\nme.energy = x", "on every path"),
         ("x = 1\nx = me.nearest(1)", "keeps one type"),
         ("a = [1, 2]\nb = a", "write list(...)"),
+        (LISTS + "c = a if me.energy else g[0]", "write list(...)"),
+        (LISTS + "(a if me.energy else g[0])[0] = 1", "choose with `if`"),
+        (LISTS + "for x in (a if me.energy else g[0]):\n    a[1] = x", "write list(...)"),
+        (LISTS + "max(g, key=sum)[0] = 1", "by an index"),
+        (LISTS + "g[0], g[1] = g[1], g[0]", "write list(...)"),
+        (LISTS + "g[0] = a", "write list(...)"),
+        (LISTS + "h = [a for _ in range(2)]", "write list(...)"),
+        (LISTS + "b = (c := [0, 0])", "write list(...)"),
+        (LISTS + "h = list(g)", "[list(row) for row in"),
+        (LISTS + "for x in a:\n    a = [3, 4]", "assign to its items"),
+        (LISTS + "for row in g:\n    g[0] = [3, 4]", "assign to its items"),
+        (LISTS + "pairs = zip(a, a)", "where it is used"),
+        (LISTS + "forever(x for x in a)", "hand on the lists"),
+        ("x = 16777217\nif me.energy:\n    x = np.float32(me.energy)", "np.float32() of it"),
+        ("x = 0.1 if me.energy else np.float32(me.energy)", "np.float32() of it"),
+        ("me.add(me, scars=300)", "expected -255 to 255"),
+        ("me.add(me, heading_x=1)", "turn by it"),
         ("a = me", "use it by its name"),
         ("a = []", "[0.0] * 4"),
         ("a = [0]\na.append(1)", "keep their length"),
@@ -93,6 +112,7 @@ def test_a_refusal_names_the_line_and_a_way_out(tmp_path, body, way_out):
     ("members", "message"),
     [
         (RULE + "    forever(1)", "cannot call themselves"),
+        ("def f(self, a):\n    b = a\n" + RULE + "    self.f([0, 0])", "b would be a copy"),
         (BRAIN + RULE + "    me.turn(1)\n    a = me.think(eye=[1, 2])", "before me.think()"),
         (BRAIN + RULE + "    a = me.think(eye=[1, 2, 3])", "is 2 numbers, not 3"),
         (BRAIN + RULE + "    a = me.think(eye=[1, 2])\n    me.turn(a.og)", "has no og"),

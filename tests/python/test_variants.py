@@ -23,6 +23,22 @@ class Toxic(Savanna):
         me.energy -= 0.002 * (1 - me.tolerance) * me.here(self.woodland)
 
 
+def test_two_added_rules_may_not_both_breed_for_one_agent():
+    class Eager(Savanna):
+        @evosim.rule
+        def once(self, me):
+            me.breed()
+
+        @evosim.rule
+        def again(self, me):
+            me.breed(self.time)
+
+    world = evosim.World(Eager, **SMALL)
+    world.step()
+    with pytest.raises(RuntimeError, match="asked for children already"):
+        world.step()
+
+
 def state(world):
     tables = [world.run(0), *map(world.table, world.model.tables)]
     return world.hash, [table.to_csv() for table in tables]

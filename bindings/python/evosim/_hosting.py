@@ -3,9 +3,11 @@
 import re
 import weakref
 from collections.abc import Callable
+from dataclasses import replace
 from functools import partial
 from typing import Any, TypeVar
 
+import cloudpickle
 import numpy as np
 
 from . import _registry, _spawning
@@ -321,9 +323,10 @@ extern("evopy_on_command", _on_command)
 
 
 class _Installer:
-    """Gives every registry a model's rules as they were first translated in this process."""
+    """Gives every registry a model's rules as they were first translated, in any process."""
 
-    translation: Translation | None = None
+    def __init__(self, pickled: bytes | None = None) -> None:
+        self.translation: Translation | None = cloudpickle.loads(pickled) if pickled else None
 
     def __call__(self, target: CData, name: str, model: type[Model]) -> Host:
         _check_declarations(model)
@@ -332,14 +335,16 @@ class _Installer:
         return Host(target, name, model, self.translation)
 
     def __reduce__(self) -> tuple[Any, ...]:
-        return _Installer, ()
+        # The globals that the rules took may have changed since, so the C itself travels.
+        sent = self.translation and replace(self.translation, names=None)
+        return _Installer, (cloudpickle.dumps(sent),)
 
 
 def _is_stale(extension: _registry.Extension) -> bool:
     translation = (
         extension.install.translation if isinstance(extension.install, _Installer) else None
     )
-    return translation is not None and translation.names.is_stale()
+    return translation is not None and translation.is_stale()
 
 
 _extensions: weakref.WeakValueDictionary[type, _registry.Extension] = weakref.WeakValueDictionary()

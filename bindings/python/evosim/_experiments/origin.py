@@ -129,13 +129,16 @@ class Origin:
         plugins = {
             Path(e.name).name: plugin_digest(e.name) for e in extensions if e.kind == "plugin"
         }
-        code = (each for each in extensions if each.kind != "plugin")
+        code = {x.name: fingerprints(x.definition) for x in extensions if x.kind != "plugin"}
+        translation = self.model._host.translation if self.model._host else None
+        if translation and translation.is_stale():  # Its rules are not what the globals say.
+            code[self.model.name]["its rules"] = _digest([translation.text.encode()])
         return {
             "world": self.model.name,
             "rules_version": {"the model": rules, **plugins} if plugins else rules,
             "source": content,
             "params": plain_each({key: shared[key] for key in shared if key not in _INERT}),
-            **{f"code of {each.name}": fingerprints(each.definition) for each in code},
+            **{f"code of {name}": digests for name, digests in code.items()},
         }
 
     def _may_name_code(self, given: Iterable[Mapping[str, Any]]) -> bool:

@@ -219,7 +219,7 @@ class Agent(Protocol):
 
     @_verb("evo_deposit(c, {layer}, {cell}, {amount})", "deposit")
     def deposit(self, layer: LayerName, amount: Share, cell: Place = None) -> None:
-        """Adds to a layer, in its own cell unless another is given."""
+        """Adds to a layer, in its own cell unless another is given. It stops at 0 and at `max`."""
 
     @_verb("", "deposit")
     def put(self, layer: LayerName, value: float | str, cell: Place = None) -> None:
@@ -227,7 +227,10 @@ class Agent(Protocol):
 
     @_verb("", "add", spaces=_ANYWHERE)
     def add(self, other: Agent, /, **columns: float) -> None:
-        """Adds to the columns of any agent once the rule is over, as for a blow or a gift."""
+        """Adds to the columns of any agent once the rule is over, as for a blow or a gift.
+
+        A total beyond the column's `min` or `max`, or the range of its type, stops at that end.
+        """
 
     @_verb("evo_tally(c, {ledger}, {amount})", "tally", gives=FLOAT, spaces=_ANYWHERE)
     def tally(self, ledger: LedgerName, amount: Share = 1) -> float:
@@ -257,7 +260,8 @@ class Agent(Protocol):
         """Asks for up to 255 children, which start with these values in their columns.
 
         They have its kind and body, and its genes and brain, or half of the mate's, after mutation.
-        They are born after the step's rules, unless either parent has died by then.
+        They are born after the step's rules, unless either parent has died by then. An agent
+        may ask once before they are: a second request raises `RuntimeError`.
         """
 
     @_verb("evo_mate(c)", "child", gives=AGENT, spaces=_ANYWHERE)

@@ -71,7 +71,8 @@ static inline double evopy_power(double base, double exponent)
     if (is_whole && fabs(exponent) <= 1024) {
         for (int left = (int)fabs(exponent); left; left /= 2, size *= size)
             result *= left % 2 ? size : 1;
-        result = exponent < 0 ? 1 / result : result;
+        if (exponent < 0) // the product may be too large where its inverse is not too small
+            result = isinf(result) && !isinf(base) ? evoi_pow(fabs(base), exponent) : 1 / result;
     } else {
         result = exponent == 0.5 ? sqrt(size) : evoi_pow(size, exponent);
     }

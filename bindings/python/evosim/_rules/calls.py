@@ -63,7 +63,8 @@ def apply(w: Writer, callee: Value, values: list[Value], named: dict[str, Value]
             return verbs.call(w, function.holder, function.name, values, named)
         case expressions.Deferred(node=ast.Lambda(args=own)) if len(own.args) == len(values):
             with loops.resumed(w, function):
-                w.scope.bound |= {a.arg: b for a, b in zip(own.args, values, strict=True)}
+                for name, value in zip(own.args, values, strict=True):
+                    w.scope.bound[name.arg] = replace(value, fresh=False)
                 return expressions.evaluate(w, function.node.body)
         case Native():
             return function.call(w, values, named)
@@ -104,7 +105,7 @@ def enter(w: Writer, function: FunctionType, arguments: dict[str, Value]) -> lis
     if definition.args.vararg or definition.args.kwarg:
         w.refuse("a rule's functions cannot take *arguments or **keywords; name each of them")
     for name, value in arguments.items():
-        if name in stores:
+        if name in stores or (value.fresh and value.type.item):
             stores[name] += 1
             expressions.assign_name(w, name, value)
         else:
@@ -123,7 +124,12 @@ def _stored_names(node: ast.AST) -> list[str]:
 def inline(w: Writer, function: Any, values: list[Value], named: dict[str, Value]) -> Value:
     """Writes a function of the user's into the rule."""
     arguments, caller = verbs.bind(w, function, values, named), w.node
-    result = statements.run_body(w, enter(w, function, arguments))
+    given = [places.lent(w, each) for each in (*values, *named.values())]
+    if any(map(loops.is_iterator, given)):
+        w.refuse("a rule cannot hand on a generator, zip() or enumerate(); hand on the lists")
+    rows = [each.owner for each in given if each.type.item and each.c.endswith("]")]
+    with w.holding(rows):
+        result = statements.run_body(w, enter(w, function, arguments))
     scope = w.scopes.pop()
     w.node = caller
     is_its_own = result.owner.startswith(scope.key(""))
@@ -265,6 +271,8 @@ def _zip(w: Writer, first: Value, /, *rest: Value, strict: Value = NONE) -> Valu
 def _list(w: Writer, value: Value, /) -> Value:
     if isinstance(value.known, verbs.Search):
         w.refuse("a rule cannot list all its neighbours; loop over them, or use me.nearest_few()")
+    if value.is_shared_list and value.type.item and value.type.item.item:
+        w.refuse("list() would share the inner lists; write [list(row) for row in ...]")
     return places.new_list(w, [replace(each, fresh=True) for each in places.items(w, value)])
 
 

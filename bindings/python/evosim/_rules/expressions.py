@@ -3,7 +3,9 @@
 import ast
 import builtins
 from collections.abc import Callable, Mapping
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
+from functools import partial
+from operator import getitem
 from types import FunctionType
 from typing import Any
 
@@ -102,7 +104,7 @@ def _evaluate(w: Writer, node: ast.expr) -> Value:
             return choose(w, test, lambda: evaluate(w, node.body), lambda: evaluate(w, node.orelse))
         case ast.NamedExpr():
             assign_name(w, node.target.id, value := evaluate(w, node.value))
-            return value
+            return lookup(w, node.target.id) if value.type.item else value
         case ast.Tuple() | ast.List():
             parts = spread(w, node.elts)
             if isinstance(node, ast.Tuple) and all(part.is_known for part in parts):
@@ -161,10 +163,11 @@ def lookup(w: Writer, name: str) -> Value:
 
 def assign_name(w: Writer, name: str, value: Value) -> None:
     key = w.scope.key(name)
-    if value.type.item and not value.fresh and not value.is_known:
+    if value.is_shared_list:
         w.refuse(f"{name} would be a copy in a rule, not the same list; write list(...) to say so")
-    if isinstance(value.known, verbs.Search | Deferred):
+    if isinstance(value.known, verbs.Search | Deferred) or loops.is_iterator(value):
         w.refuse(f"a rule cannot keep {value}; write it where it is used, or use def")
+    places.check_replacing(w, key, value)
     if value.is_known and w.scope.stores[name] == 1:
         w.constants[key] = value
     else:
@@ -268,7 +271,7 @@ def _subscript(w: Writer, holder: Value, node: ast.expr) -> Value:
     index = evaluate(w, node)
     if holder.is_known and index.is_known and not isinstance(holder.known, str):
         try:
-            return known(holder.known[index.known])
+            return outside(w, partial(getitem, holder.known, index.known))
         except (IndexError, KeyError, TypeError) as error:
             if not isinstance(error, IndexError) or isinstance(holder.known, Mapping):
                 w.refuse(f"there is no item {index.known!r} here")
@@ -305,16 +308,17 @@ def choose(w: Writer, test: Value, yes: Callable[[], Value], no: Callable[[], Va
     if test.is_known:
         return yes() if test.known else no()
     key, before, paths = w.hidden("choice"), w.here(), []
+    values: list[Value] = []
     w.choices += 1
     key += f":{w.choices}"
     for header, branch in ((f"if ({test.c})", yes), ("else", no)):
         w.assigned = None if before is None else set(before)
         with w.block(header):
-            places.keep(w, key, branch())
+            values.append(branch())
+            places.keep(w, key, values[-1])
         paths.append(w.here())
     w.join(*paths)
-    chosen = places.fetch(w, key)
-    return replace(chosen, owner="", fresh=True) if chosen.type.item else chosen
+    return places.chosen(places.fetch(w, key), values)
 
 
 def _either(

@@ -58,6 +58,8 @@ _SIGNATURES = {
 }
 _SUBJECTS = {"cells": "cell", "land": "cell", "birth": "a child of agent"}
 _THOUGHTS = {"think": "const actions *out", "choose": "int choice", "sense": "const senses *in"}
+#: All that comes before a thought, each with the variables whose items it sets.
+_Changes = dict[ast.stmt, set[str]]
 
 
 @dataclass
@@ -68,6 +70,9 @@ class Unit:
     remarks: list[Remark] = field(default_factory=list)
     #: The columns that each call of `breed` gives to its children.
     gifts: list[tuple[str, ...]] = field(default_factory=list)
+    #: Whether some rule since the last births may breed, and whether two of them ever may.
+    has_bred: bool = False
+    breeds_in_turn: bool = False
     #: The functions so far, in C.
     code: list[str] = field(default_factory=list)
 
@@ -145,8 +150,10 @@ def translate(
     looker = "agent" if thought == "sense" else "const agent"
     before = f"void {c}_senses(evo_ctx *c, {looker} *me, senses *in)"
     after = f"void {c}(evo_ctx *c, agent *me, {_THOUGHTS[thought]})"
-    sensing = write(before, lambda w, body: _sense(w, body[: at + 1], thought))
-    return Rule(c, thought, (sensing, write(after, lambda w, body: _act(w, body, at, thought))))
+    changes: _Changes = {}
+    sensing = write(before, lambda w, body: _sense(w, body[: at + 1], thought, changes))
+    acting = write(after, lambda w, body: _act(w, changes, body[at:], thought))
+    return Rule(c, thought, (sensing, acting))
 
 
 def formula(unit: Unit, text: str, c: str, where: str, has_parent: bool) -> str:
@@ -198,6 +205,11 @@ def _function(
     leave = "return;" if signature.startswith("void") else "return 0;"
     tables = [f"EVO_TABLE {text.replace('@', name, 1)};" for text, name in w.tables.items()]
     start = [f"static inline {signature}", "{", "    EVOPY_BEGIN", *w.declarations()]
+    if "breed" in w.effects:
+        start.append("    bool evopy_has_bred = false;")
+        start += [] if unit.has_bred else ["    EVOPY_HAS_BRED = false;"]
+        unit.breeds_in_turn |= unit.has_bred
+        unit.has_bred = True
     failure = ["evopy_failed:", f"    {fail};", f"    {leave}"] if w.may_fail else []
     unit.code.append(
         "\n".join([*tables, *start, *w.lines, "evopy_done:", f"    {leave}", *failure, "}"])
@@ -235,12 +247,15 @@ def _before_thought(thought: str, allowed: set[str]) -> dict[str, str]:
     }
 
 
-def _sense(w: Writer, body: list[ast.stmt], thought: str) -> None:
+def _sense(w: Writer, body: list[ast.stmt], thought: str, changes: _Changes) -> None:
     """The brains run between two phases, so a rule that thinks is cut in two. This is the first."""
     line: Any = body[-1]
     w.returns.append([])
     with w.forbidding(_before_thought(thought, _LOOKS)):
-        statements.run(w, body[:-1])
+        changes.clear()
+        for statement in body[:-1]:
+            changes[statement] = w.changed = set()
+            statements.run(w, [statement])
         with w.at(line):
             if not w.names.senses:
                 w.refuse("the model has no Network to think with")
@@ -251,6 +266,7 @@ def _sense(w: Writer, body: list[ast.stmt], thought: str) -> None:
             if line.value.args:
                 w.refuse(f"name each sense, as in me.{thought}({next(iter(w.names.senses))}=...)")
             for keyword in line.value.keywords if w.assigned is not None else ():
+                changes[ast.copy_location(ast.Expr(keyword.value), keyword)] = w.changed = set()
                 _fill(w, keyword.arg, expressions.evaluate(w, keyword.value))
             if missing := w.names.senses.keys() - {each.arg for each in line.value.keywords}:
                 w.refuse(f"the sense {min(missing)} is not given")
@@ -273,14 +289,14 @@ def _fill(w: Writer, name: str, value: Value) -> None:
             w.line(f"{place} = {numbers.finite(w, numbers.number(w, part), name, 'float')};")
 
 
-def _act(w: Writer, body: list[ast.stmt], at: int, thought: str) -> None:
+def _act(w: Writer, before: _Changes, body: list[ast.stmt], thought: str) -> None:
     """The second half works out again whatever it needs from the first, which changed nothing."""
     w.returns.append([])
     w.is_mute = True
     with w.forbidding(_before_thought(thought, _LOOKS - {"draw"})):
-        statements.run(w, _still_needed(body[:at], body[at + 1 :], set(w.scope.bound)))
+        statements.run(w, _still_needed(w, before, body[1:]))
     w.is_mute = False
-    line: Any = body[at]
+    line: Any = body[0]
     if thought == "choose":
         result = Value(Type("label", "int", labels=tuple(w.names.actions), declared=True), "choice")
     elif thought == "think":
@@ -292,29 +308,21 @@ def _act(w: Writer, body: list[ast.stmt], at: int, thought: str) -> None:
     with w.at(line):
         for target in line.targets if w.assigned is not None else ():
             statements.assign(w, target, result)
-    statements.run(w, body[at + 1 :])
+    statements.run(w, body[1:])
     if any(value.known is not None for _, value in w.returns.pop()):
         w.refuse("a rule on agents returns nothing; keep the result in a column")
     w.line(f"done{w.scope.number}:;")
 
 
-def _still_needed(before: list[ast.stmt], after: list[ast.stmt], bound: set[str]) -> list[ast.stmt]:
-    def names(nodes: Any) -> set[str]:
-        return {each.id for node in nodes for each in ast.walk(node) if isinstance(each, ast.Name)}
+def _still_needed(w: Writer, before: _Changes, after: list[ast.stmt]) -> list[ast.stmt]:
+    def names(node: ast.AST) -> list[ast.Name]:
+        return [each for each in ast.walk(node) if isinstance(each, ast.Name)]
 
-    needed, kept = names(after), list[ast.stmt]()
-    for statement in reversed(before):
-        parts = list(ast.walk(statement))
-        stored = [each for each in parts if isinstance(getattr(each, "ctx", None), ast.Store)]
-        lent = [
-            x for each in parts if isinstance(each, ast.Call) for x in each.args + each.keywords
-        ]
-        lent = [
-            x
-            for x in lent
-            if isinstance(getattr(x, "value", x), ast.Name) or isinstance(x, ast.Name)
-        ]
-        if any(isinstance(x, ast.Return) for x in parts) or names(stored + lent) & needed - bound:
+    needed = {w.scope.key(each.id) for statement in after for each in names(statement)}
+    kept: list[ast.stmt] = []
+    for statement, lists in reversed(before.items()):
+        stored = {w.scope.key(x.id) for x in names(statement) if isinstance(x.ctx, ast.Store)}
+        if (stored | lists) & needed or any(isinstance(x, ast.Return) for x in ast.walk(statement)):
             kept.insert(0, statement)
-            needed |= names([statement])
+            needed |= {w.scope.key(each.id) for each in names(statement)}
     return kept

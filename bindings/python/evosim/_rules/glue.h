@@ -26,7 +26,14 @@ static inline double evopy_age(evo_ctx *c, const agent *me)
     return evo_age(me);
 }
 
-// Notes which call of `breed` an agent made last, where that decides what its children get.
+// Whether an agent has asked for children. It is a hidden column if several rules may ask.
+#ifdef EVOPY_RULES_BREED
+#define EVOPY_HAS_BRED (me->gift_asked)
+#else
+#define EVOPY_HAS_BRED evopy_has_bred
+#endif
+
+// Notes which call of `breed` an agent made, where that decides what its children get.
 #ifdef EVOPY_CALLS_DIFFER
 #define EVOPY_GIVE(parent, call) ((parent).gift_from = (call))
 #else

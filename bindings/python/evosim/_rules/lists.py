@@ -391,6 +391,9 @@ class Lists:
         if len(gifts) > 1:
             hidden.append(("gift_from", "uint8_t"))
             self.macros["EVOPY_CALLS_DIFFER"] = ""
+        if self.unit.breeds_in_turn:
+            hidden.append(("gift_asked", "bool"))
+            self.macros["EVOPY_RULES_BREED"] = ""
         for c, type in hidden:
             limits = type.removesuffix("_t").upper()
             ends = ranges.get(type, f"{'0' if type[0] == 'u' else f'{limits}_MIN'}, {limits}_MAX")

@@ -13,6 +13,7 @@ from .writer import Neighbours, Writer
 
 Body = Callable[[Any], None]
 
+_MOST_TURNS = 10_000_000
 _UNORDERED = "neighbours come in no promised order, so a loop over them cannot "
 _FORBIDDEN = {
     "draw": _UNORDERED + "draw; use me.lot(other), or draw before or after it",
@@ -31,6 +32,28 @@ class Series:
     arguments: list[Value]
 
 
+def is_iterator(value: Value) -> bool:
+    """Whether Python would find it empty the second time."""
+    match value.known:
+        case Series(name="zip") | expressions.Deferred(node=ast.GeneratorExp()):
+            return True
+    return False
+
+
+def limit_turns(w: Writer, turns: str) -> None:
+    """A rule cannot be interrupted, so it must end by itself."""
+    if w.scopes[0].number:  # A formula may be worked out before there is a world.
+        w.line(f"if (EVOI_SELDOM(evopy_is_futile(c, (int){turns}))) goto evopy_done;")
+    message = f"this loop has not ended after {_MOST_TURNS:,} turns"
+    w.check(f"{turns} < {_MOST_TURNS}", RuntimeError, message)
+
+
+def _owners(w: Writer, iterable: Value) -> list[str]:
+    if isinstance(iterable.known, Series):
+        return [key for part in iterable.known.arguments for key in _owners(w, part)]
+    return [places.lent(w, iterable).owner]
+
+
 def each(w: Writer, iterable: Value, body: Body) -> None:
     """Writes a loop, and `body(item)` inside it. An item may be a tuple of values."""
     match source := iterable.known:
@@ -44,7 +67,12 @@ def each(w: Writer, iterable: Value, body: Body) -> None:
     count, fetch = _indexed(w, iterable)
     before, index = w.here(), w.name("i")
     w.breaks.append([])
-    with w.block(f"for (int64_t {index} = 0; {index} < {count.c}; {index}++)"):
+    with (
+        w.block(f"for (int64_t {index} = 0; {index} < {count.c}; {index}++)"),
+        w.holding(_owners(w, iterable)),
+    ):
+        if not count.is_known or count.known > _MOST_TURNS:
+            limit_turns(w, index)
         body(fetch(index))
     w.breaks.pop()
     w.assigned = before
@@ -147,10 +175,11 @@ def comprehend(w: Writer, node: ast.ListComp) -> Value:
     index, before = w.name("i"), w.here()
     with (
         w.block(f"for (int64_t {index} = 0; {index} < {count.c}; {index}++)"),
+        w.holding(_owners(w, iterable)),
         resumed(w, expressions.Deferred(node, w.scope, w.scope.bound)),
     ):
         _bind(w, clause.target, fetch(index))
-        item = places.as_list(w, _element(w, node))
+        item = places.as_item(w, _element(w, node))
         made = places.widen(w, key, list_of(item.type, count.known))
         assert made.type.item
         places.copy(w, made.type.item, f"{made.c}[{index}]", item)
@@ -215,9 +244,10 @@ def extreme(
     best, score, outer = w.hidden("best"), w.hidden("score"), len(w.loops)
     has_any = w.array(BOOL, "false").c
     op = ast.Gt() if name == "max" else ast.Lt()
+    among = [default] if default else []
 
     def consider(given: Any) -> None:
-        item = _single(w, given)
+        among.append(item := _single(w, given))
         mark = numbers.number(w, key(item) if key else item)
         is_unordered = len(w.loops) > outer
         if is_unordered:
@@ -240,7 +270,7 @@ def extreme(
     if isinstance(items, list):
         for item in items:
             consider(item)
-        return places.fetch(w, result)
+        return places.chosen(places.fetch(w, result), among)
     each(w, items, consider)
     if w.variable(result).type == AGENT and (default is None or default.known is None):
         default = Value(AGENT, "evo_nobody()")
@@ -249,7 +279,7 @@ def extreme(
     else:
         with w.block(f"if (!{has_any})"):
             places.keep(w, result, default)
-    return places.fetch(w, result)
+    return places.chosen(places.fetch(w, result), among)
 
 
 def orderless(w: Writer, value: Value) -> Value:

@@ -1,12 +1,17 @@
 """The decorators that make methods into phases, and the text of the functions that rules use."""
 
+import __future__
+
 import ast
+import dis
 import inspect
+from bisect import bisect_left
 from collections.abc import Callable
-from contextlib import suppress
 from dataclasses import dataclass
-from types import FunctionType
-from typing import Any, overload
+from functools import lru_cache
+from tokenize import TokenError
+from types import CodeType, FunctionType
+from typing import Any, cast, overload
 
 from .._declarations import Method
 from .._errors import InvalidError
@@ -48,13 +53,16 @@ class Source:
 
 def source_of(function: FunctionType) -> Source | None:
     """None if Python has not kept it, as for a function that was given to `exec`."""
-    if "_evosim_source" not in vars(function):
-        with suppress(OSError):
-            lines, first = inspect.getsourcelines(function.__code__)
-            source = Source(function.__code__.co_filename, first, tuple(lines))
-            vars(function)["_evosim_source"] = source
-            remember(function.__globals__.get(name) for name in function.__code__.co_names)
-    return vars(function).get("_evosim_source")
+    code, kept = function.__code__, vars(function).get("_evosim_source")
+    if kept and _is_text_of(kept, code):
+        return cast(Source, kept)
+    source = _read(function)
+    if source and code.co_name != "<lambda>" and not _is_text_of(source, code):
+        raise InvalidError(
+            f"{code.co_filename}:{code.co_firstlineno}: this is not the text of {code.co_name} that"
+            " Python runs; if the file has been edited, reload its module or start Python again"
+        )
+    return source
 
 
 def remember(members: Any) -> None:
@@ -62,8 +70,57 @@ def remember(members: Any) -> None:
     for member in members:
         function = member.fget if isinstance(member, property) else member
         function = function.__func__ if isinstance(function, staticmethod) else function
-        if isinstance(function, FunctionType):
-            source_of(function)
+        if isinstance(function, FunctionType) and "_evosim_source" not in vars(function):
+            _read(function)
+
+
+def _read(function: FunctionType) -> Source | None:
+    code = function.__code__
+    try:
+        lines, first = inspect.getsourcelines(code)
+    except (OSError, SyntaxError, TokenError):
+        return None
+    source = vars(function)["_evosim_source"] = Source(code.co_filename, first, tuple(lines))
+    remember(function.__globals__.get(name) for name in code.co_names)
+    return source
+
+
+@lru_cache(1024)
+def _is_text_of(source: Source, code: CodeType) -> bool:
+    """A file may have been edited, and `functools.wraps` hands on another function's text."""
+    outer: Any = ast.parse(f"def outer({', '.join(code.co_freevars)}): pass")
+    try:
+        definition = source.parse()
+        if not isinstance(definition, ast.FunctionDef) or definition.name != code.co_name:
+            return False
+        definition.name, definition.decorator_list = "<rule>", []
+        outer.body[0].body = [definition]
+        made = compile(
+            outer, source.file, "exec", code.co_flags & __future__.annotations.compiler_flag
+        )
+    except (SyntaxError, IndexError):
+        return False
+    for name in ("outer", "<rule>"):
+        made = next(x for x in made.co_consts if isinstance(x, CodeType) and x.co_name == name)
+    # pytest rewrites each `assert`, and then only the name can be compared.
+    return "@pytest_ar" in code.co_names or _meaning(made) == _meaning(code)
+
+
+def _meaning(value: object) -> object:
+    """Of code: its instructions, but for those that depend on what its module imports."""
+    if not isinstance(value, CodeType):
+        return value if isinstance(value, frozenset) else repr(value)
+    fillers = ("PUSH_NULL", "EXTENDED_ARG", "NOP")
+    steps = [each for each in dis.get_instructions(value) if each.opname not in fillers]
+    offsets = [each.offset for each in steps]
+
+    def operand(step: dis.Instruction) -> object:
+        if step.opcode in dis.hasconst:
+            return _meaning(value.co_consts[step.arg or 0])
+        return bisect_left(offsets, step.argval) if step.opcode in dis.hasjrel else step.argval
+
+    arguments = value.co_varnames[: value.co_argcount + value.co_kwonlyargcount]
+    return arguments, [(x.opname.replace("LOAD_METHOD", "LOAD_ATTR"), operand(x)) for x in steps]
 
 
 @overload

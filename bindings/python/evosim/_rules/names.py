@@ -1,7 +1,7 @@
 """What a world has, by its names in Python and in C. It is all that a rule is translated with."""
 
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 from typing import Any
 
@@ -72,7 +72,10 @@ class Names:
 
     def is_stale(self) -> bool:
         """Whether a constant or a function that some rule uses has changed."""
-        return any(_contents(read()) != before for read, before in self.watched)
+        try:
+            return any(_contents(read()) != before for read, before in self.watched)
+        except LookupError:
+            return True
 
     @property
     def kind(self) -> Type:
@@ -85,7 +88,7 @@ def _contents(value: Any) -> Any:
             return value.shape, value.dtype, value.tobytes()
         case list() | tuple():
             return [_contents(each) for each in value]
-        case dict():
+        case Mapping():
             return {key: _contents(each) for key, each in value.items()}
         case int() | float() | str() | np.generic():
             return repr(value)

@@ -111,6 +111,21 @@ def exactly(w: Writer, value: Value, type: Type) -> str:
     return convert(w, value, type)
 
 
+def check_float32(w: Writer, value: Value) -> None:
+    """For a number that shares a variable or a list with a float32. Python would not round it."""
+    if value.type.kind in ("bool", "float32"):
+        return
+    message = "{} would be rounded to a float32; write np.float32() of it, or float() of the other"
+    if not value.is_known:
+        holds = f"!((double)(float){value.c} < {value.c} || (double)(float){value.c} > {value.c})"
+        w.check(holds, OverflowError, message, value.c)
+        exactly(w, value, FLOAT)
+        return
+    with np.errstate(over="ignore"):
+        if float(np.float32(value.known)) != value.known == value.known:
+            w.refuse(message.format(value.known))
+
+
 def _fold(function: Callable[..., Any], *operands: Value) -> Value | None:
     """None if it would fail, which is left until the rule gets there."""
     if all(each.is_known and each.type is not FLOAT32 for each in operands):

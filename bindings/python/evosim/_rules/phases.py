@@ -65,6 +65,7 @@ class Phases:
     def _translate_rules(self) -> None:
         for name, options in self._options.items():
             if options is None:
+                self.unit.has_bred = False  # Children are born before a method runs.
                 continue
             on, kind = options["on"], options["kind"]
             method, c = self.unit.names.members[name], f"rule{len(self.rules)}"

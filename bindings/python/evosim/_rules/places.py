@@ -28,6 +28,8 @@ def copy(w: Writer, type: Type, c: str, value: Value) -> None:
         with w.block(f"for (int {index} = 0; {index} < {type.length}; {index}++)"):
             copy(w, type.item, f"{c}[{index}]", Value(value.type.item, f"{value.c}[{index}]"))
     else:
+        if type.kind == "float32":
+            numbers.check_float32(w, value)
         w.line(f"{c} = {numbers.exactly(w, value, type)};")
 
 
@@ -68,10 +70,38 @@ def new_list(w: Writer, items: Sequence[Value]) -> Value:
     made = w.array(type)
     assert type.item
     for index, item in enumerate(items):
-        if item.type.item and not (item.fresh or item.is_known):
-            w.refuse("a list inside another would be a copy in a rule; write list(...) to say so")
-        copy(w, type.item, f"{made.c}[{index}]", item)
+        copy(w, type.item, f"{made.c}[{index}]", as_item(w, item))
     return made
+
+
+def as_item(w: Writer, value: Value) -> Value:
+    """What is about to be put into a list."""
+    if value.is_shared_list:
+        w.refuse("a list inside another would be a copy in a rule; write list(...) to say so")
+    return as_list(w, value)
+
+
+def chosen(result: Value, among: Sequence[Value]) -> Value:
+    """The variable into which one of some values was copied. Nothing may write to it."""
+    if not result.type.item:
+        return result
+    is_copy = any(each.is_shared_list and (each.owner or each.is_copy) for each in among)
+    return replace(result, owner="", fresh=not is_copy, is_copy=is_copy)
+
+
+def lent(w: Writer, value: Value) -> Value:
+    """What a loop or a function goes on reading while other lists may change."""
+    if value.is_copy:
+        w.refuse("the list that is chosen would be a copy in a rule; write list(...) to say so")
+    return value
+
+
+def check_replacing(w: Writer, key: str, value: Value) -> None:
+    if key in w.held and as_list(w, value).type.item:
+        w.refuse(
+            "a rule cannot replace a list that a loop or a call is using; assign to its items, or"
+            " loop over range(len(...))"
+        )
 
 
 def _list_type(w: Writer, items: Sequence[Value]) -> Type:
@@ -98,6 +128,8 @@ def as_list(w: Writer, value: Value) -> Value:
             return "{" + ", ".join(spell(known(each), type.item) for each in part.known) + "}"
         if type.kind == "float" and float(part.known) != part.known == part.known:
             w.refuse(f"the int {part.known} is too large to be a float exactly")
+        if type.kind == "float32":
+            numbers.check_float32(w, part)
         return str(type.labels.index(part.known)) if type.labels else part.c
 
     if np.size(np.array(value.known[: 2**16 + 1], object)) > 2**16:
@@ -125,7 +157,7 @@ def position(w: Writer, sequence: Value, index: Value) -> str:
 def item(w: Writer, sequence: Value, index: str) -> Value:
     assert sequence.type.item
     stored = Value(sequence.type.item, f"{sequence.c}[{index}]", owner=sequence.owner)
-    return snapshot(w, stored)
+    return snapshot(w, replace(stored, is_copy=sequence.is_copy))
 
 
 def items(w: Writer, value: Value) -> list[Value]:
@@ -209,8 +241,9 @@ class Target:
         if self.stored is None:
             keep(w, self.key, value)
         elif self.is_local:
-            self.hold(w, as_list(w, value).type)
-            copy(w, self.stored.type, self.stored.c, as_list(w, value))
+            check_replacing(w, self.key, value := as_item(w, value))
+            self.hold(w, value.type)
+            copy(w, self.stored.type, self.stored.c, value)
         else:
             w.line(f"{self.stored.c} = {self._confined(w, value)};")
 
@@ -252,6 +285,8 @@ def attribute_target(w: Writer, holder: Value, name: str) -> Target:
 
 def item_target(w: Writer, sequence: Value, index: Value, node: ast.expr) -> Target:
     name = ast.unparse(node)
+    if sequence.is_copy:
+        w.refuse(f"{name} would be a copy in a rule; choose with `if`, or by an index")
     if not sequence.type.item or not (sequence.owner or sequence.fresh):
         hint = "; for a layer, use me.put() or me.deposit()" if sequence.type is THING else ""
         w.refuse(_CHANGES.format(name) + hint)
@@ -259,6 +294,7 @@ def item_target(w: Writer, sequence: Value, index: Value, node: ast.expr) -> Tar
         w.refuse("give the list a name before it is changed")
     if not sequence.owner[0].isdigit() and not sequence.owner.startswith("senses."):
         w.effect("write")
+    w.changed.add(sequence.owner)
     return Target(sequence.owner, name, among=sequence).at(position(w, sequence, index))
 
 

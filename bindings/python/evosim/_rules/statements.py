@@ -9,7 +9,6 @@ from .places import Target
 from .values import NONE, THING, Value
 from .writer import Writer
 
-_MOST_TURNS = 10_000_000
 _WAYS_OUT = {
     ast.FunctionDef: "define the function outside the rule, or as a method of the model",
     ast.Global: "keep what changes in a column, a Ledger or a Value",
@@ -214,9 +213,7 @@ def _repeat(w: Writer, node: ast.While) -> None:
         if not (test.is_known and test.known):
             w.line(f"if (!{test.c}) break;")
             exits.append(set(w.assigned or before or ()))
-        w.line(f"if (EVOI_SELDOM(evopy_is_futile(c, {turns}))) goto evopy_done;")
-        message = f"this loop has not ended after {_MOST_TURNS:,} turns"
-        w.check(f"{turns} < {_MOST_TURNS}", RuntimeError, message)
+        loops.limit_turns(w, turns)
         run(w, node.body)
     w.breaks.pop()
     w.join(*exits)

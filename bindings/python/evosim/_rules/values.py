@@ -71,12 +71,19 @@ class Value:
     owner: str = ""
     #: A list that nothing else refers to.
     fresh: bool = False
+    #: A list that Python would share with another name, of which the C has only a copy.
+    is_copy: bool = False
     #: The C for the length of a list parameter, which only its world knows.
     count: str = ""
 
     @property
     def is_known(self) -> bool:
         return self.known is not _UNKNOWN
+
+    @property
+    def is_shared_list(self) -> bool:
+        """Whether it is a list that has a name already, so that keeping it would copy it."""
+        return bool(self.type.item) and not self.fresh and not self.is_known
 
     def __str__(self) -> str:
         name = getattr(self.known, "__name__", None) or getattr(self.known, "name", None)

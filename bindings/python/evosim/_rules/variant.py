@@ -41,6 +41,7 @@ def translate(model: Any, name: str, names: Names, has_methods: bool) -> world.T
     phases = _Phases(lists, parent, brain)
     phases.translate()
     phases.list_all(has_methods and not parent.arguments_of("CONCEIVE"))
+    lists.add_gifts()
     _add_settings(lists, parent, model, has_methods)
 
     head = [
@@ -70,6 +71,8 @@ def _check_members(model: type, parent: Parent, members: dict[str, Any]) -> None
     rules, inherited = marked(members), parent.members()
     for name, member in members.items():
         complaint = ""
+        if getattr(member, "__module__", "") == "evosim._model":
+            continue  # Every model has it, whatever the parent calls its columns.
         if name in parent.rules:
             if not isinstance(member, Native) and not rules.get(name):
                 complaint = f"replaces a rule of {parent.name}; mark it with @evosim.rule"
@@ -164,6 +167,7 @@ class _Phases(Phases):
     def translate(self) -> None:
         self._translate_rules()
         for name, options in self._overrides.items():
+            self.unit.has_bred = False  # The parent's births come before the added rules.
             self._instead[name] = self._override(name, (options or {})["on"])
         for name, rule in (self.rules | self._instead).items():
             self._check_calls(name, rule)

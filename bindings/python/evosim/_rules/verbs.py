@@ -246,9 +246,15 @@ def _add(w: Writer, me: Value, other: Value, columns: dict[str, Value]) -> None:
         slot = _column(w, other, name)
         if slot.type.kind in ("label", "bool"):
             w.refuse(f"{name} is not a number, so nothing can be added to it")
+        if slot.c.startswith("heading"):
+            w.refuse(
+                "a heading cannot be added to; add to a column, and turn by it in the next rule"
+            )
         if name in w.names.genes:
             w.effect("gene")
         amount = numbers.whole(w, amount) if slot.type.is_whole else amount
+        if most := {"uint8_t": 2**8 - 1, "uint16_t": 2**16 - 1}.get(slot.type.c):
+            numbers.within(w, amount, -most, most, f"what is added to {name}")
         w.line(f"evo_add(c, &{other.c}, {slot.c}, {_share(w, amount, name)});")
 
 
@@ -265,6 +271,9 @@ def _breed(w: Writer, me: Value, count: Value, mate: Value, columns: dict[str, V
     if tuple(columns) not in w.gifts:
         w.gifts.append(tuple(columns))
     with w.block(f"if ({children} > 0)"):
+        message = "this agent has asked for children already; ask once, with me.breed(count)"
+        w.check("!EVOPY_HAS_BRED", RuntimeError, message)
+        w.line("EVOPY_HAS_BRED = true;")
         for name, value in columns.items():
             slot = _column(w, me, name)
             w.line(f"{me.c}.gift_{slot.c} = {places.storable(w, name, slot.type, value)};")

@@ -27,7 +27,11 @@ class Translation:
     remarks: list[Remark]
     #: The methods on NumPy columns that are phases, by the index that the C gives to Python.
     methods: list[str]
-    names: Names
+    #: None in a process that was sent the translation.
+    names: Names | None
+
+    def is_stale(self) -> bool:
+        return self.names is not None and self.names.is_stale()
 
 
 def needs_compiling(model: type) -> bool:

@@ -90,6 +90,9 @@ class Writer:
         self.breaks: list[list[set[str]] | None] = []
         #: For each function under way, what was assigned at each `return`, and its value.
         self.returns: list[list[tuple[set[str], Value]]] = []
+        #: The variables whose lists a loop or a call is using, and those whose items were set.
+        self.held: list[str] = []
+        self.changed: set[str] = set()
         self.effects: dict[str, str] = {}
         #: The effects that may not happen here, each with the reason.
         self.forbidden: dict[str, str] = {}
@@ -184,6 +187,13 @@ class Writer:
         outer, self.forbidden = self.forbidden, reasons | self.forbidden
         yield
         self.forbidden = outer
+
+    @contextmanager
+    def holding(self, keys: Iterable[str]) -> Iterator[None]:
+        """Python would go on with the old list if one were replaced, and C has room for one."""
+        outer, self.held = self.held, [*self.held, *keys]
+        yield
+        self.held = outer
 
     def read(self, key: str) -> None:
         """Notes that a variable or a column of the agent's own is read."""
