@@ -3,6 +3,7 @@
 import functools
 import importlib
 import pickle
+import runpy
 import subprocess
 import sys
 
@@ -12,6 +13,7 @@ import pytest
 
 import evosim
 from evosim import Column, Param, rule
+from evosim._rules import marks
 
 RATES = pd.Series({"gain": 1.0})
 
@@ -149,6 +151,12 @@ def test_a_stored_sweep_tells_an_older_worlds_rules_from_the_present_ones(tmp_pa
     evosim.sweep(old, **options)
     with pytest.raises(evosim.InvalidError, match="its rules"):
         evosim.sweep(evosim.World(Earner, seed=1, founders=1), **options)
+
+
+def test_a_long_call_of_a_modules_function_is_not_taken_for_an_edit(tmp_path):
+    keywords = ", ".join(f"k{index}=0" for index in range(20))
+    (tmp_path / "long.py").write_text(f"import math\ndef f():\n    return math.f({keywords})\n")
+    assert marks.source_of(runpy.run_path(str(tmp_path / "long.py"))["f"]).first_line == 2
 
 
 def test_a_decorator_is_translated_with_the_rule_that_it_wraps():

@@ -95,15 +95,22 @@ def _is_text_of(source: Source, code: CodeType) -> bool:
             return False
         definition.name, definition.decorator_list = "<rule>", []
         outer.body[0].body = [definition]
-        made = compile(
-            outer, source.file, "exec", code.co_flags & __future__.annotations.compiler_flag
-        )
+        # pytest rewrites each `assert`, and then only the name can be compared.
+        if "@pytest_ar" in code.co_names or _meaning(_compiled(outer, code)) == _meaning(code):
+            return True
+        # A call with many keywords is compiled in another way if it is of a module's function.
+        outer.body += [ast.parse(f"import {x}").body[0] for x in code.co_names if x.isidentifier()]
+        return _meaning(_compiled(outer, code)) == _meaning(code)
     except (SyntaxError, IndexError):
         return False
+
+
+def _compiled(outer: ast.Module, like: CodeType) -> CodeType:
+    flags = like.co_flags & __future__.annotations.compiler_flag
+    made: CodeType = compile(outer, like.co_filename, "exec", flags)
     for name in ("outer", "<rule>"):
         made = next(x for x in made.co_consts if isinstance(x, CodeType) and x.co_name == name)
-    # pytest rewrites each `assert`, and then only the name can be compared.
-    return "@pytest_ar" in code.co_names or _meaning(made) == _meaning(code)
+    return made
 
 
 def _meaning(value: object) -> object:
