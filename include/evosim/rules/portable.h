@@ -24,7 +24,7 @@ typedef ulong uint64_t;
 #define EVOI_ATOMIC_OR(place, bits) atomic_or(place, bits)
 #define EVOI_PREFETCH(place) ((void)0)
 #define EVOI_BIT_INDEX(bit) popcount((bit)-1)
-#define EVOI_UNTOUCHED(now, before) false
+#define EVOI_UNTOUCHED(now, before) ((void)(before), false)
 #define EVOI_SELDOM(condition) (condition)
 #define EVOI_ASSUME(condition) ((void)0)
 #define EVOI_FORGET(variable) ((void)0)
@@ -108,7 +108,7 @@ EVOI_INLINE size_t evoi_lanes_set(evoi_ints held)
 #define EVOI_ATOMIC_OR(place, bits) _InterlockedOr((volatile long *)(place), (long)(bits))
 #define EVOI_BIT_INDEX(bit) (uint32_t) ilogb(bit)
 #define EVOI_PREFETCH(place) ((void)0)
-#define EVOI_UNTOUCHED(now, before) false
+#define EVOI_UNTOUCHED(now, before) ((void)(before), false)
 #define EVOI_SELDOM(condition) (condition)
 #define EVOI_ASSUME(condition) ((void)0)
 #define EVOI_FORGET(variable) ((void)0)
