@@ -330,10 +330,6 @@ typedef struct evo_model_def {
     /// false to refuse the file. Columns come in the file's order, and `verify` runs after them
     /// all.
     bool (*migrate)(evo_step *step, const evo_stored *column);
-
-    /// False under parameters with which no parent is ever chosen. The engine then refuses to step
-    /// with any selector but the natural one, since that could have no effect.
-    bool (*selects)(const void *state);
 } evo_model_def;
 
 /// Its name.

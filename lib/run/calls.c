@@ -345,12 +345,6 @@ static evo_status check_selector(const evo_world *world, evo_error *error)
         return EVOI_FAIL(error, EVO_INVALID,
                          "this world was saved with a selector that has no name; give it one "
                          "again, or set selection");
-    const evo_model_def *def = &world->step.model->def;
-    if (!world->step.natural && def->selects && !def->selects(world->step.state))
-        return EVOI_FAIL(error, EVO_INVALID,
-                         "selection can have no effect: under these parameters nothing in %s "
-                         "breeds; set selection to natural",
-                         def->name);
     if (!world->step.natural && world->step.has_bred && !world->step.has_selected)
         return EVOI_FAIL(error, EVO_INVALID,
                          "selection can have no effect: %s chooses its parents without asking a "

@@ -1,7 +1,5 @@
 // Senses that host code finds, and what else a world's own definition may decide.
-#define PARAMS(PARAM, FIXED)                                \
-    FIXED(bool, remembers, 0, 0, 1, "Its brain has memory") \
-    PARAM(bool, fertile, 1, 0, 1, "A selector could have an effect")
+#define PARAMS(PARAM, FIXED) FIXED(bool, remembers, 0, 0, 1, "Its brain has memory")
 #define GRID 16, 16, EVO_WRAPPED
 #define KINDS(KIND) KIND(scout, 100, 0, 0x123456)
 #define FIELDS(FIELD)                             \
@@ -65,18 +63,12 @@ static void lay_out(evo_step *step)
     evo_step_size_column(step, 0, "notes", 3);
 }
 
-static bool is_fertile(const void *state)
-{
-    return ((const world *)state)->params.fertile;
-}
-
 static void define(evo_model_def *def)
 {
     evo_array *columns = &((evo_table *)def->tables.items)->columns;
     ((evo_column *)columns->items)[columns->count++] =
         (evo_column){"notes", EVO_U8, offsetof(world, notes), .help = "Sized by the world"};
     def->layout = lay_out;
-    def->selects = is_fertile;
 }
 
 EVO_WORLD(stage, "Scouts are told what they sense")
@@ -124,16 +116,5 @@ START_TEST(worlds_own_layout_runs_beside_the_engines)
 }
 END_TEST
 
-START_TEST(selector_is_refused_while_nothing_could_breed)
-{
-    evo_world *made = stage("selection=rank", 1);
-    assert_ok(evo_world_set(made, "fertile", "off", &error));
-    assert_fails(evo_world_step(made, 1, &error), EVO_INVALID, "nothing in stage breeds");
-    assert_ok(evo_world_set(made, "selection", "natural", &error));
-    assert_ok(evo_world_step(made, 1, &error));
-}
-END_TEST
-
 TESTS(rule_starts_from_what_the_survey_found_and_looking_changes_nothing,
-      what_a_survey_leaves_is_brought_within_range, worlds_own_layout_runs_beside_the_engines,
-      selector_is_refused_while_nothing_could_breed)
+      what_a_survey_leaves_is_brought_within_range, worlds_own_layout_runs_beside_the_engines)

@@ -320,12 +320,6 @@ void evoi_lifelets_settle(evo_step *step)
         evo_step_fail(
             step, EVO_INVALID,
             "only evolvers take founders' genomes, but races and evolver_founders give none");
-    // The number of founders in a match suits any two sides.
-    int asked = p->evolver_founders;
-    if (!evoi_lifelets_selects(w) && asked != USUAL_EVOLVERS && asked != 0 && asked != p->founders)
-        evo_step_fail(step, EVO_INVALID,
-                      "evolver_founders is %d, but races has no evolver; add one, or set it to 0",
-                      asked);
     drop_patches(step, ceil((double)p->food_initial / p->patch_pieces));
 }
 

@@ -7,7 +7,7 @@
 #define LIFELETS_H
 
 enum { LIFELETS, FOOD, MESSAGES, RACES, TOTALS };
-enum { MAX_RACES = 16, FAR = 1000000, USUAL_EVOLVERS = 100 };
+enum { MAX_RACES = 16, FAR = 1000000 };
 #define CRAWL 0x1p-100 // an evolver faces the way that it asks to move, so it never quite stands
 #define PLENTY 1e30    // far above what any run reaches, and far below where sums overflow
 
@@ -16,7 +16,7 @@ enum { MAX_RACES = 16, FAR = 1000000, USUAL_EVOLVERS = 100 };
     FIXED(double, world_radius, 1000, 100, FAR, "Radius of the world")                             \
     FIXED(int, races, 1, 1, MAX_RACES, "The races that compete")                                   \
     PARAM(int, founders, 10, 0, 1e7, "Size of a scripted race; a smaller race gets newcomers")     \
-    FIXED(int, evolver_founders, USUAL_EVOLVERS, 0, 1e7, "Evolvers at the start")                  \
+    FIXED(int, evolver_founders, 100, 0, 1e7, "Evolvers at the start")                             \
     FIXED(double, spawn_radius, 300, 0, FAR, "Distance from the centre to each race's home")       \
     FIXED(double, spawn_spread, 50, 0, FAR, "Founders start within this of home, on each axis")    \
     PARAM(int, newcomer_interval, 50, 0, 1e6, "Steps between newcomers to a race; 0 sends none")   \
@@ -228,7 +228,6 @@ void evoi_lifelets_deliver(evo_step *step);
 void evoi_lifelets_bury(evo_step *step, size_t row);
 void evoi_lifelets_renew(evo_step *step);
 void evoi_lifelets_spawn(evo_step *step, size_t count, const char *group);
-bool evoi_lifelets_selects(const void *state);
 void evoi_lifelets_measure(evo_step *step);
 void evoi_lifelets_show(evo_model_def *def);
 void evoi_lifelets_define(evo_model_def *def);

@@ -235,12 +235,3 @@ void evoi_lifelets_line_up(evo_step *step)
     }
     evo_step_size_column(step, LIFELETS, "memory", w->memory_size = most);
 }
-
-bool evoi_lifelets_selects(const void *state)
-{
-    const world *w = state;
-    bool evolves = false;
-    for (size_t race = 0; race < w->race_names.count; race++)
-        evolves |= w->breeds[race] == EVOLVER;
-    return evolves;
-}

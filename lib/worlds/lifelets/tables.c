@@ -199,7 +199,6 @@ void evoi_lifelets_define(evo_model_def *def)
     def->milestones = milestones;
     def->layout = evoi_lifelets_line_up;
     def->spawn = evoi_lifelets_spawn;
-    def->selects = evoi_lifelets_selects;
     def->measure = evoi_lifelets_measure;
     def->rebuild = rebuild;
     def->verify = verify;

@@ -243,12 +243,14 @@ START_TEST(parameters_that_clash_are_refused_by_name)
         {"max_age=5", "max_age_jitter"},
         {"energy_max=99", "initial_energy"},
         {"birth_energy=121", "birth_threshold"},
-        {"races=grazer evolver_founders=7", "evolver_founders is 7, but races has no evolver"},
         {"races=grazer,wolf", "\"wolf\""},
     };
     evo_world *world;
     for (size_t i = 0; i < COUNT(cases); i++)
         assert_fails(try_world(NULL, "lifelets", cases[i][0], 1, &world), EVO_INVALID, cases[i][1]);
+    // A sweep over races may give settings that only some of them heed.
+    evo_world_destroy(
+        run_world("lifelets", "races=grazer evolver_founders=7 selection=rank", 1, 1));
 }
 END_TEST
 
@@ -268,12 +270,9 @@ START_TEST(genomes_are_refused_where_no_founder_evolves)
 }
 END_TEST
 
-START_TEST(selection_and_knock_outs_are_refused_where_scripts_would_void_them)
+START_TEST(knock_outs_are_refused_where_scripts_would_void_them)
 {
-    evo_world *world = make_world("lifelets", "preset=classic selection=rank", 1);
-    assert_fails(evo_world_step(world, 1, &error), EVO_INVALID, "selection can have no effect");
-    evo_world_destroy(world);
-    world = run_world("lifelets", "selection=rank", 1, 1);
+    evo_world *world = run_world("lifelets", "", 1, 1);
     evo_evidence *evidence;
     assert_fails(evo_world_knock_out(world, NULL, "food", NULL, NULL, &evidence, &error),
                  EVO_INVALID, "have no brain");
@@ -295,7 +294,7 @@ START_TEST(snapshot_of_version_2_opens_and_its_evolvers_keep_their_headings)
 }
 END_TEST
 
-TESTS(selection_and_knock_outs_are_refused_where_scripts_would_void_them,
+TESTS(knock_outs_are_refused_where_scripts_would_void_them,
       snapshot_of_version_2_opens_and_its_evolvers_keep_their_headings,
       genomes_are_refused_where_no_founder_evolves,
       founders_start_around_their_homes_and_inside_the_world,
