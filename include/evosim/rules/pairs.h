@@ -37,7 +37,8 @@ EVOI_INLINE int evoi_bin_along(float place, float per_unit, uint32_t bins)
 // wrapped edge, so they take the whole way along it. The dead, who are NaN, find nothing.
 EVOI_INLINE evoi_pairing evoi_start_pairing(const evo_ctx *c, evoi_boxes *boxes)
 {
-    evoi_pairing p = {(uint32_t)c->next, (uint32_t)evo_min(c->end - c->next, EVOI_CHUNK), 0, 0};
+    evoi_pairing p = {(uint32_t)c->next, (uint32_t)evo_min(c->end - c->next, (size_t)EVOI_CHUNK), 0,
+                      0};
     const evoi_bins bins = c->frame.bins;
     const float width = (float)c->params.width;
     const int hidden = (int)(c->frame.starts[0] - p.first);
@@ -88,7 +89,7 @@ EVOI_INLINE size_t evoi_find_hits(const evo_ctx *c, evoi_pairing *p, const evoi_
             for (; at < end; at += EVOI_WIDE) {
                 if (EVOI_SELDOM(count == EVOI_CHUNK))
                     return p->at = at, count;
-                uint32_t within = (1u << evo_min(end - at, EVOI_WIDE)) - 1;
+                uint32_t within = (1u << evo_min(end - at, (uint32_t)EVOI_WIDE)) - 1;
                 evoi_hit hit = {entry, at, evoi_may_touch(c, x, y, radius, at) & within};
                 hits[count] = hit;
                 count += hit.mask != 0;
