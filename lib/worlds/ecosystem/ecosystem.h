@@ -192,16 +192,16 @@ typedef struct key_facts {
 } key_facts;
 
 // Most of these are columns, which model.c describes. `stock` is the table of species.
-#define STATE                                                               \
-    uint64_t *chromosomes;                                                  \
-    evo_rows stock;                                                         \
-    const char **name, **label;                                             \
-    uint8_t *kingdom, (*diet)[MAX_SPECIES], deaths_suspended, has_accepted; \
-    locus(*layout)[LOCI];                                                   \
-    double(*base)[KEYS], (*current)[KEYS], (*drift)[KEYS];                  \
-    uint32_t *population, *births, *deaths[FATES], *counted, *arrivals;     \
-    int64_t species_alive, of_kingdom[2], of_rank[4];                       \
-    double generation_mean, accepted[7];                                    \
+#define STATE                                                           \
+    uint64_t *chromosomes;                                              \
+    evo_rows stock;                                                     \
+    const char **name, **label;                                         \
+    uint8_t *kingdom, (*diet)[MAX_SPECIES], deaths_suspended;           \
+    locus(*layout)[LOCI];                                               \
+    double(*base)[KEYS], (*current)[KEYS], (*drift)[KEYS];              \
+    uint32_t *population, *births, *deaths[FATES], *counted, *arrivals; \
+    int64_t species_alive, of_kingdom[2], of_rank[4];                   \
+    double generation_mean;                                             \
     evo_list built_in;
 #include <evosim/rules/host.h>
 

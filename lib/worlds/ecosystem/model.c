@@ -233,9 +233,6 @@ enum { MEASURED = EVO_DERIVED | EVO_STATISTIC };
 
 static const evo_column total_columns[] = {
     {"deaths_suspended", EVO_U8, AT(deaths_suspended), .max = 1, .help = "1 while nobody dies"},
-    {"accepted", EVO_F64, AT(accepted), EVO_HIDDEN, 7, .help = "A copy of seven parameters"},
-    {"has_accepted", EVO_U8, AT(has_accepted), EVO_HIDDEN, .max = 1,
-     .help = "1 once they are copied"},
     {"species_alive", EVO_I64, AT(species_alive), MEASURED, .help = "Species that have members"},
     {"plants", EVO_I64, AT(of_kingdom[PLANT]), MEASURED, .help = "Living plants"},
     {"animals", EVO_I64, AT(of_kingdom[ANIMAL]), MEASURED, .help = "Living animals"},

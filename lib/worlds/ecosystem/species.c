@@ -225,16 +225,6 @@ double evoi_ecosystem_quota(const world *w, size_t species, size_t key)
     return (own == NOT_SET ? given : own) * w->params.abundance;
 }
 
-// No rule reads this copy, but it is part of the state, and so of every hash.
-static void record_parameters(world *w)
-{
-    const evoi_params *p = &w->params;
-    const double values[] = {p->founders,    p->capacity,   p->frailty,   p->cull_share,
-                             p->drift_limit, p->starvation, p->speed_cost};
-    memcpy(w->accepted, values, sizeof values);
-    w->has_accepted = true;
-}
-
 void evoi_ecosystem_rebuild(evo_step *step)
 {
     const world *w = evo_step_state(step);
@@ -242,7 +232,6 @@ void evoi_ecosystem_rebuild(evo_step *step)
         if (!w->label[species])
             label(step, species);
     evoi_ecosystem_count(step);
-    record_parameters(evo_step_state(step));
 }
 
 #define IS_WORTHLESS(type, name, ...) \

@@ -6,7 +6,7 @@ START_TEST(food_chain_has_one_history)
 {
     const char *settings = "species=clover,hare,fox,oak abundance=2";
     ck_assert_str_eq(formatted("%016" PRIx64, one_hash("ecosystem", settings, 1, 8)),
-                     "54b9bcf18b5e4ef8");
+                     "0addc470355cc2c9");
 }
 END_TEST
 
@@ -14,7 +14,7 @@ START_TEST(death_by_rank_has_one_history)
 {
     const char *settings = "preset=grove death_rule=rank founders=6000 capacity=9000";
     ck_assert_str_eq(formatted("%016" PRIx64, one_hash("ecosystem", settings, 2, 6)),
-                     "8419a723f36ebd01");
+                     "d03221a09cb17c8f");
 }
 END_TEST
 
