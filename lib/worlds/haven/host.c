@@ -3,6 +3,10 @@
 
 enum { AGENTS, CELLS, TOTALS };
 
+// The engine's own cause follows those that a variant adds.
+#define PASS_OVER(cause) passed_##cause,
+enum { LAST_OWN_CAUSE = EVO_CAUSE(stranded), MORE_CAUSES(PASS_OVER) REMOVED };
+
 static size_t cell_of(const world *w, size_t row)
 {
     return (size_t)w->y[row] * w->cells.width + (size_t)w->x[row];
@@ -100,7 +104,7 @@ void evoi_haven_settle(evo_step *step)
     size_t count = w->agents.count, empty = fill_contents(w, 0);
     uint8_t *fates = evo_step_scratch(step, count, sizeof *fates);
     for (size_t row = 0; fates && empty < count && row < count; row++) // evenly among the families
-        fates[row] = (row + 1) * empty / count > row * empty / count ? 0 : EVO_CAUSE(stranded) + 1;
+        fates[row] = (row + 1) * empty / count > row * empty / count ? 0 : REMOVED;
     evo_step_remove(step, AGENTS, fates);
     memset(w->scent, 0, w->cells.width * w->cells.height);
     scatter(step, w, 0, empty);

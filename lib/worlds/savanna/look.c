@@ -284,6 +284,10 @@ static void add(evo_step *step, const void *fields)
     }
 }
 
+// The engine's own cause follows those that a variant adds.
+#define PASS_OVER(cause) passed_##cause,
+enum { LAST_OWN_CAUSE = EVO_CAUSE(old_age), MORE_CAUSES(PASS_OVER) REMOVED };
+
 static void cull(evo_step *step, const void *fields)
 {
     const world *w = evo_step_state(step);
@@ -298,7 +302,7 @@ static void cull(evo_step *step, const void *fields)
         if ((given->kind == ALL || given->kind == w->kind[row])
             && dx * dx + dy * dy <= given->radius * given->radius
             && evo_random_chance(&random, given->share))
-            fates[row] = EVO_CAUSE(old_age) + 1; // "removed" follows the last of CAUSES
+            fates[row] = REMOVED;
     }
     evo_step_remove(step, ANIMALS, fates);
 }
