@@ -25,6 +25,7 @@ for file in *.c; do
 done
 
 for file in *.c "$source"/examples/tutorial/*.c "$source"/lib/worlds/*/rules.c; do
+    [[ $file != */arena/* ]] || continue # its whole step is host code
     clang -x cl -cl-std=CL1.2 -Xclang -finclude-default-header -Wall -Werror "${flags[0]}" \
         -fsyntax-only "$file"
 done

@@ -21,7 +21,7 @@
 EVOI_INLINE void evoi_store(evo_ctx *c, const agent *me, const agent *before, int set, size_t row)
 {
     const uint32_t alive = EVOI_ALIVE;
-    if (set == EVOI_CHILD || !EVOI_UNTOUCHED(c->fate, alive)) {
+    if (!EVOI_UNTOUCHED(c->fate, alive) || set == EVOI_CHILD) {
         EVOI_IN(set, uint8_t, EVOI_FATE)[row] = (uint8_t)c->fate;
         c->flags |= set != EVOI_CHILD && c->fate != alive ? EVOI_DEATHS : 0;
     }
@@ -144,7 +144,7 @@ EVOI_INLINE size_t evoi_living_until(evo_ctx *c)
 #define EVOI_FOR_SOME(test, rule)                                                        \
     evoi_borrow_columns(c);                                                              \
     for (size_t evoi_first = c->next; evoi_first < c->end; evoi_first += EVOI_SIFTED) {  \
-        const size_t evoi_many = evo_min(c->end - evoi_first, EVOI_SIFTED);              \
+        const size_t evoi_many = evo_min(c->end - evoi_first, (size_t)EVOI_SIFTED);      \
         uint32_t evoi_passes[EVOI_SIFTED], evoi_rows[EVOI_SIFTED], evoi_count = 0;       \
         for (size_t evoi_i = 0; evoi_i < evoi_many; evoi_i++) {                          \
             agent evoi_me = evo_nobody();                                                \
@@ -189,7 +189,7 @@ EVOI_INLINE void evoi_fetch_weights(const evo_ctx *c)
             (EVOI_GLOBAL type *)c->frame.columns[EVOI_COLUMN(EVOI_FROM, EVOI_COLUMN_OF(name))] \
             + row;                                                                             \
         double sum = (double)*number + evoi_unfixed(inbox[row]);                               \
-        *number = fates[row] ? *number : (value);                                              \
+        *number = (type)(fates[row] ? *number : (value));                                      \
     }
 #define EVOI_RECEIVE(type, name, min, max) \
     EVOI_RECEIVE_AS(type, name, EVOI_NEAREST(type, sum, min, max))

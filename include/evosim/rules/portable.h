@@ -14,6 +14,7 @@ typedef uint uint32_t;
 typedef long int64_t;
 typedef ulong uint64_t;
 #define UINT64_C(number) number##UL
+#define UINT32_MAX UINT_MAX
 #define EVO_ON_HOST 0
 #define EVO_PI 3.141592653589793
 #define EVOI_GLOBAL __global

@@ -152,9 +152,11 @@ EVO_WORLD(lifelets, "Scripted and evolving races eat, call, give and fight in a 
     EVO_DEFINE(evoi_lifelets_define);
     EVO_TRUST_HOST();
     EVO_DENSE(8, 0);
-    double size = c->params.mutation_size; // which would draw weights afresh if it were 0
-    EVO_BRAIN_WEIGHTS(30, 0.5, c->params.heredity ? c->params.mutation_rate * (size > 0) : INFINITY,
-                      size > 0 ? size : 1);
+    // A size of 0 would draw weights afresh.
+    EVO_BRAIN_WEIGHTS(30, 0.5,
+                      c->params.heredity ? c->params.mutation_rate * (c->params.mutation_size > 0)
+                                         : INFINITY,
+                      c->params.mutation_size > 0 ? c->params.mutation_size : 1);
 
     EVO_SURVEY(evoi_lifelets_survey, sense, act);
     EVO_HOST(evoi_lifelets_deliver);
