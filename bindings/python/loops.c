@@ -1,6 +1,6 @@
-#include "loops.h"
-
 #include <evosim/rules/frame.h>
+
+#include "loops.h"
 
 #include <time.h>
 

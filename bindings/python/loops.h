@@ -5,8 +5,10 @@
 #include <evosim/evosim.h>
 
 // Those of rules.h, which holds inline code that CFFI cannot read.
+// NOLINTBEGIN(readability-redundant-declaration)
 size_t evo_step_found(evo_step *step, int kind, size_t count);
 void evo_step_breed(evo_step *step, const size_t *parents, const size_t *mates, size_t count);
+// NOLINTEND(readability-redundant-declaration)
 
 typedef struct evopy_run {
     uint64_t steps;  // left to do

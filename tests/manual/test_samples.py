@@ -15,6 +15,7 @@ import pytest
 from markdown_it import MarkdownIt
 
 import evosim
+from evosim import _registry
 
 ROOT = Path(__file__).parents[2]
 PAGES = [ROOT / "README.md", *sorted(ROOT.glob("doc/*.md"))]
@@ -100,6 +101,9 @@ def like_a_checkout(tmp_path, monkeypatch):
     for folder in ("examples", "scenarios"):
         shutil.copytree(ROOT / folder, tmp_path / folder)
     monkeypatch.chdir(tmp_path)
+    # Each page is a program of its own, and two may give a world the same name.
+    monkeypatch.setattr(_registry, "_added", dict(_registry._added))
+    monkeypatch.setattr(_registry, "_latest", _registry._latest)
     plt.switch_backend("agg")
     yield
     plt.close("all")

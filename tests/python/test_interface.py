@@ -24,11 +24,12 @@ def public_callables():
                         yield f"{name}.{key}", function
 
 
-def test_only_the_extras_are_public_modules():
+def test_only_the_extras_and_the_worlds_are_public_modules():
     found = pkgutil.walk_packages(evosim.__path__, "evosim.")
     assert [each.name for each in found if "._" not in each.name] == [
         "evosim.notebook",
         "evosim.plot",
+        "evosim.worlds",
     ]
 
 
